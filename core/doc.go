@@ -1,0 +1,7 @@
+// Package core is the contract between a game and the rest of Retick.
+//
+// A game is three plain structs (setup, state, input) and three functions (start, step, over), given to
+// [NewGame]. From the types alone core derives saving, loading, the checksum, the snapshot and the field diff.
+// A [Match] is one run of those rules. Netcode, replays and the gate all do the same thing with it: they step it
+// over frames. They need no type parameters, because they see inputs only as packed bytes.
+package core

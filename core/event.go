@@ -1,0 +1,27 @@
+package core
+
+// EventKind is a game's own number for a kind of event.
+type EventKind uint16
+
+// Event is something that happened in a step, such as a bump or a lap. Sounds and particles hang on events;
+// results do not, because catching up may skip some.
+type Event struct {
+	Kind EventKind
+	// Subject is who or what it happened to.
+	Subject uint16
+	// Key tells this event from others of its kind and subject: the lap number, or a count of bumps. It should not
+	// be the tick, so that an event which a rewind moves is still known as the same one.
+	Key uint32
+	// Values are the game's own details, such as how hard a bump was.
+	Values [2]int32
+	// Tick is set by [Frame.Emit].
+	Tick Tick
+}
+
+// EventID is equal for two events exactly when they are the same happening.
+type EventID uint64
+
+// ID returns the event's identity: its kind, subject and key.
+func (e Event) ID() EventID {
+	return EventID(e.Kind)<<48 | EventID(e.Subject)<<32 | EventID(e.Key)
+}

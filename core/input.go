@@ -1,0 +1,48 @@
+package core
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/retick/retick/core/internal/schema"
+)
+
+// InputLayout describes a packed input: its fields in order, little-endian, with no padding.
+type InputLayout struct {
+	// Size is the number of bytes for one seat.
+	Size   int
+	Fields []InputField
+	// PressMask has Size bytes, with the bits set that the game tagged as presses.
+	PressMask []byte
+
+	schema *schema.Schema
+}
+
+// InputField is one number or bool of an input.
+type InputField struct {
+	// Name is the field's path, such as Steer or Aim.X.
+	Name string `msgpack:"name"`
+	// Size is 1, 2, 4 or 8 bytes.
+	Size   int  `msgpack:"size"`
+	Signed bool `msgpack:"signed,omitempty"`
+	Bool   bool `msgpack:"bool,omitempty"`
+}
+
+func newInputLayout(input reflect.Type, revision, newest int) (*InputLayout, error) {
+	derived, err := schema.Derive(input, schema.Options{Root: "Input", Revision: revision, Newest: newest, Input: true})
+	if err != nil {
+		return nil, err
+	}
+	layout := &InputLayout{Size: derived.PackedSize(), schema: derived}
+	if layout.Size > MaxInputBytes {
+		return nil, fmt.Errorf("Input: it packs to %d bytes, and the limit is %d; send the rest as commands",
+			layout.Size, MaxInputBytes)
+	}
+	for _, leaf := range derived.Leaves() {
+		layout.Fields = append(layout.Fields, InputField{Name: leaf.Path, Size: leaf.Size, Signed: leaf.Signed, Bool: leaf.Bool})
+		for i := range leaf.Size {
+			layout.PressMask = append(layout.PressMask, byte(leaf.Press>>(8*i)))
+		}
+	}
+	return layout, nil
+}

@@ -1,0 +1,87 @@
+package schema
+
+import (
+	"bytes"
+	"cmp"
+	"reflect"
+	"strconv"
+	"unsafe"
+)
+
+// Diff yields each field in which the values at a and b differ, until yield returns false.
+func (s *Schema) Diff(a, b unsafe.Pointer, yield func(path, a, b string) bool) {
+	walker{yield: yield}.walk(s.root, "", a, b)
+}
+
+// Fields yields every field of the value at memory, until yield returns false.
+func (s *Schema) Fields(memory unsafe.Pointer, yield func(path, value string) bool) {
+	walker{all: true, yield: func(path, value, _ string) bool { return yield(path, value) }}.walk(s.root, "", memory, memory)
+}
+
+// walker goes through two values side by side.
+type walker struct {
+	all   bool
+	yield func(path, a, b string) bool
+}
+
+func (w walker) skips(n *node, a, b unsafe.Pointer) bool {
+	return !w.all && n.flat && bytes.Equal(bytesAt(a, n.size), bytesAt(b, n.size))
+}
+
+func (w walker) report(path, a, b string) bool {
+	return !w.all && a == b || w.yield(path, a, b)
+}
+
+func (w walker) walk(n *node, path string, a, b unsafe.Pointer) bool {
+	switch n.kind {
+	case reflect.Struct:
+		for _, f := range n.fields {
+			inA, inB := unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)
+			if !f.absent && !w.skips(f.node, inA, inB) && !w.walk(f.node, fieldPath(path, f.name), inA, inB) {
+				return false
+			}
+		}
+		return true
+	case reflect.Array:
+		return w.walkElements(n.elem, path, a, b, n.length)
+	case reflect.Slice:
+		inA, inB := (*sliceHeader)(a), (*sliceHeader)(b)
+		return w.report("len("+cmp.Or(path, "State")+")", strconv.Itoa(inA.length), strconv.Itoa(inB.length)) &&
+			w.walkElements(n.elem, path, inA.data, inB.data, min(inA.length, inB.length))
+	default:
+		return w.report(cmp.Or(path, "State"), n.literal(a), n.literal(b))
+	}
+}
+
+func (w walker) walkElements(elem *node, path string, a, b unsafe.Pointer, count int) bool {
+	for i := range count {
+		inA, inB := unsafe.Add(a, i*elem.size), unsafe.Add(b, i*elem.size)
+		if !w.skips(elem, inA, inB) && !w.walk(elem, elementPath(path, i), inA, inB) {
+			return false
+		}
+	}
+	return true
+}
+
+func (n *node) literal(memory unsafe.Pointer) string {
+	value := reflect.NewAt(n.typ, memory).Elem()
+	switch {
+	case n.kind == reflect.Bool:
+		return strconv.FormatBool(value.Bool())
+	case n.kind == reflect.String:
+		return strconv.Quote(value.String())
+	case n.signed():
+		return strconv.FormatInt(value.Int(), 10)
+	default:
+		return strconv.FormatUint(value.Uint(), 10)
+	}
+}
+
+func fieldPath(parent, name string) string {
+	if parent == "" {
+		return name
+	}
+	return parent + "." + name
+}
+
+func elementPath(parent string, index int) string { return parent + "[" + strconv.Itoa(index) + "]" }

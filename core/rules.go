@@ -1,0 +1,129 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/retick/retick/core/internal/schema"
+	"github.com/retick/retick/core/wire"
+)
+
+// Rules is a game without its types: all that the framework needs to run it. It is safe for concurrent use.
+type Rules struct {
+	Info
+
+	revisions []revisionSchema // from revision 1
+	open      func(*Spec, *InputLayout) (machine, error)
+	newSetup  func() any
+	guess     func(packed []byte)
+}
+
+type revisionSchema struct {
+	state *schema.Schema
+	input *InputLayout
+}
+
+func newRules(info Info, state, input reflect.Type) (*Rules, error) {
+	info.Revision = cmp.Or(info.Revision, 1)
+	info.TickRate = cmp.Or(info.TickRate, DefaultTickRate)
+	if info.Name == "" {
+		return nil, errors.New("a game needs a name")
+	}
+	if err := (&Spec{Game: info.Name, TickRate: info.TickRate, Seats: 1}).Check(); err != nil {
+		return nil, err
+	}
+	rules := &Rules{Info: info}
+	newest := int(info.Revision)
+	for revision := 1; revision <= newest; revision++ {
+		stateSchema, err := schema.Derive(state, schema.Options{Root: "State", Revision: revision, Newest: newest})
+		if err != nil {
+			return nil, err
+		}
+		layout, err := newInputLayout(input, revision, newest)
+		if err != nil {
+			return nil, err
+		}
+		if revision > 1 {
+			// Then one packed input serves every revision, cut to its size.
+			if older := rules.newest().input.Fields; !slices.Equal(older, layout.Fields[:len(older)]) {
+				return nil, fmt.Errorf("Input: the fields of revision %d must come after the older ones", revision)
+			}
+		}
+		rules.revisions = append(rules.revisions, revisionSchema{stateSchema, layout})
+	}
+	return rules, nil
+}
+
+func (r *Rules) newest() *revisionSchema { return &r.revisions[len(r.revisions)-1] }
+
+// InputLayout describes the packed input of a revision. It is nil for a revision that this build does not have.
+func (r *Rules) InputLayout(revision Revision) *InputLayout {
+	if revision < 1 || int(revision) > len(r.revisions) {
+		return nil
+	}
+	return r.revisions[revision-1].input
+}
+
+// Fingerprint hashes the shapes of a revision's state and input, but not the names in them. Two builds whose
+// fingerprints differ cannot play together. It is zero for a revision that this build does not have.
+func (r *Rules) Fingerprint(revision Revision) uint64 {
+	input := r.InputLayout(revision)
+	if input == nil {
+		return 0
+	}
+	return xxhash.Sum64String(r.revisions[revision-1].state.Shape() + input.schema.Shape() + string(input.PressMask))
+}
+
+// NewSetup returns a pointer to a zero setup, for tools that read or write one as text.
+func (r *Rules) NewSetup() any { return r.newSetup() }
+
+// DecodeSetup returns a pointer to a match's setup, for tools that read or write one as text.
+func (r *Rules) DecodeSetup(spec Spec) (any, error) {
+	setup := r.newSetup()
+	return setup, decodeSetup(spec.Setup, setup)
+}
+
+// NewSpec is [Game.Spec] for a setup from [Rules.NewSetup].
+func (r *Rules) NewSpec(seed uint64, seats int, setup any, assets ...[]byte) (Spec, error) {
+	encoded, err := wire.Marshal(setup)
+	if err != nil {
+		return Spec{}, fmt.Errorf("encode the setup: %w", err)
+	}
+	spec := Spec{
+		Game: r.Name, Revision: r.Revision, TickRate: r.TickRate,
+		Seed: seed, Seats: seats, Setup: encoded, Assets: assets,
+	}
+	return spec, spec.Check()
+}
+
+// Start checks a spec, which may come from anyone, and returns its match at tick 0.
+func (r *Rules) Start(spec Spec) (match *Match, err error) {
+	if err := spec.Check(); err != nil {
+		return nil, err
+	}
+	switch {
+	case spec.Game != r.Name:
+		return nil, fmt.Errorf("%w: %q, not %q", ErrOtherGame, spec.Game, r.Name)
+	case spec.Revision > r.Revision:
+		return nil, fmt.Errorf("%w: it has revision %d of the rules, and this build has up to %d",
+			ErrNeedsNewerVersion, spec.Revision, r.Revision)
+	case spec.Revision == 0:
+		return nil, errors.New("it names no revision of the rules")
+	case spec.TickRate != r.TickRate:
+		return nil, fmt.Errorf("it runs at %d ticks a second, and the game at %d", spec.TickRate, r.TickRate)
+	}
+	defer catchPanic(0, &err)
+	schemas := r.revisions[spec.Revision-1]
+	opened, err := r.open(&spec, schemas.input)
+	if err != nil {
+		return nil, err
+	}
+	first := &Match{rules: r, spec: &spec, revisionSchema: schemas, machine: opened, memory: opened.memory(), over: opened.over()}
+	// A clone owns its slices, so the first step behaves as it will after a rewind, whatever start aliased.
+	return first.Clone(), nil
+}
