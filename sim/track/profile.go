@@ -1,0 +1,116 @@
+package track
+
+import "github.com/retick/retick/core/fixed"
+
+const gravity = fixed.One * 981 / 100
+
+// Limits describe a vehicle as a point mass. Speeds are in m/s and
+// accelerations in m/s². The aerodynamic figures are those at 100 m/s, and go
+// with the square of speed. Zero turns off Power, YawRate and each of those.
+type Limits struct {
+	TopSpeed  fixed.Num
+	Grip      fixed.Num // cornering, without downforce
+	AeroGrip  fixed.Num // cornering that downforce adds
+	Accel     fixed.Num // what traction allows
+	Power     fixed.Num // watts for each kilogram
+	Drag      fixed.Num
+	Brake     fixed.Num // without downforce or drag
+	AeroBrake fixed.Num // braking that downforce adds
+	YawRate   fixed.Num // the fastest turn, in radians a second
+	// SharedGrip makes cornering take from braking and traction, on a friction circle.
+	SharedGrip bool
+}
+
+// Limits returns the limits behind [Station.Speed] and [Track.LapTime]: a
+// kart's, or the formula car's in its balanced setup.
+func (c Class) Limits() Limits {
+	const one = fixed.One
+	if c == Kart {
+		return Limits{TopSpeed: 30 * one, Grip: 30 * one, Accel: 12 * one, Brake: 24 * one, YawRate: 2 * one}
+	}
+	return Limits{
+		TopSpeed: 95 * one, Grip: one * 1974 / 100, AeroGrip: one * 3655 / 100, Accel: one * 115 / 10,
+		Power: 720 * one, Drag: one * 105 / 10, Brake: 19 * one, AeroBrake: 34 * one, SharedGrip: true,
+	}
+}
+
+// Profile is the fastest flying lap of the racing line within some limits.
+type Profile struct {
+	Speed   []fixed.Num // at each station, in m/s
+	LapTime fixed.Num   // in seconds
+}
+
+// crawl is the least solved speed, so that a lap always ends.
+const crawl = 2 * fixed.One
+
+// Solve works out the speed profile for a vehicle. It allocates and takes about
+// a millisecond for each 5 km, so call it when a race loads.
+func (t *Track) Solve(limits Limits) Profile {
+	speed := make([]fixed.Num, len(t.Stations))
+	var slowest int32
+	for i := range speed {
+		speed[i] = limits.cornerSpeed(t.Stations[i].LineCurvature.Abs())
+		if speed[i] < speed[slowest] {
+			slowest = int32(i)
+		}
+	}
+	// Twice round, since a lap with no slow corner has no station whose speed is known at first.
+	for n, i := 0, slowest; n < 2*len(speed); n, i = n+1, t.Next(i) {
+		if next := &speed[t.Next(i)]; *next > speed[i] || n < len(speed) {
+			s := &t.Stations[i]
+			*next = min(*next, speedAfter(speed[i], limits.drive(speed[i], s), s.LineStep))
+		}
+	}
+	for n, i := 0, slowest; n < len(speed); n, i = n+1, t.Previous(i) {
+		if before := t.Previous(i); speed[before] > speed[i] {
+			speed[before] = min(speed[before], speedAfter(speed[i], limits.braking(speed[i], &t.Stations[i]), t.Stations[before].LineStep))
+		}
+	}
+	// A segment takes a few hundred steps of a Num, so the sum keeps more bits.
+	const extraBits = 12
+	var lap fixed.Num
+	for i := range speed {
+		lap += (t.Stations[i].LineStep << (extraBits + 1)).Div(speed[i] + speed[t.Next(int32(i))])
+	}
+	return Profile{Speed: speed, LapTime: lap >> extraBits}
+}
+
+func speedAfter(speed, accel, distance fixed.Num) fixed.Num {
+	return max(crawl, (speed.Mul(speed) + 2*accel.Mul(distance)).Sqrt())
+}
+
+// aero scales a figure at 100 m/s to another speed.
+func aero(at100, speed fixed.Num) fixed.Num { return at100.Mul(speed.Mul(speed)) / (100 * 100) }
+
+func (l *Limits) cornerSpeed(curvature fixed.Num) fixed.Num {
+	speed := l.TopSpeed
+	if unmet := curvature*100*100 - l.AeroGrip; unmet > 0 {
+		speed = min(speed, (l.Grip * 100 * 100).Div(unmet).Sqrt())
+	}
+	if l.YawRate > 0 && curvature > 0 {
+		speed = min(speed, l.YawRate.Div(curvature))
+	}
+	return max(speed, crawl)
+}
+
+// spare returns the share of grip that cornering leaves.
+func (l *Limits) spare(speed fixed.Num, s *Station) fixed.Num {
+	if !l.SharedGrip {
+		return fixed.One
+	}
+	used := speed.Mul(speed).Mul(s.LineCurvature).Div(max(l.Grip+aero(l.AeroGrip, speed), fixed.One))
+	return (fixed.One - used.Mul(used)).Sqrt()
+}
+
+func (l *Limits) drive(speed fixed.Num, s *Station) fixed.Num {
+	accel := l.Accel.Mul(l.spare(speed, s))
+	if l.Power > 0 {
+		accel = min(accel, l.Power.Div(speed))
+	}
+	return accel - aero(l.Drag, speed) - gravity.Mul(s.Slope)
+}
+
+func (l *Limits) braking(speed fixed.Num, s *Station) fixed.Num {
+	tyres := (l.Brake + aero(l.AeroBrake, speed)).Mul(l.spare(speed, s))
+	return max(0, tyres+aero(l.Drag, speed)+gravity.Mul(s.Slope))
+}
