@@ -12,6 +12,7 @@ type Limits struct {
 	Grip      fixed.Num // cornering, without downforce
 	AeroGrip  fixed.Num // cornering that downforce adds
 	Accel     fixed.Num // what traction allows
+	AccelFade fixed.Num // taken from Accel in step with speed, all of it at TopSpeed
 	Power     fixed.Num // watts for each kilogram
 	Drag      fixed.Num
 	Brake     fixed.Num // without downforce or drag
@@ -26,7 +27,7 @@ type Limits struct {
 func (c Class) Limits() Limits {
 	const one = fixed.One
 	if c == Kart {
-		return Limits{TopSpeed: 30 * one, Grip: 30 * one, Accel: 12 * one, Brake: 24 * one, YawRate: 2 * one}
+		return Limits{TopSpeed: 30 * one, Grip: 24 * one, Accel: 14 * one, AccelFade: 10 * one, Brake: 24 * one, YawRate: 2 * one}
 	}
 	return Limits{
 		TopSpeed: 95 * one, Grip: one * 1974 / 100, AeroGrip: one * 3655 / 100, Accel: one * 115 / 10,
@@ -103,7 +104,7 @@ func (l *Limits) spare(speed fixed.Num, s *Station) fixed.Num {
 }
 
 func (l *Limits) drive(speed fixed.Num, s *Station) fixed.Num {
-	accel := l.Accel.Mul(l.spare(speed, s))
+	accel := (l.Accel - l.AccelFade.MulDiv(speed, max(l.TopSpeed, crawl))).Mul(l.spare(speed, s))
 	if l.Power > 0 {
 		accel = min(accel, l.Power.Div(speed))
 	}

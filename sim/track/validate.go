@@ -46,7 +46,7 @@ func segmentFault(s, next *Station) string {
 	switch {
 	case (chord.Len() - Spacing).Abs() > Spacing/20:
 		return "the stations are not 2 m apart"
-	case (next.Heading-s.Heading).Radians().Abs() > Spacing.Div(MinRadius),
+	case (next.Heading - s.Heading).Radians().Abs() > Spacing.Div(MinRadius),
 		min(chord.Dot(s.Dir), chord.Dot(next.Dir)) < Spacing*9/10:
 		return fmt.Sprintf("the corner's radius is under %d m", MinRadius.Round())
 	case s.Slope.Abs() > MaxSlope:
