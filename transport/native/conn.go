@@ -1,0 +1,323 @@
+package native
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/link"
+)
+
+// Limits bound what a server takes from one connection. Every field must be set.
+type Limits struct {
+	// MessageBytes is the size of the largest message.
+	MessageBytes int
+	// PacketsPerSecond and BytesPerSecond count datagrams and messages together.
+	// Five seconds' worth may come at once, as they do after a stall.
+	PacketsPerSecond, BytesPerSecond int
+	// Silence is how long the peer may leave pings unanswered.
+	Silence time.Duration
+}
+
+const (
+	burstSeconds = 5
+	// maxUnsentDatagrams is how many wait for a slow socket. Each repeats the last few, so older ones are stale.
+	maxUnsentDatagrams = 8
+	readBufferBytes    = 2 << 10
+	maxIdleBuffer      = 16 << 10
+)
+
+// socket is what a kind of connection provides.
+type socket struct {
+	kind   transport.Kind
+	stream io.ReadWriter
+	// datagrams is nil where they travel in the stream.
+	datagrams interface {
+		SendDatagram([]byte) error
+		ReceiveDatagram(context.Context) ([]byte, error)
+	}
+	// abort unblocks every read and write.
+	abort func()
+}
+
+// Conn is a [transport.Conn] over a socket.
+type Conn struct {
+	transport.Inbox
+	socket
+	// limits is nil at a client, which trusts its server that far.
+	limits         *Limits
+	packets, bytes *rate.Limiter
+
+	heard    atomic.Bool
+	done     chan struct{}
+	stopOnce sync.Once
+
+	mu      sync.Mutex
+	closing bool
+	// frames waits for the stream, and unsent holds datagrams as frames of their own.
+	frames        []byte
+	unsent        []byte
+	unsentCount   int
+	wakeStream    chan struct{}
+	wakeDatagrams chan struct{}
+	watchdog      *time.Timer
+	silentFor     time.Duration
+}
+
+func start(s socket, limits *Limits) *Conn {
+	c := &Conn{socket: s, limits: limits, done: make(chan struct{}), wakeStream: make(chan struct{}, 1)}
+	if limits != nil {
+		c.packets = rate.NewLimiter(rate.Limit(limits.PacketsPerSecond), burstSeconds*limits.PacketsPerSecond)
+		c.bytes = rate.NewLimiter(rate.Limit(limits.BytesPerSecond), burstSeconds*limits.BytesPerSecond+limits.MessageBytes)
+	}
+	c.wakeDatagrams = c.wakeStream
+	if s.datagrams != nil {
+		c.wakeDatagrams = make(chan struct{}, 1)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.watchdog = time.AfterFunc(link.PingInterval, c.checkHealth)
+	if s.datagrams != nil {
+		go c.readDatagrams()
+		go c.writeDatagrams()
+	}
+	go c.readStream()
+	go c.writeStream()
+	return c
+}
+
+// Kind implements [transport.Conn].
+func (c *Conn) Kind() transport.Kind { return c.kind }
+
+// Done is closed once the socket is.
+func (c *Conn) Done() <-chan struct{} { return c.done }
+
+// SendDatagram implements [transport.Conn].
+func (c *Conn) SendDatagram(data []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closing || len(data) > transport.MaxDatagram {
+		return
+	}
+	if c.unsentCount == maxUnsentDatagrams {
+		c.unsent, c.unsentCount = c.unsent[:0], 0
+	}
+	c.unsent = link.AppendFrame(c.unsent, link.Datagram, data)
+	c.unsentCount++
+	signal(c.wakeDatagrams)
+}
+
+// SendMessage implements [transport.Conn].
+func (c *Conn) SendMessage(data []byte) error {
+	err := transport.ErrTooLarge
+	if len(data) <= transport.MaxMessage {
+		err = c.queue(link.Message, data)
+	}
+	if err != nil && !errors.Is(err, transport.ErrClosed) {
+		c.stop(err)
+	}
+	return err
+}
+
+func (c *Conn) queue(kind link.FrameType, payload []byte) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closing {
+		return transport.ErrClosed
+	}
+	if len(c.frames)+len(payload) > transport.MaxBacklog {
+		return transport.ErrBacklog
+	}
+	c.frames = link.AppendFrame(c.frames, kind, payload)
+	signal(c.wakeStream)
+	return nil
+}
+
+// Close implements [transport.Conn].
+func (c *Conn) Close() { c.Refuse(nil) }
+
+// Refuse implements [transport.Conn].
+func (c *Conn) Refuse(reason *transport.Refusal) {
+	c.End(transport.ErrClosed)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closing {
+		return
+	}
+	c.closing = true
+	c.frames = link.AppendClose(c.frames, reason)
+	signal(c.wakeStream)
+	// The peer closes the socket when it reads that frame. Closing it here could discard the frame.
+	c.watchdog.Reset(link.Linger)
+}
+
+// stop closes the socket at once.
+func (c *Conn) stop(reason error) {
+	c.stopOnce.Do(func() {
+		c.End(reason)
+		c.mu.Lock()
+		c.closing = true
+		c.watchdog.Stop()
+		c.mu.Unlock()
+		go func() {
+			c.abort()
+			close(c.done)
+		}()
+	})
+}
+
+// checkHealth pings from a server, and gives up on a peer that is silent or slow to close.
+func (c *Conn) checkHealth() {
+	patience := link.SilentIntervals * link.PingInterval
+	if c.limits != nil {
+		patience = c.limits.Silence
+		_ = c.queue(link.Ping, nil) // A backlog shows up as silence.
+	}
+	c.mu.Lock()
+	c.silentFor += link.PingInterval
+	if c.heard.Swap(false) {
+		c.silentFor = 0
+	}
+	healthy := !c.closing && c.silentFor < patience
+	if healthy {
+		c.watchdog.Reset(link.PingInterval)
+	}
+	c.mu.Unlock()
+	if !healthy {
+		c.stop(link.ErrSilent)
+	}
+}
+
+func signal(wake chan struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
+func (c *Conn) writeStream() {
+	var out []byte
+	for c.await(c.wakeStream) {
+		c.mu.Lock()
+		out, c.frames = c.frames, out[:0]
+		if c.datagrams == nil && !c.closing {
+			out = append(out, c.unsent...)
+			c.unsent, c.unsentCount = c.unsent[:0], 0
+		}
+		c.mu.Unlock()
+		if len(out) == 0 {
+			continue
+		}
+		if _, err := c.stream.Write(out); err != nil {
+			return // The reader meets the same fault, after whatever arrived before it.
+		}
+		if cap(out) > maxIdleBuffer {
+			out = nil
+		}
+	}
+}
+
+func (c *Conn) writeDatagrams() {
+	var out []byte
+	var parser link.Parser
+	send := func(_ link.FrameType, data []byte) error { return c.datagrams.SendDatagram(data) }
+	for c.await(c.wakeDatagrams) {
+		c.mu.Lock()
+		out, c.unsent, c.unsentCount = c.unsent, out[:0], 0
+		c.mu.Unlock()
+		_ = parser.Feed(out, send) // A datagram may be lost.
+	}
+}
+
+func (c *Conn) await(wake chan struct{}) bool {
+	select {
+	case <-wake:
+		return true
+	case <-c.done:
+		return false
+	}
+}
+
+func (c *Conn) readStream() {
+	parser := link.Parser{MaxMessage: transport.MaxMessage}
+	if c.limits != nil {
+		parser.MaxMessage = c.limits.MessageBytes
+	}
+	buffer, handle, accepting := make([]byte, readBufferBytes), c.handleFrame, true
+	for {
+		n, err := c.stream.Read(buffer)
+		c.heard.Store(true)
+		if accepting {
+			if fault := parser.Feed(buffer[:n], handle); fault != nil {
+				// Reading goes on, or the peer's writes could keep it from seeing the refusal.
+				accepting = false
+				c.reject(fault)
+			}
+		}
+		if err != nil {
+			c.stop(fmt.Errorf("the connection was lost: %w", err))
+			return
+		}
+	}
+}
+
+func (c *Conn) readDatagrams() {
+	for {
+		data, err := c.datagrams.ReceiveDatagram(context.Background())
+		if err != nil {
+			return
+		}
+		c.heard.Store(true)
+		if err := c.handleFrame(link.Datagram, data); err != nil {
+			c.reject(err)
+			return
+		}
+	}
+}
+
+func (c *Conn) handleFrame(kind link.FrameType, payload []byte) error {
+	if c.limits != nil {
+		now := time.Now()
+		if !c.packets.AllowN(now, 1) || !c.bytes.AllowN(now, len(payload)) {
+			return &transport.Refusal{Cause: transport.Limited, Message: fmt.Sprintf(
+				"This connection sent more than the limit of %d packets or %d bytes a second.",
+				c.limits.PacketsPerSecond, c.limits.BytesPerSecond)}
+		}
+	}
+	switch kind {
+	case link.Ping:
+		if err := c.queue(link.Pong, nil); errors.Is(err, transport.ErrBacklog) {
+			return err
+		}
+	case link.Message, link.Datagram:
+		// While this end closes it still reads, to see the peer's own Close.
+		if err := c.Deliver(payload, kind == link.Message); errors.Is(err, transport.ErrBacklog) {
+			return err
+		}
+	case link.Close:
+		c.stop(link.CloseReason(payload))
+	case link.Pong:
+	}
+	return nil
+}
+
+// reject tells the peer what it did wrong, and closes.
+func (c *Conn) reject(fault error) {
+	c.End(fault)
+	refusal, ok := errors.AsType[*transport.Refusal](fault)
+	switch {
+	case ok:
+	case errors.Is(fault, transport.ErrTooLarge) && c.limits != nil:
+		refusal = &transport.Refusal{Cause: transport.Limited, Message: fmt.Sprintf("A message was larger than the limit of %d bytes.", c.limits.MessageBytes)}
+	default:
+		refusal = &transport.Refusal{Cause: transport.Malformed, Message: "The other side could not accept what this one sent."}
+	}
+	c.Refuse(refusal)
+}

@@ -1,0 +1,116 @@
+package native
+
+import (
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/coder/websocket"
+	"github.com/quic-go/quic-go"
+	"github.com/quic-go/webtransport-go"
+
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/link"
+)
+
+const maxRouteBytes = 8 << 10
+
+// Options adjust a [Dialer]. The zero value suits a player.
+type Options struct {
+	// Only forces one kind of connection. By default WebSocket steps in when
+	// WebTransport does not connect.
+	Only transport.Kind
+	// HTTP makes the requests that find the room and open a WebSocket.
+	// It defaults to http.DefaultClient.
+	HTTP *http.Client
+}
+
+// Dialer dials rooms on the server at a URL such as "https://race.example.com".
+// Without a scheme it is taken for http.
+func Dialer(server string, options Options) transport.Dial {
+	server = strings.TrimRight(strings.TrimSpace(server), "/")
+	if !strings.Contains(server, "://") {
+		server = "http://" + server
+	}
+	client := options.HTTP
+	if client == nil {
+		client = http.DefaultClient
+	}
+	return link.Sockets{
+		Route: func(ctx context.Context, code string) (link.Route, error) {
+			return fetchRoute(ctx, client, server+link.ConnectPath+"?room="+url.QueryEscape(code))
+		},
+		WebTransport: dialWebTransport,
+		WebSocket: func(ctx context.Context, route link.Route) (transport.Conn, error) {
+			ws, _, err := websocket.Dial(ctx, route.WebSocket, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // The library closes it.
+			if err != nil {
+				return nil, err
+			}
+			return start(webSocket(ws), nil), nil
+		},
+	}.Dialer(options.Only)
+}
+
+func fetchRoute(ctx context.Context, client *http.Client, address string) (route link.Route, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return route, err
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return route, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return route, fmt.Errorf("%s answered %s", request.URL.Host, response.Status)
+	}
+	if err := json.NewDecoder(io.LimitReader(response.Body, maxRouteBytes)).Decode(&route); err != nil {
+		return route, fmt.Errorf("%s is not a Retick server: %w", request.URL.Host, err)
+	}
+	return route, nil
+}
+
+func dialWebTransport(ctx context.Context, route link.Route) (transport.Conn, error) {
+	var conn *quic.Conn
+	dialer := webtransport.Transport{
+		Config:          sessionConfig(),
+		QUICConfig:      quicConfig(),
+		TLSClientConfig: pinned(route.CertificateHashes),
+		DialAddr: func(ctx context.Context, address string, t *tls.Config, q *quic.Config) (_ *quic.Conn, err error) {
+			conn, err = quic.DialAddr(ctx, address, t, q)
+			return conn, err
+		},
+	}
+	_, session, err := dialer.Dial(ctx, route.WebTransport, nil) //nolint:bodyclose // The body is the session.
+	if err != nil {
+		return nil, err
+	}
+	stream, err := session.OpenStreamSync(ctx)
+	if err != nil {
+		_ = conn.CloseWithError(0, "")
+		return nil, err
+	}
+	c := start(webTransport(conn, session, stream), nil)
+	// The server learns of the stream from its first bytes.
+	return c, c.queue(link.Pong, nil)
+}
+
+// pinned trusts exactly the certificates whose hashes the server published, as a browser does.
+func pinned(hashes []string) *tls.Config {
+	return &tls.Config{
+		InsecureSkipVerify: true, //nolint:gosec // VerifyConnection checks the pin instead.
+		VerifyConnection: func(state tls.ConnectionState) error {
+			if !slices.Contains(hashes, certificateHash(state.PeerCertificates[0].Raw)) {
+				return errors.New("the server's certificate is not the one it published")
+			}
+			return nil
+		},
+	}
+}

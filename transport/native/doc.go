@@ -1,0 +1,6 @@
+// Package native runs a [transport.Conn] over real sockets, at both ends:
+// [Dialer] for a desktop client, and [AcceptWebSocket] and [WebTransportServer]
+// for a server. Each connection has writers of its own, so a peer that stops
+// reading costs it stale datagrams and then the connection, and never makes a
+// sender wait.
+package native
