@@ -1,0 +1,220 @@
+package message
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/core/wire"
+)
+
+// Protocol numbers the room messages and the netcode's packets together.
+const Protocol = 1
+
+// Message is a room message: its Kind, then its fields in msgpack.
+type Message interface{ Kind() Kind }
+
+// Hello is the first message on every connection.
+type Hello struct {
+	Game string `msgpack:"game"`
+	// Revision and Schema are those of the client's rules. A pad, which has none, may leave them zero.
+	Revision core.Revision `msgpack:"revision"`
+	Schema   uint64        `msgpack:"schema"`
+	Role     Role          `msgpack:"role"`
+	// Token is from an earlier Welcome. If the room knows it, Name and Players are ignored.
+	Token string `msgpack:"token"`
+	// Name is a screen's or a spectator's.
+	Name    string    `msgpack:"name"`
+	Players []Entrant `msgpack:"players"`
+	// Screen is the one that a pad asks for. Zero takes the first with a free place.
+	Screen MemberID `msgpack:"screen"`
+}
+
+// Entrant is a player as their own device describes them.
+type Entrant struct {
+	Name  string `msgpack:"name"`
+	Picks []byte `msgpack:"picks"`
+}
+
+// SetPicks changes the picks and the assets for the next match, and ends a series. Only the leader may send it.
+type SetPicks struct {
+	Picks  []byte      `msgpack:"picks"`
+	Assets core.Assets `msgpack:"assets"`
+	// KeepAssets stands for the assets that the room already has.
+	KeepAssets bool `msgpack:"keep_assets"`
+}
+
+// SetPlayers replaces the sender's own players, matching them by position.
+type SetPlayers struct {
+	Players []Entrant `msgpack:"players"`
+}
+
+// Start begins a match, a rematch or the next of a series, or skips the lesson. Only the leader may send it.
+type Start struct {
+	// Lesson puts the lesson first, if the room has pads.
+	Lesson bool `msgpack:"lesson"`
+}
+
+// Stop ends the running match early, or else goes back to the lobby. Only the leader may send it.
+type Stop struct{}
+
+// Remove puts a member out of the room. Only the leader may send it.
+type Remove struct {
+	Member MemberID `msgpack:"member"`
+}
+
+// Lesson says how many of the lesson's steps a pad has done.
+type Lesson struct {
+	Steps int `msgpack:"steps"`
+}
+
+// Leave gives up the sender's place and seats for good.
+type Leave struct{}
+
+// Welcome answers a Hello.
+type Welcome struct {
+	Code   string   `msgpack:"code"`
+	Member MemberID `msgpack:"member"`
+	// Token brings the member back on a later connection. A spectator gets none.
+	Token string `msgpack:"token"`
+}
+
+// Assets gives every member but the pads the assets that go with the picks.
+type Assets struct {
+	Assets core.Assets `msgpack:"assets"`
+}
+
+// Match tells a member to load a match. It is sent again on each new connection.
+type Match struct {
+	// Number counts the room's matches, from 1.
+	Number uint32 `msgpack:"number"`
+	// Epoch counts the room's recoveries. A new one voids all that a session held.
+	Epoch uint32 `msgpack:"epoch"`
+	// Spec is left out for a pad.
+	Spec *core.Spec `msgpack:"spec"`
+	// Seats are those of the member's own players, in their order.
+	Seats []int `msgpack:"seats"`
+	// TickRate and PressMask, which is as long as an input, are all that a pad needs.
+	TickRate  int    `msgpack:"tick_rate"`
+	PressMask []byte `msgpack:"press_mask"`
+}
+
+// Denied answers a request that the room did not carry out.
+type Denied struct {
+	Cause string `msgpack:"cause"`
+	Text  string `msgpack:"text"`
+}
+
+// Kind implements Message.
+func (*Hello) Kind() Kind { return KindHello }
+
+// Kind implements Message.
+func (*SetPicks) Kind() Kind { return KindSetPicks }
+
+// Kind implements Message.
+func (*SetPlayers) Kind() Kind { return KindSetPlayers }
+
+// Kind implements Message.
+func (*Start) Kind() Kind { return KindStart }
+
+// Kind implements Message.
+func (*Stop) Kind() Kind { return KindStop }
+
+// Kind implements Message.
+func (*Remove) Kind() Kind { return KindRemove }
+
+// Kind implements Message.
+func (*Lesson) Kind() Kind { return KindLesson }
+
+// Kind implements Message.
+func (*Leave) Kind() Kind { return KindLeave }
+
+// Kind implements Message.
+func (*Welcome) Kind() Kind { return KindWelcome }
+
+// Kind implements Message.
+func (*View) Kind() Kind { return KindView }
+
+// Kind implements Message.
+func (*Assets) Kind() Kind { return KindAssets }
+
+// Kind implements Message.
+func (*Match) Kind() Kind { return KindMatch }
+
+// Kind implements Message.
+func (*Denied) Kind() Kind { return KindDenied }
+
+// ProtocolError is Decode's error for a Hello of another protocol.
+type ProtocolError struct{ Protocol uint8 }
+
+func (e *ProtocolError) Error() string {
+	return fmt.Sprintf("the client speaks protocol %d, not %d", e.Protocol, Protocol)
+}
+
+// Encode returns a message's bytes.
+func Encode(m Message) []byte {
+	body, err := wire.Marshal(m)
+	if err != nil {
+		panic(err) // Every message is plain data.
+	}
+	header := []byte{byte(m.Kind())}
+	if m.Kind() == KindHello {
+		// The number stands outside the msgpack, so that any later Hello can be told that it is too new.
+		header = append(header, Protocol)
+	}
+	return append(header, body...)
+}
+
+// Decode reads a message that may come from anyone. The result shares no memory with data.
+func Decode(data []byte) (Message, error) {
+	if len(data) < 2 {
+		return nil, errors.New("a message is too short")
+	}
+	m, body := blank(Kind(data[0])), data[1:]
+	if m == nil {
+		return nil, fmt.Errorf("no message is of kind %d", data[0])
+	}
+	if m.Kind() == KindHello {
+		if body[0] != Protocol {
+			return nil, &ProtocolError{body[0]}
+		}
+		body = body[1:]
+	}
+	if err := wire.Unmarshal(body, m); err != nil {
+		return nil, fmt.Errorf("a message of kind %d: %w", data[0], err)
+	}
+	return m, nil
+}
+
+func blank(kind Kind) Message {
+	switch kind {
+	case KindHello:
+		return &Hello{}
+	case KindSetPicks:
+		return &SetPicks{}
+	case KindSetPlayers:
+		return &SetPlayers{}
+	case KindStart:
+		return &Start{}
+	case KindStop:
+		return &Stop{}
+	case KindRemove:
+		return &Remove{}
+	case KindLesson:
+		return &Lesson{}
+	case KindLeave:
+		return &Leave{}
+	case KindWelcome:
+		return &Welcome{}
+	case KindView:
+		return &View{}
+	case KindAssets:
+		return &Assets{}
+	case KindMatch:
+		return &Match{}
+	case KindDenied:
+		return &Denied{}
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,142 @@
+package message
+
+import "github.com/retick/retick/core"
+
+// MemberID names one device in a room. It is never zero and never reused.
+type MemberID uint32
+
+// PlayerID names one person who takes a seat. It is never zero and never reused.
+type PlayerID uint32
+
+// Role is what a member's device does.
+type Role uint8
+
+// The roles.
+const (
+	// RolePlayer runs the match and has one or more players of its own.
+	RolePlayer Role = iota
+	// RoleScreen runs the match for the pads that belong to it, and may have players of its own.
+	RoleScreen
+	// RolePad is a phone: one player's controls, and no rules.
+	RolePad
+	// RoleSpectator watches.
+	RoleSpectator
+)
+
+// Phase is where a room stands.
+type Phase uint8
+
+// The phases, in the order in which a room passes through them.
+const (
+	// PhaseLobby is before a match: the leader may change the picks.
+	PhaseLobby Phase = iota
+	// PhaseLesson waits for the pads to try their controls.
+	PhaseLesson
+	// PhasePlaying is during a match.
+	PhasePlaying
+	// PhaseSaving is after a match, until the store holds its replay.
+	PhaseSaving
+	// PhaseResults is PhaseLobby with the last match's Result on show.
+	PhaseResults
+)
+
+// BetweenMatches reports whether picks may change and a match may start.
+func (p Phase) BetweenMatches() bool { return p == PhaseLobby || p == PhaseResults }
+
+// LessonSteps is how many steps the lesson has.
+const LessonSteps = 2
+
+// NoSeat is the Seat of a player who is waiting for the next match.
+const NoSeat = -1
+
+// View is the room as its members see it. It is sent whole whenever it changes.
+type View struct {
+	Code   string   `msgpack:"code"`
+	Phase  Phase    `msgpack:"phase"`
+	Leader MemberID `msgpack:"leader"`
+	// Picks are the leader's choices for the next match, in the game's own encoding.
+	Picks      []byte `msgpack:"picks"`
+	MaxPlayers int    `msgpack:"max_players"`
+	// Members and Players are in order of arrival.
+	Members []Member `msgpack:"members"`
+	Players []Player `msgpack:"players"`
+	// Label names the running match within a series, such as "Qualifying 2".
+	Label string `msgpack:"label,omitempty"`
+	// Results are those of the series so far. Without a series there is at most one.
+	Results []Result `msgpack:"results,omitempty"`
+	// Deserted is set once the room has had neither a screen nor a player's own device for a while.
+	Deserted bool `msgpack:"deserted,omitempty"`
+	// Notice is a sentence for every member while the store is failing.
+	Notice string `msgpack:"notice,omitempty"`
+}
+
+// Member is one device.
+type Member struct {
+	ID   MemberID `msgpack:"id"`
+	Role Role     `msgpack:"role"`
+	// Name is a spectator's or a screen's. Players have their own.
+	Name string `msgpack:"name,omitempty"`
+	// Screen is the screen that a pad belongs to.
+	Screen    MemberID `msgpack:"screen,omitempty"`
+	Connected bool     `msgpack:"connected"`
+	// PingMillis is the round trip to the room. It travels in a Ping, not with the view.
+	PingMillis int `msgpack:"-"`
+}
+
+// Player is one person who has a seat, or will in the next match.
+type Player struct {
+	ID     PlayerID `msgpack:"id"`
+	Member MemberID `msgpack:"member"`
+	Name   string   `msgpack:"name"`
+	// Picks are the player's own choices, such as a colour, in the game's encoding.
+	Picks []byte `msgpack:"picks,omitempty"`
+	// Seat is in the running or the last match, or NoSeat.
+	Seat int `msgpack:"seat"`
+	// Lesson is how many of the lesson's steps a pad has done.
+	Lesson int `msgpack:"lesson,omitempty"`
+}
+
+// Result is how one match ended.
+type Result struct {
+	Label string `msgpack:"label,omitempty"`
+	// Replay is the id under which the store holds the match. It is empty if the store failed.
+	Replay   string    `msgpack:"replay,omitempty"`
+	Ticks    core.Tick `msgpack:"ticks"`
+	Checksum uint64    `msgpack:"checksum"`
+	// Players gives each seat's last occupant, or zero.
+	Players []PlayerID `msgpack:"players"`
+	// Data is the game's own account of the match, such as the standings.
+	Data []byte `msgpack:"data,omitempty"`
+	// Cut says why the match ended before its rules said so, if it did.
+	Cut string `msgpack:"cut,omitempty"`
+	// More is set when the series has another match to come.
+	More bool `msgpack:"more,omitempty"`
+}
+
+// Member finds a member.
+func (v *View) Member(id MemberID) (Member, bool) {
+	for _, m := range v.Members {
+		if m.ID == id {
+			return m, true
+		}
+	}
+	return Member{}, false
+}
+
+// AppendPlayersOn appends the players who look at a member's device: its own and those of its pads.
+func (v *View) AppendPlayersOn(dst []Player, id MemberID) []Player {
+	for _, p := range v.Players {
+		if owner, _ := v.Member(p.Member); owner.ID == id || owner.Screen == id {
+			dst = append(dst, p)
+		}
+	}
+	return dst
+}
+
+// Result returns the result on show, or nil outside PhaseResults.
+func (v *View) Result() *Result {
+	if v.Phase != PhaseResults || len(v.Results) == 0 {
+		return nil
+	}
+	return &v.Results[len(v.Results)-1]
+}
