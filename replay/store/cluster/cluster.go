@@ -1,0 +1,334 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/retick/retick/replay/store"
+)
+
+const (
+	// defaultLease is shorter than a client's patience, so that a dead server's rooms are free when its players redial.
+	defaultLease     = 2 * time.Second
+	beatsInLease     = 5
+	maxClaimAttempts = 5
+)
+
+// Options configure a [Store].
+type Options struct {
+	// URL is the NATS server's, or several with commas between them.
+	URL string
+	// Node is the URL at which players reach this server and no other.
+	Node string
+	// Name keeps the games that share a NATS server apart. It defaults to "retick".
+	Name string
+	// Replicas is how many NATS servers keep each piece of data. It defaults to 1.
+	Replicas int
+	// Lease is how long a server may be silent before its rooms can be taken. It defaults to 2 s.
+	Lease time.Duration
+}
+
+// Store is one server's handle on the shared store.
+type Store struct {
+	options Options
+	// id is new for each process, so a server that restarts holds nothing.
+	id string
+
+	conn           *nats.Conn
+	js             jetstream.JetStream
+	nodes, rooms   jetstream.KeyValue
+	files          jetstream.Stream
+	replays, aside jetstream.ObjectStore
+
+	stopBeating func()
+	mu          sync.Mutex
+	held        map[string]*lease
+}
+
+// Open connects to NATS, makes the buckets and the stream if they are missing, and starts the heartbeat.
+func Open(ctx context.Context, options Options) (*Store, error) {
+	options.Name = cmp.Or(options.Name, "retick")
+	options.Lease = cmp.Or(options.Lease, defaultLease)
+	if options.Node == "" {
+		return nil, errors.New("a server in a cluster needs the URL at which players reach it")
+	}
+	// With no reconnect buffer a write fails now, and does not land long after it was given up.
+	conn, err := nats.Connect(options.URL, nats.Name(options.Name), nats.MaxReconnects(-1),
+		nats.ReconnectWait(options.Lease/beatsInLease), nats.ReconnectBufSize(-1))
+	if err != nil {
+		return nil, fmt.Errorf("cannot connect to NATS: %w", err)
+	}
+	s := &Store{options: options, id: rand.Text(), conn: conn, held: map[string]*lease{}}
+	if err := s.prepare(ctx); err != nil {
+		conn.Close()
+		return nil, fmt.Errorf("cannot set up JetStream (is nats-server 2.11 or later running with -js?): %w", err)
+	}
+	beating, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var beater sync.WaitGroup
+	beater.Go(func() { s.keepAlive(beating) })
+	s.stopBeating = func() {
+		cancel()
+		beater.Wait()
+	}
+	return s, nil
+}
+
+func (s *Store) prepare(ctx context.Context) (err error) {
+	name, replicas := s.options.Name, s.options.Replicas
+	if s.js, err = jetstream.New(s.conn); err != nil {
+		return err
+	}
+	if s.nodes, err = s.js.CreateOrUpdateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name + "-nodes", Replicas: replicas, TTL: s.options.Lease}); err != nil {
+		return err
+	}
+	// The marker's lifetime is what lets the key of a deleted room vanish altogether.
+	if s.rooms, err = s.js.CreateOrUpdateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name + "-rooms", Replicas: replicas, LimitMarkerTTL: time.Second}); err != nil {
+		return err
+	}
+	if s.files, err = s.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{Name: name + "-journals", Replicas: replicas, Subjects: []string{name + ".rooms.>"}, AllowRollup: true}); err != nil {
+		return err
+	}
+	if s.replays, err = s.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name + "-replays", Replicas: replicas}); err != nil {
+		return err
+	}
+	if s.aside, err = s.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name + "-aside", Replicas: replicas}); err != nil {
+		return err
+	}
+	return s.beat(ctx)
+}
+
+func (s *Store) beat(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, max(s.options.Lease, defaultLease))
+	defer cancel()
+	_, err := s.nodes.PutString(ctx, s.id, s.options.Node)
+	return err
+}
+
+func (s *Store) keepAlive(ctx context.Context) {
+	ticker := time.NewTicker(s.options.Lease / beatsInLease)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			_ = s.beat(ctx) // Missed beats cost the leases, which the next write reports.
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Create implements [store.Store].
+func (s *Store) Create(ctx context.Context, code string) (store.Lease, error) {
+	if err := store.CheckName(code); err != nil {
+		return nil, err
+	}
+	l, err := s.take(ctx, code, func() (uint64, error) { return s.rooms.Create(ctx, code, []byte(s.id)) })
+	if errors.Is(err, store.ErrLeaseLost) {
+		return nil, store.ErrTaken
+	}
+	return l, err
+}
+
+// Claim implements [store.Store].
+func (s *Store) Claim(ctx context.Context, code string) (store.Lease, error) {
+	if err := store.CheckName(code); err != nil {
+		return nil, err
+	}
+	for range maxClaimAttempts {
+		entry, err := s.rooms.Get(ctx, code)
+		if err != nil {
+			return nil, notFound(err)
+		}
+		if err := s.checkUnheld(ctx, code, string(entry.Value())); err != nil {
+			return nil, err
+		}
+		l, err := s.take(ctx, code, func() (uint64, error) { return s.rooms.Update(ctx, code, []byte(s.id), entry.Revision()) })
+		if !errors.Is(err, store.ErrLeaseLost) {
+			return l, err
+		}
+	}
+	return nil, errors.New("the room keeps changing hands")
+}
+
+func (s *Store) checkUnheld(ctx context.Context, code, holder string) error {
+	if holder == s.id {
+		if s.holds(code) {
+			return &store.HeldError{}
+		}
+		return nil
+	}
+	node, err := s.nodes.Get(ctx, holder)
+	if errors.Is(err, jetstream.ErrKeyNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return &store.HeldError{Node: string(node.Value())}
+}
+
+func (s *Store) holds(code string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.held[code] != nil
+}
+
+// take enters this server in the directory and then fences off the last holder.
+// It reads the room's sequence first, so that a server which stalls between
+// the two steps cannot fence off one that has taken the room since.
+func (s *Store) take(ctx context.Context, code string, enter func() (uint64, error)) (store.Lease, error) {
+	l := &lease{store: s, code: code, token: rand.Text()}
+	last, err := s.files.GetLastMsgForSubject(ctx, l.subject(">"))
+	if err == nil {
+		l.sequence = last.Sequence
+	} else if !errors.Is(err, jetstream.ErrMsgNotFound) {
+		return nil, err
+	}
+	if l.revision, err = enter(); overtaken(err) {
+		return nil, store.ErrLeaseLost
+	} else if err != nil {
+		return nil, err
+	}
+	if err := l.fence(ctx); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.held[code] = l
+	return l, nil
+}
+
+// Unheld implements [store.Store].
+func (s *Store) Unheld(ctx context.Context) ([]string, error) {
+	rooms, err := contents(ctx, s.rooms)
+	if err != nil {
+		return nil, err
+	}
+	live, err := contents(ctx, s.nodes)
+	if err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(rooms, func(code, holder string) bool {
+		if holder == s.id {
+			return s.holds(code)
+		}
+		return live[holder] != ""
+	})
+	return slices.Sorted(maps.Keys(rooms)), nil
+}
+
+// Nodes implements [store.Store].
+func (s *Store) Nodes(ctx context.Context) ([]string, error) {
+	live, err := contents(ctx, s.nodes)
+	return slices.Sorted(maps.Values(live)), err
+}
+
+func contents(ctx context.Context, bucket jetstream.KeyValue) (map[string]string, error) {
+	watcher, err := bucket.WatchAll(ctx, jetstream.IgnoreDeletes())
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = watcher.Stop() }()
+	values := map[string]string{}
+	for entry := range watcher.Updates() {
+		if entry == nil {
+			return values, nil
+		}
+		values[entry.Key()] = string(entry.Value())
+	}
+	return nil, cmp.Or(ctx.Err(), nats.ErrConnectionClosed)
+}
+
+// PutReplay implements [store.Store].
+func (s *Store) PutReplay(ctx context.Context, id string, data []byte) error {
+	if err := store.CheckName(id); err != nil {
+		return err
+	}
+	_, err := s.replays.GetInfo(ctx, id)
+	if errors.Is(err, jetstream.ErrObjectNotFound) {
+		_, err = s.replays.PutBytes(ctx, id, data)
+	}
+	return err
+}
+
+// Replay implements [store.Store].
+func (s *Store) Replay(ctx context.Context, id string) ([]byte, error) {
+	if err := store.CheckName(id); err != nil {
+		return nil, err
+	}
+	data, err := s.replays.GetBytes(ctx, id)
+	return data, notFound(err)
+}
+
+// Prune implements [store.Store].
+func (s *Store) Prune(ctx context.Context, cutoff time.Time) (deleted int, err error) {
+	if cutoff.IsZero() {
+		return 0, nil
+	}
+	objects, err := s.replays.List(ctx)
+	if errors.Is(err, jetstream.ErrNoObjectsFound) {
+		return 0, nil
+	}
+	for _, object := range objects {
+		if object.ModTime.Before(cutoff) {
+			if err := s.replays.Delete(ctx, object.Name); err != nil {
+				return deleted, err
+			}
+			deleted++
+		}
+	}
+	return deleted, err
+}
+
+// Used implements [store.Store].
+func (s *Store) Used(ctx context.Context) (used int64, err error) {
+	for _, bucket := range []string{"-replays", "-aside"} {
+		// A handle of its own, because asking for a stream's state rewrites the handle's copy.
+		stream, err := s.js.Stream(ctx, "OBJ_"+s.options.Name+bucket)
+		if err != nil {
+			return 0, err
+		}
+		used += int64(stream.CachedInfo().State.Bytes)
+	}
+	return used, nil
+}
+
+// Close implements [store.Store].
+func (s *Store) Close() error {
+	s.stopBeating()
+	defer s.conn.Close()
+	s.mu.Lock()
+	clear(s.held)
+	s.mu.Unlock()
+	if s.conn.IsConnected() {
+		ctx, cancel := context.WithTimeout(context.Background(), defaultLease)
+		defer cancel()
+		return s.nodes.Delete(ctx, s.id)
+	}
+	return nil
+}
+
+func notFound(err error) error {
+	if errors.Is(err, jetstream.ErrKeyNotFound) || errors.Is(err, jetstream.ErrObjectNotFound) || errors.Is(err, jetstream.ErrMsgNotFound) {
+		return store.ErrNotFound
+	}
+	return err
+}
+
+// overtaken says whether a write failed because it expected an older sequence.
+func overtaken(err error) bool {
+	// A replicated stream has a second code for it.
+	const wrongLastSequenceInCluster = 10164
+	api, ok := errors.AsType[*jetstream.APIError](err)
+	return ok && (api.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence || api.ErrorCode == wrongLastSequenceInCluster)
+}

@@ -1,0 +1,331 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	roomsDir   = "rooms"
+	replaysDir = "replays"
+	asideDir   = "aside"
+	tempDir    = "tmp"
+
+	// blockBytes is the least that a file takes on most disks.
+	blockBytes = 4096
+)
+
+// ErrLocked is OpenFolder's error when another server is using the folder.
+var ErrLocked = errors.New("another server is using this data folder")
+
+// Folder is a [Store] in a folder:
+//
+//	lock               held while a server runs
+//	rooms/CODE/record  a live room
+//	rooms/CODE/ID      the journal of its match, itself a replay that is cut short
+//	replays/ID.rtk     finished replays
+//	aside/             files that could not be read or finished
+//	tmp/               writes in progress
+type Folder struct {
+	dir  string
+	lock *flock.Flock
+	// used counts replays and what is set aside. Live journals are few and bounded.
+	used atomic.Int64
+
+	mu   sync.Mutex
+	held map[string]*folderLease
+}
+
+// OpenFolder opens or makes a store, and locks it until Close or the end of the process.
+func OpenFolder(dir string) (*Folder, error) {
+	f := &Folder{dir: dir, lock: flock.New(filepath.Join(dir, "lock")), held: map[string]*folderLease{}}
+	if err := f.open(); err != nil {
+		_ = f.lock.Close()
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	return f, nil
+}
+
+func (f *Folder) open() error {
+	if err := os.MkdirAll(f.dir, dirMode); err != nil {
+		return err
+	}
+	locked, err := f.lock.TryLock()
+	if err != nil {
+		return err
+	}
+	if !locked {
+		return ErrLocked
+	}
+	for _, name := range []string{roomsDir, replaysDir, asideDir, tempDir} {
+		if err := os.MkdirAll(f.path(name), dirMode); err != nil {
+			return err
+		}
+	}
+	// Only our own: the folder may be one that held something else before.
+	torn, err := fs.Glob(os.DirFS(f.path(tempDir)), tempPattern)
+	for _, name := range torn {
+		err = errors.Join(err, os.Remove(f.path(tempDir, name)))
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := f.Prune(context.Background(), time.Time{}); err != nil {
+		return err
+	}
+	return syncDir(f.dir)
+}
+
+func (f *Folder) path(parts ...string) string {
+	return filepath.Join(f.dir, filepath.Join(parts...))
+}
+
+// Create implements [Store]. The room's folder is made by its first write, so
+// that a failing disk does not keep people from playing.
+func (f *Folder) Create(_ context.Context, code string) (Lease, error) {
+	if err := CheckName(code); err != nil {
+		return nil, err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if _, err := os.Stat(f.path(roomsDir, code)); err == nil || f.held[code] != nil {
+		return nil, ErrTaken
+	}
+	return f.hold(code), nil
+}
+
+// Claim implements [Store].
+func (f *Folder) Claim(_ context.Context, code string) (Lease, error) {
+	if err := CheckName(code); err != nil {
+		return nil, err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.held[code] != nil {
+		return nil, &HeldError{}
+	}
+	if _, err := os.Stat(f.path(roomsDir, code)); err != nil {
+		return nil, notFound(err)
+	}
+	return f.hold(code), nil
+}
+
+func (f *Folder) hold(code string) Lease {
+	f.held[code] = &folderLease{folder: f, code: code, dir: f.path(roomsDir, code)}
+	return f.held[code]
+}
+
+// Unheld implements [Store].
+func (f *Folder) Unheld(context.Context) ([]string, error) {
+	entries, err := os.ReadDir(f.path(roomsDir))
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	var codes []string
+	for _, entry := range entries {
+		if code := entry.Name(); entry.IsDir() && f.held[code] == nil && CheckName(code) == nil {
+			codes = append(codes, code)
+		}
+	}
+	return codes, err
+}
+
+// Nodes implements [Store].
+func (*Folder) Nodes(context.Context) ([]string, error) { return nil, nil }
+
+// PutReplay implements [Store].
+func (f *Folder) PutReplay(_ context.Context, id string, data []byte) error {
+	if err := CheckName(id); err != nil {
+		return err
+	}
+	path := f.path(replaysDir, id+".rtk")
+	if _, err := os.Stat(path); err == nil {
+		// The write that put it there may have been cut off before this.
+		return syncDir(filepath.Dir(path))
+	}
+	if err := replaceFile(f.path(tempDir), path, data); err != nil {
+		return err
+	}
+	f.used.Add(onDisk(int64(len(data))))
+	return nil
+}
+
+// Replay implements [Store].
+func (f *Folder) Replay(_ context.Context, id string) ([]byte, error) {
+	if err := CheckName(id); err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(f.path(replaysDir, id+".rtk"))
+	return data, notFound(err)
+}
+
+// Prune implements [Store]. It also counts the folder anew, and so notices files that the operator has removed.
+func (f *Folder) Prune(_ context.Context, cutoff time.Time) (deleted int, err error) {
+	before, used := f.used.Load(), int64(0)
+	for _, dir := range []string{replaysDir, asideDir} {
+		entries, err := os.ReadDir(f.path(dir))
+		if err != nil {
+			return deleted, err
+		}
+		for _, entry := range entries {
+			info, err := entry.Info()
+			switch {
+			case err != nil: // It has just been removed.
+			case dir == replaysDir && filepath.Ext(entry.Name()) == ".rtk" && info.ModTime().Before(cutoff):
+				if err := os.Remove(f.path(dir, entry.Name())); err != nil {
+					return deleted, err
+				}
+				deleted++
+			default:
+				used += onDisk(info.Size())
+			}
+		}
+	}
+	f.used.Add(used - before)
+	return deleted, nil
+}
+
+// Used implements [Store].
+func (f *Folder) Used(context.Context) (int64, error) { return f.used.Load(), nil }
+
+// Close implements [Store].
+func (f *Folder) Close() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	clear(f.held)
+	return f.lock.Close()
+}
+
+func onDisk(size int64) int64 { return (size + blockBytes - 1) / blockBytes * blockBytes }
+
+func notFound(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrNotFound
+	}
+	return err
+}
+
+type folderLease struct {
+	folder    *Folder
+	code, dir string
+	made      bool
+}
+
+func (l *folderLease) Check(context.Context) error {
+	l.folder.mu.Lock()
+	defer l.folder.mu.Unlock()
+	if l.folder.held[l.code] != l {
+		return ErrLeaseLost
+	}
+	return nil
+}
+
+// writable returns a file's path, in a folder that exists.
+func (l *folderLease) writable(ctx context.Context, name string) (string, error) {
+	if err := errors.Join(l.Check(ctx), CheckName(name)); err != nil {
+		return "", err
+	}
+	if !l.made {
+		if err := os.MkdirAll(l.dir, dirMode); err != nil {
+			return "", err
+		}
+		if err := syncDir(filepath.Dir(l.dir)); err != nil {
+			return "", err
+		}
+		l.made = true
+	}
+	return filepath.Join(l.dir, name), nil
+}
+
+func (l *folderLease) Read(_ context.Context, name string) ([]byte, error) {
+	if err := CheckName(name); err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(filepath.Join(l.dir, name))
+	return data, notFound(err)
+}
+
+func (l *folderLease) Append(ctx context.Context, name string, data []byte) error {
+	path, err := l.writable(ctx, name)
+	if err != nil {
+		return err
+	}
+	return appendFile(path, data)
+}
+
+func (l *folderLease) Replace(ctx context.Context, name string, data []byte) error {
+	path, err := l.writable(ctx, name)
+	if err != nil {
+		return err
+	}
+	return replaceFile(l.folder.path(tempDir), path, data)
+}
+
+func (l *folderLease) SetAside(ctx context.Context, name string) error {
+	path, err := l.writable(ctx, name)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return notFound(err)
+	}
+	if err := os.Rename(path, l.folder.path(asideDir, AsideName(l.code, name))); err != nil {
+		return err
+	}
+	l.folder.used.Add(onDisk(info.Size()))
+	return syncDir(l.folder.path(asideDir))
+}
+
+// AsideName is the name under which a store keeps a room's file that is set aside now.
+func AsideName(code, name string) string {
+	return time.Now().UTC().Format("20060102T150405.000000000") + "-" + code + "-" + name
+}
+
+func (l *folderLease) Publish(ctx context.Context, id string, data []byte) error {
+	if err := l.Check(ctx); err != nil {
+		return err
+	}
+	if err := l.folder.PutReplay(ctx, id, data); err != nil {
+		return err
+	}
+	_ = os.Remove(filepath.Join(l.dir, id)) // The replay is safe, and Delete sets aside a journal that stays.
+	return nil
+}
+
+func (l *folderLease) Delete(ctx context.Context) error {
+	if err := l.Check(ctx); err != nil {
+		return err
+	}
+	defer l.Release()
+	entries, err := os.ReadDir(l.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == Record || CheckName(e.Name()) != nil }) {
+		if err := l.SetAside(ctx, entry.Name()); err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(l.dir)
+}
+
+func (l *folderLease) Release() {
+	l.folder.mu.Lock()
+	defer l.folder.mu.Unlock()
+	if l.folder.held[l.code] == l {
+		delete(l.folder.held, l.code)
+	}
+}
