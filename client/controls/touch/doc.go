@@ -1,0 +1,2 @@
+// Package touch follows fingers on a page's on-screen controls.
+package touch

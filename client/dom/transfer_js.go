@@ -1,0 +1,125 @@
+package dom
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"syscall/js"
+	"time"
+)
+
+// Await blocks until a promise settles. Call it within [Background].
+func Await(promise js.Value) (js.Value, error) {
+	outcome := make(chan js.Value, 1)
+	settled := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		outcome <- args[0].Index(0)
+		return nil
+	})
+	defer settled.Release()
+	js.Global().Get("Promise").Call("allSettled", []any{promise}).Call("then", settled)
+	result := <-outcome
+	if result.Get("status").String() == "rejected" {
+		return js.Undefined(), errors.New(js.Global().Call("String", result.Get("reason")).String())
+	}
+	return result.Get("value"), nil
+}
+
+// StatusError is a server's answer to a request that it did not fulfil.
+type StatusError struct {
+	Status int
+	Text   string
+}
+
+func (e *StatusError) Error() string {
+	if e.Text == "" || strings.HasPrefix(e.Text, "<") {
+		return fmt.Sprintf("the server answered with status %d", e.Status)
+	}
+	return e.Text
+}
+
+// ErrUnreachable means that a request got no answer.
+var ErrUnreachable = errors.New("the server could not be reached")
+
+// Get blocks while it downloads a URL.
+func Get(url string) ([]byte, error) { return fetch(url, map[string]any{}) }
+
+// Post blocks while it sends bytes to a URL, and returns the answer.
+func Post(url string, body []byte) ([]byte, error) {
+	return fetch(url, map[string]any{"method": "POST", "body": toArray(body)})
+}
+
+func fetch(url string, options map[string]any) ([]byte, error) {
+	response, err := Await(js.Global().Call("fetch", url, options))
+	if err != nil {
+		return nil, ErrUnreachable
+	}
+	body, err := readAll(response)
+	if err != nil {
+		return nil, ErrUnreachable
+	}
+	if !response.Get("ok").Bool() {
+		return nil, &StatusError{response.Get("status").Int(), strings.TrimSpace(string(body))}
+	}
+	return body, nil
+}
+
+// File is a file that the user picked or dropped.
+type File struct{ value js.Value }
+
+// FirstFile returns the first file of a file input, or of a drop's dataTransfer.
+func FirstFile(holder js.Value) (File, bool) {
+	files := holder.Get("files")
+	if files.Length() == 0 {
+		return File{}, false
+	}
+	return File{files.Index(0)}, true
+}
+
+// Name returns the file's name.
+func (f File) Name() string { return f.value.Get("name").String() }
+
+// Read blocks while it reads up to limit bytes from the start of the file.
+func (f File) Read(limit int) ([]byte, error) { return readAll(f.value.Call("slice", 0, limit)) }
+
+func readAll(source js.Value) ([]byte, error) {
+	buffer, err := Await(source.Call("arrayBuffer"))
+	if err != nil {
+		return nil, err
+	}
+	array := js.Global().Get("Uint8Array").New(buffer)
+	data := make([]byte, array.Length())
+	js.CopyBytesToGo(data, array)
+	return data, nil
+}
+
+func toArray(data []byte) js.Value {
+	array := js.Global().Get("Uint8Array").New(len(data))
+	js.CopyBytesToJS(array, data)
+	return array
+}
+
+// Download offers bytes to the user as a file.
+func Download(name string, data []byte) {
+	urls := js.Global().Get("URL")
+	blob := js.Global().Get("Blob").New([]any{toArray(data)}, map[string]any{"type": "application/octet-stream"})
+	url := urls.Call("createObjectURL", blob)
+	link := Document().Call("createElement", "a")
+	link.Set("href", url)
+	link.Set("download", name)
+	link.Call("click")
+	time.AfterFunc(time.Minute, func() { urls.Call("revokeObjectURL", url) })
+}
+
+// Copy puts text on the clipboard, from a handler for a click, and reports whether it could.
+// It copies a selection, because a page on plain HTTP has no navigator.clipboard.
+func Copy(text string) bool {
+	focused := Element{Document().Get("activeElement")}
+	field := Body().Add("textarea", text)
+	field.SetClass("unseen", true)
+	field.Set("readOnly", true)
+	field.Call("select")
+	copied := Document().Call("execCommand", "copy").Bool()
+	field.Call("remove")
+	focused.Focus()
+	return copied
+}
