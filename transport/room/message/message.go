@@ -77,6 +77,8 @@ type Welcome struct {
 	Member MemberID `msgpack:"member"`
 	// Token brings the member back on a later connection. A spectator gets none.
 	Token string `msgpack:"token"`
+	// Menu is the game's own list of what there is to pick from.
+	Menu []byte `msgpack:"menu"`
 }
 
 // Assets gives every member but the pads the assets that go with the picks.

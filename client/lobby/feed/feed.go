@@ -1,0 +1,118 @@
+package feed
+
+import (
+	"encoding/binary"
+	"fmt"
+)
+
+// Feed is one racer at one moment. Any feed may be lost, so what happens in an
+// instant is a count that wraps: play it when it differs from the last feed's.
+type Feed struct {
+	Phase Phase
+	// Lights is how many of the five start lights are on.
+	Lights uint8
+	// Place and Lap count from one.
+	Place, Racers, Lap, Laps uint8
+
+	// Speed is in metres a second. Revs runs up to 255 at the shift, and Slip up to 255 when the tyres howl.
+	Speed, Revs, Slip uint8
+	// Gear is -1 in reverse.
+	Gear    int8
+	Surface Surface
+	Item    Item
+	Coins   uint8
+	Flags   Flags
+
+	// Impacts counts bumps, walls, landings and spins. Impact is the strength of the last, up to 255.
+	Impacts, Impact uint8
+	// Pickups counts coins and item boxes.
+	Pickups uint8
+
+	// RivalNearness is 255 when the nearest rival touches, and zero from 30 m.
+	RivalNearness uint8
+	// RivalSide is -127 for a rival to the left and 127 to the right.
+	RivalSide int8
+	RivalRevs uint8
+}
+
+// Phase is a part of a race.
+type Phase uint8
+
+// The phases, in order.
+const (
+	Countdown Phase = iota
+	Racing
+	Outro
+	Finished
+)
+
+// Surface is what the racer stands on.
+type Surface uint8
+
+// The surfaces.
+const (
+	Asphalt Surface = iota
+	Kerb
+	Sand
+	Grass
+)
+
+// Item is what is in a kart's slot.
+type Item uint8
+
+// The items.
+const (
+	NoItem Item = iota
+	Boost
+	Hazard
+	Homing
+	Star
+	Horn
+)
+
+func (i Item) String() string {
+	if i > Horn {
+		return fmt.Sprint(uint8(i))
+	}
+	return [...]string{"none", "boost", "hazard", "homing", "star", "horn"}[i]
+}
+
+// Flags is a set of things that are true of the racer.
+type Flags uint16
+
+// The flags.
+const (
+	// ItemReady is set once the item in the slot can be used.
+	ItemReady Flags = 1 << iota
+	Boosting
+	Drifting
+	Spinning
+	Airborne
+	OnWall
+	WrongWay
+	// Warned is set while a homing item is close behind.
+	Warned
+	InPit
+	// Done is set once the racer has taken the flag or retired.
+	Done
+	// BotDriving is set while a bot has the wheel.
+	BotDriving
+)
+
+// Has reports whether any of flags is in the set.
+func (f Flags) Has(flags Flags) bool { return f&flags != 0 }
+
+// Append appends the fields in order, little-endian.
+func (f *Feed) Append(dst []byte) []byte {
+	dst, _ = binary.Append(dst, binary.LittleEndian, f) // Every field has a fixed size.
+	return dst
+}
+
+// Parse reads what Append wrote. It ignores any later bytes, so fields can be added at the end.
+func Parse(data []byte) (Feed, error) {
+	var f Feed
+	if _, err := binary.Decode(data, binary.LittleEndian, &f); err != nil {
+		return Feed{}, fmt.Errorf("a feed of %d bytes: %w", len(data), err)
+	}
+	return f, nil
+}
