@@ -1,0 +1,186 @@
+package vet
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+func (b body) scanFunc(signature *types.Signature, block *ast.BlockStmt) {
+	for result := range signature.Results().Variables() {
+		if result.Name() != "" && b.holdsCode(result.Type()) {
+			b.link(b.node(resultKey(b.self.Key)), result.Pos(), edge{To: b.varKey(result)})
+		}
+	}
+	b.scan(block)
+}
+
+// scan records what the code under root does and reaches. A function counts as
+// called once it is named, which covers every function value made during a tick.
+func (b body) scan(root ast.Node) {
+	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
+		if e, ok := n.(ast.Expr); ok {
+			b.mentionType(b.self, e, "")
+		}
+		if what, kind := b.syntaxHazard(n, stack); kind != "" {
+			b.flag(b.self, n.Pos(), hazard{Kind: kind, What: what})
+		}
+		eachAssignment(n, b.assign)
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			b.scanClosure(n, b.keptIn(stack))
+			return false
+		case *ast.Ident:
+			b.use(n, stack)
+		case *ast.IncDecStmt:
+			b.write(b.place(n.X), n.Pos(), "")
+		case *ast.CallExpr:
+			b.call(n)
+		case *ast.SelectorExpr:
+			b.bindReceiver(n)
+		case *ast.ReturnStmt:
+			for _, result := range n.Results {
+				b.flow(b.node(resultKey(b.self.Key)), b.info.TypeOf(result), result, "")
+			}
+		}
+		return true
+	})
+}
+
+func (b body) scanClosure(literal *ast.FuncLit, when key) {
+	name := fmt.Sprintf("%s.func@%d", b.pass.Pkg.Name(), b.site(literal.Pos()).Line)
+	closure := b.newBody(b.keyAt(literal.Pos()), name)
+	b.link(b.self, literal.Pos(), edge{To: closure.self.Key, When: when})
+	closure.scanFunc(b.info.TypeOf(literal).(*types.Signature), literal.Body)
+}
+
+func (b body) use(id *ast.Ident, stack []ast.Node) {
+	obj := b.info.Uses[id]
+	if obj == nil || obj.Pkg() == nil {
+		return
+	}
+	if slices.ContainsFunc(slices.Collect(b.info.Instances[id].TypeArgs.Types()), isFloat) && b.follows(obj) {
+		b.flag(b.self, id.Pos(), hazard{Kind: Float, What: "uses " + displayName(obj) + " with floats"})
+	}
+	if !b.follows(obj) {
+		if kind := stdlibHazard(obj); kind != "" && (kind != MapOrder || !b.sortedAtOnce(stack)) {
+			b.flag(b.self, id.Pos(), hazard{Kind: kind, What: "uses " + displayName(obj)})
+		}
+	}
+	switch obj := obj.(type) {
+	case *types.Func:
+		b.mentionFunc(b.self, obj, id.Pos(), b.keptIn(stack))
+	case *types.Var:
+		if l, ok := b.locals[obj]; !ok {
+			b.mentionVar(b.self, obj, id.Pos(), "")
+		} else if l.owner != b.self.Key && b.holdsCode(obj.Type()) {
+			// Where the enclosing function is reached, so is all that it put in the variable.
+			b.link(b.self, id.Pos(), edge{To: b.varKey(obj), Unless: l.owner})
+		}
+	}
+}
+
+// keptIn returns the field that a function is being put in, as in Row{Draw: draw}.
+// Such a function counts only if the field is read.
+func (b body) keptIn(stack []ast.Node) key {
+	for _, n := range slices.Backward(stack) {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			continue
+		case *ast.KeyValueExpr:
+			if field := b.info.Uses[nameOf(n.Key)]; field != nil && b.follows(field) {
+				return funcField(field)
+			}
+		}
+		break
+	}
+	return ""
+}
+
+// sortedAtOnce reports whether the innermost call is the argument of slices.Sorted.
+func (b body) sortedAtOnce(stack []ast.Node) bool {
+	const selectorAndCall = 2
+	if len(stack) <= selectorAndCall {
+		return false
+	}
+	outer, ok := stack[len(stack)-1-selectorAndCall].(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	fn := funcOf(b.info, outer.Fun)
+	return fn != nil && fn.Pkg() != nil && qualifiedName(fn) == "slices.Sorted"
+}
+
+func (b body) assign(place, value ast.Expr) {
+	b.write(b.place(place), place.Pos(), "")
+	var when key
+	if selector, ok := place.(*ast.SelectorExpr); ok {
+		when = funcField(b.info.Uses[selector.Sel])
+	}
+	b.store(place, b.info.TypeOf(place), value, when)
+}
+
+func (b body) call(call *ast.CallExpr) {
+	switch builtinOf(b.info, call) {
+	case "copy", "clear", "delete":
+		b.write(b.referent(call.Args[0]), call.Pos(), "")
+	case "append":
+		if full, ok := ast.Unparen(call.Args[0]).(*ast.SliceExpr); !ok || !full.Slice3 {
+			b.write(b.referent(call.Args[0]), call.Pos(), "")
+		}
+	}
+	fn := funcOf(b.info, call.Fun)
+	if fn == nil || fn.Pkg() == nil {
+		return
+	}
+	if isGameConstructor(fn) && b.graph.Package != corePackage {
+		b.declareGame(call)
+		return
+	}
+	selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	selection := b.info.Selections[selector]
+	parameters := fn.Signature().Params()
+	for i, argument := range call.Args {
+		index := i
+		if selection != nil && selection.Kind() == types.MethodExpr {
+			index--
+		}
+		index = min(index, parameters.Len()-1)
+		b.handOver(fn, index, b.referent(argument), argument.Pos())
+		if b.follows(fn) {
+			b.flow(b.node(argumentKey(b.funcKey(fn), index)), b.info.TypeOf(argument), argument, "")
+		} else if index != receiver {
+			b.callEveryMethod(parameters.At(index).Type(), argument.Pos())
+		}
+		if selection != nil && selection.Kind() == types.MethodVal && b.follows(fn) {
+			// The method may keep its argument, as registry.Add(rule) does.
+			b.store(selector.X, b.info.TypeOf(argument), argument, "")
+		}
+	}
+}
+
+// bindReceiver passes x to the method in x.Method, whether or not it is called at once.
+func (b body) bindReceiver(selector *ast.SelectorExpr) {
+	selection := b.info.Selections[selector]
+	if selection == nil || selection.Kind() != types.MethodVal || selection.Obj().Pkg() == nil {
+		return
+	}
+	fn := selection.Obj().(*types.Func)
+	memory := b.referent(selector.X)
+	if is[*types.Pointer](fn.Signature().Recv().Type()) && !is[*types.Pointer](b.info.TypeOf(selector.X)) && !selection.Indirect() {
+		memory = b.place(selector.X)
+	}
+	b.handOver(fn, receiver, memory, selector.Sel.Pos())
+}
+
+// callEveryMethod assumes that the standard library calls the methods of an
+// interface that it is given, as sort and container/heap do.
+func (b body) callEveryMethod(parameter types.Type, pos token.Pos) {
+	if contract, ok := parameter.Underlying().(*types.Interface); ok {
+		for fn := range contract.Methods() {
+			b.mentionFunc(b.self, fn, pos, "")
+		}
+	}
+}

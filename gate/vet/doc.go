@@ -1,0 +1,13 @@
+// Package vet is the static determinism check. It starts at the functions that
+// a program gives to core.NewGame or core.NewLoadedGame, follows them across
+// packages, and reports whatever could give two machines different states,
+// each with its call chain and what to use in its place.
+//
+// A comment with a reason waives the line that it ends or stands above, or the
+// function that it documents:
+//
+//	//retick:allow the sum is the same in any order
+//
+// [Check] runs the check on packages, and [Analyzer] plugs into any go/analysis
+// driver.
+package vet

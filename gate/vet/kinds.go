@@ -1,0 +1,43 @@
+package vet
+
+// Kind is a class of finding.
+type Kind string
+
+// The kinds of finding.
+const (
+	MapOrder     Kind = "map-order"
+	Clock        Kind = "clock"
+	Randomness   Kind = "randomness"
+	Concurrency  Kind = "concurrency"
+	OutsideState Kind = "outside-state"
+	DataWrite    Kind = "data-write"
+	Float        Kind = "float"
+	Math         Kind = "math"
+	IO           Kind = "io"
+	UnstableSort Kind = "unstable-sort"
+	WordSize     Kind = "word-size"
+	MemoryLayout Kind = "memory-layout"
+	BadWaiver    Kind = "bad-waiver"
+)
+
+var advice = map[Kind]string{
+	MapOrder:     "map order is random; use a slice, or range over slices.Sorted(maps.Keys(m))",
+	Clock:        "clocks differ between machines; count ticks with Frame.Tick",
+	Randomness:   "it does not follow from the match's seed; keep a core.Rand in the state",
+	Concurrency:  "scheduling differs between runs; do the work in order, on the step's own goroutine",
+	OutsideState: "a rewind does not undo that; keep the value in the state",
+	DataWrite:    "every copy of the match shares it and a rewind does not undo that; keep the value in the state",
+	Float:        "builds fuse, round and convert floats differently; use core/fixed",
+	Math:         "its result differs between builds; use core/fixed",
+	IO:           "the world differs between machines and ticks are stepped again; pass it in as setup or assets, or out as an event",
+	UnstableSort: "the order of equal elements may change with the Go version; use slices.SortStableFunc",
+	WordSize:     "int has 32 bits on some builds; use int32 or int64",
+	MemoryLayout: "byte order and padding differ between builds; use shifts or binary.LittleEndian",
+	BadWaiver:    "say why it is safe, as in " + waiverPrefix + " the sum is the same in any order",
+}
+
+// harmlessBeforeMatch reports whether code that prepares data may do this. A
+// cache behind a lock is a fine way to load a track.
+func (k Kind) harmlessBeforeMatch() bool {
+	return k == OutsideState || k == Concurrency
+}

@@ -1,0 +1,56 @@
+// Package library is imported by the test games. A comment "want KIND" marks
+// each line that must be reported.
+package library
+
+import (
+	"math"
+	"time"
+)
+
+func Outer() int64 { return inner() }
+
+func inner() int64 { return time.Now().Unix() } // want clock
+
+func NeverCalled() int64 { return time.Now().Unix() }
+
+type Counter struct{ n int32 }
+
+func (c *Counter) Next() int32 { c.bump(); return c.n }
+func (c *Counter) Peek() int32 { return c.n }
+func (c *Counter) bump()       { c.n++ }
+
+var Shared int32
+
+var Sines [16]int32
+
+func init() { fill(Sines[:]) }
+
+func fill(table []int32) {
+	for i := range table {
+		sine := math.Sin(float64(i)) // want math
+		table[i] = int32(sine)       // want float
+	}
+}
+
+func Double[T int32 | float64](x T) T { return x + x }
+
+func Count[M ~map[int32]int32](m M) (n int32) {
+	for key := range m { // want map-order
+		n = key
+	}
+	return n
+}
+
+func Apply[T interface{ Apply() }](rule T) { rule.Apply() }
+
+func Each(visit func()) { visit() }
+
+var registry []func()
+
+func Register(rule func()) { registry = append(registry, rule) }
+
+func RunRegistered() {
+	for _, rule := range registry {
+		rule()
+	}
+}
