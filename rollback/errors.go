@@ -1,0 +1,21 @@
+package rollback
+
+import (
+	"errors"
+
+	"github.com/retick/retick/rollback/internal/packet"
+)
+
+var (
+	// ErrMalformed means that a packet broke the protocol. Close the connection that it came on.
+	ErrMalformed = packet.ErrMalformed
+	// ErrIncompatible means that a session has another protocol, game, revision, schema or match than the host.
+	// The error's text says which, and is fit to show to the player.
+	ErrIncompatible = errors.New("cannot join this match")
+	// ErrUnknownPeer means that a host has no such connection.
+	ErrUnknownPeer = errors.New("no such peer")
+	// ErrNotOwner means that a session was asked to act for a seat that it does not have.
+	ErrNotOwner = errors.New("the session does not own the seat")
+	// ErrTooManyCommands means that [MaxPendingCommands] are waiting to be sealed. Try again later.
+	ErrTooManyCommands = errors.New("too many commands are waiting to be sealed")
+)

@@ -1,0 +1,192 @@
+package rollback
+
+import (
+	"time"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback/internal/delta"
+	"github.com/retick/retick/rollback/internal/packet"
+)
+
+// Host owns a match's clock, seals its frames and holds its true state.
+//
+// Tell it of each connection with [Host.Join], [Host.Watch] or [Host.JoinPad], give it their packets through
+// [Host.Receive], and call [Host.Advance] whenever [Host.Wake] says.
+type Host struct {
+	options HostOptions
+	hello   packet.Hello
+	codec   delta.Codec
+	layout  *core.InputLayout
+	buttons []button
+	watch   stopwatch
+	// window and history are the limits of the same names, in ticks.
+	window, history core.Tick
+
+	live    feed
+	delayed *feed // nil without a spectator delay
+	log     codedLog
+	// before has the inputs of the last frame while the next is built.
+	before []byte
+
+	seats []seat
+	// taken are the seats that are not empty, awaited those that the start waits for, and commanding those with
+	// commands to seal.
+	taken, awaited, commanding Seats
+	peers                      []*peer
+	peersByID                  map[PeerID]*peer
+
+	running bool
+	// due is when the next frame is to be sealed, and sentAt when datagrams last went out.
+	due, sentAt span
+	// waiting is set while a frame is overdue, and urgent when Advance has work that should not wait for its time.
+	waiting, urgent bool
+	failure         error
+
+	out     outbox
+	scratch []byte
+	// arriving holds the rows of an uplink while it is checked.
+	arriving rowRing
+}
+
+// NewHost returns a host for a match, which it goes on to step. The match may be at tick 0, or under way: rebuilt
+// from a journal after a crash, or taken over from a replay.
+func NewHost(match *core.Match, options HostOptions) (*Host, error) {
+	options, err := options.withDefaults(match)
+	if err != nil {
+		return nil, err
+	}
+	spec, layout := match.Spec(), match.Input()
+	h := &Host{
+		options: options, hello: helloOf(match), layout: layout, buttons: buttonsOf(layout.PressMask),
+		codec: delta.Codec{Seats: spec.Seats, Size: layout.Size}, watch: newStopwatch(spec.TickRate),
+		before: make([]byte, spec.Seats*layout.Size),
+		taken:  options.Players | options.Absent, awaited: options.Players,
+		peersByID: map[PeerID]*peer{}, sentAt: longAgo, urgent: true,
+	}
+	h.window, h.history = h.watch.ticks(Window), h.watch.ticks(history)+core.ChecksumInterval
+	h.log = newCodedLog(h.history+h.watch.ticks(options.SpectatorDelay)+1, match.Tick())
+	h.arriving = newRowRing(h.window, len(h.before))
+	// Until the first frame says otherwise, sessions predict that everyone made it.
+	marks := core.Marks{Present: uint32(options.Players), Away: uint32(options.Absent &^ options.Players)}
+	h.live = newFeed(match, h.codec, marks)
+	if options.SpectatorDelay > 0 {
+		delayed := newFeed(match.Clone(), h.codec, marks)
+		h.delayed = &delayed
+	}
+	h.seats = make([]seat, spec.Seats)
+	for i := range h.seats {
+		h.seats[i] = newSeat(h.maxAhead(), layout.Size, len(h.buttons))
+	}
+	return h, nil
+}
+
+// maxAhead is the furthest past its last frame that a session may send inputs: its window and its delay.
+func (h *Host) maxAhead() core.Tick { return 2*h.window + 1 }
+
+// Match returns the true state, to read.
+func (h *Host) Match() *core.Match { return h.live.match }
+
+// Marks returns those of the last sealed frame.
+func (h *Host) Marks() core.Marks { return h.live.frame.Marks }
+
+// Started reports whether the wait for players has ended.
+func (h *Host) Started() bool { return h.running }
+
+// Done reports whether the match is over and every session that still listens has acknowledged its end. The last
+// frames go out as reliable messages, so only delayed spectators and desyncs need a host to outlive its match.
+func (h *Host) Done() bool {
+	for _, p := range h.peers {
+		if (p.state == following || p.state == syncing) && (p.syncDue || p.acked < h.live.tick()) {
+			return false
+		}
+	}
+	return h.live.match.Over()
+}
+
+// Receive takes a datagram or message, with the time at which it arrived. It keeps none of data. After an error,
+// which wraps [ErrMalformed], [ErrIncompatible] or [ErrUnknownPeer], the connection should be closed; the match and
+// the other connections are unharmed.
+func (h *Host) Receive(at time.Duration, from PeerID, data []byte) error {
+	p := h.peersByID[from]
+	if p == nil {
+		return ErrUnknownPeer
+	}
+	p.stats.BytesReceived += int64(len(data))
+	switch kind := packet.KindOf(data); {
+	case (kind == packet.KindPad) != (p.pad != nil):
+		return packet.Malformed("kind %#x is not for this type of connection", byte(kind))
+	case kind == packet.KindTick:
+		return h.receiveUplink(h.watch.at(at), p, data)
+	case kind == packet.KindPad:
+		return h.receivePad(h.watch.at(at), p, data)
+	case kind == packet.KindHello:
+		return h.receiveHello(p, data)
+	case kind == packet.KindResync:
+		return h.receiveResync(p, data)
+	case kind == packet.KindCommand:
+		return h.receiveCommand(p, data)
+	default:
+		return packet.Malformed("a host takes no packet of kind %#x", byte(kind))
+	}
+}
+
+// Advance seals the frames that are due and returns the packets to send, which are valid until its next call. It
+// is cheap to call early. If it is called more than a quarter of a second late, the match has paused meanwhile.
+//
+// An error is a [*core.PanicError], and ends the match.
+func (h *Host) Advance(now time.Duration) ([]Packet, error) {
+	if h.failure != nil {
+		return nil, h.failure
+	}
+	h.out.reset()
+	h.watch.advance(now)
+	h.urgent = false
+	if !h.running {
+		h.startIfReady()
+	}
+	ticked := false
+	for h.running && h.due <= h.watch.now && !h.mustWait() {
+		if h.failure = h.tick(); h.failure != nil {
+			return nil, h.failure
+		}
+		ticked = true
+	}
+	beat := ticked || h.watch.now-h.sentAt >= h.watch.beat
+	if beat {
+		h.sentAt = h.watch.now
+	}
+	for _, p := range h.peers {
+		h.serve(p, beat)
+	}
+	return h.out.packets, nil
+}
+
+// Wake returns the time at which Advance should next be called. Every other method may bring it forward.
+func (h *Host) Wake() time.Duration {
+	next := h.sentAt + h.watch.beat
+	switch {
+	case h.urgent:
+		return h.watch.last
+	case h.waiting:
+		next = min(next, h.due+h.watch.span(h.options.MaxWait))
+	case h.running:
+		next = min(next, h.due)
+	}
+	return h.watch.last + h.watch.duration(max(next-h.watch.now, 0))
+}
+
+func (h *Host) startIfReady() {
+	var ready Seats
+	for _, p := range h.peers {
+		if p.ready {
+			ready |= p.seats
+		}
+	}
+	if h.awaited&^ready != 0 && h.watch.now < h.watch.span(h.options.StartWait) {
+		return
+	}
+	h.running, h.due = true, h.watch.now+h.watch.span(countdown)
+	for seat := range ready.All() {
+		h.seats[seat].heardAt = h.due
+	}
+}

@@ -1,0 +1,222 @@
+package rollback
+
+import (
+	"slices"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback/internal/packet"
+)
+
+// PeerStats counts what a host has seen of one connection.
+type PeerStats struct {
+	BytesSent, BytesReceived int64
+	// LateInputs counts the ticks at which a present seat's input was missing when due.
+	LateInputs int64
+	// Snapshots counts those sent, the first included. Desyncs counts the failed checksums that the session reported.
+	Snapshots, Desyncs int64
+}
+
+type peerState uint8
+
+const (
+	// greeting has not said hello. A pad stays so.
+	greeting peerState = iota
+	// behind gets nothing but a sync, once it is heard from.
+	behind
+	// syncing has been sent a sync, and gets datagrams once it shows that it has it.
+	syncing
+	// following gets frames.
+	following
+)
+
+type peer struct {
+	id    PeerID
+	seats Seats
+	feed  *feed
+	pad   *padReceiver
+	state peerState
+	ready bool
+
+	// generation numbers the last sync. Uplinks name the one whose seats they carry, and those from before a
+	// session fell behind are void, because their ticks are too old to expand.
+	generation uint8
+	seatsAt    [packet.Generations]Seats
+	valid      [packet.Generations]bool
+	syncDue    bool
+	syncedAt   span
+
+	// acked is the first frame that it lacks. streamed and datagrammed are the first not yet sent in those ways.
+	acked, streamed, datagrammed core.Tick
+	progressAt                   span
+	gap                          bool
+	// nextInput is the tick after its newest input.
+	nextInput core.Tick
+	ackDue    bool
+	lateTick  core.Tick
+	// unacked are its seats with sealed commands that it has not been told of.
+	unacked Seats
+
+	echo           packet.Echo
+	echoDue        bool
+	probeAt        span
+	received, sent uint8
+
+	stats PeerStats
+}
+
+// Join adds a connection that runs a [Session] and gives it seats, as [Host.Assign] does. With no seats it sees the
+// match as it happens, as a screen for pads must. An id that is in use is disconnected first.
+func (h *Host) Join(id PeerID, seats Seats) error {
+	if err := checkSeats(seats, len(h.seats)); err != nil {
+		return err
+	}
+	h.assign(h.addPeer(id), seats)
+	return nil
+}
+
+// Watch adds a spectator's connection, which runs a [Session] and is kept [HostOptions.SpectatorDelay] behind.
+func (h *Host) Watch(id PeerID) {
+	if p := h.addPeer(id); h.delayed != nil {
+		p.feed = h.delayed
+	}
+}
+
+// JoinPad adds a connection that runs a pad.Sender for one seat. It is sent nothing, and is never waited for.
+func (h *Host) JoinPad(id PeerID, seat int) error {
+	if seat < 0 || seat >= len(h.seats) {
+		return noSuchSeat(seat, len(h.seats))
+	}
+	p := h.addPeer(id)
+	p.pad = newPadReceiver(h.layout.PressMask)
+	h.assign(p, SeatsOf(seat))
+	h.awaited &^= p.seats
+	return nil
+}
+
+// Assign changes the seats of a session's connection. It takes them from any other, whose session is told. A new
+// seat is away until its inputs arrive, and so is one that the connection gives up.
+func (h *Host) Assign(id PeerID, seats Seats) error {
+	p := h.peersByID[id]
+	if p == nil || p.pad != nil {
+		return ErrUnknownPeer
+	}
+	if err := checkSeats(seats, len(h.seats)); err != nil {
+		return err
+	}
+	if seats != 0 && p.feed != &h.live {
+		p.feed = &h.live
+		p.fallBehind()
+	}
+	h.assign(p, seats)
+	return nil
+}
+
+// Disconnect forgets a connection. Its seats are away from the next frame.
+func (h *Host) Disconnect(id PeerID) {
+	p := h.peersByID[id]
+	if p == nil {
+		return
+	}
+	h.assign(p, 0)
+	delete(h.peersByID, id)
+	h.peers = slices.DeleteFunc(h.peers, func(other *peer) bool { return other == p })
+}
+
+// Vacate makes seats empty from the next frame, and takes them from their connections: their players have left.
+func (h *Host) Vacate(seats Seats) {
+	for seat := range (seats & h.taken).All() {
+		h.setOwner(seat, nil)
+	}
+	h.taken &^= seats
+	h.awaited &^= seats
+}
+
+// Stats returns the counts of a connection, which are zero for an unknown one.
+func (h *Host) Stats(id PeerID) PeerStats {
+	if p := h.peersByID[id]; p != nil {
+		return p.stats
+	}
+	return PeerStats{}
+}
+
+func (h *Host) addPeer(id PeerID) *peer {
+	h.Disconnect(id)
+	p := &peer{id: id, feed: &h.live, syncedAt: longAgo, lateTick: -1}
+	h.peers = append(h.peers, p)
+	h.peersByID[id] = p
+	return p
+}
+
+func (h *Host) assign(p *peer, seats Seats) {
+	for seat := range (p.seats &^ seats).All() {
+		h.setOwner(seat, nil)
+	}
+	for seat := range (seats &^ p.seats).All() {
+		h.setOwner(seat, p)
+	}
+	h.taken |= seats
+}
+
+func (h *Host) setOwner(index int, owner *peer) {
+	seat := &h.seats[index]
+	for _, p := range [...]*peer{seat.owner, owner} {
+		if p != nil {
+			p.seats ^= SeatsOf(index)
+			p.syncDue, p.syncedAt = true, longAgo
+		}
+	}
+	seat.owner = owner
+	if owner == nil {
+		seat.heardAt = longAgo
+	}
+	h.dropUnsealed(index)
+	h.urgent = true
+}
+
+// dropUnsealed forgets what a seat's last session sent ahead.
+func (h *Host) dropUnsealed(index int) {
+	h.seats[index].dropUnsealed(h.live.tick())
+	h.commanding &^= SeatsOf(index)
+}
+
+func (p *peer) fallBehind() {
+	if p.state != greeting {
+		p.state, p.valid = behind, [packet.Generations]bool{}
+	}
+}
+
+func (h *Host) receiveHello(p *peer, data []byte) error {
+	var hello packet.Hello
+	if err := hello.Parse(data); err != nil {
+		return err
+	}
+	if err := compareHellos(&h.hello, &hello); err != nil {
+		return err
+	}
+	p.state, p.ready, p.nextInput = behind, false, 0
+	p.fallBehind()
+	for seat := range p.seats.All() {
+		h.dropUnsealed(seat)
+	}
+	h.requestSync(p)
+	return nil
+}
+
+func (h *Host) receiveResync(p *peer, data []byte) error {
+	var resync packet.Resync
+	if err := resync.Parse(data); err != nil {
+		return err
+	}
+	if p.state != greeting {
+		p.stats.Desyncs++
+		h.requestSync(p)
+	}
+	return nil
+}
+
+func (h *Host) requestSync(p *peer) {
+	p.syncDue = true
+	h.urgent = h.urgent || h.maySync(p)
+}
+
+func (h *Host) maySync(p *peer) bool { return h.watch.now-p.syncedAt >= h.watch.span(syncInterval) }

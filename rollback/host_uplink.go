@@ -1,0 +1,100 @@
+package rollback
+
+import (
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback/internal/packet"
+)
+
+func (h *Host) receiveUplink(at span, p *peer, data []byte) error {
+	var up packet.Uplink
+	if err := up.Parse(data); err != nil {
+		return err
+	}
+	p.received++
+	if p.state == behind {
+		h.requestSync(p)
+	}
+	if !p.valid[up.Generation] {
+		return nil
+	}
+	tip := int64(p.feed.tick())
+	ack := packet.Expand(up.Ack, tip)
+	if ack > tip {
+		return packet.Malformed("an uplink acknowledges tick %d of %d", ack, tip)
+	}
+	if up.HasInputs {
+		if err := h.receiveInputs(p, p.seatsAt[up.Generation], ack+int64(up.Ahead), up.Inputs); err != nil {
+			return err
+		}
+	}
+	if acked := core.Tick(ack); acked >= p.acked {
+		if acked > p.acked {
+			p.acked, p.progressAt = acked, h.watch.now
+		}
+		p.gap = up.Gap
+	}
+	if p.state == syncing {
+		p.state, p.gap, p.progressAt = following, true, h.watch.now
+	}
+	p.ready = p.ready || up.Ready
+	if up.HasProbe {
+		p.echo.Probe, p.echo.Received, p.probeAt, p.echoDue = up.Probe, p.received, at, true
+	}
+	return nil
+}
+
+// receiveInputs takes coded rows of some seats, from the newest tick back. It reads only those that are new.
+func (h *Host) receiveInputs(p *peer, seats Seats, newestTick int64, coded []byte) error {
+	tip := h.live.tick()
+	if seats == 0 {
+		return packet.Malformed("an uplink has inputs, and its sender no seat")
+	}
+	if newestTick < 0 || newestTick >= int64(tip+h.maxAhead()) {
+		return packet.Malformed("an uplink has an input for tick %d, at tick %d", newestTick, tip)
+	}
+	p.ackDue = true
+	newest := core.Tick(newestTick)
+	if newest < p.nextInput {
+		return nil
+	}
+	oldest, wanted := newest, max(p.nextInput, newest-h.window)
+	row := h.arriving.at(newest)
+	clear(row)
+	for {
+		var err error
+		if coded, _, err = h.codec.ApplyRow(row, coded, uint32(seats)); err != nil {
+			return err
+		}
+		if oldest == wanted || len(coded) == 0 {
+			break
+		}
+		oldest--
+		copy(h.arriving.at(oldest), row)
+		row = h.arriving.at(oldest)
+	}
+	p.nextInput = newest + 1
+	h.urgent = h.urgent || h.waiting
+	// Seats that have passed to another connection are left out.
+	for index := range (seats & p.seats).All() {
+		h.takeInputs(index, oldest, newest)
+	}
+	return nil
+}
+
+func (h *Host) takeInputs(index int, oldest, newest core.Tick) {
+	seat, tip := &h.seats[index], h.live.tick()
+	for tick := max(oldest, seat.next); tick <= newest; tick++ {
+		input := h.arriving.at(tick)[index*h.layout.Size:][:h.layout.Size]
+		if tick >= tip {
+			seat.store(tick, input)
+		} else {
+			seat.presses.note(h.buttons, input)
+		}
+	}
+	seat.next = max(seat.next, newest+1)
+	// In lockstep a session whose delay is shorter than its round trip can catch up only if it is waited for.
+	if h.options.Mode == Lockstep && newest >= tip-h.window && h.isAway(seat) {
+		seat.heardAt = h.watch.now
+		seat.presses.forget()
+	}
+}

@@ -1,0 +1,78 @@
+package packet
+
+import "encoding/binary"
+
+// Downlink carries sealed frames to a session: each tick as a datagram, and on the stream when they do not fit one.
+//
+//	flags u8 | end u16 | [input ack varint] | [echo] | frames, newest first
+type Downlink struct {
+	// Running says that the host has set the time of its next seal.
+	Running bool
+	// End is the low bits of the tick after the newest frame.
+	End uint16
+	// InputAck is the tick after the newest input that the host has from this session, less End.
+	HasInputAck bool
+	InputAck    int32
+	HasEcho     bool
+	Echo        Echo
+	Frames      []byte
+}
+
+// Echo answers a probe. Its times are in [TimeUnits], and its counts wrap.
+//
+//	probe u8 | held varint | arrival varint | received u8 | sent u8 | late u8
+type Echo struct {
+	Probe uint8
+	// Held is how long the host had the probe before it answered.
+	Held int32
+	// Arrival is when the probe came, less when the frame of tick End is due.
+	Arrival int32
+	// Received counts the uplinks up to the probe, Sent the downlink datagrams up to this one, and Late the ticks
+	// at which an input of this session was missing when due.
+	Received, Sent, Late uint8
+}
+
+// MaxDownlinkHeader is the most bytes that come before the frames.
+const MaxDownlinkHeader = 7 + 3*binary.MaxVarintLen32
+
+const (
+	downlinkRunning = 1 << iota
+	downlinkInputAck
+	downlinkEcho
+	downlinkUnknown
+)
+
+// Append appends the packet.
+func (d *Downlink) Append(dst []byte) []byte {
+	flags := flagIf(d.Running, downlinkRunning) | flagIf(d.HasInputAck, downlinkInputAck) | flagIf(d.HasEcho, downlinkEcho)
+	dst = append(dst, flags, byte(d.End), byte(d.End>>8))
+	if d.HasInputAck {
+		dst = binary.AppendVarint(dst, int64(d.InputAck))
+	}
+	if d.HasEcho {
+		dst = binary.AppendVarint(append(dst, d.Echo.Probe), int64(d.Echo.Held))
+		dst = append(binary.AppendVarint(dst, int64(d.Echo.Arrival)), d.Echo.Received, d.Echo.Sent, d.Echo.Late)
+	}
+	if len(d.Frames) > 0 {
+		dst = append(dst, d.Frames...)
+	}
+	return dst
+}
+
+// Parse fills a zero Downlink from a packet, whose memory it shares.
+func (d *Downlink) Parse(data []byte) error {
+	r := Reader{Rest: data}
+	flags := r.Uint8()
+	if flags >= downlinkUnknown {
+		return Malformed("a downlink has the unknown flags %#x", flags)
+	}
+	d.Running, d.End = flags&downlinkRunning != 0, r.Uint16()
+	if d.HasInputAck = flags&downlinkInputAck != 0; d.HasInputAck {
+		d.InputAck = r.Varint()
+	}
+	if d.HasEcho = flags&downlinkEcho != 0; d.HasEcho {
+		d.Echo = Echo{Probe: r.Uint8(), Held: r.Varint(), Arrival: r.Varint(), Received: r.Uint8(), Sent: r.Uint8(), Late: r.Uint8()}
+	}
+	d.Frames = r.Rest
+	return r.Err("a downlink")
+}

@@ -1,0 +1,87 @@
+package packet
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+)
+
+// Sync gives a session its seats, a snapshot, and the frames since.
+//
+//	kind | generation u8 | lockstep u8 | epoch u32 | seats u32 | commands u32 for each seat |
+//	tick u32 | end u32 | checksum u64 | length u32 | snapshot | length u32 | base | frames, newest first
+type Sync struct {
+	Generation uint8
+	Lockstep   bool
+	Epoch      uint32
+	Seats      uint32
+	// Commands counts the sealed commands of each seat in Seats, by seat.
+	Commands [32]uint32
+	// Tick and Checksum are the snapshot's. End is the tick after the newest frame.
+	Tick, End int32
+	Checksum  uint64
+	Snapshot  []byte
+	// Base is the frame that the oldest of Frames is coded against, itself coded against an empty one.
+	Base   []byte
+	Frames []byte
+}
+
+// MaxTick leaves room to count ahead of any tick without overflow.
+const MaxTick = math.MaxInt32 - 1<<20
+
+// Append appends the packet.
+func (s *Sync) Append(dst []byte) []byte {
+	le := binary.LittleEndian
+	dst = append(dst, byte(KindSync), s.Generation, flagIf(s.Lockstep, 1))
+	dst = le.AppendUint32(le.AppendUint32(dst, s.Epoch), s.Seats)
+	for rest := s.Seats; rest != 0; rest &= rest - 1 {
+		dst = le.AppendUint32(dst, s.Commands[bits.TrailingZeros32(rest)])
+	}
+	dst = le.AppendUint64(le.AppendUint32(le.AppendUint32(dst, uint32(s.Tick)), uint32(s.End)), s.Checksum)
+	dst = append(le.AppendUint32(dst, uint32(len(s.Snapshot))), s.Snapshot...)
+	dst = append(le.AppendUint32(dst, uint32(len(s.Base))), s.Base...)
+	return append(dst, s.Frames...)
+}
+
+// Parse fills a zero Sync from a packet, whose memory it shares.
+func (s *Sync) Parse(data []byte) error {
+	r := Reader{Rest: data}
+	r.Uint8()
+	s.Generation = r.Uint8()
+	mode := r.Uint8()
+	s.Lockstep, s.Epoch, s.Seats = mode == 1, r.Uint32(), r.Uint32()
+	for rest := s.Seats; rest != 0; rest &= rest - 1 {
+		s.Commands[bits.TrailingZeros32(rest)] = r.Uint32()
+	}
+	s.Tick, s.End, s.Checksum = int32(r.Uint32()), int32(r.Uint32()), r.Uint64()
+	s.Snapshot = r.Bytes(int(r.Uint32()))
+	s.Base = r.Bytes(int(r.Uint32()))
+	s.Frames = r.Rest
+	switch {
+	case s.Generation >= Generations || mode > 1:
+		return Malformed("a sync has generation %d and mode %d", s.Generation, mode)
+	case s.Tick < 0 || s.End < s.Tick || s.End > MaxTick:
+		return Malformed("a sync runs from tick %d to %d", s.Tick, s.End)
+	}
+	return r.Err("a sync")
+}
+
+// Resync asks for a Sync, after a checksum has failed.
+//
+//	kind | tick u32
+type Resync struct {
+	Tick int32
+}
+
+// Append appends the packet.
+func (s *Resync) Append(dst []byte) []byte {
+	return binary.LittleEndian.AppendUint32(append(dst, byte(KindResync)), uint32(s.Tick))
+}
+
+// Parse fills s from a packet.
+func (s *Resync) Parse(data []byte) error {
+	r := Reader{Rest: data}
+	r.Uint8()
+	s.Tick = int32(r.Uint32())
+	return r.End("a resync")
+}

@@ -1,0 +1,70 @@
+package packet
+
+import "encoding/binary"
+
+// Uplink is the datagram that a session sends each tick.
+//
+//	flags u8 | ack u16 | [probe u8] | [ahead varint | inputs, newest first]
+type Uplink struct {
+	// Generation is that of the last Sync that the session took.
+	Generation uint8
+	// Ready says that the session has set its clock.
+	Ready bool
+	// Gap says that it has seen frames beyond one that it lacks.
+	Gap bool
+	// Ack is the low bits of the first tick whose frame it lacks.
+	Ack uint16
+	// Probe asks for an Echo.
+	HasProbe bool
+	Probe    uint8
+	// Ahead is the tick of the newest input, less the acknowledged tick.
+	HasInputs bool
+	Ahead     int32
+	Inputs    []byte
+}
+
+// maxUplink holds one row of 32 inputs of 32 bytes, which goes as a message.
+const maxUplink = 1300
+
+const (
+	uplinkReady = 8 << iota
+	uplinkGap
+	uplinkProbe
+	uplinkInputs
+)
+
+// Append appends the packet.
+func (u *Uplink) Append(dst []byte) []byte {
+	flags := u.Generation%Generations | flagIf(u.Ready, uplinkReady) | flagIf(u.Gap, uplinkGap) |
+		flagIf(u.HasProbe, uplinkProbe) | flagIf(u.HasInputs, uplinkInputs)
+	dst = append(dst, flags, byte(u.Ack), byte(u.Ack>>8))
+	if u.HasProbe {
+		dst = append(dst, u.Probe)
+	}
+	if u.HasInputs {
+		dst = append(binary.AppendVarint(dst, int64(u.Ahead)), u.Inputs...)
+	}
+	return dst
+}
+
+// Parse fills a zero Uplink from a packet, whose memory it shares.
+func (u *Uplink) Parse(data []byte) error {
+	if len(data) > maxUplink {
+		return Malformed("an uplink has %d bytes, and the limit is %d", len(data), maxUplink)
+	}
+	r := Reader{Rest: data}
+	flags := r.Uint8()
+	u.Generation, u.Ready, u.Gap = flags%Generations, flags&uplinkReady != 0, flags&uplinkGap != 0
+	u.Ack = r.Uint16()
+	if u.HasProbe = flags&uplinkProbe != 0; u.HasProbe {
+		u.Probe = r.Uint8()
+	}
+	if u.HasInputs = flags&uplinkInputs != 0; !u.HasInputs {
+		return r.End("an uplink")
+	}
+	u.Ahead = r.Varint()
+	if u.Inputs = r.Rest; len(u.Inputs) == 0 {
+		return Malformed("an uplink lacks its inputs")
+	}
+	return nil
+}

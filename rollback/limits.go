@@ -1,0 +1,62 @@
+package rollback
+
+import (
+	"time"
+
+	"github.com/retick/retick/rollback/internal/packet"
+)
+
+// Defaults of the options.
+const (
+	// DefaultAwayAfter outlasts a burst of loss, but not a player's patience.
+	DefaultAwayAfter = time.Second
+	// DefaultStartWait is how long tick 0 waits for players to load.
+	DefaultStartWait = 15 * time.Second
+	// DefaultResumeWait is how long a match that is already under way waits for its players to come back.
+	DefaultResumeWait = 30 * time.Second
+)
+
+// Limits that callers can meet.
+const (
+	// Window is the furthest that a session predicts beyond its sealed frames, and the longest input delay.
+	Window = time.Second
+	// MaxDatagram is the largest packet that is not [Packet.Reliable].
+	MaxDatagram = packet.MaxDatagram
+	// MaxSpectatorDelay bounds the frames that a host keeps.
+	MaxSpectatorDelay = 10 * time.Minute
+	// MaxPendingCommands is how many of a seat's commands may wait to be sealed.
+	MaxPendingCommands = 64
+	// CommandsPerSecond and CommandBurst are the rate at which a seat's commands are sealed.
+	CommandsPerSecond = 30
+	CommandBurst      = 16
+)
+
+const (
+	// framesPerDatagram survives bursts of five lost datagrams. More costs bytes, and fewer deepens rewinds.
+	framesPerDatagram = 6
+	// commandsPerSeatFrame keeps a frame's commands under the 255 that it can count.
+	commandsPerSeatFrame = 4
+	// maxOwedPresses keeps a button from playing on long after a player has let go.
+	maxOwedPresses = 4
+
+	// countdown lies between the decision to start and the first seal, so that the first inputs land in time.
+	countdown = 500 * time.Millisecond
+	// maxBeat is the longest wait before a lost datagram is repeated, however slow the game's ticks.
+	maxBeat = time.Second / 30
+	// maxPause is the longest gap between calls that is caught up on. The rest of a longer one never happened.
+	maxPause = 250 * time.Millisecond
+	// silenceLimit is how long a host sends frames that are not acknowledged. After it, a snapshot is due.
+	silenceLimit = 2 * time.Second
+	// history is how long a snapshot may take to arrive and still be followed by frames.
+	history = 15 * time.Second
+	// syncInterval is the least time between the snapshots that one connection can ask for.
+	syncInterval = 500 * time.Millisecond
+	// eventGrace is how much later a rewind may move an event without its being cancelled and reported anew.
+	eventGrace = 200 * time.Millisecond
+
+	// padGap is a silence after which a pad's presses are old. It is ignored for padMute more, as a backlog drains.
+	padGap  = 500 * time.Millisecond
+	padMute = 100 * time.Millisecond
+	// padRestart is a silence after which any sequence number is new.
+	padRestart = 10 * time.Second
+)

@@ -1,0 +1,73 @@
+package pad
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/retick/retick/rollback/internal/packet"
+)
+
+const (
+	// minInterval caps the rate at about one datagram a tick.
+	minInterval = 15 * time.Millisecond
+	// idleInterval keeps the seat present while nothing changes.
+	idleInterval = 100 * time.Millisecond
+	// repeats is how many datagrams carry a change at the full rate, in case some are lost.
+	repeats = 3
+)
+
+// Sender turns a controller's state into datagrams for a host's Receive. It does no I/O and reads no clock.
+type Sender struct {
+	pressMask []byte
+	state     packet.Pad
+	due       time.Duration
+	sentAt    time.Duration
+	started   bool
+	toRepeat  int
+	buffer    []byte
+}
+
+// NewSender returns a sender for a game whose input has this press mask, which is as long as a packed input: the
+// PressMask of its core.InputLayout. One sender serves any number of connections and matches.
+func NewSender(pressMask []byte) *Sender {
+	return &Sender{
+		pressMask: bytes.Clone(pressMask),
+		state:     packet.Pad{Input: make([]byte, len(pressMask)), Presses: make([]byte, packet.PressCountBytes(pressMask))},
+	}
+}
+
+// SetInput gives the controller's state as a packed input. Call it on every change, so that no tap is missed.
+// Bytes beyond the input's size are ignored, and missing ones are zero.
+func (s *Sender) SetInput(packed []byte) {
+	button := 0
+	for i, mask := range s.pressMask {
+		var next byte
+		if i < len(packed) {
+			next = packed[i]
+		}
+		for ; mask != 0; mask &= mask - 1 {
+			if next&^s.state.Input[i]&mask&-mask != 0 {
+				s.state.Presses.Increment(button)
+			}
+			button++
+		}
+		if next != s.state.Input[i] {
+			s.state.Input[i], s.toRepeat, s.due = next, repeats, s.sentAt+minInterval
+		}
+	}
+}
+
+// Advance returns the datagram to send now, or nil. It is valid until the next call. Call it after SetInput and
+// about once a frame, with the time since any fixed moment.
+func (s *Sender) Advance(now time.Duration) []byte {
+	if s.started && now < s.due {
+		return nil
+	}
+	s.started, s.sentAt, s.due = true, now, now+idleInterval
+	if s.toRepeat = max(s.toRepeat-1, 0); s.toRepeat > 0 {
+		s.due = now + minInterval
+	}
+	s.state.Sequence++
+	s.buffer = s.state.Append(s.buffer[:0])
+	return s.buffer
+}

@@ -1,0 +1,274 @@
+package rollback
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback/internal/delta"
+	"github.com/retick/retick/rollback/internal/packet"
+)
+
+// Delay chooses a session's input delay. The zero value is [AutoDelay].
+type Delay struct {
+	fixed bool
+	ticks core.Tick
+}
+
+// AutoDelay follows the connection: a little delay in rollback mode to shorten rewinds, and in lockstep enough that
+// the host need not wait.
+var AutoDelay Delay
+
+// FixedDelay is a delay of so many ticks, from none to [Window].
+func FixedDelay(ticks int) Delay {
+	return Delay{fixed: true, ticks: core.Tick(min(max(ticks, -1), packet.MaxTick))}
+}
+
+// SessionOptions configures a [Session]. The mode and the seats come from the host.
+type SessionOptions struct {
+	Delay Delay
+	// KeepPrevious pays one more copy of the state each tick for [Session.Previous].
+	KeepPrevious bool
+}
+
+// Output is what one [Session.Advance] has to tell. It is valid until the next call of Advance or Receive.
+type Output struct {
+	Packets []Packet
+	Events  []Event
+	// Checksums are those that the session computed from its own sealed states.
+	Checksums []Checksum
+	// Desyncs have just been healed.
+	Desyncs []Desync
+	// Rewound is the number of predicted ticks that were thrown away, so what is drawn may have to be eased over.
+	Rewound int
+	// Jumped says that the state was replaced by a snapshot.
+	Jumped bool
+	// NewEpoch says that the host has restarted, and that frames after the snapshot's tick are void.
+	NewEpoch bool
+	// LostSeats have been given to another connection, or vacated.
+	LostSeats Seats
+}
+
+// Checksum is the hash of the sealed state at a tick.
+type Checksum struct {
+	Tick core.Tick
+	Sum  uint64
+}
+
+// Desync reports a sealed state that differed from the host's.
+type Desync struct {
+	// Tick is that of the first checksum that failed.
+	Tick core.Tick
+	// Fields differed at FieldsTick, with the session's value as A and the host's as B. FieldsTick is Tick unless
+	// the snapshot was slow to come. There are none if the session never reached the snapshot's tick.
+	FieldsTick core.Tick
+	Fields     []core.FieldDiff
+}
+
+func (d Desync) String() string {
+	if len(d.Fields) == 0 {
+		return fmt.Sprintf("desync at tick %d", d.Tick)
+	}
+	first := d.Fields[0]
+	return fmt.Sprintf("desync at tick %d in %d fields, first %s: here %s, host %s", d.Tick, len(d.Fields), first.Path, first.A, first.B)
+}
+
+// Session is one connection's side of a match: that of some players, or of a spectator.
+//
+// For each frame that is drawn, pass it what has arrived with [Session.Receive], give it the controls with
+// [Session.SetInput], call [Session.Advance], send the packets, and draw [Session.Predicted].
+type Session struct {
+	hello  packet.Hello
+	codec  delta.Codec
+	watch  stopwatch
+	window core.Tick
+
+	// helloDue and greeting are set until a hello has been sent and answered. joined is set by the first answer.
+	helloDue, greeting, joined bool
+	generation                 uint8
+	epoch                      uint32
+	mode                       Mode
+	seats                      Seats
+	running                    bool
+
+	sealed, predicted, previous *core.Match
+	frames                      frameQueue
+	// guessed is the last frame that predicted stepped, and expected what it made of the next sealed one.
+	guessed, expected core.PackedFrame
+	// stale is set when predicted must start again from sealed, and wrongFrom then is the first wrong tick, if any.
+	stale     bool
+	wrongFrom core.Tick
+	// judged is the first tick whose sealed events are new, and before quietUntil they are too old to announce.
+	judged, quietUntil core.Tick
+	events             eventLedger
+	desync             *openDesync
+
+	inputs   localInputs
+	commands [core.MaxSeats]pendingCommands
+	// commandsDue are the seats with commands to send.
+	commandsDue Seats
+	link        link
+	pace        pace
+	sentAt      span
+	ackDue      bool
+
+	out     outbox
+	output  Output
+	handed  bool
+	stats   Stats
+	failure error
+}
+
+// NewSession returns a session for the match that a host runs, started from the same spec. It takes the match over.
+// Its first Advance greets the host.
+func NewSession(match *core.Match, options SessionOptions) (*Session, error) {
+	spec := match.Spec()
+	s := &Session{
+		hello: helloOf(match), codec: delta.Codec{Seats: spec.Seats, Size: match.Input().Size},
+		watch: newStopwatch(spec.TickRate), helloDue: true, greeting: true, sentAt: longAgo,
+		sealed: match, predicted: match.Clone(), guessed: match.NewFrame(), expected: match.NewFrame(), wrongFrom: noTick,
+	}
+	s.window = s.watch.ticks(Window)
+	s.frames = newFrameQueue(s.codec, 2*s.window+2*core.ChecksumInterval)
+	s.inputs = newLocalInputs(s.codec, match.Input().PressMask, s.window)
+	s.link.beat, s.link.cadence = s.watch.beat, s.watch.beat
+	if options.KeepPrevious {
+		s.previous = match.Clone()
+	}
+	return s, s.SetDelay(options.Delay)
+}
+
+// noTick stands for none where any tick could be.
+const noTick core.Tick = -1
+
+// Reconnect tells the session that its connection has been replaced, and that nothing more will come from the old
+// one. It greets the host again and catches up. Its commands are still sealed once each, unless the epoch is new.
+func (s *Session) Reconnect() {
+	s.helloDue, s.greeting = true, true
+}
+
+// SetDelay changes the input delay, at any time.
+func (s *Session) SetDelay(delay Delay) error {
+	if delay.ticks < 0 || delay.ticks > s.window {
+		return fmt.Errorf("the input delay must be from 0 to %d ticks", s.window)
+	}
+	s.pace.choice = delay
+	return nil
+}
+
+// SetInput gives the controls of a seat, which stand until it is called again. A press is kept for the next tick
+// even if it is released before then. Seats that the session does not own are ignored.
+func (s *Session) SetInput(seat int, input core.PackedInput) {
+	if seat >= 0 && seat < s.codec.Seats {
+		s.inputs.set(seat, input[:s.codec.Size])
+	}
+}
+
+// Joined reports whether the host has answered, so that the seats, the mode and the states are known.
+func (s *Session) Joined() bool { return s.joined }
+
+// Started reports whether the host has stopped waiting for players.
+func (s *Session) Started() bool { return s.running }
+
+// Over reports whether the sealed state is the match's last, and is known to be the same as the host's.
+func (s *Session) Over() bool { return s.joined && s.sealed.Over() && s.desync == nil }
+
+// Seats returns the seats that the host has given to this session.
+func (s *Session) Seats() Seats { return s.seats }
+
+// Mode returns the host's mode.
+func (s *Session) Mode() Mode { return s.mode }
+
+// Epoch returns the host's epoch.
+func (s *Session) Epoch() uint32 { return s.epoch }
+
+// Sealed returns the newest state that no rewind can change. Read results from it.
+func (s *Session) Sealed() *core.Match { return s.sealed }
+
+// Marks returns those of the last frame that the sealed state stepped.
+func (s *Session) Marks() core.Marks { return s.frames.at(s.sealed.Tick() - 1).Marks }
+
+// Predicted returns the state to draw. In lockstep and without seats it is the sealed state. Ask again after each
+// Advance, and do not change it.
+func (s *Session) Predicted() *core.Match {
+	if s.predicts() {
+		return s.predicted
+	}
+	return s.sealed
+}
+
+// Previous returns the state one tick before the predicted one, as corrected by any rewind. Without
+// [SessionOptions.KeepPrevious], and just after a jump, it is the predicted state itself.
+func (s *Session) Previous() *core.Match {
+	if s.previous == nil || s.previous.Tick()+1 != s.Predicted().Tick() {
+		return s.Predicted()
+	}
+	return s.previous
+}
+
+// Fraction says how far to draw between the previous state (0) and the predicted one (1).
+func (s *Session) Fraction() float64 {
+	into := s.pace.position - spanOf(s.Predicted().Tick()-1)
+	return float64(min(max(into, 0), oneTick)) / float64(oneTick)
+}
+
+// InputTick returns the tick that the next input will be for.
+func (s *Session) InputTick() core.Tick { return s.inputs.next }
+
+func (s *Session) predicts() bool { return s.mode == Rollback && s.seats != 0 }
+
+// Receive takes a datagram or message from the host, with the time at which it arrived. It keeps none of data. An
+// error wraps [ErrMalformed] or is a [*core.PanicError], and ends the session.
+func (s *Session) Receive(at time.Duration, data []byte) error {
+	if s.failure != nil {
+		return s.failure
+	}
+	s.beginOutput()
+	s.stats.BytesReceived += int64(len(data))
+	switch kind := packet.KindOf(data); kind {
+	case packet.KindTick:
+		s.failure = s.receiveDownlink(at, data)
+	case packet.KindSync:
+		s.failure = s.receiveSync(data)
+	case packet.KindCommandAck:
+		s.failure = s.receiveCommandAck(data)
+	default:
+		s.failure = packet.Malformed("a session takes no packet of kind %#x", byte(kind))
+	}
+	return s.failure
+}
+
+// Advance brings the session up to a time. Call it for every frame that is drawn, at any rate, though the fewer
+// calls there are the further it has to predict. An error ends the session, as for Receive.
+func (s *Session) Advance(now time.Duration) (*Output, error) {
+	if s.failure != nil {
+		return nil, s.failure
+	}
+	s.beginOutput()
+	if s.watch.advance(now) {
+		s.link.forgetClock()
+	} else {
+		s.link.noteCadence(s.watch.elapsed)
+	}
+	nextInput := s.inputs.next
+	if s.joined {
+		if s.failure = s.play(); s.failure != nil {
+			return nil, s.failure
+		}
+	}
+	s.send(s.inputs.next != nextInput)
+	s.output.Packets, s.output.Events, s.handed = s.out.packets, s.events.reports, true
+	return &s.output, nil
+}
+
+// beginOutput clears the output once the caller has had it.
+func (s *Session) beginOutput() {
+	if s.handed {
+		s.handed = false
+		s.out.reset()
+		s.events.reports = s.events.reports[:0]
+		out := &s.output
+		out.Checksums, out.Desyncs = out.Checksums[:0], nil
+		out.Rewound, out.Jumped, out.NewEpoch, out.LostSeats = 0, false, false, 0
+	}
+}

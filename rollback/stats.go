@@ -1,0 +1,55 @@
+package rollback
+
+import "time"
+
+// Stats describes a session's connection, for a game's own display. Its counts only grow; take the difference of
+// two readings for a rate.
+type Stats struct {
+	// RoundTrip is the smoothed time to the host and back, and Jitter its mean deviation.
+	RoundTrip, Jitter time.Duration
+	// LossUp and LossDown are the recent shares of datagrams lost on the way to the host and from it, from 0 to 1.
+	LossUp, LossDown float64
+	// InputDelay is the number of ticks between giving an input and seeing it.
+	InputDelay int
+	// Margin is how long before its frame is sealed an input is meant to land.
+	Margin time.Duration
+	// Prediction is the number of ticks by which the predicted state is ahead of the sealed one.
+	Prediction int
+
+	// Inputs counts the ticks for which inputs were sent, and LateInputs those that the host lacked when due.
+	Inputs, LateInputs int64
+	// StalledTicks counts the ticks for which the game stood still for want of frames.
+	StalledTicks int64
+	// Rewinds counts the corrections of the predicted state. Depths counts them by the number of predicted ticks
+	// that each threw away; its last entry takes all deeper ones.
+	Rewinds int64
+	Depths  [64]uint32
+	// Snapshots counts those adopted, the first included. Desyncs counts the times that one healed a desync.
+	Snapshots, Desyncs       int64
+	BytesSent, BytesReceived int64
+}
+
+// DepthPercentile returns the depth, in ticks, that the given percentage of rewinds did not exceed.
+func (s *Stats) DepthPercentile(percent int) int {
+	var seen int64
+	for depth, count := range s.Depths {
+		if seen += int64(count); seen*100 >= s.Rewinds*int64(percent) {
+			return depth
+		}
+	}
+	return len(s.Depths) - 1
+}
+
+// Stats returns the session's statistics.
+func (s *Session) Stats() Stats {
+	stats := s.stats
+	stats.RoundTrip, stats.Jitter = s.watch.duration(s.link.roundTrip), s.watch.duration(s.link.jitter)
+	stats.LossUp, stats.LossDown = s.link.up.share(), s.link.down.share()
+	stats.LateInputs = s.link.lateInputs
+	stats.StalledTicks = int64(s.pace.stalled / oneTick)
+	stats.Prediction = int(s.Predicted().Tick() - s.sealed.Tick())
+	if s.seats != 0 {
+		stats.InputDelay, stats.Margin = int(s.pace.wantedDelay), s.watch.duration(s.link.upMargin())
+	}
+	return stats
+}
