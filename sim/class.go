@@ -1,0 +1,39 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim/input"
+)
+
+// class is a kind of racing: how its racers move, and how its bots drive them. The race around it keeps the phases,
+// seats, laps, standings, pit stops and rain. A class holds constants alone; what changes goes in a slice of its
+// own in the State.
+type class interface {
+	// start adds the class's part to the first state. The grid is formed again in the first tick.
+	start(s *State, c *Course)
+	// botInput answers for any racer, whoever drives it, and changes nothing. A bot that needs a memory keeps it
+	// up in step, for humans too.
+	botInput(s *State, c *Course, racer int) input.Input
+	// step runs one tick in any phase but the last, with each Racer.Input already chosen. It moves a racer by
+	// changing Pos and calling settle, keeps it under pitSpeedLimit, and wears its tyres.
+	step(r race)
+	// service does the class's own work as a pit stop begins, and returns the ticks that this adds to it.
+	service(r race, racer int) int16
+}
+
+func loadClass(revision core.Revision, c *Course) (class, error) {
+	if c.Setup.Class == KartClass {
+		return loadKarts(revision, c), nil
+	}
+	return nil, fmt.Errorf("%w: it has no %s class", core.ErrNeedsNewerVersion, c.Setup.Class)
+}
+
+// botLevel returns the level of the bots that drive, stand-ins included.
+func (c *Course) botLevel() BotLevel {
+	if c.Setup.Bots == NoBots {
+		return Pro
+	}
+	return c.Setup.Bots
+}

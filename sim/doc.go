@@ -1,0 +1,13 @@
+// Package sim is the racing game's rules: the race from lights to flag, the
+// karts and their items, and the bots.
+//
+// [Game] runs a race from a [Setup]. Everything that changes is in [State];
+// what does not, the track above all, is in the [Course]. Seat i drives racer i,
+// and a bot drives every racer whose seat is empty, away or missing.
+//
+// Lengths are in metres, speeds in metres a second and times in ticks. A timer
+// in the state holds the ticks that it has left, and zero means off.
+//
+// Files named kart_* are the kart class, one mechanic to a file. The others
+// serve every class.
+package sim

@@ -1,0 +1,63 @@
+package sim
+
+import "github.com/retick/retick/core"
+
+// Nobody is the subject of an event that befalls the whole race, and stands for no racer among an event's values.
+const Nobody = 255
+
+// The kinds of event. The subject is a racer unless it is said to be [Nobody]. After the colon come the event's
+// values. A strength is a speed in centimetres a second.
+const (
+	EventLight      core.EventKind = iota // Nobody: how many lights are on
+	EventGo                               // Nobody
+	EventRain                             // Nobody: the lap
+	EventRaceOver                         // Nobody
+	EventLap                              // a lap is done: its number, its ticks
+	EventLastLap                          // the last lap begins: the place
+	EventFinish                           // the place, the race time
+	EventRetire                           // no values
+	EventOvertake                         // the racer passed, the new place
+	EventWrongWay                         // no values
+	EventRespawn                          // no values
+	EventWall                             // the strength
+	EventBump                             // the other racer, the strength; told of the rammer alone
+	EventRadioCall                        // no values
+	EventPitEnter                         // no values
+	EventPitStop                          // the stop's ticks
+	EventPitGo                            // the stop's ticks
+	EventPitExit                          // no values
+	EventStall                            // no values
+	EventHop                              // no values
+	EventDrift                            // the side, as in Kart.Drift
+	EventCharge                           // the Charge
+	EventBoost                            // the BoostSource, its ticks
+	EventJump                             // off a ramp's lip
+	EventTrick                            // no values
+	EventLand                             // after a jump: the strength
+	EventSlipstream                       // the racer in front
+	EventCoin                             // the coin's index, the coins now held
+	EventBox                              // the box's index, the Item gained or NoItem
+	EventItem                             // an item is used, or a hazard is dropped: the Item
+	EventTrail                            // a hazard starts to trail
+	EventWarning                          // a homing item is close: its owner
+	EventBlocked                          // a trailed hazard took the hit: the SpinCause, the racer to blame
+	EventSpin                             // the SpinCause, the racer to blame or Nobody
+	EventCoinsLost                        // how many
+	EventCleared                          // the racer's horn or star swept an item away: the Item, its ID
+	EventTyreStack                        // the stack's index, the strength
+	EventRaisedKerb                       // no values
+	EventMarshal                          // Nobody: the index of the zone whose wheel is about to cross
+	eventKinds
+)
+
+// tell reports something that befell a racer. Its key is a count, so a rewind that moves it does not repeat it.
+func (r *race) tell(kind core.EventKind, racer int, first, second int32) {
+	count := &r.Racers[racer].told[kind]
+	*count++
+	r.frame.Emit(core.Event{Kind: kind, Subject: uint16(racer), Key: uint32(*count), Values: [2]int32{first, second}})
+}
+
+// announce reports something that befell the whole race.
+func (r *race) announce(kind core.EventKind, key uint32, value int32) {
+	r.frame.Emit(core.Event{Kind: kind, Subject: Nobody, Key: key, Values: [2]int32{value}})
+}

@@ -1,0 +1,141 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim/track"
+)
+
+// Limits and defaults of a race.
+const (
+	TickRate    = 60
+	MaxSeats    = 8
+	MaxKarts    = 8
+	MaxRacers   = 20
+	MaxLaps     = 99
+	DefaultLaps = 3
+)
+
+const defaultTrack = "oval"
+
+// Setup is the picks of one race. The zero value is three laps of the oval among basic bots.
+type Setup struct {
+	// Track is the id of a built-in track. Empty means the oval.
+	Track string `msgpack:"track" json:"track,omitempty"`
+	// CustomTrack, unless zero, names the asset that holds a compiled track, and Track is then ignored.
+	CustomTrack core.AssetID `msgpack:"custom_track" json:"custom_track,omitzero"`
+
+	Class Class `msgpack:"class" json:"class"`
+	// Laps runs up to MaxLaps. Zero means DefaultLaps.
+	Laps uint8    `msgpack:"laps" json:"laps"`
+	Bots BotLevel `msgpack:"bots" json:"bots"`
+
+	// Tyres makes tyres wear.
+	Tyres bool `msgpack:"tyres" json:"tyres,omitempty"`
+	// Rain makes it rain from a lap that the seed picks.
+	Rain bool `msgpack:"rain" json:"rain,omitempty"`
+	// Ghost lets racers pass through each other.
+	Ghost bool `msgpack:"ghost" json:"ghost,omitempty"`
+	// FlyingStart moves the grid back for a run-up, and starts the clock at the line.
+	FlyingStart bool `msgpack:"flying_start" json:"flying_start,omitempty"`
+	// Reset returns a wrecked circuit car to the track.
+	Reset bool `msgpack:"reset" json:"reset,omitempty"`
+	// Assist gives circuit cars stability control.
+	Assist bool `msgpack:"assist" json:"assist,omitempty"`
+
+	// Field is how many race, and is raised to the number of seats. Zero means a full grid, or with NoBots the seats alone.
+	Field uint8 `msgpack:"field" json:"field,omitempty"`
+	// Drivers holds the choices of the first racers. The rest get the liveries that are left.
+	Drivers []Driver `msgpack:"drivers" json:"drivers,omitempty"`
+	// Grid lists racers from pole backwards. Those it leaves out follow, humans first.
+	Grid []uint8 `msgpack:"grid" json:"grid,omitempty"`
+}
+
+// Driver is what one racer has chosen.
+type Driver struct {
+	// Livery counts from zero, below LiveryCount.
+	Livery uint8 `msgpack:"livery" json:"livery"`
+	// Vehicle and Trim choose a circuit car and its setup. Karts are all alike.
+	Vehicle uint8 `msgpack:"vehicle" json:"vehicle,omitempty"`
+	Trim    uint8 `msgpack:"trim" json:"trim,omitempty"`
+}
+
+// DefaultSetup returns the picks that a player is first offered.
+func DefaultSetup() Setup {
+	return Setup{Track: defaultTrack, Laps: DefaultLaps, Bots: Pro, Assist: true}
+}
+
+// Validate reports the first pick that is out of range or names no track. It cannot see a custom track's asset.
+func (s *Setup) Validate() error {
+	if int(s.Class) >= len(classNames()) {
+		return fmt.Errorf("%w: the class is number %d", core.ErrNeedsNewerVersion, s.Class)
+	}
+	grid := s.Class.GridSize()
+	switch {
+	case s.Bots > NoBots:
+		return fmt.Errorf("%w: the bot level is number %d", core.ErrNeedsNewerVersion, s.Bots)
+	case s.Laps > MaxLaps:
+		return fmt.Errorf("a race has at most %d laps, not %d", MaxLaps, s.Laps)
+	case max(int(s.Field), len(s.Drivers)) > grid:
+		return fmt.Errorf("the %s class has at most %d racers", s.Class, grid)
+	}
+	for i, driver := range s.Drivers {
+		if driver.Livery >= LiveryCount {
+			return fmt.Errorf("racer %d has livery %d, and there are %d", i, driver.Livery, LiveryCount)
+		}
+	}
+	for slot, racer := range s.Grid {
+		if int(racer) >= grid || slices.Contains(s.Grid[:slot], racer) {
+			return fmt.Errorf("the grid must name racers below %d once each, and slot %d names %d", grid, slot, racer)
+		}
+	}
+	if s.isCustom() || slices.ContainsFunc(track.Builtins(), func(t track.Info) bool { return t.ID == s.trackID() }) {
+		return nil
+	}
+	_, err := track.Builtin(s.trackID())
+	return err
+}
+
+func (s *Setup) isCustom() bool { return s.CustomTrack != core.AssetID{} }
+
+func (s *Setup) trackID() string { return cmp.Or(s.Track, defaultTrack) }
+
+func (s *Setup) loadTrack(assets core.Assets) (*track.Track, error) {
+	if !s.isCustom() {
+		return track.Builtin(s.trackID())
+	}
+	compiled, found := assets.Get(s.CustomTrack)
+	if !found {
+		return nil, fmt.Errorf("the custom track %x is not among the match's assets", s.CustomTrack[:6])
+	}
+	return track.Decode(compiled)
+}
+
+// RacerCount returns how many race when the match has so many seats.
+func (s *Setup) RacerCount(seats int) int {
+	if s.Field == 0 && s.Bots != NoBots {
+		return s.Class.GridSize()
+	}
+	return min(max(int(s.Field), seats), s.Class.GridSize())
+}
+
+// Driver returns a racer's choices, or for one that made none, the next livery that nobody chose.
+func (s *Setup) Driver(racer int) Driver {
+	if racer < len(s.Drivers) {
+		return s.Drivers[racer]
+	}
+	skip := racer - len(s.Drivers)
+	for livery := range uint8(LiveryCount) {
+		if slices.ContainsFunc(s.Drivers, func(d Driver) bool { return d.Livery == livery }) {
+			continue
+		}
+		if skip == 0 {
+			return Driver{Livery: livery}
+		}
+		skip--
+	}
+	return Driver{Livery: uint8(racer % LiveryCount)}
+}
