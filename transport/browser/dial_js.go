@@ -70,5 +70,6 @@ func fetchRoute(ctx context.Context, address string) (route link.Route, err erro
 			route.CertificateHashes = append(route.CertificateHashes, hashes.Index(i).String())
 		}
 	}
+	route.Resolve(response.Get("url").String())
 	return route, nil
 }

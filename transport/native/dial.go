@@ -74,6 +74,7 @@ func fetchRoute(ctx context.Context, client *http.Client, address string) (route
 	if err := json.NewDecoder(io.LimitReader(response.Body, maxRouteBytes)).Decode(&route); err != nil {
 		return route, fmt.Errorf("%s is not a Retick server: %w", request.URL.Host, err)
 	}
+	route.Resolve(response.Request.URL.String())
 	return route, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -34,11 +35,18 @@ type Route struct {
 	// CertificateHashes are the SHA-256 sums, in base64, of the certificates
 	// that WebTransport may present.
 	CertificateHashes []string `json:"certificate_hashes"`
-	// WebSocket is a ws or wss URL.
+	// WebSocket is a path on the host that answered. A proxy may hide its name from the server, but not from the client.
 	WebSocket string `json:"websocket"`
 	// Cause and Message are set in place of the rest when the server refuses.
 	Cause   transport.Cause `json:"cause"`
 	Message string          `json:"message"`
+}
+
+// Resolve makes WebSocket a URL, given the one from which the route came after any redirects.
+func (r *Route) Resolve(fetched string) {
+	if end := strings.LastIndex(fetched, ConnectPath+"?"); end >= 0 {
+		r.WebSocket = "ws" + strings.TrimPrefix(fetched[:end], "http") + r.WebSocket
+	}
 }
 
 // Sockets are the three things that a platform does for a dial.
