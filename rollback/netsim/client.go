@@ -1,0 +1,90 @@
+package netsim
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/pad"
+)
+
+// Client is a machine that runs a session or a pad, with its connection to the host.
+type Client struct {
+	Process
+	// ID names its present connection to the host.
+	ID rollback.PeerID
+	// One of Session and Pad is set.
+	Session *rollback.Session
+	Pad     *pad.Sender
+	// Up carries packets to the host, and Down from it.
+	Up, Down *Link
+	// FrameTime is the time between the frames that it draws, by its own clock. It starts as one tick.
+	FrameTime time.Duration
+	// BeforeFrame is the place to give inputs, and AfterFrame to look at a session's output. Either may be nil.
+	BeforeFrame func()
+	AfterFrame  func(*rollback.Output)
+
+	connected bool
+	nextFrame time.Duration
+}
+
+// SetConditions changes both directions of the connection.
+func (c *Client) SetConditions(conditions Conditions) {
+	c.Up.Conditions, c.Down.Conditions = conditions, conditions
+}
+
+// Cut starts an outage of both directions. [Link.Cut] does so for one.
+func (c *Client) Cut(d time.Duration) {
+	c.Up.Cut(c.network.now + d)
+	c.Down.Cut(c.network.now + d)
+}
+
+func (c *Client) wake() time.Duration { return max(c.nextFrame, c.frozenUntil) }
+
+// frame does what a game does for each frame that it draws.
+func (c *Client) frame(now time.Duration) error {
+	c.nextFrame = now + c.global(max(c.FrameTime, time.Microsecond))
+	for c.connected {
+		delivery, ok := c.Down.Receive(now)
+		if !ok {
+			break
+		}
+		if err := c.Session.Receive(c.local(max(delivery.At, c.frozenUntil)), delivery.Data); err != nil {
+			return c.failed(err)
+		}
+	}
+	if c.BeforeFrame != nil {
+		c.BeforeFrame()
+	}
+	if c.Pad != nil {
+		if datagram := c.Pad.Advance(c.local(now)); datagram != nil && c.connected {
+			c.Up.Send(now, datagram, false)
+		}
+		return nil
+	}
+	output, err := c.Session.Advance(c.local(now))
+	if err != nil {
+		return c.failed(err)
+	}
+	for _, packet := range output.Packets {
+		if err := c.send(c.Up, now, packet); err != nil {
+			return err
+		}
+	}
+	if c.AfterFrame != nil {
+		c.AfterFrame(output)
+	}
+	return nil
+}
+
+func (c *Client) send(link *Link, now time.Duration, packet rollback.Packet) error {
+	if !packet.Reliable && len(packet.Data) > rollback.MaxDatagram {
+		return c.failed(fmt.Errorf("a datagram has %d bytes", len(packet.Data)))
+	}
+	if c.connected {
+		link.Send(now, packet.Data, packet.Reliable)
+	}
+	return nil
+}
+
+func (c *Client) failed(err error) error { return fmt.Errorf("connection %d: %w", c.ID, err) }
