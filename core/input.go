@@ -18,16 +18,6 @@ type InputLayout struct {
 	schema *schema.Schema
 }
 
-// InputField is one number or bool of an input.
-type InputField struct {
-	// Name is the field's path, such as Steer or Aim.X.
-	Name string `msgpack:"name"`
-	// Size is 1, 2, 4 or 8 bytes.
-	Size   int  `msgpack:"size"`
-	Signed bool `msgpack:"signed,omitempty"`
-	Bool   bool `msgpack:"bool,omitempty"`
-}
-
 func newInputLayout(input reflect.Type, revision, newest int) (*InputLayout, error) {
 	derived, err := schema.Derive(input, schema.Options{Root: "Input", Revision: revision, Newest: newest, Input: true})
 	if err != nil {

@@ -101,20 +101,29 @@ func (r *Rules) NewSpec(seed uint64, seats int, setup any, assets ...[]byte) (Sp
 	return spec, spec.Check()
 }
 
+// CanRun says why these rules cannot run a match of a game and revision, or returns nil.
+func (r *Rules) CanRun(game string, revision Revision) error {
+	switch {
+	case game != r.Name:
+		return fmt.Errorf("%w: %q, not %q", ErrOtherGame, game, r.Name)
+	case revision > r.Revision:
+		return fmt.Errorf("%w: it has revision %d of the rules, and this build has up to %d",
+			ErrNeedsNewerVersion, revision, r.Revision)
+	case revision == 0:
+		return errors.New("it names no revision of the rules")
+	}
+	return nil
+}
+
 // Start checks a spec, which may come from anyone, and returns its match at tick 0.
 func (r *Rules) Start(spec Spec) (match *Match, err error) {
 	if err := spec.Check(); err != nil {
 		return nil, err
 	}
-	switch {
-	case spec.Game != r.Name:
-		return nil, fmt.Errorf("%w: %q, not %q", ErrOtherGame, spec.Game, r.Name)
-	case spec.Revision > r.Revision:
-		return nil, fmt.Errorf("%w: it has revision %d of the rules, and this build has up to %d",
-			ErrNeedsNewerVersion, spec.Revision, r.Revision)
-	case spec.Revision == 0:
-		return nil, errors.New("it names no revision of the rules")
-	case spec.TickRate != r.TickRate:
+	if err := r.CanRun(spec.Game, spec.Revision); err != nil {
+		return nil, err
+	}
+	if spec.TickRate != r.TickRate {
 		return nil, fmt.Errorf("it runs at %d ticks a second, and the game at %d", spec.TickRate, r.TickRate)
 	}
 	defer catchPanic(0, &err)

@@ -1,0 +1,113 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocognit
+    - misspell
+    - nolintlint
+    - unconvert
+    - usetesting
+  exclusions:
+    presets:
+      - std-error-handling
+  settings:
+    gocognit:
+      min-complexity: 35
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    staticcheck:
+      # Errors may start with the path of a Go field.
+      checks: [all, -ST1005]
+    # Which top-level folder may import which. Tests may reach further.
+    depguard:
+      rules:
+        core:
+          list-mode: lax
+          files: ["${base-path}/core/**", "!$test"]
+          allow:
+            - github.com/retick/retick/core
+          deny:
+            - pkg: github.com/retick/retick/
+              desc: core may import nothing else of ours
+        rollback:
+          list-mode: lax
+          files: ["${base-path}/rollback/**", "!$test"]
+          allow:
+            - github.com/retick/retick/rollback
+            - github.com/retick/retick/core
+          deny:
+            - pkg: github.com/retick/retick/
+              desc: rollback may import core
+        replay:
+          list-mode: lax
+          files: ["${base-path}/replay/**", "!$test"]
+          allow:
+            - github.com/retick/retick/replay
+            - github.com/retick/retick/core
+          deny:
+            - pkg: github.com/retick/retick/
+              desc: replay may import core
+        transport:
+          list-mode: lax
+          files: ["${base-path}/transport/**", "!$test"]
+          allow:
+            - github.com/retick/retick/transport
+            - github.com/retick/retick/core
+            - github.com/retick/retick/rollback
+            - github.com/retick/retick/replay
+          deny:
+            - pkg: github.com/retick/retick/
+              desc: transport may import core, rollback, replay
+        gate:
+          list-mode: lax
+          files: ["${base-path}/gate/**", "!$test"]
+          allow:
+            - github.com/retick/retick/gate
+            - github.com/retick/retick/core
+            - github.com/retick/retick/rollback
+            - github.com/retick/retick/replay
+          deny:
+            - pkg: github.com/retick/retick/
+              desc: gate may import core, rollback, replay
+        sim:
+          list-mode: lax
+          files: ["${base-path}/sim/**", "!$test"]
+          allow:
+            - github.com/retick/retick/sim
+            - github.com/retick/retick/core
+          deny:
+            - pkg: github.com/retick/retick/
+              desc: sim may import core
+        client:
+          list-mode: lax
+          files: ["${base-path}/client/**", "!$test"]
+          allow:
+            - github.com/retick/retick/client
+            - github.com/retick/retick/core
+            - github.com/retick/retick/rollback
+            - github.com/retick/retick/replay
+            - github.com/retick/retick/transport
+            - github.com/retick/retick/sim
+          deny:
+            - pkg: github.com/retick/retick/
+              desc: client may import core, rollback, replay, transport, sim
+        rules:
+          list-mode: lax
+          files: ["${base-path}/sim/**", "!${base-path}/sim/trackbuild/**", "!$test"]
+          deny:
+            - pkg: github.com/retick/retick/sim/trackbuild
+              desc: the builder uses floats, so the rules never import it
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/google/renameio/v2/maybe"
+	"github.com/spf13/cobra"
+)
+
+// WriteOutput writes what a command made to the path given with -o, or to standard output for "" or "-". A file that
+// is already there is replaced whole or not at all.
+func WriteOutput(cmd *cobra.Command, path string, data []byte) error {
+	if path == "" || path == "-" {
+		_, err := cmd.OutOrStdout().Write(data)
+		return err
+	}
+	write := maybe.WriteFile
+	// Renaming over a link or a device such as /dev/null would replace it, not write to it.
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		write = os.WriteFile
+	}
+	if err := write(path, data, fs.FileMode(0o644)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}

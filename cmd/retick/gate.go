@@ -1,0 +1,7 @@
+package main
+
+import "github.com/retick/retick/cmd/tools"
+
+func gateConfig() tools.GateConfig {
+	return tools.GateConfig{}
+}

@@ -1,0 +1,29 @@
+// Retick serves the racing game, and records, inspects and checks its races.
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/cmd/tools"
+	"github.com/retick/retick/sim"
+)
+
+func main() {
+	serveGoVet()
+	os.Exit(tools.Run(rootCommand()))
+}
+
+func rootCommand() *cobra.Command {
+	root := tools.Command(tools.Config{
+		Name:  "retick",
+		Rules: sim.Game.Rules,
+		Serve: serveConfig(),
+		Gate:  gateConfig(),
+		Soak:  soakConfig(),
+	})
+	root.Short = "Race online, and record, inspect and check deterministic replays"
+	root.AddCommand(raceCommand(), trackCommand(), vetCommand(), loadCommand())
+	return root
+}

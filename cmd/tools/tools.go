@@ -1,0 +1,43 @@
+// Package tools gives any game Retick's command line: serve, replay, gate and soak. A game's main is one call to
+// [Main].
+package tools
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/cmd/internal/cli"
+	"github.com/retick/retick/core"
+)
+
+// Config describes a game to the commands. Only Rules is required.
+type Config struct {
+	Rules *core.Rules
+	// Name is the program's name. It defaults to the game's.
+	Name string
+
+	Serve ServeConfig
+	Gate  GateConfig
+	Soak  SoakConfig
+}
+
+// Main runs the command line and exits.
+func Main(config Config) {
+	os.Exit(Run(Command(config)))
+}
+
+// Command returns the command line, for a game that adds commands of its own before it calls [Run].
+func Command(config Config) *cobra.Command {
+	root := &cobra.Command{
+		Use:   cmp.Or(config.Name, config.Rules.Name),
+		Short: "Serve, replay and check " + config.Rules.Name,
+	}
+	root.AddCommand(serveCommand(config), replayCommand(config), gateCommand(config), soakCommand(config))
+	return root
+}
+
+// Run executes a command line and returns its exit status: 0 if all is well, 1 if a check failed or a file is bad,
+// and 2 for wrong usage.
+func Run(root *cobra.Command) int { return cli.Run(root) }

@@ -1,0 +1,102 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+)
+
+// MaxDepth is how deep arrays and maps may nest.
+const MaxDepth = 32
+
+var (
+	errShort = errors.New("msgpack: a value is longer than the bytes that are left")
+	errMany  = errors.New("msgpack: too many values")
+	errDeep  = fmt.Errorf("msgpack: nested more than %d deep", MaxDepth)
+)
+
+// guard walks msgpack without decoding it.
+type guard struct {
+	valuesLeft uint64
+}
+
+// skip reads past count values.
+func (g *guard) skip(data []byte, count uint64, depth int) ([]byte, error) {
+	if depth > MaxDepth {
+		return nil, errDeep
+	}
+	if count > uint64(len(data)) {
+		return nil, errShort
+	}
+	if count > g.valuesLeft {
+		return nil, errMany
+	}
+	g.valuesLeft -= count
+	for range count {
+		if len(data) == 0 {
+			return nil, errShort
+		}
+		form, ok := formOf(data[0])
+		if !ok {
+			return nil, fmt.Errorf("msgpack: unsupported code %#x", data[0])
+		}
+		if len(data) <= form.lengthBytes {
+			return nil, errShort
+		}
+		length := form.length
+		for _, b := range data[1 : 1+form.lengthBytes] {
+			length = length<<8 | uint64(b)
+		}
+		data = data[1+form.lengthBytes:]
+		if form.valuesEach > 0 {
+			var err error
+			if data, err = g.skip(data, length*form.valuesEach, depth+1); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		if length += form.extra; length > uint64(len(data)) {
+			return nil, errShort
+		}
+		data = data[length:]
+	}
+	return data, nil
+}
+
+// form is what follows a code: a length, in the code or in lengthBytes after it, and then that many bytes (and
+// extra), or that many times valuesEach values.
+type form struct {
+	lengthBytes               int
+	length, extra, valuesEach uint64
+}
+
+func formOf(code byte) (form, bool) {
+	switch {
+	case msgpcode.IsFixedNum(code), code == msgpcode.Nil, code == msgpcode.False, code == msgpcode.True:
+		return form{}, true
+	case msgpcode.IsFixedMap(code):
+		return form{length: uint64(code & msgpcode.FixedMapMask), valuesEach: 2}, true
+	case msgpcode.IsFixedArray(code):
+		return form{length: uint64(code & msgpcode.FixedArrayMask), valuesEach: 1}, true
+	case msgpcode.IsFixedString(code):
+		return form{length: uint64(code & msgpcode.FixedStrMask)}, true
+	case code >= msgpcode.Bin8 && code <= msgpcode.Bin32:
+		return form{lengthBytes: 1 << (code - msgpcode.Bin8)}, true
+	case code >= msgpcode.Ext8 && code <= msgpcode.Ext32:
+		return form{lengthBytes: 1 << (code - msgpcode.Ext8), extra: 1}, true
+	case code == msgpcode.Float, code == msgpcode.Double:
+		return form{length: 4 << (code - msgpcode.Float)}, true
+	case code >= msgpcode.Uint8 && code <= msgpcode.Int64:
+		return form{length: 1 << ((code - msgpcode.Uint8) % 4)}, true
+	case msgpcode.IsFixedExt(code):
+		return form{length: 1 << (code - msgpcode.FixExt1), extra: 1}, true
+	case code >= msgpcode.Str8 && code <= msgpcode.Str32:
+		return form{lengthBytes: 1 << (code - msgpcode.Str8)}, true
+	case code == msgpcode.Array16, code == msgpcode.Array32:
+		return form{lengthBytes: 2 << (code - msgpcode.Array16), valuesEach: 1}, true
+	case code == msgpcode.Map16, code == msgpcode.Map32:
+		return form{lengthBytes: 2 << (code - msgpcode.Map16), valuesEach: 2}, true
+	}
+	return form{}, false
+}
