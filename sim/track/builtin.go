@@ -13,6 +13,14 @@ var builtinFiles embed.FS
 func Builtins() []Info {
 	return []Info{
 		{"oval", "Sunday Oval", Kart},
+		{"fairground", "Carnival Eight", Kart},
+		{"airfield", "Propwash Field", Kart},
+		{"harbour", "Port Lumière", Kart},
+		{"esses", "Willow Esses", Circuit},
+		{"alpine", "Edelweiss Ring", Circuit},
+		{"fjord", "Skarvik Loop", Circuit},
+		{"causeway", "Saltwind Causeway", Circuit},
+		{"mountain", "Condor Pass", Circuit},
 	}
 }
 

@@ -1,0 +1,194 @@
+package trackbuild
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/retick/retick/sim/track"
+)
+
+const (
+	surveyWidth     = 12.0
+	longestKartLap  = 1600.0
+	surveySlope     = 0.15 // recorded heights are cut down to this
+	surveyTolerance = 1.25 // how far the centreline may stray from the line to lose its kinks
+	maxRescale      = 0.06
+)
+
+// survey makes a plan from a recorded centreline.
+func survey(line geoLine, options Options) (*plan, error) {
+	width := cmp.Or(options.Width, surveyWidth)
+	if !(width >= minWidth && width <= maxWidth) {
+		return nil, fmt.Errorf("the width is %g m, and must be from %g to %g", width, minWidth, maxWidth)
+	}
+	positions, err := singleLap(line)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{
+		info: track.Info{Name: line.name, Class: track.Circuit}, heightBlur: 25,
+		pit: &pitRequest{sides: []track.Side{track.Right, track.Left}, optional: true},
+	}
+	for i, at := range positions {
+		p.path.points = append(p.path.points, at.from(positions[0]))
+		p.path.source = append(p.path.source, p.path.sourceLength)
+		if len(at) > 2 && math.Abs(at[2]) < track.MaxHeight.Float() {
+			p.heights = append(p.heights, heightMark{anchor: anchor{at: p.path.sourceLength}, height: at[2]})
+		}
+		p.path.sourceLength += norm(positions[(i+1)%len(positions)].from(at))
+	}
+	if err := checkLength(p.path.sourceLength); err != nil {
+		return nil, fmt.Errorf("%w; if that is not its length, the coordinates are not degrees", err)
+	}
+	if options.Class != nil {
+		p.info.Class = *options.Class
+	} else if p.path.sourceLength < longestKartLap {
+		p.info.Class = track.Kart
+	}
+	verge := runoff{width: styleOf(p.info.Class).runoff}
+	p.sections = []section{{width: width, runoff: [2]runoff{verge, verge}}}
+	p.path.resample(straightBlend)
+	p.levelHeights()
+	return p, p.path.makeDrivable(width)
+}
+
+// singleLap drops repeated points, stray steps backwards, and whatever runs on past the beginning.
+func singleLap(line geoLine) ([]position, error) {
+	if len(line.positions) > maxGeoPoints {
+		return nil, fmt.Errorf("the line has %d points, and the limit is %d", len(line.positions), maxGeoPoints)
+	}
+	const samePlace, overrun = 0.05, 0.15
+	all, length := line.positions, line.length()
+	first, last := all[0], len(all)-1
+	gap := norm(all[last].from(first))
+	for i, back := last, 0.0; i > 1 && back < overrun*length; i-- {
+		back += norm(all[i].from(all[i-1]))
+		// The line has overrun if an earlier chord passes the first point.
+		from, chord := all[i-1].from(first), all[i].from(all[i-1])
+		share := -dot(from, chord) / dot(chord, chord)
+		if miss := norm(from + scale(chord, share)); share >= 0 && share <= 1 && miss < min(gap, 2*joinDistance) {
+			last, gap = i-1, miss
+		}
+	}
+	if gap > length/2 {
+		return nil, fmt.Errorf("the line is not a lap: it is %.0f m long and its ends are %.0f m apart", length, gap)
+	}
+	lap := []position{first}
+	for _, p := range append(slices.Clip(all[1:last+1]), first) {
+		for n := len(lap); n > 1 && doublesBack(lap[n-1].from(lap[n-2]), p.from(lap[n-1])); n-- {
+			lap = lap[:n-1]
+		}
+		if norm(p.from(lap[len(lap)-1])) > samePlace {
+			lap = append(lap, p)
+		}
+	}
+	if len(lap) < 4 {
+		return nil, errors.New("the line is not a lap: it has under three distinct corners")
+	}
+	return lap[:len(lap)-1], nil
+}
+
+func doublesBack(in, out point) bool {
+	const stray = 10
+	return dot(unit(in), unit(out)) < -0.9 && min(norm(in), norm(out)) < stray
+}
+
+// levelHeights puts the lowest point at zero and cuts down slopes that only a bad recording has.
+func (p *plan) levelHeights() {
+	heights := shave(collect(p.path.source, func(at *float64) float64 { return p.heightAt(*at) }), surveySlope)
+	lowest := slices.Min(heights)
+	p.heights = make([]heightMark, len(heights))
+	for i, height := range heights {
+		p.heights[i] = heightMark{anchor: anchor{at: p.path.source[i]}, height: height - lowest}
+	}
+}
+
+// makeDrivable rounds a surveyed line's kinks, opens corners and gaps that are
+// too tight for the road, and gives back the length that rounding took.
+func (p *path) makeDrivable(width float64) error {
+	radius := (width/2+kerbWidth)/insideShare + 1
+	p.smooth(4)
+	p.resample(straightBlend)
+	if err := p.thicken(radius); err != nil {
+		return err
+	}
+	tube := newBand(p.points)
+	for i := range tube.low {
+		tube.low[i], tube.high[i] = -surveyTolerance, surveyTolerance
+	}
+	p.points = tube.points(tube.leastBending(slices.Repeat([]float64{1}, len(p.points)), 0))
+	// A line that lost more than this owed its length to noise.
+	if math.Abs(loopLength(p.points)/p.sourceLength-1) < maxRescale {
+		p.resize(min(p.sourceLength, track.MaxLength.Float()-spacing))
+	}
+	p.resample(curvedBlend)
+	return p.thicken(radius)
+}
+
+// thicken moves points until no bend is tighter than a radius and no two parts
+// of the line are within twice that, except where they cross. Both are one rule:
+// no two points may be nearer than they would be on a circle of that radius.
+func (p *path) thicken(radius float64) error {
+	const rounds, sweeps, slack = 60, 15, 0.97
+	type pair struct {
+		i, j  int
+		least float64
+	}
+	for range rounds {
+		crossings, err := findCrossings(p.points, 2*radius)
+		if err != nil {
+			return err
+		}
+		n, near := len(p.points), newAtlas(p.points)
+		var pairs []pair
+		settled := true
+		for i, pos := range p.points {
+			for j := range near.within(pos, 2*radius+spacing) {
+				along := apart(i, j, n)
+				if j <= i || along < 3*spacing || crossed(crossings, i, j, n) {
+					continue
+				}
+				least, distance := 2*radius*math.Sin(min(along/(2*radius), math.Pi/2)), norm(p.points[j]-pos)
+				// On a short chord a tight bend costs little distance, so the slack is a share of that cost.
+				settled = settled && distance >= max(least*slack, least-(along-least)/4)
+				if distance < least+(along-least)*0.75 {
+					pairs = append(pairs, pair{i, j, least})
+				}
+			}
+		}
+		if settled {
+			break
+		}
+		moves := make([]point, n)
+		for range sweeps {
+			for _, c := range pairs {
+				between := p.points[c.j] - p.points[c.i]
+				push := scale(unit(between), max(0, c.least-norm(between))/20)
+				moves[c.i], moves[c.j] = moves[c.i]-push, moves[c.j]+push
+			}
+			p.nudge(moves)
+		}
+		p.resample(curvedBlend)
+	}
+	return nil
+}
+
+// nudge applies moves, spread over neighbours and made sideways only, and clears them.
+func (p *path) nudge(moves []point) {
+	const spread, most = 3, 0.1
+	n, dirs := len(p.points), directions(p.points)
+	for i, move := range moves {
+		if move == 0 {
+			continue
+		}
+		sideways := clamp(cross(dirs[i], move), -most, most)
+		for k := -2 * spread; k <= 2*spread; k++ {
+			weight := (1 + math.Cos(float64(k)*math.Pi/(2*spread+1))) / (4*spread + 2)
+			p.points[wrap(i+k, n)] += scale(dirs[wrap(i+k, n)]*1i, sideways*weight)
+		}
+	}
+	clear(moves)
+}
