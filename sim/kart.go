@@ -64,8 +64,8 @@ func (kc *kartClass) step(shared race) {
 	band := r.stretchBand()
 	for i := range r.Karts {
 		k := r.kart(i)
-		r.runTimers(k)
 		r.drive(k, band)
+		r.runTimers(k)
 		r.meetFeatures(k)
 		r.useItem(k)
 	}

@@ -2,7 +2,7 @@ package sim
 
 import "github.com/retick/retick/sim/track"
 
-// giveBoost starts a boost for the ticks that follow this one. A stronger boost under way stays, and an equal one
+// giveBoost starts a boost. A stronger boost under way stays, and an equal one
 // is never cut short.
 func (r *kartRace) giveBoost(k kart, b boost, source BoostSource) {
 	if b.gain > k.BoostGain || b.gain == k.BoostGain && b.ticks > k.Boost {

@@ -20,7 +20,7 @@ func (r *kartRace) rideRamp(k kart, ramp *track.Feature) {
 	// The climb is kept only if the kart is about to pass the lip; off the side or the foot it just drops.
 	k.climb = 0
 	ahead := k.Vel.Dot(r.Track.Stations[k.Station].Dir)
-	if toLip := ramp.HalfLength - r.Track.Gap(ramp.Progress, k.Progress); ahead > 0 && toLip < metre {
+	if toLip := ramp.HalfLength - r.Track.Gap(ramp.Progress, k.Progress); ahead > 0 && toLip <= ahead/TickRate+metre/4 {
 		k.climb = max(ahead.Mul(slope), r.leastClimb)
 	}
 	r.setAir(k)

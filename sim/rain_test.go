@@ -1,0 +1,35 @@
+package sim
+
+func TestRainRisesFor20SecondsFromItsLap(t *testing.T) {
+	r := underWay(t, 1, Setup{Rain: true})
+	r.RainLap = 2
+	r.place(0, 1590, 0, 30)
+	r.until(r.saw(EventLap), flatOut)
+	equal(t, "wetness before", r.Wetness, 0)
+	r.run(10 * second)
+	equal(t, "wetness after 10 s", r.Wetness, fixed.Half)
+	r.run(15 * second)
+	equal(t, "wetness after 25 s", r.Wetness, whole)
+}
+
+func TestSeedPicksAnyLapForRain(t *testing.T) {
+	course, laps := newRace(t, 1, 1, Setup{Rain: true}).Course, map[uint8]bool{}
+	for seed := range uint64(30) {
+		laps[course.rainLap(seed)] = true
+	}
+	equal(t, "laps", fmt.Sprint(laps), "map[1:true 2:true 3:true]")
+}
+
+func TestRainTakesGripAlone(t *testing.T) {
+	drive := func(wetness fixed.Num) (speed, turned fixed.Num) {
+		r := underWay(t, 1, Setup{})
+		r.Wetness = wetness
+		k := r.place(0, 0, 0, 20)
+		r.run(second, input.Input{Throttle: input.Full, Steer: input.FullLeft})
+		return k.Speed, k.Heading.Radians()
+	}
+	drySpeed, dryTurn := drive(0)
+	wetSpeed, wetTurn := drive(whole)
+	equal(t, "speed", wetSpeed, drySpeed)
+	about(t, "share of the turn", wetTurn.Div(dryTurn), 0.78, 0.01)
+}
