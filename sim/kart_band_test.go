@@ -1,5 +1,12 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core"
+)
+
 func TestRubberBandPullsOnBotsAlone(t *testing.T) {
 	for _, c := range []struct {
 		level       BotLevel

@@ -1,5 +1,11 @@
 package sim
 
+import (
+	"testing"
+
+	"github.com/retick/retick/sim/track"
+)
+
 func TestBoostItemGives40PercentFor90Ticks(t *testing.T) {
 	r := underWay(t, 1, Setup{})
 	k := r.place(0, 0, 0, 30)

@@ -160,7 +160,7 @@ func (kc *kartClass) wantsHop(k kart, lock fixed.Num) bool {
 	case k.Drift != 0:
 		// Let go when even the widest drift turns too much, or to cash a full charge once the last boost is spent.
 		needed := lock * fixed.Num(k.Drift)
-		cashIn := k.Charge == RedCharge && k.Boost == 0 && needed < kc.driftTurn
+		cashIn := kc.level.chains && k.Charge == RedCharge && k.Boost == 0 && needed < kc.driftTurn
 		return needed > (kc.driftTurn-kc.driftRange)/2 && !cashIn && !k.bot.pitting
 	case k.Hop > 0:
 		return held

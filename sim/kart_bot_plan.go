@@ -56,7 +56,8 @@ func (r *kartRace) planPit(k kart) {
 // planDrift looks for a corner that lasts long enough to charge a mini-turbo.
 func (r *kartRace) planDrift(k kart) {
 	k.bot.drift = false
-	if k.bot.pitting || k.bot.offLine && !k.bot.seeking || k.Speed < r.driftSpeed*3/2 || k.TyreLife < r.level.driftUntil || k.Surface > track.Kerb {
+	busy := k.bot.pitting || k.bot.offLine && !k.bot.seeking || k.Boost > 0 && !r.level.chains
+	if busy || k.Speed < r.driftSpeed*3/2 || k.TyreLife < r.level.driftUntil || k.Surface > track.Kerb {
 		return
 	}
 	lockIn := func(tenths fixed.Num) fixed.Num {

@@ -1,5 +1,12 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/sim/input"
+)
+
 func TestABumpPushesBothAndSlowsTheRammer(t *testing.T) {
 	r := underWay(t, 2, Setup{})
 	rammer, rammed := r.place(0, 100, 0, 30), r.place(1, 104, 1, 15)

@@ -1,5 +1,13 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
+)
+
 func drifting(t *testing.T) (*rig, kart) {
 	t.Helper()
 	r := underWay(t, 1, Setup{})

@@ -1,5 +1,14 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
+	"github.com/retick/retick/sim/track"
+)
+
 // settledSpeed drives the first kart straight, at an offset, for long enough to reach its cap.
 func settledSpeed(r *rig, offset float64) fixed.Num {
 	k := r.place(0, 0, offset, 30)

@@ -1,5 +1,11 @@
 package sim
 
+import (
+	"testing"
+
+	"github.com/retick/retick/sim/input"
+)
+
 // dropped leaves the first of two karts standing at 100 m, over the hazard that it has just dropped.
 func dropped(t *testing.T) *rig {
 	t.Helper()

@@ -1,5 +1,12 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/sim/input"
+)
+
 // chased has the first kart fire at the second, which stands round a bend, with a third beyond it.
 func chased(t *testing.T) (*rig, kart) {
 	t.Helper()

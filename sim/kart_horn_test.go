@@ -1,5 +1,10 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+)
+
 func TestHorn(t *testing.T) {
 	r := underWay(t, 6, Setup{})
 	user, near, far := r.place(0, 100, 0, 0), r.place(1, 106.9, 0, 0), r.place(2, 92.9, 0, 0)

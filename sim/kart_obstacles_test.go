@@ -1,5 +1,13 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/track"
+)
+
 func TestTheSquarerAStackIsHitTheMoreIsLost(t *testing.T) {
 	var previous fixed.Num
 	for _, offset := range []float64{0, 0.8, 1.5} {

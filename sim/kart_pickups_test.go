@@ -1,5 +1,13 @@
 package sim
 
+import (
+	"slices"
+	"testing"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim/track"
+)
+
 func TestCoinsAddSpeedUpToTenAndComeBack(t *testing.T) {
 	r := underWay(t, 1, Setup{}, withFeature(track.Coin, 200, 0, 0.6, 0.6))
 	k := r.place(0, 200, 0, 0)

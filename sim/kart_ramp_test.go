@@ -1,5 +1,14 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim/input"
+	"github.com/retick/retick/sim/track"
+)
+
 func beforeRamp(t *testing.T, offset float64) (*rig, kart) {
 	t.Helper()
 	r := underWay(t, 1, Setup{}, withFeature(track.Ramp, 30, 0, 4, 3))

@@ -1,5 +1,12 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core/fixed"
+)
+
 func TestSlipstreamZone(t *testing.T) {
 	for _, c := range []struct {
 		back, aside, leaderSpeed, angle float64

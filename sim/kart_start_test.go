@@ -1,5 +1,14 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
+)
+
 func TestRocketStart(t *testing.T) {
 	for _, c := range []struct {
 		held         int

@@ -99,8 +99,9 @@ type kartBotTuning struct {
 	shortestRev, longestRev int32
 	// pitAt and driftUntil are shares of tyre life.
 	pitAt, driftUntil fixed.Num
-	tricks            bool
-	bandLoss          fixed.Num
+	// A bot that chains drifts cashes a full charge in mid-corner, and hops again while the boost lasts.
+	tricks, chains bool
+	bandLoss       fixed.Num
 }
 
 // kartTuningFor returns the table of a revision. There has been one so far.
@@ -170,16 +171,16 @@ func kartTuningFor(core.Revision) kartTuning {
 
 		bots: [NoBots]kartBotTuning{
 			Basic: {
-				cornering: percent(78), driftFrom: percent(75), itemDelay: 2 * second, shortestRev: 20, longestRev: 75,
+				cornering: percent(75), driftFrom: percent(70), itemDelay: 2 * second, shortestRev: 20, longestRev: 75,
 				pitAt: percent(30), driftUntil: percent(70), bandLoss: percent(14),
 			},
 			Pro: {
-				cornering: percent(92), driftFrom: percent(68), itemDelay: second, shortestRev: 60, longestRev: 100,
+				cornering: percent(90), driftFrom: percent(70), itemDelay: second, shortestRev: 60, longestRev: 100,
 				pitAt: percent(36), driftUntil: percent(45), bandLoss: percent(7),
 			},
 			Ace: {
 				cornering: percent(108), driftFrom: percent(40), itemDelay: second / 5, shortestRev: 92, longestRev: 118,
-				pitAt: percent(42), driftUntil: percent(20), tricks: true,
+				pitAt: percent(42), driftUntil: percent(20), tricks: true, chains: true,
 			},
 		},
 	}

@@ -1,5 +1,13 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
+)
+
 func TestWornTyresSlideWide(t *testing.T) {
 	for life, want := range map[float64]float64{1: 0, 0.6: 0, 0.3: 0.05, 0: 0.15} {
 		r := underWay(t, 1, Setup{})

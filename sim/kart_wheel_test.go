@@ -1,5 +1,12 @@
 package sim
 
+import (
+	"testing"
+
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/track"
+)
+
 func TestTheWheelCrossesOnItsCycleAndBouncesTwice(t *testing.T) {
 	r := underWay(t, 1, Setup{}, withFeature(track.WheelZone, 100, 0, 6, 10))
 	r.until(r.saw(EventMarshal))

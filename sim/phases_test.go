@@ -1,5 +1,12 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core"
+)
+
 func TestFiveLightsOneASecond(t *testing.T) {
 	r := onGrid(t, 1, Setup{})
 	start := r.Racers[0].Pos

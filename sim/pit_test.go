@@ -1,5 +1,12 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core/fixed"
+)
+
 // stopOnce drives the first kart through the pit lane flat out, and returns how long it stood.
 func stopOnce(t *testing.T, r *rig) int {
 	t.Helper()

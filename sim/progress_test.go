@@ -1,5 +1,14 @@
 package sim
 
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
+)
+
 func TestRecrossingTheLineIsNoLap(t *testing.T) {
 	r := underWay(t, 1, Setup{})
 	for range 3 {

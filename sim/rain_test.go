@@ -1,5 +1,13 @@
 package sim
 
+import (
+	"fmt"
+	"testing"
+
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
+)
+
 func TestRainRisesFor20SecondsFromItsLap(t *testing.T) {
 	r := underWay(t, 1, Setup{Rain: true})
 	r.RainLap = 2

@@ -1,5 +1,16 @@
 package sim
 
+import (
+	"cmp"
+	"math"
+	"testing"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
+	"github.com/retick/retick/sim/track"
+)
+
 var (
 	flatOut  = input.Input{Throttle: input.Full}
 	hopLeft  = input.Input{Throttle: input.Full, Steer: input.FullLeft, Buttons: input.Hop}

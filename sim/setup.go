@@ -70,13 +70,12 @@ func DefaultSetup() Setup {
 
 // Validate reports the first pick that is out of range or names no track. It cannot see a custom track's asset.
 func (s *Setup) Validate() error {
-	if int(s.Class) >= len(classNames()) {
-		return fmt.Errorf("%w: the class is number %d", core.ErrNeedsNewerVersion, s.Class)
-	}
 	grid := s.Class.GridSize()
 	switch {
+	case s.Class > CircuitClass:
+		return fmt.Errorf("%d is not a class", s.Class)
 	case s.Bots > NoBots:
-		return fmt.Errorf("%w: the bot level is number %d", core.ErrNeedsNewerVersion, s.Bots)
+		return fmt.Errorf("%d is not a bot level", s.Bots)
 	case s.Laps > MaxLaps:
 		return fmt.Errorf("a race has at most %d laps, not %d", MaxLaps, s.Laps)
 	case max(int(s.Field), len(s.Drivers)) > grid:

@@ -1,17 +1,25 @@
 package sim
 
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/retick/retick/core"
+)
+
 func TestBadSetupsSayWhatIsWrong(t *testing.T) {
 	junk := []byte("not a track")
 	for cause, setup := range map[string]Setup{
-		"at most 99 laps":        {Laps: 100},
-		"newer version":          {Class: 9},
-		"bot level":              {Bots: 9},
-		"at most 8 racers":       {Field: 9},
-		"livery 8":               {Drivers: []Driver{{Livery: 8}}},
-		"once each":              {Grid: []uint8{1, 1}},
-		`"moon"`:                 {Track: "moon"},
-		"not among the match's":  {CustomTrack: core.AssetID{1}},
-		"not a compiled track":   {CustomTrack: core.AssetIDOf(junk)},
+		"at most 99 laps":       {Laps: 100},
+		"not a class":           {Class: 9},
+		"bot level":             {Bots: 9},
+		"at most 8 racers":      {Field: 9},
+		"livery 8":              {Drivers: []Driver{{Livery: 8}}},
+		"once each":             {Grid: []uint8{1, 1}},
+		`"moon"`:                {Track: "moon"},
+		"not among the match's": {CustomTrack: core.AssetID{1}},
+		"not a compiled track":  {CustomTrack: core.AssetIDOf(junk)},
 	} {
 		spec, err := Game.Spec(1, 1, setup, junk)
 		if err == nil {
