@@ -20,7 +20,7 @@ func (b body) scanFunc(signature *types.Signature, block *ast.BlockStmt) {
 // scan records what the code under root does and reaches. A function counts as
 // called once it is named, which covers every function value made during a tick.
 func (b body) scan(root ast.Node) {
-	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
+	ast.PreorderStack(root, []ast.Node{nil}, func(n ast.Node, stack []ast.Node) bool {
 		if e, ok := n.(ast.Expr); ok {
 			b.mentionType(b.self, e, "")
 		}
@@ -73,6 +73,9 @@ func (b body) use(id *ast.Ident, stack []ast.Node) {
 	case *types.Func:
 		b.mentionFunc(b.self, obj, id.Pos(), b.keptIn(stack))
 	case *types.Var:
+		if pair, ok := stack[len(stack)-1].(*ast.KeyValueExpr); ok && pair.Key == id && obj.IsField() {
+			return
+		}
 		if l, ok := b.locals[obj]; !ok {
 			b.mentionVar(b.self, obj, id.Pos(), "")
 		} else if l.owner != b.self.Key && b.holdsCode(obj.Type()) {

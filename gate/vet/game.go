@@ -15,10 +15,11 @@ func isGameConstructor(fn *types.Func) bool {
 // declareGame makes a root from the arguments (info, [load,] start, step, over).
 func (s *scanner) declareGame(call *ast.CallExpr) {
 	const fewestArguments = 4
-	if len(call.Args) < fewestArguments {
+	k := "game " + s.keyAt(call.Lparen)
+	if len(call.Args) < fewestArguments || s.nodes[k] != nil {
 		return
 	}
-	game := s.node("game " + s.keyAt(call.Lparen))
+	game := s.node(k)
 	s.graph.Games = append(s.graph.Games, game.Key)
 
 	functions := call.Args[len(call.Args)-3:]
