@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"unsafe"
-
-	"github.com/retick/retick/core/wire"
 )
 
 // Info names a game.
@@ -60,7 +58,7 @@ func NewLoadedGame[Setup, Data, State, Input any](
 	step func(*State, *Data, *Frame[Input]),
 	over func(*State) bool,
 ) (*Game[Setup, State, Input], error) {
-	rules, err := newRules(info, reflect.TypeFor[State](), reflect.TypeFor[Input]())
+	rules, err := newRules(info, reflect.TypeFor[Setup](), reflect.TypeFor[State](), reflect.TypeFor[Input]())
 	if err != nil {
 		return nil, fmt.Errorf("game %q: %w", info.Name, err)
 	}
@@ -135,18 +133,4 @@ func (g *Game[Setup, State, Input]) Unpack(packed []byte) Input {
 	var input Input
 	g.newest().input.schema.Unpack(unsafe.Pointer(&input), whole[:], 1)
 	return input
-}
-
-func decodeSetup(encoded []byte, setup any) error {
-	if len(encoded) == 0 {
-		return nil
-	}
-	err := wire.Unmarshal(encoded, setup)
-	if field, unknown := wire.UnknownField(err); unknown {
-		return fmt.Errorf("%w: the setup has the unknown field %s", ErrNeedsNewerVersion, field)
-	}
-	if err != nil {
-		return fmt.Errorf("the setup is malformed: %w", err)
-	}
-	return nil
 }

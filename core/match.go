@@ -49,6 +49,12 @@ func (m *Match) NewFrame() PackedFrame {
 	return PackedFrame{Inputs: make([]byte, m.spec.Seats*m.input.Size)}
 }
 
+// SetInput marks a seat present in a frame, with an input.
+func (m *Match) SetInput(frame *PackedFrame, seat int, input PackedInput) {
+	frame.Marks.Set(seat, Present)
+	copy(frame.Inputs[seat*m.input.Size:], input[:m.input.Size])
+}
+
 // Step runs the rules over one frame. A panic in them comes back as a [*PanicError].
 func (m *Match) Step(frame *PackedFrame) (err error) {
 	defer catchPanic(m.tick, &err)

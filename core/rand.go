@@ -30,7 +30,7 @@ func (r *Rand) Uint64() uint64 {
 
 // Below returns a number from 0 to n-1, or 0 if n is not positive.
 func (r *Rand) Below(n int32) int32 {
-	return r.Between(0, n-1)
+	return r.Between(0, max(n, 1)-1)
 }
 
 // Between returns a number from low to high, both included, or low if high is less.

@@ -28,13 +28,16 @@ type revisionSchema struct {
 	input *InputLayout
 }
 
-func newRules(info Info, state, input reflect.Type) (*Rules, error) {
+func newRules(info Info, setup, state, input reflect.Type) (*Rules, error) {
 	info.Revision = cmp.Or(info.Revision, 1)
 	info.TickRate = cmp.Or(info.TickRate, DefaultTickRate)
 	if info.Name == "" {
 		return nil, errors.New("a game needs a name")
 	}
 	if err := (&Spec{Game: info.Name, TickRate: info.TickRate, Seats: 1}).Check(); err != nil {
+		return nil, err
+	}
+	if err := checkSetupType(setup, "Setup", map[reflect.Type]bool{}); err != nil {
 		return nil, err
 	}
 	rules := &Rules{Info: info}

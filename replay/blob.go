@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 )
 
 func appendStoredBlob(dst, content []byte) []byte {
@@ -19,25 +20,45 @@ func appendStoredBlob(dst, content []byte) []byte {
 // minBlockBytes is the least that pays for a deflate block's own code table.
 const minBlockBytes = 256
 
-// appendDeflatedBlob compresses content. Its character changes at the breaks, so each starts a new block.
+// deflaters are costly to make. Looking for repeats helps some parts of a chunk and harms others, so both are tried.
+var deflaters = sync.Pool{New: func() any {
+	// The levels are valid, so there is no error.
+	repeats, _ := flate.NewWriter(nil, flate.BestCompression)
+	plain, _ := flate.NewWriter(nil, flate.HuffmanOnly)
+	return &[2]*flate.Writer{repeats, plain}
+}}
+
+// appendDeflatedBlob compresses content. Its character changes at the breaks, so each part is coded by itself; the
+// flushed parts make one deflate stream.
 func appendDeflatedBlob(dst, content []byte, breaks []int) []byte {
-	var out bytes.Buffer
-	// The level is valid and a bytes.Buffer takes every write, so none of these calls can fail.
-	deflater, _ := flate.NewWriter(&out, flate.BestCompression)
+	writers := deflaters.Get().(*[2]*flate.Writer)
+	defer deflaters.Put(writers)
+	var stream []byte
 	done := 0
 	for _, end := range breaks {
-		if end-done >= minBlockBytes {
-			_, _ = deflater.Write(content[done:end])
-			_ = deflater.Flush()
-			done = end
+		if end-done >= minBlockBytes && end < len(content) {
+			stream, done = append(stream, smallestDeflate(writers, content[done:end], (*flate.Writer).Flush)...), end
 		}
 	}
-	_, _ = deflater.Write(content[done:])
-	_ = deflater.Close()
-	if out.Len() >= len(content) {
+	stream = append(stream, smallestDeflate(writers, content[done:], (*flate.Writer).Close)...)
+	if len(stream) >= len(content) {
 		return appendStoredBlob(dst, content)
 	}
-	return append(binary.AppendUvarint(dst, uint64(len(content))), out.Bytes()...)
+	return append(binary.AppendUvarint(dst, uint64(len(content))), stream...)
+}
+
+func smallestDeflate(writers *[2]*flate.Writer, part []byte, end func(*flate.Writer) error) (smallest []byte) {
+	for _, writer := range writers {
+		var out bytes.Buffer
+		writer.Reset(&out)
+		// A bytes.Buffer takes every write, so these cannot fail.
+		_, _ = writer.Write(part)
+		_ = end(writer)
+		if smallest == nil || out.Len() < len(smallest) {
+			smallest = out.Bytes()
+		}
+	}
+	return smallest
 }
 
 // maxDeflateRatio is the most that deflate can shrink anything.

@@ -5,7 +5,8 @@ package replay
 // like sits beside like, which is what lets deflate do well.
 //
 //	commands  count:uvarint, then for each: rows since the last:uvarint seat:uvarint length:uvarint data
-//	groups    for each lane: (changes<<1 | relative):uvarint
+//	groups    for each lane: changes:uvarint
+//	          relative:u8
 //	          for each lane, for each change: unchanged rows before it:uvarint
 //	          for each lane, for each change: the new byte, or if relative the new byte less the old
 
@@ -39,12 +40,12 @@ func (s frameShape) group(index int) laneGroup {
 
 // laneEncoder keeps its buffers from one chunk to the next.
 type laneEncoder struct {
-	body, gaps, values []byte
+	body, gaps, values, deltas []byte
 	// breaks are the places in body where one kind of data gives way to another.
 	breaks []int
 }
 
-// encode fills body. If it is to be compressed, each lane takes the form that looks smaller.
+// encode fills body. If it is to be compressed, each group takes the form that looks smaller.
 func (e *laneEncoder) encode(block *frameBlock, compressed bool) {
 	e.body, e.breaks = binary.AppendUvarint(e.body[:0], uint64(len(block.commands))), e.breaks[:0]
 	lastRow := 0
@@ -56,56 +57,44 @@ func (e *laneEncoder) encode(block *frameBlock, compressed bool) {
 	}
 	for index := range block.groups() {
 		group := block.group(index)
-		e.gaps, e.values = e.gaps[:0], e.values[:0]
+		e.gaps, e.values, e.deltas = e.gaps[:0], e.values[:0], e.deltas[:0]
 		for i := range group.count {
-			values := e.scanLane(block, group.lane(i))
-			head := uint64(len(values)) << 1
-			if compressed && makeRelativeIfSmaller(values) {
-				head |= 1
-			}
-			e.body = binary.AppendUvarint(e.body, head)
+			e.body = binary.AppendUvarint(e.body, uint64(e.scanLane(block, group.lane(i))))
 		}
-		for _, part := range [...][]byte{e.gaps, e.values} {
+		// A wheel's differences have less entropy than its values, and a button's do not.
+		relative, values := byte(0), e.values
+		if compressed && concentration(e.deltas) > concentration(e.values) {
+			relative, values = 1, e.deltas
+		}
+		e.body = append(e.body, relative)
+		for _, part := range [...][]byte{e.gaps, values} {
 			e.body = append(e.body, part...)
 			e.breaks = append(e.breaks, len(e.body))
 		}
 	}
 }
 
-// scanLane appends a lane's changes to gaps and values, and returns its values.
-func (e *laneEncoder) scanLane(block *frameBlock, lane int) []byte {
+// scanLane appends a lane's changes to gaps, values and deltas, and returns how many there are.
+func (e *laneEncoder) scanLane(block *frameBlock, lane int) int {
 	start, gap, last := len(e.values), uint64(0), byte(0)
 	for at, size := lane, block.rowSize(); at < len(block.rows); at += size {
-		if block.rows[at] == last {
+		value := block.rows[at]
+		if value == last {
 			gap++
 			continue
 		}
-		last = block.rows[at]
-		e.gaps, e.values, gap = binary.AppendUvarint(e.gaps, gap), append(e.values, last), 0
+		e.gaps, e.values, e.deltas = binary.AppendUvarint(e.gaps, gap), append(e.values, value), append(e.deltas, value-last)
+		gap, last = 0, value
 	}
-	return e.values[start:]
+	return len(e.values) - start
 }
 
-// makeRelativeIfSmaller turns values into differences if those have less entropy: a wheel's do, a button's do not.
-func makeRelativeIfSmaller(values []byte) bool {
-	var absolute, relative [256]int
-	last := byte(0)
-	for _, value := range values {
-		absolute[value]++
-		relative[value-last]++
-		last = value
+// concentration is higher for the one, of two runs of bytes of the same length, that has less entropy.
+func concentration(data []byte) float64 {
+	var counts [256]int
+	for _, b := range data {
+		counts[b]++
 	}
-	if concentration(&relative) <= concentration(&absolute) {
-		return false
-	}
-	for i := len(values) - 1; i > 0; i-- {
-		values[i] -= values[i-1]
-	}
-	return true
-}
-
-// concentration is higher for the histogram, of two with the same total, that has less entropy.
-func concentration(counts *[256]int) float64 {
 	sum := 0.0
 	for _, count := range counts {
 		if count > 1 {
@@ -159,17 +148,18 @@ func (b *frameBlock) decodeCommands(in *cursor, count int) {
 
 // decodeGroup writes each change into its row as old XOR new, and returns the set of lanes that have any.
 func (b *frameBlock) decodeGroup(in *cursor, group laneGroup, count int) (changed uint32) {
-	var heads [core.MaxSeats]int
+	var counts [core.MaxSeats]int
 	total := 0
 	for i := range group.count {
-		heads[i] = in.number(count<<1 | 1)
-		total += heads[i] >> 1
+		counts[i] = in.number(count)
+		total += counts[i]
 	}
+	keep := -byte(in.number(1))
 	gaps := in.bytes(uvarintsSize(in.data, total))
 	values := in.bytes(total)
 	size, rows := b.rowSize(), b.rows
 	for i := 0; i < group.count && !in.failed; i++ {
-		changes, keep := heads[i]>>1, -byte(heads[i]&1)
+		changes := counts[i]
 		if changes > 0 {
 			changed |= 1 << i
 		}
