@@ -202,10 +202,10 @@ func pickLine(lines []geoLine, number int) (geoLine, error) {
 	}
 	var list strings.Builder
 	for i, line := range lines[:min(len(lines), listed)] {
-		fmt.Fprintf(&list, "\n  %d: %.40q, %.0f m", i+1, cmp.Or(line.name, "unnamed"), line.length())
+		fmt.Fprintf(&list, "; %d is %.40q, %.0f m", i+1, cmp.Or(line.name, "unnamed"), line.length())
 	}
 	if len(lines) > listed {
-		fmt.Fprintf(&list, "\n  and %d more", len(lines)-listed)
+		fmt.Fprintf(&list, "; and %d more", len(lines)-listed)
 	}
 	return geoLine{}, fmt.Errorf("the GeoJSON has several candidate lines (%d): keep one, or pick it with --line N%s", len(lines), list.String())
 }

@@ -2,58 +2,60 @@ package trackbuild
 
 import (
 	"math"
+	"slices"
 
 	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim/track"
 )
 
 const (
-	lineMargin     = 1.5 // from the racing line to the edge of the road
-	obstacleMargin = 1.6 // from the racing line to a tyre stack or a raised kerb
+	lineRounds     = 6
+	lineTension    = 1.0 / (200 * 200) // a bend of this radius costs as much as its length
+	lineMargin     = 1.5               // from the racing line to the edge of the road
+	obstacleMargin = 1.6               // from the racing line to a tyre stack or a raised kerb
 )
 
-// solveLine finds the racing line. Least bending is fastest through a corner
-// and least length is fastest flat out, so it solves several mixes of the two,
-// times each with the solver that the rules use, and keeps the quickest.
+// solveLine finds the racing line. It starts from least curvature, then weighs
+// curvature by the time that it cost on the last try, which leaves the line free
+// to run short where a racer is flat out. It times each try with the solver that
+// the rules use, and keeps the quickest.
 func (c *course) solveLine() error {
 	corridor, err := c.corridor()
 	if err != nil {
 		return err
 	}
+	limits := c.info.Class.Limits()
+	stiffness := slices.Repeat([]float64{1}, len(c.nodes))
 	best := math.Inf(1)
-	try := func(stiffness []float64, tension float64) bool {
-		offsets := corridor.leastBending(stiffness, tension)
+	for range lineRounds {
+		offsets := corridor.leastBending(stiffness, lineTension)
 		lap := c.lapOf(corridor.points(offsets))
-		profile := lap.Solve(c.info.Class.Limits())
-		if profile.LapTime.Float() >= best {
-			return false
+		profile := lap.Solve(limits)
+		if profile.LapTime.Float() < best {
+			best = profile.LapTime.Float()
+			for i := range c.nodes {
+				n := &c.nodes[i]
+				n.racingLine, n.lineCurvature, n.speed = offsets[i], lap.Stations[i].LineCurvature.Float(), profile.Speed[i].Float()
+			}
 		}
-		best = profile.LapTime.Float()
-		for i := range c.nodes {
-			n := &c.nodes[i]
-			n.racingLine, n.lineCurvature, n.speed = offsets[i], lap.Stations[i].LineCurvature.Float(), profile.Speed[i].Float()
-		}
-		return true
-	}
-	even := collect(c.nodes, func(*node) float64 { return 1 })
-	try(even, 0)
-	for _, stiffness := range [][]float64{c.gripStiffness(), even} {
-		for _, radius := range []float64{300, 120, 50, 25} {
-			try(stiffness, 1/(radius*radius))
+		for i, cost := range bendingCost(lap, profile, limits) {
+			stiffness[i] = math.Sqrt(stiffness[i] * cost)
 		}
 	}
 	return nil
 }
 
-// gripStiffness makes bending dear where the last line used most of the grip,
-// and cheap where there was grip to spare.
-func (c *course) gripStiffness() []float64 {
-	limits := c.info.Class.Limits()
-	return blur(collect(c.nodes, func(n *node) float64 {
-		grip := limits.Grip.Float() + limits.AeroGrip.Float()*n.speed*n.speed/1e4
-		used := n.speed * n.speed * math.Abs(n.lineCurvature) / grip
-		return (0.25 + used*used) * n.speed / 25
-	}), 6)
+// bendingCost says how much time bending costs at each station of a lap: much
+// where the line uses all the grip, the more so at speed, and little where there is grip to spare.
+func bendingCost(lap *track.Track, profile track.Profile, limits track.Limits) []float64 {
+	cost := make([]float64, len(lap.Stations))
+	for i, s := range lap.Stations {
+		speed := profile.Speed[i].Float()
+		grip := limits.Grip.Float() + limits.AeroGrip.Float()*speed*speed/1e4
+		used := speed * speed * s.LineCurvature.Abs().Float() / grip
+		cost[i] = (0.05 + math.Pow(used, 4)) * speed / 25
+	}
+	return blur(cost, 6)
 }
 
 // lapOf returns as much of a track as the speed solver reads.
