@@ -50,9 +50,9 @@ func refusalOf[Setup, State, Input any]() error {
 type tree struct{ Kids []tree }
 
 func TestTypesThatCannotBeDeterministicAreRefusedByPath(t *testing.T) {
-	type unit struct{ speed float64 }
+	type unit struct{ Speed float64 }
 	for want, err := range map[string]error{
-		"State.Units[].speed has type float64: floating-point": refusalOf[none, struct{ Units []unit }, none](),
+		"State.Units[].Speed has type float64: floating-point": refusalOf[none, struct{ Units []unit }, none](),
 		"State.N has type int: its size differs":               refusalOf[none, struct{ N int }, none](),
 		"State.N[] has type uint:":                             refusalOf[none, struct{ N [2]uint }, none](),
 		"State.M has type map[int8]int8: a map":                refusalOf[none, struct{ M map[int8]int8 }, none](),

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"errors"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -58,7 +57,7 @@ func importCommand(rules *core.Rules) *cobra.Command {
 		if *output == "" || *output == "-" {
 			return cli.Usage(errors.New("name the replay file to write with -o"))
 		}
-		var source io.Reader = cmd.InOrStdin()
+		source := cmd.InOrStdin()
 		if args[0] != "-" {
 			file, err := os.Open(args[0])
 			if err != nil {

@@ -27,7 +27,7 @@ type Options struct {
 	Root string
 	// Revision leaves out fields that came later. Newest is the latest that a tag may name.
 	Revision, Newest int
-	// Input refuses values of varying size, and allows press tags.
+	// Input refuses values of varying size.
 	Input bool
 }
 
@@ -198,9 +198,6 @@ func (d *deriver) readTag(f *field, member reflect.StructField) error {
 			}
 			f.absent = f.absent || since > d.Revision
 		case "press":
-			if !d.Input {
-				return fmt.Errorf("tag %q belongs on a field of the input", option)
-			}
 			f.press = ^uint64(0)
 			if hasValue {
 				mask, err := strconv.ParseUint(value, 0, 64)
