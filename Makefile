@@ -22,7 +22,7 @@ lint:
 	$(GOLANGCI_LINT) run ./...
 
 gate:
-	$(GO) run ./cmd/retick gate
+	$(GO) run ./cmd/retick gate $(GATE_FLAGS)
 
 shots:
 	$(GO) run ./cmd/retick-shots -o dist/shots

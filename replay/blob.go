@@ -20,45 +20,53 @@ func appendStoredBlob(dst, content []byte) []byte {
 // minBlockBytes is the least that pays for a deflate block's own code table.
 const minBlockBytes = 256
 
-// deflaters are costly to make. Looking for repeats helps some parts of a chunk and harms others, so both are tried.
+// deflater codes each part of its input twice and keeps the smaller: looking for repeats helps some parts of a
+// chunk and harms others. Both writers see every part and end it on a byte, so any choice makes one valid stream.
+type deflater struct {
+	writers [2]*flate.Writer
+	outputs [2]bytes.Buffer
+}
+
+// deflaters are costly to make.
 var deflaters = sync.Pool{New: func() any {
 	// The levels are valid, so there is no error.
 	repeats, _ := flate.NewWriter(nil, flate.BestCompression)
 	plain, _ := flate.NewWriter(nil, flate.HuffmanOnly)
-	return &[2]*flate.Writer{repeats, plain}
+	return &deflater{writers: [2]*flate.Writer{repeats, plain}}
 }}
 
-// appendDeflatedBlob compresses content. Its character changes at the breaks, so each part is coded by itself; the
-// flushed parts make one deflate stream.
+func (d *deflater) code(part []byte, end func(*flate.Writer) error) []byte {
+	for i, writer := range d.writers {
+		d.outputs[i].Reset()
+		// A bytes.Buffer takes every write, so these cannot fail.
+		_, _ = writer.Write(part)
+		_ = end(writer)
+	}
+	if d.outputs[1].Len() < d.outputs[0].Len() {
+		return d.outputs[1].Bytes()
+	}
+	return d.outputs[0].Bytes()
+}
+
+// appendDeflatedBlob compresses content, whose character changes at the breaks.
 func appendDeflatedBlob(dst, content []byte, breaks []int) []byte {
-	writers := deflaters.Get().(*[2]*flate.Writer)
-	defer deflaters.Put(writers)
+	d := deflaters.Get().(*deflater)
+	defer deflaters.Put(d)
+	for i, writer := range d.writers {
+		writer.Reset(&d.outputs[i])
+	}
 	var stream []byte
 	done := 0
 	for _, end := range breaks {
 		if end-done >= minBlockBytes && end < len(content) {
-			stream, done = append(stream, smallestDeflate(writers, content[done:end], (*flate.Writer).Flush)...), end
+			stream, done = append(stream, d.code(content[done:end], (*flate.Writer).Flush)...), end
 		}
 	}
-	stream = append(stream, smallestDeflate(writers, content[done:], (*flate.Writer).Close)...)
+	stream = append(stream, d.code(content[done:], (*flate.Writer).Close)...)
 	if len(stream) >= len(content) {
 		return appendStoredBlob(dst, content)
 	}
 	return append(binary.AppendUvarint(dst, uint64(len(content))), stream...)
-}
-
-func smallestDeflate(writers *[2]*flate.Writer, part []byte, end func(*flate.Writer) error) (smallest []byte) {
-	for _, writer := range writers {
-		var out bytes.Buffer
-		writer.Reset(&out)
-		// A bytes.Buffer takes every write, so these cannot fail.
-		_, _ = writer.Write(part)
-		_ = end(writer)
-		if smallest == nil || out.Len() < len(smallest) {
-			smallest = out.Bytes()
-		}
-	}
-	return smallest
 }
 
 // maxDeflateRatio is the most that deflate can shrink anything.
