@@ -60,6 +60,8 @@ type View struct {
 	// Members and Players are in order of arrival.
 	Members []Member `msgpack:"members"`
 	Players []Player `msgpack:"players"`
+	// Matches counts those that have started, so it is the number of the running or the last one.
+	Matches uint32 `msgpack:"matches"`
 	// Label names the running match within a series, such as "Qualifying 2".
 	Label string `msgpack:"label,omitempty"`
 	// Results are those of the series so far. Without a series there is at most one.

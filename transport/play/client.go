@@ -1,0 +1,189 @@
+package play
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/play/roomlink"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// Config is what Join is given. Rules and Dial are required.
+type Config struct {
+	Rules *core.Rules
+	Dial  transport.Dial
+	// DialInPlace says that Dial never blocks, so that Update calls it without a goroutine. It suits tests in virtual time.
+	DialInPlace bool
+	// Code is the room's, as a person typed it. If it is empty, the server makes a room that this client leads.
+	Code string
+	// Token, from an earlier client of the same room, brings back its seats.
+	Token string
+	// Role is RolePlayer, RoleScreen or RoleSpectator.
+	Role message.Role
+	// Name is the spectator's or the screen's, or the player's if Players is empty.
+	Name    string
+	Players []message.Entrant
+	// Picks and Assets are the first of a room that this client makes.
+	Picks   []byte
+	Assets  core.Assets
+	Session rollback.SessionOptions
+}
+
+// Client is one device's side of a room. The embedded Link has the room's view
+// and the requests. It is not safe for concurrent use.
+type Client struct {
+	*roomlink.Link
+	wire    roomlink.Wire
+	rules   *core.Rules
+	options rollback.SessionOptions
+
+	session *rollback.Session
+	match   *message.Match
+	// offered is set once the present connection has offered the match.
+	offered   bool
+	output    rollback.Output
+	checksums []rollback.Checksum
+
+	solo   *Host
+	paused bool
+}
+
+// Join returns a client that starts to connect on its first Update.
+func Join(config Config) *Client {
+	c := &Client{rules: config.Rules, options: config.Session}
+	hello := message.Hello{Role: config.Role, Token: config.Token, Name: config.Name, Players: config.Players}
+	if rules := config.Rules; rules != nil {
+		hello.Game, hello.Revision, hello.Schema = rules.Name, rules.Revision, rules.Fingerprint(rules.Revision)
+	}
+	c.Link, c.wire = roomlink.New(roomlink.Config{
+		Dial: config.Dial, DialInPlace: config.DialInPlace, Code: config.Code, Hello: hello, Handler: handler{c},
+	})
+	switch {
+	case config.Rules == nil:
+		c.wire.Fail(errors.New("no Rules were given"))
+	case config.Role == message.RolePad:
+		c.wire.Fail(errors.New("a pad joins through package pad"))
+	case config.Code == "" && len(config.Picks)+len(config.Assets) > 0:
+		c.SetPicks(config.Picks, config.Assets...)
+	}
+	return c
+}
+
+// SetInput gives the controls of one of this device's players, counted from zero in
+// their order. They stand until it is called again. It does nothing for a player with no seat.
+func (c *Client) SetInput(player int, input core.PackedInput) {
+	if seats := c.Seats(); player >= 0 && player < len(seats) {
+		c.session.SetInput(seats[player], input)
+	}
+}
+
+// Update does a frame's work. Give it the time since its last call, however long that is.
+func (c *Client) Update(elapsed time.Duration) {
+	if c.solo != nil {
+		if elapsed = min(elapsed, maxSoloElapsed); c.paused {
+			elapsed = 0
+		}
+	}
+	c.output = rollback.Output{}
+	c.wire.Update(elapsed)
+	if c.session != nil && c.Status() != roomlink.Closed {
+		c.advance()
+	}
+	if c.solo != nil {
+		c.solo.Update(elapsed)
+	}
+}
+
+func (c *Client) advance() {
+	output, err := c.session.Advance(c.wire.Now())
+	if err != nil {
+		c.wire.Fail(err)
+		return
+	}
+	if c.offered {
+		for _, packet := range output.Packets {
+			c.wire.Send(message.NetcodeKind(c.match.Number), packet.Data, packet.Reliable)
+		}
+	}
+	c.output, c.output.Packets = *output, nil
+	if output.NewEpoch {
+		c.checksums = c.checksums[:0]
+	}
+	for _, checksum := range output.Checksums {
+		// After a snapshot a tick may be computed again, and the later sum is the one that stands.
+		for len(c.checksums) > 0 && c.checksums[len(c.checksums)-1].Tick >= checksum.Tick {
+			c.checksums = c.checksums[:len(c.checksums)-1]
+		}
+		c.checksums = append(c.checksums, checksum)
+	}
+}
+
+// Session returns the netcode's session, or nil if there is no match to draw. It
+// lasts through reconnections and the results, and is another one for each match.
+// The client drives it: use it to read states and statistics, and to send commands.
+func (c *Client) Session() *rollback.Session { return c.session }
+
+// Seats returns the seats of this device's own players, in their order. It is empty while they only watch.
+func (c *Client) Seats() []int {
+	if c.session == nil {
+		return nil
+	}
+	return c.match.Seats
+}
+
+// Events returns the game's events that the last Update predicted, confirmed or cancelled.
+func (c *Client) Events() []rollback.Event { return c.output.Events }
+
+// Output returns all that the session told in the last Update: its events, rewinds, jumps and desyncs.
+func (c *Client) Output() *rollback.Output { return &c.output }
+
+// Checksums returns those that this client has computed from its own sealed states, since the match or its epoch began.
+func (c *Client) Checksums() []rollback.Checksum { return c.checksums }
+
+// handler keeps the link's callbacks out of the client's API.
+type handler struct{ *Client }
+
+func (h handler) Lost() { h.offered = false }
+
+func (h handler) Viewed(view *message.View) {
+	stale := h.match != nil && h.match.Number != view.Matches
+	if stale || view.Phase == message.PhaseLobby || view.Phase == message.PhaseLesson {
+		h.session, h.match, h.offered, h.checksums = nil, nil, false, nil
+	}
+}
+
+func (h handler) Match(offer *message.Match) error {
+	if offer.Spec == nil || slices.ContainsFunc(offer.Seats, func(seat int) bool { return seat < 0 || seat >= offer.Spec.Seats }) {
+		return errors.New("a match has no spec, or no such seat")
+	}
+	// A server that crashed before it stored a start may give the number to another match.
+	same := h.match != nil && h.match.Number == offer.Number &&
+		h.match.Spec.Seed == offer.Spec.Seed && bytes.Equal(h.match.Spec.Setup, offer.Spec.Setup) && h.match.Spec.Seats == offer.Spec.Seats
+	if !same {
+		state, err := h.rules.Start(*offer.Spec)
+		if err != nil {
+			return err
+		}
+		session, err := rollback.NewSession(state, h.options)
+		if err != nil {
+			return err
+		}
+		h.session, h.checksums = session, nil
+	} else if !h.offered {
+		h.session.Reconnect()
+	}
+	h.match, h.offered = offer, true
+	return nil
+}
+
+func (h handler) Packet(data []byte, at time.Duration) error {
+	if !h.offered || message.Kind(data[0]) != message.NetcodeKind(h.match.Number) {
+		return nil
+	}
+	return h.session.Receive(at, data[1:])
+}

@@ -1,0 +1,128 @@
+package play
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/retick/retick/replay"
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/roomcode"
+)
+
+// keptReplays bounds a host's memory.
+const keptReplays = 16
+
+// ErrNoReplay means that no finished match has the id, or that its replay is no longer kept.
+var ErrNoReplay = errors.New("there is no such replay")
+
+// Host is a room inside a player's own process. It keeps its last 16 replays in memory.
+type Host struct {
+	room     *room.Room
+	now      time.Time
+	journals []journal
+
+	mu       sync.Mutex
+	arrivals []transport.Conn
+}
+
+type journal struct {
+	id       string
+	data     []byte
+	finished bool
+}
+
+// NewHost returns an empty room. Only the config's Rules is required.
+func NewHost(config room.Config) (*Host, error) {
+	if config.Random == nil {
+		config.Random = rand.Reader
+	}
+	var err error
+	if config.Code == "" {
+		if config.Code, err = roomcode.New(config.Random); err != nil {
+			return nil, err
+		}
+	}
+	h := &Host{now: time.Unix(0, 0)}
+	if h.room, err = room.New(config, h.now); err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+// Accept hands the room one end of a connection whose other end is a Client's. It may be called from any goroutine.
+func (h *Host) Accept(conn transport.Conn) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.arrivals = append(h.arrivals, conn)
+}
+
+// Dial is a transport.Dial that reaches this room, whatever the code, through memory.
+func (h *Host) Dial(context.Context, string) (transport.Conn, error) {
+	near, far := transport.Pipe()
+	h.Accept(far)
+	return near, nil
+}
+
+// Join returns a client of this room, for a player in the same process. The config needs no Dial.
+func (h *Host) Join(config Config) *Client {
+	config.Dial, config.DialInPlace = h.Dial, true
+	return Join(config)
+}
+
+// Update runs the room. Call it once a frame with the time since the last call, after the clients in this process.
+func (h *Host) Update(elapsed time.Duration) {
+	h.now = h.now.Add(max(elapsed, 0))
+	h.mu.Lock()
+	arrivals := h.arrivals
+	h.arrivals = nil
+	h.mu.Unlock()
+	for _, conn := range arrivals {
+		h.room.Accept(conn, h.now)
+	}
+	h.room.Update(h.now)
+	for request, ok := h.room.NextRequest(); ok; request, ok = h.room.NextRequest() {
+		h.keep(request)
+		h.room.Done(request, nil)
+	}
+}
+
+func (h *Host) keep(request room.Request) {
+	if request.Replay == "" {
+		return // The room's record is of no use without a disk.
+	}
+	j := h.journal(request.Replay)
+	if j == nil {
+		h.journals = append(slices.Delete(h.journals, 0, max(len(h.journals)+1-keptReplays, 0)), journal{id: request.Replay})
+		j = &h.journals[len(h.journals)-1]
+	}
+	// Memory never fails and never crashes alone, so a journal is only ever appended to.
+	j.data, j.finished = append(j.data, request.Data...), request.Kind == room.FinishReplay
+}
+
+func (h *Host) journal(id string) *journal {
+	for i := range h.journals {
+		if h.journals[i].id == id {
+			return &h.journals[i]
+		}
+	}
+	return nil
+}
+
+// Replay returns the .rtk file that a result names.
+func (h *Host) Replay(id string) ([]byte, error) {
+	if j := h.journal(id); j != nil && j.finished {
+		return replay.Compact(j.data)
+	}
+	return nil, ErrNoReplay
+}
+
+// Close ends the room and tells its members.
+func (h *Host) Close() {
+	h.room.Close("The host has closed the room.")
+	h.Update(0)
+}

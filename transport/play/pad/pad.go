@@ -1,0 +1,134 @@
+package pad
+
+import (
+	"errors"
+	"time"
+
+	"github.com/retick/retick/core"
+	sender "github.com/retick/retick/rollback/pad"
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/play/roomlink"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// Config is what Join is given. Game, Dial and Code are required.
+type Config struct {
+	// Game is the name of the game's rules. Revision, if set, makes a page of another one reload.
+	Game     string
+	Revision core.Revision
+	Dial     transport.Dial
+	// DialInPlace says that Dial never blocks, so that Update calls it without a goroutine.
+	DialInPlace bool
+	Code        string
+	// Screen is from the link that was scanned. Zero takes the first screen with a free place.
+	Screen message.MemberID
+	// Token, from an earlier pad in the same room, makes this one the same player.
+	Token  string
+	Player message.Entrant
+}
+
+// feedMemory is how long a feed's count is trusted to order the next. It wraps in about 20 s.
+const feedMemory = 2 * time.Second
+
+// Pad is a phone's side of a room. The embedded Link has the room's view and the
+// requests. It is not safe for concurrent use.
+type Pad struct {
+	*roomlink.Link
+	wire roomlink.Wire
+
+	// sender is nil without a seat in a running match.
+	sender *sender.Sender
+	kind   message.Kind
+	input  core.PackedInput
+
+	feed      []byte
+	feedCount uint8
+	feedAt    time.Duration
+	fresh     bool
+}
+
+// Join returns a pad that starts to connect on its first Update.
+func Join(config Config) *Pad {
+	p := &Pad{}
+	p.Link, p.wire = roomlink.New(roomlink.Config{
+		Dial: config.Dial, DialInPlace: config.DialInPlace, Code: config.Code, Handler: handler{p},
+		Hello: message.Hello{
+			Game: config.Game, Revision: config.Revision, Role: message.RolePad,
+			Token: config.Token, Screen: config.Screen, Players: []message.Entrant{config.Player},
+		},
+	})
+	if config.Code == "" {
+		p.wire.Fail(&transport.Refusal{Cause: transport.NoRoom, Message: "Scan the code on the screen, or type it."})
+	}
+	return p
+}
+
+// SetInput gives the controls as a packed input. Call it on every change, so that no tap is missed.
+func (p *Pad) SetInput(packed []byte) {
+	p.input = core.PackedInput{}
+	copy(p.input[:], packed)
+	if p.sender != nil {
+		p.sender.SetInput(packed)
+	}
+}
+
+// Update sends and receives. Call it once a frame with the time since its last call, and after a touch to send that sooner.
+func (p *Pad) Update(elapsed time.Duration) {
+	p.fresh = false
+	p.wire.Update(elapsed)
+	if p.sender != nil {
+		if datagram := p.sender.Advance(p.wire.Now()); datagram != nil {
+			p.wire.Send(p.kind, datagram, false)
+		}
+	}
+}
+
+// Playing reports whether the controls are going to a seat in a match.
+func (p *Pad) Playing() bool { return p.sender != nil }
+
+// Player returns this pad's player in the view, or false before the room has answered.
+func (p *Pad) Player() (message.Player, bool) {
+	for _, player := range p.View().Players {
+		if player.Member == p.Me() {
+			return player, true
+		}
+	}
+	return message.Player{}, false
+}
+
+// Feed returns the game's newest word about this seat, and whether the last Update brought it. It is empty unless Playing.
+func (p *Pad) Feed() (data []byte, fresh bool) { return p.feed, p.fresh }
+
+// Lesson tells the room how many of the lesson's steps are done.
+func (p *Pad) Lesson(steps int) { p.wire.Request(&message.Lesson{Steps: steps}) }
+
+// handler keeps the link's callbacks out of the pad's API.
+type handler struct{ *Pad }
+
+func (h handler) Lost() { h.sender, h.feed, h.fresh = nil, h.feed[:0], false }
+
+func (h handler) Viewed(view *message.View) {
+	if view.Phase != message.PhasePlaying {
+		h.Lost()
+	}
+}
+
+func (h handler) Match(offer *message.Match) error {
+	if len(offer.PressMask) > core.MaxInputBytes {
+		return errors.New("a match has too large an input")
+	}
+	h.sender, h.kind = sender.NewSender(offer.PressMask), message.NetcodeKind(offer.Number)
+	h.sender.SetInput(h.input[:])
+	return nil
+}
+
+func (h handler) Packet(data []byte, at time.Duration) error {
+	if message.Kind(data[0]) != message.KindFeed || h.sender == nil {
+		return nil
+	}
+	count, feed, err := message.ReadCounted(data)
+	if err == nil && (len(h.feed) == 0 || int8(count-h.feedCount) > 0 || at-h.feedAt > feedMemory) {
+		h.feed, h.feedCount, h.feedAt, h.fresh = append(h.feed[:0], feed...), count, at, true
+	}
+	return err
+}

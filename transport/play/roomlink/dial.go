@@ -1,0 +1,112 @@
+package roomlink
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/room/message"
+)
+
+const (
+	dialTimeout = 15 * time.Second
+	// firstDials is how often a server that has never answered is tried.
+	firstDials = 4
+	// Dials come quickly for as long as a restarted server holds a match, then slowly for as long as a room lasts.
+	firstWait, eagerWait, slowWait = 125 * time.Millisecond, time.Second, 4 * time.Second
+	eagerTime, giveUpTime          = 30 * time.Second, 5 * time.Minute
+)
+
+// UnreachableError is a link's Err when the network, not the server, ended it.
+type UnreachableError struct{ Last error }
+
+func (e *UnreachableError) Error() string { return "The server cannot be reached: " + e.Last.Error() }
+
+func (e *UnreachableError) Unwrap() error { return e.Last }
+
+type dialed struct {
+	conn transport.Conn
+	err  error
+}
+
+type dialer struct {
+	// answer is set while a dial is under way.
+	answer           chan dialed
+	cancel           context.CancelFunc
+	failures         int
+	lostAt, nextDial time.Duration
+}
+
+// connect starts a dial when one is due, and says hello when it has succeeded.
+func (l *Link) connect() {
+	if l.answer == nil && l.now >= l.nextDial {
+		ctx, cancel := context.WithTimeout(context.Background(), dialTimeout)
+		answer, dial, code := make(chan dialed, 1), l.config.Dial, l.config.Code
+		l.answer, l.cancel = answer, cancel
+		attempt := func() {
+			conn, err := dial(ctx, code)
+			answer <- dialed{conn, err}
+		}
+		if l.config.DialInPlace {
+			attempt()
+		} else {
+			go attempt()
+		}
+	}
+	select {
+	case result := <-l.answer:
+		l.cancel()
+		l.answer = nil
+		if result.err != nil {
+			l.lose(result.err)
+			return
+		}
+		l.conn = result.conn
+		l.send(message.Encode(&l.config.Hello), true)
+	default:
+	}
+}
+
+func (l *Link) abandonDial() {
+	if answer := l.answer; answer != nil {
+		l.cancel()
+		l.answer = nil
+		go func() {
+			if result := <-answer; result.err == nil {
+				result.conn.Close()
+			}
+		}()
+	}
+}
+
+// lose decides, after a failed dial or a lost connection, whether and when to dial again.
+func (l *Link) lose(err error) {
+	wasDialing := l.conn == nil
+	l.hangUp()
+	if l.status == Connected {
+		l.status, l.lostAt, l.failures = Reconnecting, l.now, 0
+		l.changes++
+	}
+	wait := min(firstWait<<min(l.failures, 8), eagerWait)
+	if l.now-l.lostAt > eagerTime {
+		wait = slowWait
+	}
+	refusal, refused := errors.AsType[*transport.Refusal](err)
+	switch {
+	case !refused:
+		err = &UnreachableError{err}
+	case refusal.Cause == transport.Limited && wasDialing && l.status == Reconnecting:
+		wait = slowWait // A party behind one router all dial at once.
+	case refusal.Cause != transport.Unavailable:
+		l.end(refusal)
+		return
+	}
+	l.failures++
+	l.nextDial = l.now + wait
+	// A page reloaded while the server restarts has a seat to come back to, so it is as patient as one that was connected.
+	isNew := l.status == Connecting && l.Token() == ""
+	if isNew && !refused && l.failures >= firstDials || l.now-l.lostAt > giveUpTime {
+		l.end(err)
+	}
+}

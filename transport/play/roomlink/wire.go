@@ -1,0 +1,178 @@
+package roomlink
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/room/roomcode"
+)
+
+// Config is what New is given.
+type Config struct {
+	Dial transport.Dial
+	// DialInPlace says that Dial never blocks, so it needs no goroutine.
+	DialInPlace bool
+	// Code is read by roomcode.Parse. If it is empty the server makes a room.
+	Code    string
+	Hello   message.Hello
+	Handler Handler
+}
+
+// Handler is told, during Wire.Update, what a link does not deal with itself. An error closes the link.
+type Handler interface {
+	// Viewed is called after each new view.
+	Viewed(*message.View)
+	// Match is called when a match starts, and again on each new connection.
+	Match(*message.Match) error
+	// Packet is called with a netcode packet or a feed, first byte included, and when it arrived.
+	Packet(data []byte, at time.Duration) error
+	// Lost is called when a connection has ended.
+	Lost()
+}
+
+// Wire is the side of a Link that its owner drives.
+type Wire struct{ link *Link }
+
+// New returns a link that will dial on its first update.
+func New(config Config) (*Link, Wire) {
+	l := &Link{config: config, view: &message.View{}}
+	if config.Dial == nil {
+		l.end(errors.New("no Dial was given"))
+	} else if config.Code != "" {
+		var err error
+		if l.config.Code, err = roomcode.Parse(config.Code); err != nil {
+			l.end(&transport.Refusal{Cause: transport.NoRoom, Message: fmt.Sprintf("Check the code: %v.", err)})
+		}
+	}
+	return l, Wire{l}
+}
+
+// Now returns the sum of the times given to Update.
+func (w Wire) Now() time.Duration { return w.link.now }
+
+// Fail closes the link with a reason.
+func (w Wire) Fail(err error) { w.link.end(err) }
+
+// Request sends a room message, at once or when there is a connection.
+func (w Wire) Request(request message.Message) { w.link.request(request) }
+
+// Send sends a netcode packet behind its kind, or drops it if there is no connection.
+func (w Wire) Send(kind message.Kind, packet []byte, reliable bool) {
+	if l := w.link; l.welcomed {
+		l.scratch = append(append(l.scratch[:0], byte(kind)), packet...)
+		l.send(l.scratch, reliable)
+	}
+}
+
+// Update moves the link's clock on, dials if it must, and reads what has arrived.
+func (w Wire) Update(elapsed time.Duration) {
+	l := w.link
+	since := l.now
+	l.now += max(elapsed, 0)
+	if l.status != Closed && l.conn == nil {
+		l.connect()
+	}
+	if l.conn != nil {
+		l.poll(since)
+	}
+}
+
+func (l *Link) poll(since time.Duration) {
+	var wall time.Time
+	for l.conn != nil {
+		packet, ok := l.conn.Poll()
+		if !ok {
+			break
+		}
+		at := l.now
+		if l.conn.Kind() != transport.Memory {
+			// A packet may have waited most of a frame, which is not the network's doing.
+			if wall.IsZero() {
+				wall = time.Now()
+			}
+			at = max(at-max(wall.Sub(packet.At), 0), since)
+		}
+		l.arrive(packet.Data, packet.Reliable, at)
+	}
+	l.release()
+	if l.conn != nil {
+		if err := l.conn.Err(); err != nil {
+			l.lose(err)
+		}
+	}
+}
+
+func (l *Link) transmit(data []byte, reliable bool) {
+	if reliable {
+		_ = l.conn.SendMessage(data) // A failure ends the connection, which the next poll sees.
+	} else {
+		l.conn.SendDatagram(data)
+	}
+}
+
+func (l *Link) receive(data []byte, at time.Duration) {
+	var err error
+	switch {
+	case len(data) == 0:
+		err = message.ErrShort
+	case message.Kind(data[0]).IsNetcode(), message.Kind(data[0]) == message.KindFeed:
+		if l.welcomed {
+			err = l.config.Handler.Packet(data, at)
+		}
+	case message.Kind(data[0]) == message.KindPing:
+		err = l.answerPing(data)
+	default:
+		err = l.receiveMessage(data)
+	}
+	if err != nil {
+		l.end(fmt.Errorf("the server sent something that this version cannot use: %w", err))
+	}
+}
+
+func (l *Link) answerPing(ping []byte) error {
+	count, trips, err := message.ReadCounted(ping)
+	if err != nil {
+		return err
+	}
+	l.scratch = message.AppendCounted(l.scratch[:0], message.KindPong, count)
+	l.send(l.scratch, false)
+	l.changes++
+	return l.view.SetRoundTrips(trips)
+}
+
+func (l *Link) receiveMessage(data []byte) error {
+	decoded, err := message.Decode(data)
+	if err != nil {
+		return err
+	}
+	l.changes++
+	switch m := decoded.(type) {
+	case *message.Welcome:
+		l.me, l.config.Code, l.config.Hello.Token, l.welcomed = m.Member, m.Code, m.Token, true
+		l.menu = m.Menu
+		queued := l.queued
+		l.queued = nil
+		for _, request := range queued {
+			l.send(request, true)
+		}
+	case *message.View:
+		for i, member := range m.Members {
+			before, _ := l.view.Member(member.ID)
+			m.Members[i].PingMillis = before.PingMillis
+		}
+		l.view, l.status = m, Connected
+		l.config.Handler.Viewed(m)
+	case *message.Assets:
+		l.assets = m.Assets
+	case *message.Denied:
+		l.denied = &transport.Refusal{Cause: transport.Cause(m.Cause), Message: m.Text}
+	case *message.Match:
+		return l.config.Handler.Match(m)
+	default:
+		return fmt.Errorf("a room cannot send a message of kind %d", m.Kind())
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package play
+
+import (
+	"bytes"
+	"errors"
+	"time"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// SoloConfig is what Solo is given. Only Rules is required.
+type SoloConfig struct {
+	Rules *core.Rules
+	// Lobby is a room.DefaultLobby if nil.
+	Lobby room.Lobby
+	// Players are those on this device. With none, there is one.
+	Players []message.Entrant
+
+	// Picks and Assets go to the Lobby, which makes the match. Seed, if set, replaces a random one.
+	Picks  []byte
+	Assets core.Assets
+	Seed   *uint64
+	// Spec, if set, is the match itself.
+	Spec *core.Spec
+	// From, if set, is the match too: it goes on from the tick that the replay has
+	// reached, and the new replay holds the old one's frames up to there.
+	From *replay.Player
+	// Seats, with Spec or From, are those of the Players. They default to the first. The other seats are empty.
+	Seats []int
+
+	Session rollback.SessionOptions
+	// Report is told of a panic in the rules, with its stack.
+	Report func(error)
+}
+
+// maxSoloElapsed makes a solo match wait through a hidden tab or a long frame, as no other player is waiting.
+const maxSoloElapsed = 250 * time.Millisecond
+
+// Solo starts a match in a room of its own, in this process. It runs the same
+// code as a match online. The client leads the room, so Start is a rematch.
+func Solo(config SoloConfig) (*Client, error) {
+	lobby := soloLobby{Lobby: config.Lobby, seed: config.Seed, spec: config.Spec, seats: config.Seats}
+	if lobby.Lobby == nil {
+		lobby.Lobby = room.DefaultLobby{Rules: config.Rules}
+	}
+	if config.From != nil {
+		var journal bytes.Buffer
+		writer, err := config.From.Branch(&journal)
+		if err == nil {
+			err = writer.Flush()
+		}
+		if err != nil {
+			return nil, err
+		}
+		lobby.journal = journal.Bytes()
+	}
+	host, err := NewHost(room.Config{Rules: config.Rules, Lobby: lobby, Report: config.Report})
+	if err != nil {
+		return nil, err
+	}
+	c := host.Join(Config{Rules: config.Rules, Players: config.Players, Picks: config.Picks, Assets: config.Assets, Session: config.Session})
+	c.solo = host
+	c.Start()
+	// A hello, its welcome and the start each take one turn, and no time.
+	for range 8 {
+		c.Update(0)
+		if denied := c.TakeDenied(); denied != nil {
+			return nil, denied
+		}
+		if err := c.Err(); err != nil {
+			return nil, err
+		}
+		if c.Session() != nil {
+			return c, nil
+		}
+	}
+	return nil, errors.New("the match did not start")
+}
+
+// SetPaused stops and starts the clock of a solo match. Online it does nothing.
+func (c *Client) SetPaused(paused bool) { c.paused = paused && c.solo != nil }
+
+// Paused reports whether a solo match is paused.
+func (c *Client) Paused() bool { return c.paused }
+
+// Replay returns the .rtk file of the solo match whose result is on show.
+func (c *Client) Replay() ([]byte, error) {
+	result := c.View().Result()
+	if c.solo == nil || result == nil {
+		return nil, ErrNoReplay
+	}
+	return c.solo.Replay(result.Replay)
+}
+
+// soloLobby is a game's lobby rules with what a SoloConfig fixes.
+type soloLobby struct {
+	room.Lobby
+	seed    *uint64
+	spec    *core.Spec
+	journal []byte
+	seats   []int
+}
+
+func (l soloLobby) Seating() room.Seating {
+	seating := l.Lobby.Seating()
+	seating.StartWhenFull = false
+	return seating
+}
+
+func (l soloLobby) Plan(draft room.Draft) (room.Plan, error) {
+	if l.spec == nil && l.journal == nil {
+		if l.seed != nil {
+			draft.Seed = *l.seed
+		}
+		return l.Lobby.Plan(draft)
+	}
+	plan := room.Plan{Journal: l.journal}
+	if l.spec != nil {
+		plan.Spec = *l.spec
+	}
+	for i, player := range draft.Players {
+		seat := i
+		if i < len(l.seats) {
+			seat = l.seats[i]
+		}
+		if seat < 0 || seat >= core.MaxSeats || seat < len(plan.Seats) && plan.Seats[seat] != 0 {
+			return plan, errors.New("each player needs a seat of their own")
+		}
+		plan.Seats = append(plan.Seats, make([]message.PlayerID, max(seat+1-len(plan.Seats), 0))...)
+		plan.Seats[seat] = player.ID
+	}
+	return plan, nil
+}

@@ -1,0 +1,135 @@
+package room
+
+import (
+	"crypto/sha256"
+	"encoding/base32"
+	"errors"
+	"slices"
+
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// secretBytes is the size of a token and of a replay id: 128 bits cannot be guessed.
+const secretBytes = 16
+
+var secretEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").WithPadding(base32.NoPadding)
+
+func (r *Room) newSecret() string { return secretEncoding.EncodeToString(r.random(secretBytes)) }
+
+// tokenHash is all that a room keeps of a token.
+type tokenHash [sha256.Size]byte
+
+func hashToken(token string) tokenHash { return sha256.Sum256([]byte(token)) }
+
+func versionRefusal(clientIsOlder bool) *transport.Refusal {
+	if clientIsOlder {
+		return refusal(message.Outdated, "This page is older than the server. Reload it to play.")
+	}
+	return refusal(message.Incompatible, "The server runs an older version of the game than this one.")
+}
+
+func (r *Room) checkBuild(hello *message.Hello) *transport.Refusal {
+	rules, isPad := r.config.Rules, hello.Role == message.RolePad
+	switch {
+	case hello.Game != rules.Name:
+		return refusal(message.Incompatible, "This room plays another game: %s.", rules.Name)
+	case hello.Revision != rules.Revision && (!isPad || hello.Revision != 0):
+		return versionRefusal(hello.Revision < rules.Revision)
+	case hello.Schema != rules.Fingerprint(rules.Revision) && (!isPad || hello.Schema != 0):
+		return refusal(message.Outdated, "This page was built from other rules than the server. Reload it to play.")
+	}
+	return nil
+}
+
+// greet finds or makes the member that a Hello speaks for.
+func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
+	if hello.Role > message.RoleSpectator {
+		return malformed(errors.New("there is no such role"))
+	}
+	if reason := r.checkBuild(hello); reason != nil {
+		return reason
+	}
+	hash := hashToken(hello.Token)
+	if slices.Contains(r.Removed, hash) {
+		return removedRefusal()
+	}
+	l.since = r.now
+	known := slices.IndexFunc(r.Members, func(m *member) bool { return m.mayReturn && m.Token == hash && m.Role == hello.Role })
+	if known < 0 {
+		return r.admit(l, hello)
+	}
+	m := r.Members[known]
+	if m.link != nil {
+		r.drop(m.link, refusal(message.Replaced, "Your seat is now played from another tab or device."))
+	}
+	l.member, l.token, m.link = m, hello.Token, l
+	if m.Role == message.RolePad && hello.Screen != 0 && hello.Screen != m.Screen {
+		if screen, reason := r.screenFor(hello.Screen); reason == nil {
+			m.Screen = screen
+			r.changed()
+		}
+	}
+	return nil
+}
+
+func (r *Room) admit(l *link, hello *message.Hello) *transport.Refusal {
+	m := &member{Role: hello.Role, link: l}
+	entrants := hello.Players
+	switch m.Role {
+	case message.RoleSpectator:
+		if r.count(m.Role) >= r.config.Limits.Spectators {
+			return refusal(message.Full, "This room has no place for another spectator.")
+		}
+		m.Name, entrants = r.memberName(hello.Name, "Spectator"), nil
+	case message.RoleScreen:
+		if r.count(m.Role) >= r.seating.Max && !r.displace(func(m *member) bool { return m.Role == message.RoleScreen }) {
+			return refusal(message.Full, "This room has no place for another screen.")
+		}
+		m.Name = r.memberName(hello.Name, "Screen")
+	case message.RolePad:
+		var reason *transport.Refusal
+		if m.Screen, reason = r.screenFor(hello.Screen); reason != nil {
+			return reason
+		}
+		fallthrough
+	case message.RolePlayer:
+		if len(entrants) == 0 {
+			entrants = []message.Entrant{{Name: hello.Name}}
+		}
+	}
+	if reason := r.makePlace(m, len(entrants)); reason != nil {
+		return reason
+	}
+	r.LastMember++
+	m.ID, l.member = r.LastMember, m
+	r.Members = append(r.Members, m)
+	if m.Role == message.RoleSpectator {
+		return nil // It holds nothing worth a token.
+	}
+	l.token = r.newSecret()
+	m.Token = hashToken(l.token)
+	for _, entrant := range entrants {
+		r.addPlayer(m, entrant)
+	}
+	if m.Role == message.RoleScreen {
+		r.adoptPads(m)
+	}
+	r.changed()
+	m.storedAt = r.version
+	return nil
+}
+
+// welcomeWaiting welcomes each member whose token is safely stored, or for whom the store has had its chance.
+func (r *Room) welcomeWaiting() {
+	for _, l := range r.links {
+		m := l.member
+		if m == nil || l.welcomed || l.closed || !r.recordHolds(m.storedAt, l.since) {
+			continue
+		}
+		l.send(message.Encode(&message.Welcome{Code: r.Code, Member: m.ID, Token: l.token, Menu: r.seating.Menu}))
+		m.mayReturn = l.token != ""
+		l.token, l.welcomed, l.assetsStale = "", true, true
+		r.viewStale = true
+	}
+}

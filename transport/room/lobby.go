@@ -1,0 +1,134 @@
+package room
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// Lobby is a game's rules for the time between matches. One Lobby serves every
+// room, from many goroutines. Its errors are shown to players. Embed
+// [DefaultLobby] to write only some of it.
+type Lobby interface {
+	// Seating is called once for a room.
+	Seating() Seating
+	// CheckPicks checks the leader's picks, which may be any bytes, and returns
+	// them as the room should keep them. Given none, it returns the defaults.
+	CheckPicks(picks []byte, assets core.Assets) ([]byte, error)
+	// CheckPlayer does the same for one player's picks, knowing everyone else's.
+	CheckPlayer(picks []byte, others [][]byte) ([]byte, error)
+	// Plan is called when a match is to start.
+	Plan(Draft) (Plan, error)
+	// Results is called once with a match's last sealed state, which may be before it is over.
+	Results(*core.Match) ([]byte, error)
+	// NewFeed is called for a match once it has a pad. It returns nil if pads are told nothing.
+	NewFeed(*core.Match) Feed
+}
+
+// Seating says how many players a room takes, and what they are told on arrival.
+type Seating struct {
+	Max int
+	// StartWhenFull starts the first match without the leader, once Max players are there.
+	StartWhenFull bool
+	// Menu goes to each member as it joins. It is for what a pad, which has no rules, must know to offer the picks.
+	Menu []byte
+}
+
+// Draft is what a room knows when a match is to start.
+type Draft struct {
+	Seed   uint64
+	Picks  []byte
+	Assets core.Assets
+	// Players are those who are there to play, in order of arrival. There is at least one.
+	Players []message.Player
+	// Earlier holds the results so far, if the last Plan set More.
+	Earlier []message.Result
+}
+
+// Plan is a match, and who sits where.
+type Plan struct {
+	// Spec gets the players' names from the room, unless it has names.
+	Spec core.Spec
+	// Journal, if set, stands for Spec: it is an unfinished replay, and the match goes on from its end.
+	Journal []byte
+	// Seats gives the player in each of the first seats, or zero for a free one.
+	// Players who are left out watch.
+	Seats []message.PlayerID
+	// DropIn lets a player who arrives during the match take a free seat.
+	DropIn bool
+	// Label names the match within a series, and More says that another follows it.
+	Label string
+	More  bool
+}
+
+// Feed tells the pads of one match about their own seats.
+type Feed interface {
+	// Observe is called after every sealed frame.
+	Observe(*core.Match)
+	// Append is called about twelve times a second for each pad, and appends at
+	// most message.MaxFeed bytes. Any of them may be lost.
+	Append(dst []byte, seat int) []byte
+}
+
+// DefaultLobby suits a game that has written no lobby rules. Its picks are the
+// game's setup struct in msgpack, and players sit in order of arrival.
+type DefaultLobby struct {
+	Rules *core.Rules
+	// Seats fixes the number of seats: the first match starts once they are
+	// taken, and a player who arrives during a match takes a free one. With
+	// zero, a match has one seat for each player, up to eight.
+	Seats int
+}
+
+const defaultMaxPlayers = 8
+
+// Seating implements Lobby.
+func (l DefaultLobby) Seating() Seating {
+	return Seating{Max: cmp.Or(l.Seats, defaultMaxPlayers), StartWhenFull: l.Seats > 0}
+}
+
+// CheckPicks accepts any setup with which a match can start.
+func (l DefaultLobby) CheckPicks(picks []byte, assets core.Assets) ([]byte, error) {
+	if len(picks) == 0 && len(assets) == 0 {
+		return nil, nil
+	}
+	spec, err := l.spec(0, l.Seating().Max, picks, assets)
+	if err == nil {
+		_, err = l.Rules.Start(spec)
+	}
+	return picks, err
+}
+
+// CheckPlayer accepts only a player with no picks.
+func (DefaultLobby) CheckPlayer(picks []byte, _ [][]byte) ([]byte, error) {
+	if len(picks) > 0 {
+		return nil, errors.New("this game has no picks for a player")
+	}
+	return nil, nil
+}
+
+// Plan implements Lobby.
+func (l DefaultLobby) Plan(draft Draft) (Plan, error) {
+	spec, err := l.spec(draft.Seed, cmp.Or(l.Seats, len(draft.Players)), draft.Picks, draft.Assets)
+	plan := Plan{Spec: spec, DropIn: l.Seats > 0}
+	for _, player := range draft.Players {
+		plan.Seats = append(plan.Seats, player.ID)
+	}
+	return plan, err
+}
+
+// Results returns nothing: players read the result from their own sealed state.
+func (DefaultLobby) Results(*core.Match) ([]byte, error) { return nil, nil }
+
+// NewFeed returns nil.
+func (DefaultLobby) NewFeed(*core.Match) Feed { return nil }
+
+func (l DefaultLobby) spec(seed uint64, seats int, picks []byte, assets core.Assets) (core.Spec, error) {
+	spec, err := l.Rules.NewSpec(seed, seats, l.Rules.NewSetup(), assets...)
+	if len(picks) > 0 {
+		spec.Setup = picks
+	}
+	return spec, err
+}

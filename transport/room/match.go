@@ -1,0 +1,260 @@
+package room
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay"
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// Errors that Config.Report is given, besides the store's own and a *core.PanicError.
+var (
+	ErrStalled = errors.New("the store is not answering")
+	ErrDesync  = errors.New("a member's state differed from the room's")
+)
+
+// match is a running match, or one whose last frames are still on offer.
+type match struct {
+	state   *core.Match
+	journal *journal
+	// writer is nil once the journal is closed.
+	writer *replay.Writer
+	feed   Feed
+	// feedAsked is set once the lobby rules have been asked for a feed, which may be nil.
+	feedAsked bool
+	feedCount uint8
+	nextFeed  time.Time
+	// result is set at the end.
+	result  *message.Result
+	endedAt time.Time
+	netcode
+}
+
+func (r *Room) startMatch() *transport.Refusal {
+	draft := Draft{Picks: r.Picks, Assets: r.Assets, Players: r.present()}
+	if len(draft.Players) == 0 {
+		return refusal(message.Invalid, "A match needs at least one player.")
+	}
+	if !r.matchRate.AllowN(r.now, 1) {
+		return refusal(transport.Limited, "Matches are being started too quickly. Wait a moment.")
+	}
+	for _, b := range r.random(8) {
+		draft.Seed = draft.Seed<<8 | uint64(b)
+	}
+	if r.inSeries() {
+		draft.Earlier = r.Results
+	}
+	plan, err := r.config.Lobby.Plan(draft)
+	if err != nil {
+		return invalid(err)
+	}
+	m, err := r.load(plan)
+	if err != nil {
+		return invalid(err)
+	}
+
+	seats := make([]message.PlayerID, m.state.Spec().Seats)
+	copy(seats, plan.Seats)
+	for i := range r.Players {
+		r.Players[i].Seat = slices.Index(seats, r.Players[i].ID)
+	}
+	r.Matches++
+	r.Phase, r.Results = message.PhasePlaying, draft.Earlier
+	r.Match = &matchRecord{
+		Replay: m.journal.id, Seats: seats, DropIn: plan.DropIn,
+		Label: plan.Label, More: plan.More && len(r.Results)+1 < maxSeries,
+	}
+	r.changed()
+	if err := r.host(m, false); err != nil {
+		r.fail(err)
+	}
+	return nil
+}
+
+// load makes a plan's match and begins its journal.
+func (r *Room) load(plan Plan) (m *match, err error) {
+	m = &match{journal: &journal{id: r.newSecret(), data: slices.Clone(plan.Journal)}}
+	if plan.Journal != nil {
+		if err = m.resume(r.config.Rules); err == nil && (m.writer == nil || m.state.Over()) {
+			err = errors.New("the match is already over")
+		}
+	} else {
+		if plan.Spec.Names == nil {
+			for _, id := range plan.Seats {
+				plan.Spec.Names = append(plan.Spec.Names, "")
+				if p := r.player(id); p != nil {
+					plan.Spec.Names[len(plan.Spec.Names)-1] = p.Name
+				}
+			}
+		}
+		if m.state, err = r.config.Rules.Start(plan.Spec); err == nil {
+			m.writer, err = replay.NewWriter(m.journal, m.state)
+		}
+	}
+	if err == nil && len(plan.Seats) > m.state.Spec().Seats {
+		err = fmt.Errorf("the match has only %d seats", m.state.Spec().Seats)
+	}
+	return m, err
+}
+
+// resume steps the journal's frames, and drops its torn end.
+func (m *match) resume(rules *core.Rules) error {
+	resumed, err := replay.Resume(rules, m.journal.data, m.journal)
+	if err != nil {
+		return err
+	}
+	m.state, m.writer = resumed.Match, resumed.Writer
+	m.journal.data = slices.Clip(m.journal.data[:resumed.WholeBytes])
+	return nil
+}
+
+func (r *Room) recoverMatch(data []byte) error {
+	defer r.contain()
+	m := &match{journal: &journal{id: r.Match.Replay, data: data}}
+	if err := m.resume(r.config.Rules); err != nil {
+		return err
+	}
+	if seats := m.state.Spec().Seats; seats != len(r.Match.Seats) {
+		return fmt.Errorf("it has %d seats, not %d", seats, len(r.Match.Seats))
+	}
+	m.journal.sent, m.journal.rewrite = len(m.journal.data), m.writer != nil
+	r.Phase = message.PhasePlaying
+	if err := r.host(m, true); err != nil {
+		return err
+	}
+	if m.state.Over() {
+		r.endMatch("")
+	} else if m.writer == nil {
+		r.endMatch("The match was ended early.")
+	}
+	return nil
+}
+
+func (m *match) flushJournal() {
+	if m.writer != nil {
+		_ = m.writer.Flush() // A journal's Write cannot fail.
+	}
+}
+
+// closeJournal keeps the frames so far, with no end mark: the state may be past trusting.
+func (m *match) closeJournal() {
+	m.flushJournal()
+	m.writer, m.journal.complete = nil, true
+}
+
+func (m *match) finishJournal() {
+	if m.writer != nil {
+		_ = m.writer.Finish() // A journal's Write cannot fail.
+	}
+	m.writer, m.journal.complete = nil, true
+}
+
+func (r *Room) advanceMatch() {
+	m, limits := r.match, r.config.Limits
+	if err := m.advance(r.now); err != nil {
+		r.fail(err)
+		return
+	}
+	played := time.Duration(m.state.Tick()) * time.Second / time.Duration(m.state.Spec().TickRate)
+	switch {
+	case m.result != nil:
+		if m.host == nil || r.now.Sub(m.endedAt) >= linger+r.config.Netcode.SpectatorDelay || m.host.Done() && r.now.Sub(m.endedAt) >= beat {
+			r.match = nil
+		}
+	case m.state.Over():
+		r.endMatch("")
+	case played >= limits.MatchLength || m.state.Tick() >= replay.MaxTicks-core.MaxTickRate*10:
+		r.endMatch("The match reached the server's limit on length.")
+	case len(m.journal.data) >= limits.ReplayBytes:
+		r.endMatch("The match reached the server's limit on the size of a replay.")
+	case m.feed != nil && !r.now.Before(m.nextFeed):
+		r.feedPads()
+	}
+}
+
+func (r *Room) feedPads() {
+	m := r.match
+	// Half a tick of slack, so that the rate holds when feeds fall due between ticks.
+	m.nextFeed = r.now.Add(time.Second/feedsPerSecond - time.Second/time.Duration(2*max(m.state.Spec().TickRate, core.DefaultTickRate)))
+	m.feedCount++
+	for _, l := range r.links {
+		if l.closed || !l.attached || l.member.Role != message.RolePad {
+			continue
+		}
+		header := message.AppendCounted(r.scratch[:0], message.KindFeed, m.feedCount)
+		r.scratch = m.feed.Append(header, l.seats[0])
+		if size := len(r.scratch) - len(header); size > message.MaxFeed {
+			panic(fmt.Sprintf("a pad's feed may have %d bytes, not %d", message.MaxFeed, size))
+		}
+		l.conn.SendDatagram(r.scratch)
+	}
+}
+
+// endMatch fixes the result, which is shown once the store holds the replay and the result too.
+func (r *Room) endMatch(cut string) {
+	m := r.match
+	if !m.state.Over() {
+		m.host = nil
+	}
+	m.finishJournal()
+	data, err := r.config.Lobby.Results(m.state)
+	if err != nil {
+		r.config.Report(fmt.Errorf("the results of replay %s: %w", m.journal.id, err))
+		data = nil
+	}
+	m.endedAt, m.result = r.now, &message.Result{
+		Label: r.Match.Label, Ticks: m.state.Tick(), Checksum: m.state.Checksum(),
+		Players: r.Match.Seats, Data: data, Cut: cut, More: r.Match.More,
+	}
+	r.Phase, r.viewStale = message.PhaseSaving, true
+	r.pending = pending{result: m.result, replay: m.journal.id, since: r.now}
+}
+
+// pending is the last match's result on its way to being shown.
+type pending struct {
+	result  *message.Result
+	replay  string
+	since   time.Time
+	version uint64
+}
+
+// replayStored is called when the store has finished a replay, or has failed to for good.
+func (r *Room) replayStored(j *journal) {
+	if j.id != r.pending.replay {
+		return
+	}
+	if !j.failed {
+		r.pending.result.Replay = j.id
+	}
+	if r.Phase == message.PhaseSaving && r.Match != nil {
+		r.conclude()
+	} else if r.Match == nil && len(r.Results) > 0 {
+		// The result was shown while the store was stalled, and now has its link.
+		r.Results[len(r.Results)-1].Replay = r.pending.result.Replay
+		r.changed()
+	}
+}
+
+func (r *Room) conclude() {
+	r.Results, r.Match = append(r.Results, *r.pending.result), nil
+	r.version++
+	r.pending.since, r.pending.version = r.now, r.version
+}
+
+func (r *Room) settleResult() {
+	if r.Phase != message.PhaseSaving {
+		return
+	}
+	if r.Match != nil && r.now.Sub(r.pending.since) >= replayPatience {
+		r.stall()
+		r.conclude()
+	}
+	if r.Match == nil && r.recordHolds(r.pending.version, r.pending.since) {
+		r.Phase, r.viewStale = message.PhaseResults, true
+	}
+}

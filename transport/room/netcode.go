@@ -1,0 +1,179 @@
+package room
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// netcode joins a match's host to the room's connections.
+type netcode struct {
+	// host is nil once a match has been cut.
+	host   *rollback.Host
+	kind   message.Kind
+	origin time.Time
+	// peers is indexed by PeerID. Its gaps are used again.
+	peers []*link
+	// padsHeld is set while a pad waits for its screen to load.
+	padsHeld  bool
+	recordErr error
+	scratch   []byte
+}
+
+// attachment is a connection's part in the match.
+type attachment struct {
+	attached bool
+	peer     rollback.PeerID
+	seats    []int
+	desynced bool
+}
+
+// host starts the netcode for a match. After a recovery it waits for everyone, and otherwise for those who are connected.
+func (r *Room) host(m *match, recovered bool) error {
+	for _, l := range r.links {
+		l.attachment = attachment{}
+	}
+	r.match, r.pending, r.journals = m, pending{}, append(r.journals, m.journal)
+
+	options := r.config.Netcode
+	options.Epoch, options.Players, options.Absent = r.Epoch, 0, 0
+	for _, p := range r.Players {
+		switch {
+		case p.Seat == message.NoSeat:
+		case recovered || r.member(p.Member).link != nil:
+			options.Players |= rollback.SeatsOf(p.Seat)
+		default:
+			options.Absent |= rollback.SeatsOf(p.Seat)
+		}
+	}
+	options.OnSeal = m.sealed
+	m.kind, m.origin = message.NetcodeKind(r.Matches), r.now
+	var err error
+	m.host, err = rollback.NewHost(m.state, options)
+	return err
+}
+
+func (m *match) sealed(frame *core.PackedFrame, state *core.Match) {
+	if m.feed != nil {
+		m.feed.Observe(state)
+	}
+	if m.writer != nil && m.recordErr == nil {
+		m.recordErr = m.writer.Record(frame, state)
+	}
+}
+
+func (n *netcode) advance(now time.Time) error {
+	if n.host == nil {
+		return nil
+	}
+	packets, err := n.host.Advance(now.Sub(n.origin))
+	if err != nil {
+		return err
+	}
+	for _, packet := range packets {
+		n.scratch = append(append(n.scratch[:0], byte(n.kind)), packet.Data...)
+		if l := n.peers[packet.To]; packet.Reliable {
+			l.send(n.scratch)
+		} else {
+			l.conn.SendDatagram(n.scratch)
+		}
+	}
+	return n.recordErr
+}
+
+func (n *netcode) receive(l *link, packet transport.Packet, at time.Time) error {
+	if n.host == nil {
+		return nil
+	}
+	return n.host.Receive(at.Sub(n.origin), l.peer, packet.Data[1:])
+}
+
+// attachLinks offers the match to each member who has not heard of it, or whose seats have changed.
+func (r *Room) attachLinks() {
+	m := r.match
+	m.padsHeld = false
+	for _, l := range r.links {
+		if !l.welcomed || l.closed {
+			continue
+		}
+		seats, isPad := r.seatsOf(l.member), l.member.Role == message.RolePad
+		if l.attached && slices.Equal(seats, l.seats) || isPad && len(seats) == 0 {
+			continue
+		}
+		spec := m.state.Spec()
+		offer := &message.Match{Number: r.Matches, Epoch: r.Epoch, Seats: seats}
+		switch {
+		case !isPad:
+			offer.Spec = &spec
+		case r.screenIsLoading(l.member):
+			m.padsHeld = true
+			continue
+		default:
+			offer.TickRate, offer.PressMask = spec.TickRate, m.state.Input().PressMask
+			if !m.feedAsked {
+				m.feed, m.feedAsked = r.config.Lobby.NewFeed(m.state), true
+			}
+		}
+		l.send(message.Encode(offer))
+		if err := m.attach(l, seats); err != nil {
+			panic(fmt.Errorf("seating member %d: %w", l.member.ID, err)) // The seats were checked at the start.
+		}
+	}
+}
+
+// screenIsLoading reports whether a pad should stay out of the host for now. The
+// start waits for a seat until its pad joins, and so for the screen that it is seen on.
+func (r *Room) screenIsLoading(pad *member) bool {
+	screen, host := r.member(pad.Screen), r.match.host
+	if host.Started() || screen == nil {
+		return false
+	}
+	return screen.link == nil || !screen.link.attached || host.Stats(screen.link.peer).Snapshots == 0
+}
+
+func (n *netcode) attach(l *link, seats []int) error {
+	l.seats = seats
+	if l.attached {
+		return n.host.Assign(l.peer, rollback.SeatsOf(seats...))
+	}
+	free := slices.Index(n.peers, nil)
+	if free < 0 {
+		free, n.peers = len(n.peers), append(n.peers, nil)
+	}
+	n.peers[free], l.peer, l.attached = l, rollback.PeerID(free), true
+	switch {
+	case l.member.Role == message.RolePad:
+		return n.host.JoinPad(l.peer, seats[0])
+	case len(seats) > 0 || l.member.Role == message.RoleScreen:
+		return n.host.Join(l.peer, rollback.SeatsOf(seats...))
+	default:
+		n.host.Watch(l.peer)
+		return nil
+	}
+}
+
+func (n *netcode) detach(l *link) {
+	if l.attached && n.host != nil {
+		n.host.Disconnect(l.peer)
+		n.peers[l.peer], l.attached = nil, false
+	}
+}
+
+// reportDesyncs tells the operator of each connection's first desync in a match. The netcode has healed it.
+func (r *Room) reportDesyncs() {
+	m := r.match
+	if m == nil || m.host == nil {
+		return
+	}
+	for _, l := range m.peers {
+		if l != nil && !l.desynced && m.host.Stats(l.peer).Desyncs > 0 {
+			l.desynced = true
+			r.config.Report(fmt.Errorf("%w: member %d, before tick %d of replay %s", ErrDesync, l.member.ID, m.state.Tick(), m.journal.id))
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package room
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/core/wire"
+	"github.com/retick/retick/transport/room/message"
+)
+
+const recordFormat = 1
+
+// ErrJournal is wrapped by Restore's error when the room could be restored but its running match could not.
+var ErrJournal = errors.New("the match cannot be recovered from its journal")
+
+// record is all of a room that outlives its process, but for the journal.
+type record struct {
+	Format int    `msgpack:"format"`
+	Game   string `msgpack:"game"`
+	Code   string `msgpack:"code"`
+	Epoch  uint32 `msgpack:"epoch"`
+
+	Members    []*member        `msgpack:"members"`
+	Players    []message.Player `msgpack:"players"`
+	LastMember message.MemberID `msgpack:"last_member"`
+	LastPlayer message.PlayerID `msgpack:"last_player"`
+	Leader     message.MemberID `msgpack:"leader"`
+	Removed    []tokenHash      `msgpack:"removed"`
+
+	Phase  message.Phase `msgpack:"phase"`
+	Picks  []byte        `msgpack:"picks"`
+	Assets core.Assets   `msgpack:"assets"`
+	// Matches counts those started. StartTried keeps a room that starts when full from trying for ever.
+	Matches    uint32 `msgpack:"matches"`
+	StartTried bool   `msgpack:"start_tried"`
+	// Match is set from a match's start until its result is in Results.
+	Match   *matchRecord     `msgpack:"match"`
+	Results []message.Result `msgpack:"results"`
+}
+
+type matchRecord struct {
+	Replay string `msgpack:"replay"`
+	// Seats gives each seat's last occupant, who may have left, or zero.
+	Seats  []message.PlayerID `msgpack:"seats"`
+	DropIn bool               `msgpack:"drop_in"`
+	Label  string             `msgpack:"label"`
+	More   bool               `msgpack:"more"`
+}
+
+func (c record) encode() []byte {
+	c.Members = slices.DeleteFunc(slices.Clone(c.Members), func(m *member) bool { return m.Role == message.RoleSpectator })
+	data, err := wire.Marshal(&c)
+	if err != nil {
+		panic(err) // A record is plain data.
+	}
+	return data
+}
+
+func decodeRecord(data []byte) (record, error) {
+	var c record
+	err := wire.Unmarshal(data, &c)
+	if err == nil {
+		err = c.check()
+	}
+	if err != nil {
+		return record{}, fmt.Errorf("the room's record cannot be read: %w", err)
+	}
+	return c, nil
+}
+
+// check holds a record to what the room's code relies on.
+func (c *record) check() error {
+	if c.Format != recordFormat {
+		return fmt.Errorf("it is of format %d, not %d", c.Format, recordFormat)
+	}
+	members := map[message.MemberID]bool{}
+	for _, m := range c.Members {
+		if m == nil || m.ID == 0 || m.ID > c.LastMember || members[m.ID] || m.Role >= message.RoleSpectator {
+			return errors.New("a member is out of place")
+		}
+		members[m.ID] = true
+	}
+	for _, p := range c.Players {
+		seated := c.Match != nil && p.Seat != message.NoSeat
+		if !members[p.Member] || seated && (p.Seat < 0 || p.Seat >= len(c.Match.Seats) || c.Match.Seats[p.Seat] != p.ID) {
+			return errors.New("a player is out of place")
+		}
+	}
+	underWay := c.Phase == message.PhasePlaying || c.Phase == message.PhaseSaving
+	hasResult := c.Phase == message.PhaseSaving && len(c.Results) > 0
+	if c.Phase > message.PhaseResults || c.Match != nil && !underWay || c.Match == nil && underWay && !hasResult {
+		return errors.New("its phase is out of place")
+	}
+	if c.Match != nil {
+		if id, err := secretEncoding.DecodeString(c.Match.Replay); err != nil || len(id) != secretBytes {
+			return errors.New("it names no replay")
+		}
+	}
+	return nil
+}
+
+// JournalOf returns the id of the journal that Restore needs with a record, or "" if it needs none.
+func JournalOf(record []byte) (string, error) {
+	c, err := decodeRecord(record)
+	if err != nil || c.Match == nil {
+		return "", err
+	}
+	return c.Match.Replay, nil
+}
+
+// Restore brings back a room from its last record and the journal that this
+// names; if the journal has already been finished, pass the replay. The room
+// takes a new epoch, and holds a running match until its players are back.
+//
+// If only the journal is at fault, Restore returns both a room, back in its
+// lobby, and an error that wraps [ErrJournal].
+func Restore(config Config, record, journal []byte, now time.Time) (*Room, error) {
+	r, err := blankRoom(config, now)
+	if err != nil {
+		return nil, err
+	}
+	if r.record, err = decodeRecord(record); err != nil {
+		return nil, err
+	}
+	if r.Game != config.Rules.Name {
+		return nil, fmt.Errorf("the room %w: %.40q", core.ErrOtherGame, r.Game)
+	}
+	r.Epoch++
+	r.changed()
+	for _, m := range r.Members {
+		m.lostAt, m.mayReturn, m.storedAt = now, true, r.version
+	}
+	if r.Match == nil {
+		if r.Phase == message.PhaseSaving {
+			r.Phase = message.PhaseResults
+		}
+	} else if err = r.recoverMatch(slices.Clone(journal)); err != nil {
+		r.Phase, r.Match, r.match, r.journals = message.PhaseLobby, nil, nil, nil
+		err = fmt.Errorf("%w: %w", ErrJournal, err)
+	}
+	r.store()
+	return r, err
+}

@@ -1,0 +1,192 @@
+package room
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// obey carries out a member's request or denies it. It returns a reason only for a message that no member may send.
+func (r *Room) obey(l *link, request message.Message) *transport.Refusal {
+	m := l.member
+	var denied *transport.Refusal
+	switch request := request.(type) {
+	case *message.SetPicks:
+		denied = r.setPicks(request)
+	case *message.SetPlayers:
+		denied = r.setPlayers(m, request.Players)
+	case *message.Start:
+		if denied = r.mayLead(m); denied == nil {
+			denied = r.start(request.Lesson)
+		}
+	case *message.Stop:
+		if denied = r.mayLead(m); denied == nil {
+			r.stop()
+		}
+	case *message.Remove:
+		if denied = r.mayLead(m); denied == nil {
+			denied = r.expel(m, r.member(request.Member))
+		}
+	case *message.Lesson:
+		r.noteLesson(m, request.Steps)
+	case *message.Leave:
+		r.remove(m, nil)
+	default:
+		return malformed(fmt.Errorf("a member cannot send a message of kind %d", request.Kind()))
+	}
+	if denied != nil {
+		l.deny(denied)
+	}
+	return nil
+}
+
+func (r *Room) mayLead(m *member) *transport.Refusal {
+	if m.ID != r.Leader {
+		return refusal(message.NotLeader, "Only the room's leader can do that.")
+	}
+	return nil
+}
+
+// invalid turns the lobby rules' error into a sentence.
+func invalid(err error) *transport.Refusal {
+	text := strings.TrimSuffix(fmt.Sprintf("%.300v", err), ".")
+	first, size := utf8.DecodeRuneInString(text)
+	return refusal(message.Invalid, "%c%s.", unicode.ToUpper(first), text[size:])
+}
+
+func (r *Room) assetsTooLarge() *transport.Refusal {
+	return refusal(transport.Limited, "A room takes at most %d files, of %d KiB in all.", core.MaxAssets, r.config.Limits.AssetBytes>>10)
+}
+
+func (r *Room) setPicks(request *message.SetPicks) *transport.Refusal {
+	if !r.Phase.BetweenMatches() {
+		return refusal(message.WrongPhase, "The picks can be changed once the match is over.")
+	}
+	assets, size := request.Assets, 0
+	if request.KeepAssets {
+		assets = r.Assets
+	}
+	for _, asset := range assets {
+		size += len(asset)
+	}
+	if len(assets) > core.MaxAssets || size > r.config.Limits.AssetBytes {
+		return r.assetsTooLarge()
+	}
+	if len(request.Picks) > core.MaxSetupBytes {
+		return refusal(transport.Limited, "The picks may have at most %d bytes.", core.MaxSetupBytes)
+	}
+	picks, err := r.config.Lobby.CheckPicks(request.Picks, assets)
+	if err != nil {
+		return invalid(err)
+	}
+	if !slices.EqualFunc(assets, r.Assets, slices.Equal) {
+		r.Assets = assets
+		for _, l := range r.links {
+			l.assetsStale = true
+		}
+	} else if slices.Equal(picks, r.Picks) {
+		return nil
+	}
+	if r.inSeries() {
+		r.Results[len(r.Results)-1].More = false
+	}
+	r.Picks = picks
+	r.changed()
+	return nil
+}
+
+func (r *Room) inSeries() bool { return len(r.Results) > 0 && r.Results[len(r.Results)-1].More }
+
+func (r *Room) start(withLesson bool) *transport.Refusal {
+	if !r.Phase.BetweenMatches() && r.Phase != message.PhaseLesson {
+		return refusal(message.WrongPhase, "A match is already under way.")
+	}
+	if !withLesson || r.learners() == 0 {
+		return r.startMatch()
+	}
+	if r.Phase != message.PhaseLesson {
+		for i := range r.Players {
+			r.Players[i].Lesson = 0
+		}
+		r.Phase = message.PhaseLesson
+		r.changed()
+	}
+	return nil
+}
+
+// learners counts the connected pads that have some of the lesson left to do. Before it, that is all of them.
+func (r *Room) learners() (n int) {
+	for _, p := range r.Players {
+		m := r.member(p.Member)
+		if m.Role == message.RolePad && !r.goneFor(m, leadGrace) && (r.Phase != message.PhaseLesson || p.Lesson < message.LessonSteps) {
+			n++
+		}
+	}
+	return n
+}
+
+func (r *Room) noteLesson(m *member, steps int) {
+	for i := range r.Players {
+		if p := &r.Players[i]; p.Member == m.ID && r.Phase == message.PhaseLesson && steps > p.Lesson {
+			p.Lesson, r.viewStale = min(steps, message.LessonSteps), true
+		}
+	}
+}
+
+// startIfReady starts a match that waits for no leader: after the lesson, or in a room that starts when full.
+func (r *Room) startIfReady() {
+	taught := r.Phase == message.PhaseLesson && r.learners() == 0
+	filled := r.seating.StartWhenFull && r.Matches == 0 && !r.StartTried && r.Phase == message.PhaseLobby &&
+		len(r.Players) == r.seating.Max && !slices.ContainsFunc(r.Players, func(p message.Player) bool { return !r.member(p.Member).connected() })
+	if !taught && !filled {
+		return
+	}
+	r.StartTried = true
+	if reason := r.startMatch(); reason != nil {
+		r.Phase = message.PhaseLobby
+		r.changed()
+		if leader := r.member(r.Leader); leader != nil && leader.connected() {
+			leader.link.deny(reason)
+		}
+	}
+}
+
+func (r *Room) stop() {
+	switch r.Phase {
+	case message.PhasePlaying:
+		r.endMatch("The leader ended the match.")
+	case message.PhaseLesson, message.PhaseResults:
+		r.Phase = message.PhaseLobby
+		r.changed()
+	case message.PhaseLobby, message.PhaseSaving:
+	}
+}
+
+// expel removes a member on the leader's word, and a screen's pads with it.
+func (r *Room) expel(leader, target *member) *transport.Refusal {
+	if target == nil {
+		return nil // It has just left.
+	}
+	if target == leader || target.ID == leader.Screen {
+		return refusal(message.Invalid, "You cannot remove yourself or your own screen.")
+	}
+	for _, m := range slices.Backward(slices.Clone(r.Members)) {
+		if m != target && m.Screen != target.ID {
+			continue
+		}
+		if m.Role != message.RoleSpectator {
+			r.Removed = append(r.Removed[max(len(r.Removed)+1-maxRemoved, 0):], m.Token)
+		}
+		if m != target {
+			r.remove(m, removedRefusal())
+		}
+	}
+	r.remove(target, removedRefusal())
+	return nil
+}

@@ -1,0 +1,280 @@
+package room
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// Config is what a room is given. Code, Rules and Random are required.
+type Config struct {
+	// Code names the room. Restore takes it from the record.
+	Code  string
+	Rules *core.Rules
+	// Lobby is a DefaultLobby if nil.
+	Lobby Lobby
+	// Random gives tokens, replay ids and seeds. Outside tests it must be crypto/rand.Reader.
+	Random io.Reader
+	Limits Limits
+	// Netcode is passed to the host of each match. The room sets its Players, Absent, Epoch and OnSeal.
+	Netcode rollback.HostOptions
+	// Report, if set, is told what an operator should know: a failing store, a
+	// panic, a desync. The errors hold no tokens.
+	Report func(error)
+}
+
+// Room is one room. It is not safe for concurrent use.
+type Room struct {
+	config  Config
+	seating Seating
+	record
+	storage
+
+	now, nextBeat time.Time
+	// attended is when a screen or a player's own device was last connected.
+	attended time.Time
+	deserted bool
+	closing  bool
+
+	links      []*link
+	match      *match
+	pending    pending
+	matchRate  *rate.Limiter
+	viewStale  bool
+	pingCount  uint8
+	pingSentAt time.Time
+	scratch    []byte
+}
+
+// Stats are a room's figures for an operator.
+type Stats struct {
+	Connections, Members, Players int
+	Playing                       bool
+	// Tick is the number of frames sealed in the running match.
+	Tick core.Tick
+}
+
+// New returns an empty room. Its first member will lead it.
+func New(config Config, now time.Time) (*Room, error) {
+	r, err := blankRoom(config, now)
+	if err != nil {
+		return nil, err
+	}
+	r.Code = config.Code
+	if r.Picks, err = r.config.Lobby.CheckPicks(nil, nil); err != nil {
+		return nil, fmt.Errorf("the game's default picks: %w", err)
+	}
+	return r, nil
+}
+
+func blankRoom(config Config, now time.Time) (*Room, error) {
+	if config.Rules == nil || config.Random == nil {
+		return nil, errors.New("a room needs Rules and Random")
+	}
+	if config.Lobby == nil {
+		config.Lobby = DefaultLobby{Rules: config.Rules}
+	}
+	if config.Report == nil {
+		config.Report = func(error) {}
+	}
+	config.Limits = config.Limits.withDefaults()
+	seating := config.Lobby.Seating()
+	if seating.Max < 1 || seating.Max > core.MaxSeats {
+		return nil, fmt.Errorf("a room takes 1 to %d players, not %d", core.MaxSeats, seating.Max)
+	}
+	return &Room{
+		config: config, seating: seating, record: record{Format: recordFormat, Game: config.Rules.Name},
+		now: now, attended: now, matchRate: rate.NewLimiter(rate.Every(matchEvery), matchBurst),
+	}, nil
+}
+
+// Update reads what the connections have received, seals the frames that are
+// due and sends what follows. Call it again at the time that it returns, when a
+// connection has something new, and after Done. During a match the returned
+// time is enough, because packets carry their own time of arrival.
+func (r *Room) Update(now time.Time) (next time.Time) {
+	since := r.now
+	if now.After(since) {
+		r.now = now
+	}
+	if !r.closing {
+		r.run(since)
+	}
+	r.store()
+	if r.closing {
+		return r.now.Add(beat)
+	}
+	if m := r.match; m != nil && m.host != nil {
+		if due := m.origin.Add(m.host.Wake()); due.Before(r.nextBeat) {
+			return due
+		}
+	}
+	return r.nextBeat
+}
+
+func (r *Room) run(since time.Time) {
+	defer r.contain()
+	r.poll(since)
+	if r.match != nil {
+		r.advanceMatch()
+	}
+	onBeat := !r.closing && !r.now.Before(r.nextBeat)
+	if onBeat {
+		r.nextBeat = r.now.Add(beat)
+		r.reportDesyncs()
+		r.expire()
+	}
+	if r.closing {
+		return
+	}
+	r.settleResult()
+	r.welcomeWaiting()
+	if onBeat || r.viewStale {
+		r.chooseLeader()
+		r.startIfReady()
+	}
+	if r.closing {
+		return
+	}
+	offerMatch := r.Phase == message.PhasePlaying && (r.viewStale || r.match.padsHeld)
+	r.publish()
+	if offerMatch {
+		r.attachLinks()
+	}
+	if onBeat {
+		r.ping()
+	}
+}
+
+// contain keeps a panic in the game's lobby rules, or in the room, from reaching other rooms.
+func (r *Room) contain() {
+	if value := recover(); value != nil {
+		r.fail(&core.PanicError{Tick: r.Stats().Tick, Value: fmt.Sprint(value), Stack: debug.Stack()})
+	}
+}
+
+func (r *Room) fail(err error) {
+	if r.Match != nil {
+		err = fmt.Errorf("%w (replay %s)", err, r.Match.Replay)
+	}
+	r.config.Report(err)
+	r.close(&transport.Refusal{Cause: message.Failed, Message: "The game hit a fault, and this room has ended."})
+}
+
+// close ends the room for good, keeping what was recorded of a running match.
+func (r *Room) close(reason *transport.Refusal) {
+	if r.Phase == message.PhasePlaying {
+		r.match.closeJournal()
+	}
+	r.deleting = true
+	r.shut(reason)
+}
+
+// Close ends the room for good, and tells its members why. Carry out its requests until it has Ended.
+func (r *Room) Close(why string) {
+	if r.closing {
+		return
+	}
+	if r.Phase == message.PhasePlaying {
+		r.match.finishJournal()
+	}
+	r.close(&transport.Refusal{Cause: transport.NoRoom, Message: why})
+	r.store()
+}
+
+// Suspend stops the room so that [Restore] can carry it on, with no frame lost.
+// Its members are told to dial again. Carry out its requests until it has Ended.
+func (r *Room) Suspend(now time.Time) {
+	if r.closing {
+		return
+	}
+	if r.Phase == message.PhasePlaying {
+		r.match.flushJournal()
+	}
+	r.shut(&transport.Refusal{Cause: transport.Unavailable, Message: "The server is restarting."})
+	r.Update(now)
+}
+
+func (r *Room) shut(reason *transport.Refusal) {
+	for _, l := range r.links {
+		if !l.closed {
+			l.closed = true
+			l.conn.Refuse(reason)
+		}
+	}
+	r.closing, r.closedWith, r.links, r.match = true, reason, nil, nil
+}
+
+// Ended reports whether the room has stopped and its last request has been answered.
+func (r *Room) Ended() bool { return r.closing && r.storeIdle() }
+
+// Stats returns the room's figures.
+func (r *Room) Stats() Stats {
+	stats := Stats{Connections: len(r.links), Members: len(r.Members), Players: len(r.Players)}
+	if r.match != nil && r.Phase == message.PhasePlaying {
+		stats.Playing, stats.Tick = true, r.match.state.Tick()
+	}
+	return stats
+}
+
+// changed notes a change that members should see and a restart should keep.
+func (r *Room) changed() {
+	r.viewStale = true
+	r.version++
+}
+
+func (r *Room) random(size int) []byte {
+	drawn := make([]byte, size)
+	if _, err := io.ReadFull(r.config.Random, drawn); err != nil {
+		panic(fmt.Errorf("drawing random bytes: %w", err))
+	}
+	return drawn
+}
+
+// publish sends the view if it has changed.
+func (r *Room) publish() {
+	if !r.viewStale {
+		return
+	}
+	r.viewStale = false
+	view := message.Encode(r.view())
+	var assets []byte
+	for _, l := range r.links {
+		if !l.welcomed || l.closed {
+			continue
+		}
+		if l.assetsStale && l.member.Role != message.RolePad {
+			if assets == nil {
+				assets = message.Encode(&message.Assets{Assets: r.Assets})
+			}
+			l.send(assets)
+		}
+		l.assetsStale = false
+		l.send(view)
+	}
+}
+
+func (r *Room) view() *message.View {
+	view := &message.View{
+		Code: r.Code, Matches: r.Matches, Phase: r.Phase, Leader: r.Leader, Picks: r.Picks, MaxPlayers: r.seating.Max,
+		Players: r.Players, Results: r.Results, Deserted: r.deserted, Notice: r.notice(),
+	}
+	if r.Match != nil {
+		view.Label = r.Match.Label
+	} else if r.Phase == message.PhaseSaving {
+		view.Results = r.Results[:len(r.Results)-1]
+	}
+	for _, m := range r.Members {
+		view.Members = append(view.Members, message.Member{ID: m.ID, Role: m.Role, Name: m.Name, Screen: m.Screen, Connected: m.connected()})
+	}
+	return view
+}
