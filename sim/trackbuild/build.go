@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -71,6 +72,9 @@ func Build(source []byte, options Options) (*Result, error) {
 	}
 	if problems := Check(built); len(problems) > 0 {
 		return nil, c.node(steps(problems[0].At)).errorf("%s", problems[0].Fault)
+	}
+	if length := built.Length.Float(); math.Abs(length/p.path.sourceLength-1) > 0.02 {
+		p.notef("the source is %.0f m long, and became %.0f m once its corners were made drivable", p.path.sourceLength, length)
 	}
 	return &Result{File: file, Track: built, SourceLength: p.path.sourceLength, Notes: c.notes}, nil
 }

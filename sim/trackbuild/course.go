@@ -1,7 +1,6 @@
 package trackbuild
 
 import (
-	"fmt"
 	"math"
 	"sort"
 
@@ -18,7 +17,6 @@ type course struct {
 	first     int
 	crossings []crossing
 	out       track.Track
-	notes     []string
 }
 
 // node is a station under construction. Arrays of two are indexed by side.
@@ -96,10 +94,6 @@ func (c *course) progress(metres float64) fixed.Num {
 
 func (c *course) place(metres, offset float64) track.Place {
 	return track.Place{Progress: c.progress(metres), Offset: fixed.FromFloat(offset)}
-}
-
-func (c *course) notef(format string, args ...any) {
-	c.notes = append(c.notes, fmt.Sprintf(format, args...))
 }
 
 func (c *course) compile() *track.Track {

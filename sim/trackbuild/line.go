@@ -10,9 +10,8 @@ import (
 
 const (
 	lineRounds     = 6
-	lineTension    = 1.0 / (200 * 200) // a bend of this radius costs as much as its length
-	lineMargin     = 1.5               // from the racing line to the edge of the road
-	obstacleMargin = 1.6               // from the racing line to a tyre stack or a raised kerb
+	lineMargin     = 1.5 // from the racing line to the edge of the road
+	obstacleMargin = 1.6 // from the racing line to a tyre stack or a raised kerb
 )
 
 // solveLine finds the racing line. It starts from least curvature, then weighs
@@ -28,7 +27,7 @@ func (c *course) solveLine() error {
 	stiffness := slices.Repeat([]float64{1}, len(c.nodes))
 	best := math.Inf(1)
 	for range lineRounds {
-		offsets := corridor.leastBending(stiffness, lineTension)
+		offsets := corridor.leastBending(stiffness, 1/(c.style.lineRadius*c.style.lineRadius))
 		lap := c.lapOf(corridor.points(offsets))
 		profile := lap.Solve(limits)
 		if profile.LapTime.Float() < best {

@@ -22,6 +22,12 @@ type plan struct {
 	features   []featureRequest
 	props      []propRequest
 	sea        bool
+
+	notes []string
+}
+
+func (p *plan) notef(format string, args ...any) {
+	p.notes = append(p.notes, fmt.Sprintf(format, args...))
 }
 
 // anchor is a distance along the source, and the line of a layout that gave it.
@@ -81,6 +87,7 @@ type style struct {
 	width, runoff float64
 	easement      float64 // how gradually a layout's corners begin
 	kerbRadius    float64 // corners tighter than this get kerbs
+	lineRadius    float64 // the bend that costs the racing line as much as its length does
 	checkpoints   int
 	gridPlaces    int
 	gridStep      float64
@@ -92,12 +99,12 @@ type style struct {
 func styleOf(class track.Class) style {
 	if class == track.Kart {
 		return style{
-			width: 14, runoff: 6, easement: 3, kerbRadius: 70, checkpoints: track.MinCheckpoints,
+			width: 14, runoff: 6, easement: 3, kerbRadius: 70, lineRadius: 40, checkpoints: track.MinCheckpoints,
 			gridPlaces: track.KartGrid, gridStep: 3.5, pitTaper: 26, boxStep: 7, pitLimit: 14,
 		}
 	}
 	return style{
-		width: 13, runoff: 14, easement: 6, kerbRadius: 220, checkpoints: track.MaxCheckpoints,
+		width: 13, runoff: 14, easement: 6, kerbRadius: 220, lineRadius: 200, checkpoints: track.MaxCheckpoints,
 		gridPlaces: track.CircuitGrid, gridStep: 8, pitTaper: 60, boxStep: 10, pitLimit: 80 / 3.6,
 	}
 }

@@ -15,7 +15,7 @@ const (
 	longestKartLap  = 1600.0
 	surveySlope     = 0.15 // recorded heights are cut down to this
 	surveyTolerance = 1.25 // how far the centreline may stray from the line to lose its kinks
-	maxRescale      = 0.06
+	maxJitter       = 0.05 // the share of its length that a line may lose to averaging and still count as clean
 )
 
 // survey makes a plan from a recorded centreline.
@@ -24,13 +24,20 @@ func survey(line geoLine, options Options) (*plan, error) {
 	if !(width >= minWidth && width <= maxWidth) {
 		return nil, fmt.Errorf("the width is %g m, and must be from %g to %g", width, minWidth, maxWidth)
 	}
-	positions, err := singleLap(line)
-	if err != nil {
-		return nil, err
-	}
 	p := &plan{
 		info: track.Info{Name: line.name, Class: track.Circuit}, heightBlur: 25,
 		pit: &pitRequest{sides: []track.Side{track.Right, track.Left}, optional: true},
+	}
+	if len(line.positions) > maxGeoPoints {
+		return nil, fmt.Errorf("the line has %d points, and the limit is %d", len(line.positions), maxGeoPoints)
+	}
+	if calm := averaged(line); calm.length() < (1-maxJitter)*line.length() && calm.length() > track.MinLength.Float() {
+		p.notef("the points jitter, so they were averaged, which shortened the line from %.0f m", line.length())
+		line = calm
+	}
+	positions, err := singleLap(line)
+	if err != nil {
+		return nil, err
 	}
 	for i, at := range positions {
 		p.path.points = append(p.path.points, at.from(positions[0]))
@@ -55,11 +62,27 @@ func survey(line geoLine, options Options) (*plan, error) {
 	return p, p.path.makeDrivable(width)
 }
 
+// averaged replaces each run of points that lie close together by their mean.
+func averaged(line geoLine) geoLine {
+	const reach = 12
+	calm := geoLine{name: line.name}
+	for rest := line.positions; len(rest) > 0; {
+		count := 1
+		for count < len(rest) && norm(rest[count].from(rest[0])) < reach {
+			count++
+		}
+		mean := slices.Clone(rest[0])
+		for _, p := range rest[1:count] {
+			mean[0] += math.Remainder(p[0]-rest[0][0], 360) / float64(count)
+			mean[1] += (p[1] - rest[0][1]) / float64(count)
+		}
+		calm.positions, rest = append(calm.positions, mean), rest[count:]
+	}
+	return calm
+}
+
 // singleLap drops repeated points, stray steps backwards, and whatever runs on past the beginning.
 func singleLap(line geoLine) ([]position, error) {
-	if len(line.positions) > maxGeoPoints {
-		return nil, fmt.Errorf("the line has %d points, and the limit is %d", len(line.positions), maxGeoPoints)
-	}
 	const samePlace, overrun = 0.05, 0.15
 	all, length := line.positions, line.length()
 	first, last := all[0], len(all)-1
@@ -120,12 +143,16 @@ func (p *path) makeDrivable(width float64) error {
 		tube.low[i], tube.high[i] = -surveyTolerance, surveyTolerance
 	}
 	p.points = tube.points(tube.leastBending(slices.Repeat([]float64{1}, len(p.points)), 0))
-	// A line that lost more than this owed its length to noise.
-	if math.Abs(loopLength(p.points)/p.sourceLength-1) < maxRescale {
+	// Opening a corner changes the length, and scaling can tighten a corner.
+	const tries, closeEnough = 5, 0.005
+	for range tries {
 		p.resize(min(p.sourceLength, track.MaxLength.Float()-spacing))
+		p.resample(curvedBlend)
+		if err := p.thicken(radius); err != nil || math.Abs(loopLength(p.points)/p.sourceLength-1) < closeEnough {
+			return err
+		}
 	}
-	p.resample(curvedBlend)
-	return p.thicken(radius)
+	return nil
 }
 
 // thicken moves points until no bend is tighter than a radius and no two parts
