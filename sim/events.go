@@ -47,7 +47,7 @@ const (
 	EventTyreStack                        // the stack's index, the strength
 	EventRaisedKerb                       // no values
 	EventMarshal                          // Nobody: the index of the zone whose wheel is about to cross
-	eventKinds
+	EventKinds                            // how many kinds there are
 )
 
 // tell reports something that befell a racer. Its key is a count, so a rewind that moves it does not repeat it.

@@ -1,5 +1,7 @@
 package sim
 
+import "fmt"
+
 // LapRecord is one finished lap.
 type LapRecord struct {
 	Ticks int32
@@ -50,4 +52,10 @@ func (s *State) LapsDone(racer int) []LapRecord {
 		done--
 	}
 	return s.laps[racer*s.LapCount():][:done]
+}
+
+// FormatTicks spells a time in minutes, seconds and hundredths, as in 1:02.35.
+func FormatTicks(ticks int) string {
+	hundredths := int64(ticks) * 100 / TickRate
+	return fmt.Sprintf("%d:%02d.%02d", hundredths/6000, hundredths/100%60, hundredths%100)
 }

@@ -133,7 +133,7 @@ type Racer struct {
 	backwardTicks  uint8
 	nextCheckpoint fixed.Num
 	// told counts the racer's events of each kind, to give them keys.
-	told [eventKinds]uint8
+	told [EventKinds]uint8
 }
 
 // PitPhase is how far a racer is through the pit lane.

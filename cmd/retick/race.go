@@ -1,7 +1,161 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/cmd/internal/cli"
+	"github.com/retick/retick/cmd/internal/headless"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/track"
+)
+
+const (
+	// A trace is tick after tick of eight seats' inputs.
+	traceTickBytes = sim.MaxSeats * 4
+	maxTraceHours  = 10
+)
+
+type raceOptions struct {
+	setup                sim.Setup
+	laps                 int
+	seed                 uint64
+	track, trace, output string
+	asJSON               *bool
+}
 
 func raceCommand() *cobra.Command {
-	return &cobra.Command{Use: "race", Short: "Run a race with no window"}
+	options := raceOptions{setup: sim.DefaultSetup()}
+	cmd := &cobra.Command{
+		Use:   "race",
+		Short: "Run a race with no window",
+		Long: "Run a race with no window, and print its results. Bots drive. With --trace, a recording\n" +
+			"drives eight seats until it runs out, and bots finish the race.",
+		Example: "  retick race --track harbour --bots ace --tyres --rain -o race.rtk",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return options.run(cmd) },
+	}
+	flags, setup := cmd.Flags(), &options.setup
+	flags.StringVar(&options.track, "track", "", "a built-in track's `ID`, or a compiled track, layout or GeoJSON file (default: the class's first)")
+	flags.IntVar(&options.laps, "laps", sim.DefaultLaps, fmt.Sprintf("`N` laps, from 1 to %d", sim.MaxLaps))
+	flags.Uint64Var(&options.seed, "seed", 1, "the seed `N`; the same one gives the same race")
+	flags.TextVar(&setup.Class, "class", setup.Class, "the `CLASS`, kart or circuit")
+	flags.TextVar(&setup.Bots, "bots", setup.Bots, "the bots' `LEVEL`: basic, pro or ace")
+	flags.BoolVar(&setup.Tyres, "tyres", false, "tyres wear")
+	flags.BoolVar(&setup.Rain, "rain", false, "it rains from a lap that the seed picks")
+	flags.BoolVar(&setup.Ghost, "ghost", false, "racers pass through each other")
+	flags.BoolVar(&setup.FlyingStart, "flying-start", false, "the clock starts at the line, after a run-up")
+	flags.StringVar(&options.trace, "trace", "", "a `FILE` of inputs: for each tick, eight seats of steer, throttle, brake and buttons")
+	flags.StringVarP(&options.output, "output", "o", "", "write the replay to `FILE`")
+	options.asJSON = cli.JSONFlag(cmd)
+	return cmd
+}
+
+func (o *raceOptions) run(cmd *cobra.Command) error {
+	switch {
+	case o.laps < 1 || o.laps > sim.MaxLaps:
+		return cli.Usage(fmt.Errorf("--laps must be from 1 to %d, not %d", sim.MaxLaps, o.laps))
+	case sameFile(o.output, o.track) || sameFile(o.output, o.trace):
+		return cli.Usage(fmt.Errorf("the output %q is an input: choose another name", o.output))
+	case o.output == "-" && *o.asJSON:
+		return cli.Usage(errors.New("--json and -o - cannot share standard output"))
+	}
+	o.setup.Laps = uint8(o.laps)
+	assets, err := o.chooseTrack()
+	if err != nil {
+		return err
+	}
+	trace, seats := []byte(nil), 1
+	if o.trace != "" {
+		if trace, err = readTrace(o.trace); err != nil {
+			return err
+		}
+		seats = sim.MaxSeats
+	}
+	spec, err := sim.Game.Spec(o.seed, seats, o.setup, assets...)
+	if err != nil {
+		return err
+	}
+	match, err := sim.Game.Start(spec)
+	if err != nil {
+		return err
+	}
+	recording, err := recordRace(cmd, match, trace)
+	if err != nil {
+		return err
+	}
+	if o.output != "" {
+		if err := cli.WriteOutput(cmd, o.output, recording); err != nil || o.output == "-" {
+			return err
+		}
+	}
+	return printRace(cmd, match, *o.asJSON)
+}
+
+func recordRace(cmd *cobra.Command, match *core.Match, trace []byte) ([]byte, error) {
+	state, course := sim.Game.State(match), sim.CourseOf(match)
+	metres := (course.Track.Length * fixed.Num(course.Setup.Laps)).Round()
+	bar := cli.Progress("racing", metres)
+	defer bar.Finish() //nolint:errcheck // A bar that cannot be drawn is no fault of the race.
+	return headless.Record(cmd.Context(), match, func(match *core.Match, frame *core.PackedFrame) {
+		if len(trace) > 0 {
+			frame.Marks = core.AllPresent(sim.MaxSeats)
+			trace = trace[copy(frame.Inputs, trace):]
+		}
+		if match.Tick()%(60*sim.TickRate) == 0 {
+			_ = bar.Set64(min(max(state.Racers[state.Order[0]].Distance.Round(), 0), metres))
+		}
+	})
+}
+
+// chooseTrack puts the track in the setup, and returns the assets that it needs.
+func (o *raceOptions) chooseTrack() ([][]byte, error) {
+	if o.track == "" {
+		tracks := track.Builtins()
+		first := slices.IndexFunc(tracks, func(t track.Info) bool { return t.Class.String() == o.setup.Class.String() })
+		o.track = tracks[first].ID
+	}
+	chosen, compiled, err := openTrack(o.track)
+	switch {
+	case err != nil:
+		return nil, err
+	case compiled == nil:
+		o.setup.Track = chosen.ID
+		return nil, nil
+	default:
+		o.setup.Track, o.setup.CustomTrack = "", core.AssetIDOf(compiled)
+		return [][]byte{compiled}, nil
+	}
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+func readTrace(path string) ([]byte, error) {
+	const limit = maxTraceHours * 3600 * sim.TickRate * traceTickBytes
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	trace, err := io.ReadAll(io.LimitReader(file, limit+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(trace) > limit:
+		return nil, cli.InFile(path, fmt.Errorf("a trace may last %d hours at most", maxTraceHours))
+	case len(trace) == 0 || len(trace)%traceTickBytes != 0:
+		return nil, cli.InFile(path, fmt.Errorf("not a trace: it has %d bytes, and a trace has %d for each tick", len(trace), traceTickBytes))
+	}
+	return trace, nil
 }

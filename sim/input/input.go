@@ -9,7 +9,7 @@ type Input struct {
 	// Brake runs from 0 to Full. Held at rest, it reverses.
 	Brake uint8
 	// Buttons is carried whole. The rules ignore the bits that have no name.
-	Buttons Buttons
+	Buttons Buttons `retick:"press=0x07"`
 }
 
 // The ends of the controls' travel.

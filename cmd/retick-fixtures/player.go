@@ -1,0 +1,58 @@
+package main
+
+import (
+	"github.com/retick/retick/cmd/internal/headless"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/input"
+)
+
+// player is a generated occupant of a seat. It drives as a bot would, with faults that reach the rules that bots avoid.
+type player struct {
+	// keys rounds its steering to left, right or neither.
+	keys bool
+	// lapses is how many half-seconds in forty it spends holding the controls at random.
+	lapses        int32
+	jumpsTheStart bool
+	away          span
+	// wrongWay is spent reversing.
+	wrongWay span
+}
+
+type span struct{ from, to core.Tick }
+
+func seconds(from, to core.Tick) span { return span{from * sim.TickRate, to * sim.TickRate} }
+
+func (s span) holds(tick core.Tick) bool { return tick >= s.from && tick < s.to }
+
+func script(seed uint64, players []player) headless.Script {
+	return func(match *core.Match, frame *core.PackedFrame) {
+		size := match.Input().Size
+		for seat, p := range players {
+			if p.away.holds(match.Tick()) {
+				frame.Marks.Set(seat, core.Away)
+				continue
+			}
+			frame.Marks.Set(seat, core.Present)
+			packed := sim.Game.Pack(p.drive(match, seed, seat))
+			copy(frame.Inputs[seat*size:], packed[:size])
+		}
+	}
+}
+
+func (p player) drive(match *core.Match, seed uint64, seat int) input.Input {
+	state := sim.Game.State(match)
+	in := sim.CourseOf(match).BotInput(state, seat)
+	mood := core.NewRand(seed, uint64(match.Tick()/(sim.TickRate/2))*sim.MaxSeats+uint64(seat))
+	switch {
+	case state.Phase == sim.Countdown && p.jumpsTheStart:
+		in.Throttle = input.Full
+	case p.wrongWay.holds(match.Tick()):
+		in = input.Input{Brake: input.Full}
+	case state.Phase == sim.Racing && mood.Chance(p.lapses, 40):
+		in = input.Input{Steer: int8(mood.Uint64()), Throttle: input.Full, Buttons: input.Buttons(mood.Uint64())}
+	case p.keys:
+		in.Steer = in.Steer / 64 * input.FullRight
+	}
+	return in
+}
