@@ -22,6 +22,8 @@ func rootCommand() *cobra.Command {
 		Serve: serveConfig(),
 		Gate:  gateConfig(),
 		Soak:  soakConfig(),
+
+		ReplayCommands: []*cobra.Command{replayPlotCommand()},
 	})
 	root.Short = "Race online, and record, inspect and check deterministic replays"
 	root.AddCommand(raceCommand(), trackCommand(), vetCommand(), loadCommand())

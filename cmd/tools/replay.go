@@ -9,5 +9,6 @@ func replayCommand(config Config) *cobra.Command {
 	rules := config.Rules
 	group.AddCommand(verifyCommand(rules), infoCommand(rules), diffCommand(rules), stateCommand(rules),
 		exportCommand(rules), importCommand(rules))
+	group.AddCommand(config.ReplayCommands...)
 	return group
 }

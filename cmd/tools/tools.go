@@ -21,6 +21,8 @@ type Config struct {
 	Serve ServeConfig
 	Gate  GateConfig
 	Soak  SoakConfig
+	// ReplayCommands are the game's own additions to the replay command.
+	ReplayCommands []*cobra.Command
 }
 
 // Main runs the command line and exits.
