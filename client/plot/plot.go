@@ -40,7 +40,7 @@ func lapTime(ticks int) string {
 	if ticks == 0 {
 		return "no time"
 	}
-	return fmt.Sprintf("%.2f s", float64(ticks)/sim.TickRate)
+	return sim.FormatTicks(ticks)
 }
 
 // drawLines draws the road from above, with laps on it.

@@ -93,7 +93,7 @@ func placed(text []byte, err error) error {
 		case errors.Is(cause, json.ErrUnknownName):
 			cause = fmt.Errorf("unknown key %q", path.LastToken())
 		case errors.Is(cause, strconv.ErrRange), errors.Is(cause, strconv.ErrSyntax):
-			cause = fmt.Errorf("%s is out of range for a %s", meaning.JSONValue, meaning.GoType.Kind())
+			cause = fmt.Errorf("%s is not a whole number in the range of %s", meaning.JSONValue, meaning.GoType.Kind())
 		case cause == nil && meaning.GoType != nil:
 			cause = fmt.Errorf("a %s is needed here", meaning.GoType.Kind())
 		}

@@ -107,7 +107,7 @@ func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
 		{`"away"`, `"gone"`, "line 9", "present, away or empty"},
 		{`"away"`, `"away", "input": {"Brake": 1}`, "line 9", "has no input"},
 		{`"end_tick"`, `"laps"`, "line 5, column 13 (/setup/laps)", `unknown key "laps"`},
-		{`100`, `1e99`, "line 5", "out of range"},
+		{`100`, `1e99`, "line 5", "not a whole number in the range"},
 		{`615"`, `616"`, "line 4", "the seed is"},
 		{`"seed": "18446744073709551615",`, ``, "/seed", "missing"},
 		{`"tick": 3`, `"tick": 120`, "/commands/0/tick", "from 0 to 119"},
