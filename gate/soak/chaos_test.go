@@ -1,0 +1,61 @@
+package soak_test
+
+import (
+	"flag"
+	"testing"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/gate/soak"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/testgame"
+)
+
+var (
+	seeds     = flag.Uint64("seeds", 300, "how many chaos seeds to run")
+	firstSeed = flag.Uint64("first", 0, "the first chaos seed")
+)
+
+var games = []*core.Game[testgame.Setup, testgame.State, testgame.Input]{
+	testgame.Game, testgame.Game, testgame.Game,
+	testgame.New(core.Info{Name: "slow", TickRate: 10}),
+	testgame.New(core.Info{Name: "fast", TickRate: 120}),
+}
+
+// chaosRun derives the match from the seed too: 2 to 32 seats, either mode, three tick rates, and one match in
+// three that ends among the faults.
+func chaosRun(t *testing.T, seed uint64) *soak.Report {
+	t.Helper()
+	game := games[seed%uint64(len(games))]
+	options := soak.Options{Seed: seed, Mode: rollback.Mode(seed % 2), Ticks: core.Tick(15 * game.TickRate), Chaos: true}
+	var setup testgame.Setup
+	if seed%3 == 0 {
+		setup.Ticks = 1 + core.Tick(seed*7919%uint64(options.Ticks))
+	}
+	spec, err := game.Spec(seed, 2+int(seed%31), setup)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := soak.Run(game.Rules, spec, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func TestChaosConverges(t *testing.T) {
+	faults, desyncs := map[string]int{}, 0
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		report := chaosRun(t, seed)
+		if !report.Converged {
+			t.Errorf("%s\nrepeat with: go test ./gate/soak -run TestChaosConverges -first %d -seeds 1", report.Failure, seed)
+		}
+		for name, count := range report.Faults {
+			faults[name] += count
+		}
+		desyncs += report.Desyncs
+	}
+	t.Logf("%d seeds, %d desyncs healed, faults: %v", *seeds, desyncs, faults)
+	if *seeds >= 100 && (desyncs == 0 || faults["host crash"] == 0) {
+		t.Error("chaos caused no desync, or no crash")
+	}
+}

@@ -1,0 +1,52 @@
+package soak
+
+import (
+	"os"
+	"regexp"
+	"strconv"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback"
+)
+
+// SeedVariable names the environment variable that makes [Test] run one seed alone.
+const SeedVariable = "RETICK_SOAK_SEED"
+
+const (
+	testSeeds   = 8
+	testSeconds = 15
+)
+
+// TB is the part of a *testing.T that [Test] uses.
+type TB interface {
+	Helper()
+	Name() string
+	Fatalf(format string, args ...any)
+}
+
+// Test soaks a match under chaos with a few seeds, in both modes. A failure gives the command that repeats it.
+func Test(t TB, rules *core.Rules, spec core.Spec) {
+	t.Helper()
+	first, last := uint64(0), uint64(testSeeds-1)
+	if text := os.Getenv(SeedVariable); text != "" {
+		seed, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			t.Fatalf("%s is %q, which is not a seed", SeedVariable, text)
+			return
+		}
+		first, last = seed, seed
+	}
+	for seed := first; seed-first <= last-first; seed++ {
+		mode := rollback.Mode(seed % 2)
+		report, err := Run(rules, spec, Options{Seed: seed, Mode: mode, Chaos: true, Ticks: core.Tick(testSeconds * spec.TickRate)})
+		if err != nil {
+			t.Fatalf("soak: %v", err)
+			return
+		}
+		if !report.Converged {
+			t.Fatalf("soak in %v mode: %s\nrepeat with: %s=%d go test -run '^%s$'",
+				mode, report.Failure, SeedVariable, seed, regexp.QuoteMeta(t.Name()))
+			return
+		}
+	}
+}
