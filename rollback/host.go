@@ -131,7 +131,7 @@ func (h *Host) Receive(at time.Duration, from PeerID, data []byte) error {
 }
 
 // Advance seals the frames that are due and returns the packets to send, which are valid until its next call. It
-// is cheap to call early. If it is called more than a quarter of a second late, the match has paused meanwhile.
+// is cheap to call early. Of a long gap between calls it makes up 750 ms; for the rest, the match was paused.
 //
 // An error is a [*core.PanicError], and ends the match.
 func (h *Host) Advance(now time.Duration) ([]Packet, error) {

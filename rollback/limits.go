@@ -44,7 +44,8 @@ const (
 	// maxBeat is the longest wait before a lost datagram is repeated, however slow the game's ticks.
 	maxBeat = time.Second / 30
 	// maxPause is the longest gap between calls that is caught up on. The rest of a longer one never happened.
-	maxPause = 250 * time.Millisecond
+	// It is under the time to be away, and over the frame time of the slowest device that can play.
+	maxPause = 750 * time.Millisecond
 	// silenceLimit is how long a host sends frames that are not acknowledged. After it, a snapshot is due.
 	silenceLimit = 2 * time.Second
 	// history is how long a snapshot may take to arrive and still be followed by frames.

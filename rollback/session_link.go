@@ -88,7 +88,7 @@ func (m *lossMeter) cover(beat span) span {
 
 func (l *link) noteCadence(elapsed span) {
 	if elapsed > l.cadence {
-		l.cadence += (elapsed - l.cadence) / 4
+		l.cadence += min(elapsed-l.cadence, max(l.cadence, l.beat)) / 4 // one hitch counts for little
 	} else {
 		l.cadence -= (l.cadence - elapsed) / 64
 	}

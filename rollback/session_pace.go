@@ -103,15 +103,14 @@ func (s *Session) follow() core.Tick {
 		target = min(target, oneTick/2+max(spanOf(p.wantedDelay)-trip, 0))
 	}
 	position := p.position + elapsed
-	buffered := end - position
-	if buffered > target+oneTick+farOut*s.link.beat || !p.set && buffered > 0 {
-		position, p.buffered = max(end-target-oneTick/2, p.position), target
-		p.set = true
-	} else if p.set {
+	switch buffered := end - position; {
+	case !p.set && end <= p.position:
+		position = p.position // no frame has come yet
+	case !p.set || buffered > target+oneTick+farOut*s.link.beat:
+		position, p.buffered, p.set = max(end-target-oneTick/2, p.position), target, true
+	default:
 		p.buffered += (buffered - p.buffered) / 8
 		position += slew(p.buffered-target, elapsed)
-	} else {
-		position = p.position
 	}
 	if position > end {
 		if !s.sealed.Over() {

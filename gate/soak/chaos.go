@@ -120,6 +120,12 @@ func (c *chaos) heal() error {
 		m.Freeze(0)
 		m.Cut(0)
 		m.SetConditions(netsim.Conditions{Latency: c.upTo(60 * time.Millisecond)})
+		// A fixed delay that is shorter than the round trip is a fault too, where the host's wait is bounded.
+		if m.role != phone {
+			if err := m.Session.SetDelay(rollback.AutoDelay); err != nil {
+				return err
+			}
+		}
 		if !m.online {
 			if err := m.reconnect(); err != nil {
 				return err

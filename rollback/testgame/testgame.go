@@ -1,4 +1,3 @@
-// Package testgame is a cheap game for testing netcode. Its state depends on every bit of every frame.
 package testgame
 
 import "github.com/retick/retick/core"
