@@ -69,7 +69,7 @@ func resolve(race picks.Race, assets core.Assets) (sim.Setup, track.Info, error)
 	if len(assets) > 0 {
 		setup.Track, setup.CustomTrack = "", core.AssetIDOf(assets[0])
 	}
-	if err := setup.Class.UnmarshalText([]byte(cmp.Or(race.Class, info.Class.String()))); err != nil {
+	if err := setup.Class.UnmarshalText([]byte(cmp.Or(race.Class, setup.Class.String()))); err != nil {
 		return setup, info, err
 	}
 	if err := setup.Bots.UnmarshalText([]byte(cmp.Or(race.Bots, setup.Bots.String()))); err != nil {
@@ -111,7 +111,6 @@ func (Rules) CheckPicks(data []byte, assets core.Assets) ([]byte, error) {
 	}
 	if len(data) == 0 {
 		race = RaceOf(sim.DefaultSetup())
-		race.Class = ""
 	}
 	setup, info, err := resolve(race, assets)
 	if err != nil {

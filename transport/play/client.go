@@ -77,8 +77,14 @@ func Join(config Config) *Client {
 // SetInput gives the controls of one of this device's players, counted from zero in
 // their order. They stand until it is called again. It does nothing for a player with no seat.
 func (c *Client) SetInput(player int, input core.PackedInput) {
-	if seats := c.Seats(); player >= 0 && player < len(seats) {
-		c.session.SetInput(seats[player], input)
+	for _, own := range c.View().Players {
+		if own.Member != c.Me() {
+			continue
+		}
+		if player == 0 && slices.Contains(c.Seats(), own.Seat) {
+			c.session.SetInput(own.Seat, input)
+		}
+		player--
 	}
 }
 

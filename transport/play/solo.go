@@ -58,6 +58,9 @@ func Solo(config SoloConfig) (*Client, error) {
 		}
 		lobby.journal = journal.Bytes()
 	}
+	if config.Session.Delay == rollback.AutoDelay {
+		config.Session.Delay = rollback.FixedDelay(0) // Delay only shortens rewinds, and there are none.
+	}
 	host, err := NewHost(room.Config{Rules: config.Rules, Lobby: lobby, Report: config.Report})
 	if err != nil {
 		return nil, err

@@ -70,6 +70,7 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 			r.changed()
 		}
 	}
+	r.dropIn()
 	return nil
 }
 

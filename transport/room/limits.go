@@ -72,7 +72,7 @@ const (
 	// Phones lock and televisions sleep, so theirs is longer.
 	playerMemory = 2 * time.Minute
 	partyMemory  = 10 * time.Minute
-	// linger is how long the last frames of a match stay on offer.
+	// linger is how long the last state of a match stays on offer.
 	linger = 10 * time.Second
 	// recordPatience and replayPatience are how long a welcome and a result wait for a store that does not answer.
 	recordPatience = 3 * time.Second

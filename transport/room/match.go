@@ -163,7 +163,7 @@ func (r *Room) advanceMatch() {
 	played := time.Duration(m.state.Tick()) * time.Second / time.Duration(m.state.Spec().TickRate)
 	switch {
 	case m.result != nil:
-		if m.host == nil || r.now.Sub(m.endedAt) >= linger+r.config.Netcode.SpectatorDelay || m.host.Done() && r.now.Sub(m.endedAt) >= beat {
+		if m.host == nil || r.now.Sub(m.endedAt) >= linger+r.config.Netcode.SpectatorDelay {
 			r.match = nil
 		}
 	case m.state.Over():
@@ -225,8 +225,8 @@ type pending struct {
 
 // replayStored is called when the store has finished a replay, or has failed to for good.
 func (r *Room) replayStored(j *journal) {
-	if j.id != r.pending.replay {
-		return
+	if j.id != r.pending.replay || j.failed && r.closing {
+		return // A suspended room leaves a failed replay for Restore to try again.
 	}
 	if !j.failed {
 		r.pending.result.Replay = j.id

@@ -105,6 +105,10 @@ func (r *Room) attachLinks() {
 		if l.attached && slices.Equal(seats, l.seats) || isPad && len(seats) == 0 {
 			continue
 		}
+		// After the end it is only for a player who was cut off before they saw it.
+		if r.Phase != message.PhasePlaying && (isPad || len(seats) == 0 || r.Phase < message.PhasePlaying) {
+			continue
+		}
 		spec := m.state.Spec()
 		offer := &message.Match{Number: r.Matches, Epoch: r.Epoch, Seats: seats}
 		switch {

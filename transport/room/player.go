@@ -17,7 +17,7 @@ func (r *Room) addPlayer(m *member, entrant message.Entrant) {
 	if reason := r.describe(player, entrant); reason != nil {
 		// Picks that a device remembers from another day should not keep it out.
 		m.link.deny(reason)
-		r.describe(player, message.Entrant{Name: entrant.Name})
+		_ = r.describe(player, message.Entrant{Name: entrant.Name}) // At worst the player has no picks.
 	}
 	r.dropIn()
 }

@@ -50,7 +50,8 @@ type matchRecord struct {
 	More   bool               `msgpack:"more"`
 }
 
-func (c record) encode() []byte {
+func (r *Room) encodeRecord() []byte {
+	c := r.record
 	c.Members = slices.DeleteFunc(slices.Clone(c.Members), func(m *member) bool { return m.Role == message.RoleSpectator })
 	data, err := wire.Marshal(&c)
 	if err != nil {

@@ -142,9 +142,7 @@ func (r *Room) noteLesson(m *member, steps int) {
 // startIfReady starts a match that waits for no leader: after the lesson, or in a room that starts when full.
 func (r *Room) startIfReady() {
 	taught := r.Phase == message.PhaseLesson && r.learners() == 0
-	filled := r.seating.StartWhenFull && r.Matches == 0 && !r.StartTried && r.Phase == message.PhaseLobby &&
-		len(r.Players) == r.seating.Max && !slices.ContainsFunc(r.Players, func(p message.Player) bool { return !r.member(p.Member).connected() })
-	if !taught && !filled {
+	if !taught && !r.justFilled() {
 		return
 	}
 	r.StartTried = true
@@ -155,6 +153,18 @@ func (r *Room) startIfReady() {
 			leader.link.deny(reason)
 		}
 	}
+}
+
+func (r *Room) justFilled() bool {
+	if !r.seating.StartWhenFull || r.Matches > 0 || r.StartTried || r.Phase != message.PhaseLobby || len(r.Players) < r.seating.Max {
+		return false
+	}
+	if slices.ContainsFunc(r.Players, func(p message.Player) bool { return !r.member(p.Member).connected() }) {
+		return false
+	}
+	// A leader who fills the room alone has first picks that are still on their way.
+	leader := r.member(r.Leader)
+	return leader.link == nil || r.now.Sub(leader.link.since) >= beat
 }
 
 func (r *Room) stop() {

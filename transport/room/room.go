@@ -145,7 +145,7 @@ func (r *Room) run(since time.Time) {
 	if r.closing {
 		return
 	}
-	offerMatch := r.Phase == message.PhasePlaying && (r.viewStale || r.match.padsHeld)
+	offerMatch := r.match != nil && r.match.host != nil && (r.viewStale || r.match.padsHeld)
 	r.publish()
 	if offerMatch {
 		r.attachLinks()
@@ -172,7 +172,7 @@ func (r *Room) fail(err error) {
 
 // close ends the room for good, keeping what was recorded of a running match.
 func (r *Room) close(reason *transport.Refusal) {
-	if r.Phase == message.PhasePlaying {
+	if r.match != nil {
 		r.match.closeJournal()
 	}
 	r.deleting = true

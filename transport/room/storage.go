@@ -96,7 +96,7 @@ func (r *Room) store() {
 		}
 	case r.versionSent != r.version || r.recordFailed && !r.closing && !r.now.Before(r.recordRetry):
 		r.versionSent, r.recordOut = r.version, true
-		r.requests = append(r.requests, Request{Kind: SaveRecord, Data: r.record.encode()})
+		r.requests = append(r.requests, Request{Kind: SaveRecord, Data: r.encodeRecord()})
 	}
 }
 

@@ -8,7 +8,7 @@ type Race struct {
 	Track string `msgpack:"track"`
 	// CustomName is set by the room to the name of that custom track.
 	CustomName string `msgpack:"custom_name"`
-	// Class is "kart" or "circuit". Left empty, it is the track's own.
+	// Class is "kart" or "circuit".
 	Class string `msgpack:"class"`
 	Laps  int    `msgpack:"laps"`
 	// Bots is "basic", "pro", "ace" or "none".

@@ -11,6 +11,9 @@ import (
 // Protocol numbers the room messages and the netcode's packets together.
 const Protocol = 1
 
+// maxValues is far above the largest view, and keeps a message of tiny values from decoding to many times its size.
+const maxValues = 1 << 15
+
 // Message is a room message: its Kind, then its fields in msgpack.
 type Message interface{ Kind() Kind }
 
@@ -182,7 +185,7 @@ func Decode(data []byte) (Message, error) {
 		}
 		body = body[1:]
 	}
-	if err := wire.Unmarshal(body, m); err != nil {
+	if err := wire.UnmarshalFew(body, m, maxValues); err != nil {
 		return nil, fmt.Errorf("a message of kind %d: %w", data[0], err)
 	}
 	return m, nil
