@@ -1,7 +1,12 @@
 package main
 
-import "github.com/retick/retick/cmd/tools"
+import (
+	"github.com/retick/retick/client/lobby"
+	"github.com/retick/retick/client/web"
+	"github.com/retick/retick/cmd/tools"
+	"github.com/retick/retick/replay/store/cluster"
+)
 
 func serveConfig() tools.ServeConfig {
-	return tools.ServeConfig{}
+	return tools.ServeConfig{Title: "Retick", Pages: web.Files(), Lobby: lobby.Rules{}, Cluster: cluster.Connect}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -23,6 +24,9 @@ const (
 	beatsInLease     = 5
 	maxClaimAttempts = 5
 )
+
+// notInNames matches what NATS does not allow in the name of a bucket.
+var notInNames = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
 // Options configure a [Store].
 type Options struct {
@@ -57,7 +61,7 @@ type Store struct {
 
 // Open connects to NATS, makes the buckets and the stream if they are missing, and starts the heartbeat.
 func Open(ctx context.Context, options Options) (*Store, error) {
-	options.Name = cmp.Or(options.Name, "retick")
+	options.Name = notInNames.ReplaceAllString(cmp.Or(options.Name, "retick"), "_")
 	options.Lease = cmp.Or(options.Lease, defaultLease)
 	if options.Node == "" {
 		return nil, errors.New("a server in a cluster needs the URL at which players reach it")
@@ -79,6 +83,15 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	s.stopBeating = func() {
 		cancel()
 		beater.Wait()
+	}
+	return s, nil
+}
+
+// Connect is [Open] in the shape that the serve command takes.
+func Connect(ctx context.Context, url, game, node string, replicas int) (store.Store, error) {
+	s, err := Open(ctx, Options{URL: url, Name: game, Node: node, Replicas: replicas})
+	if err != nil {
+		return nil, err
 	}
 	return s, nil
 }

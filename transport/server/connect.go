@@ -1,0 +1,180 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/netip"
+
+	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/link"
+	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/room/roomcode"
+)
+
+const playPath = "/play"
+
+var (
+	errRestarting = &transport.Refusal{Cause: transport.Unavailable, Message: "The server is restarting."}
+	errMoved      = &transport.Refusal{Cause: transport.Unavailable, Message: "The room is moving to another server."}
+	errNoStore    = &transport.Refusal{Cause: transport.Unavailable, Message: "The server cannot reach its store at the moment."}
+)
+
+// refusalFor words any error for a player.
+func refusalFor(err error) *transport.Refusal {
+	if refusal, ok := errors.AsType[*transport.Refusal](err); ok {
+		return refusal
+	}
+	if errors.As(err, new(*store.HeldError)) {
+		return errMoved
+	}
+	return errNoStore
+}
+
+// serveRoute tells a client how to reach a room, or sends it to the server that knows.
+func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Access-Control-Allow-Origin", "*")
+	// A page elsewhere could otherwise use up its visitors' allowances. After a
+	// redirect between two other origins a browser will not say where it is from.
+	if r.Header.Get("Origin") != "null" && !s.fromOurPages(r) {
+		s.refuseOrigin(w, r)
+		return
+	}
+	route, err := s.route(r)
+	if held, ok := errors.AsType[*store.HeldError](err); ok && held.Node != "" && held.Node != s.config.NodeURL {
+		http.Redirect(w, r, held.Node+r.URL.RequestURI(), http.StatusTemporaryRedirect)
+		return
+	}
+	if err != nil {
+		refusal := refusalFor(err)
+		route = link.Route{Cause: refusal.Cause, Message: refusal.Message}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(route)
+}
+
+func (s *Server) route(r *http.Request) (route link.Route, err error) {
+	if s.isStopping() {
+		return route, errRestarting
+	}
+	address, code := s.client(r), r.URL.Query().Get("room")
+	if refusal := cmp.Or(s.guard.lookups.spend(address), s.guard.connections.check(address)); refusal != nil {
+		return route, refusal
+	}
+	if code == "" {
+		if refusal := s.guard.rooms.check(address); refusal != nil {
+			return route, refusal
+		}
+	} else {
+		found, err := s.lookUp(r.Context(), address, code)
+		if err != nil {
+			return route, err
+		}
+		code = found.code
+	}
+	route.WebSocket = playPath + "?room=" + code
+	if origin := s.webTransportOrigin(r); origin != "" {
+		route.WebTransport = origin + route.WebSocket
+		route.CertificateHashes, err = s.webTransport.CertificateHashes()
+	}
+	return route, err
+}
+
+// lookUp finds the room for a code as somebody typed it.
+func (s *Server) lookUp(ctx context.Context, address netip.Prefix, typed string) (*runner, error) {
+	code, err := roomcode.Parse(typed)
+	if err != nil {
+		return nil, &transport.Refusal{Cause: transport.NoRoom, Message: fmt.Sprintf("That is not a room code: %v.", err)}
+	}
+	// Right codes are refused too, or a guesser would lose nothing.
+	if refusal := s.guard.wrongCodes.check(address); refusal != nil {
+		return nil, refusal
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookupTime)
+	defer cancel()
+	found, err := s.find(ctx, code)
+	if errors.Is(err, store.ErrNotFound) {
+		_ = s.guard.wrongCodes.spend(address) // It counts against the next attempt.
+		return nil, &transport.Refusal{Cause: transport.NoRoom, Message: fmt.Sprintf("There is no room %s. Check the code; the room may have ended.", code)}
+	}
+	return found, err
+}
+
+func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
+	s.play(w, r, native.AcceptWebSocket)
+}
+
+func (s *Server) serveWebTransport(w http.ResponseWriter, r *http.Request) {
+	s.play(w, r, s.webTransport.Accept)
+}
+
+// play hands a new connection to its room, and lasts as long as the connection.
+// It upgrades before it refuses, because a page cannot read a failed upgrade's reason.
+func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.ResponseWriter, *http.Request, native.Limits) (*native.Conn, error)) {
+	if !s.fromOurPages(r) {
+		s.refuseOrigin(w, r)
+		return
+	}
+	conn, err := upgrade(w, r, s.limits.connection())
+	if err != nil {
+		s.log.Debug("a connection failed to open", "error", err)
+		return
+	}
+	if !s.begin() {
+		conn.Refuse(errRestarting)
+		return
+	}
+	defer s.busy.Done()
+	if err := s.attend(r, conn); err != nil {
+		conn.Refuse(refusalFor(err))
+	}
+	<-conn.Done()
+}
+
+func (s *Server) attend(r *http.Request, conn *native.Conn) (err error) {
+	address := s.client(r)
+	if refusal := s.guard.joins.spend(address); refusal != nil {
+		return refusal
+	}
+	release, refusal := s.guard.connections.take(address)
+	if refusal != nil {
+		return refusal
+	}
+	defer release()
+
+	// The request's own context means nothing once it has been upgraded.
+	ctx := context.WithoutCancel(r.Context())
+	var target *runner
+	if code := r.URL.Query().Get("room"); code == "" {
+		target, err = s.create(ctx, address)
+	} else {
+		target, err = s.lookUp(ctx, address, code)
+	}
+	if err != nil {
+		return err
+	}
+	open := s.metrics.connections.WithLabelValues(string(conn.Kind()))
+	open.Inc()
+	defer open.Dec()
+	select {
+	case target.arrivals <- conn:
+	case <-target.ended:
+	}
+	select {
+	case <-conn.Done():
+		return nil
+	case <-target.ended:
+		return errMoved // Only if the room gave no reason of its own.
+	}
+}
+
+func (s *Server) refuseOrigin(w http.ResponseWriter, r *http.Request) {
+	s.metrics.refusals.WithLabelValues("origin").Inc()
+	s.log.Debug("refused a page of another site", "origin", r.Header.Get("Origin"), "host", r.Host)
+	http.Error(w, "This server does not take requests from that site's pages. If it is the game's own address, give it to the server as its public URL.", http.StatusForbidden)
+}

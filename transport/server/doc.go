@@ -1,0 +1,13 @@
+// Package server puts any Retick game on the internet: its pages, its rooms
+// over WebTransport and WebSocket, and its replays. Rooms are kept in a
+// [store.Store], so they outlive the process.
+//
+//	/, /r/CODE, /w/ID   the pages' index.html
+//	/pad/CODE           the pages' pad.html
+//	/replays/ID.rtk     a replay; POST /replays uploads one
+//	/previews/ID.png    the picture with which its link unfurls
+//	/qr/PATH            a QR code, in SVG, of a link above
+//	/connect, /play     what a transport.Dial uses
+//	/healthz, /readyz   for a supervisor and a load balancer
+//	anything else       a file of the pages
+package server

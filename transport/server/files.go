@@ -1,0 +1,153 @@
+package server
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"io/fs"
+	"mime"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/andybalholm/brotli"
+	"github.com/cespare/xxhash/v2"
+)
+
+// quickLevel compresses a game's wasm in well under a second.
+const quickLevel = 4
+
+// files holds the pages' files, each read and compressed when it is first asked for.
+type files struct {
+	pages  fs.FS
+	mu     sync.Mutex
+	byName map[string]*file
+}
+
+type file struct {
+	modified     time.Time
+	plain        []byte
+	hash         uint64
+	brotli, gzip func() []byte
+}
+
+func (f *files) get(name string) (*file, error) {
+	if f.pages == nil || strings.HasPrefix(name, ".") || strings.Contains(name, "/.") {
+		return nil, fs.ErrNotExist
+	}
+	info, err := fs.Stat(f.pages, name)
+	if err != nil || info.IsDir() {
+		return nil, fs.ErrNotExist
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if known := f.byName[name]; known != nil && known.modified.Equal(info.ModTime()) && int64(len(known.plain)) == info.Size() {
+		return known, nil
+	}
+	plain, err := fs.ReadFile(f.pages, name)
+	if err != nil {
+		return nil, err
+	}
+	loaded := newFile(plain, func() []byte {
+		ready, _ := fs.ReadFile(f.pages, name+".br")
+		return ready
+	})
+	loaded.modified = info.ModTime()
+	if f.byName == nil {
+		f.byName = map[string]*file{}
+	}
+	f.byName[name] = loaded
+	return loaded, nil
+}
+
+func newFile(plain []byte, precompressed func() []byte) *file {
+	compress := func(newWriter func(io.Writer) io.WriteCloser) []byte {
+		var out bytes.Buffer
+		w := newWriter(&out)
+		_, _ = w.Write(plain) // Writes to memory do not fail.
+		_ = w.Close()
+		return out.Bytes()
+	}
+	f := &file{plain: plain, hash: xxhash.Sum64(plain)}
+	f.brotli = sync.OnceValue(func() []byte {
+		// One left over from an earlier build would be an older game.
+		if ready := precompressed(); len(ready) > 0 {
+			hash := xxhash.New()
+			if _, err := io.Copy(hash, brotli.NewReader(bytes.NewReader(ready))); err == nil && hash.Sum64() == f.hash {
+				return ready
+			}
+		}
+		return compress(func(w io.Writer) io.WriteCloser { return brotli.NewWriterLevel(w, quickLevel) })
+	})
+	f.gzip = sync.OnceValue(func() []byte {
+		return compress(func(w io.Writer) io.WriteCloser {
+			zipper, _ := gzip.NewWriterLevel(w, quickLevel)
+			return zipper
+		})
+	})
+	return f
+}
+
+func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
+	name := strings.TrimPrefix(r.URL.Path, "/")
+	f, err := s.files.get(name)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	f.serve(w, r, name)
+}
+
+func (f *file) serve(w http.ResponseWriter, r *http.Request, name string) {
+	body, encoding := f.plain, ""
+	if accepts(r, "br") {
+		body, encoding = f.brotli(), "br"
+	} else if accepts(r, "gzip") {
+		body, encoding = f.gzip(), "gzip"
+	}
+	header := w.Header()
+	if len(body) < len(f.plain) {
+		w = encodedWriter{w, encoding}
+	} else {
+		body, encoding = f.plain, ""
+	}
+	kind := mime.TypeByExtension(path.Ext(name))
+	if kind == "" {
+		kind = http.DetectContentType(f.plain)
+	}
+	header.Set("Content-Type", kind)
+	header.Set("Vary", "Accept-Encoding")
+	// Names stay the same from one release to the next, so a browser keeps its copy but asks each time.
+	header.Set("Cache-Control", "no-cache")
+	header.Set("ETag", fmt.Sprintf(`"%x-%x%s"`, f.hash, len(body), encoding))
+	// A loader's progress bar counts bytes after the browser has decompressed them.
+	header.Set("X-Decoded-Length", strconv.Itoa(len(f.plain)))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
+}
+
+// encodedWriter names the encoding late, because http.ServeContent leaves out Content-Length when it sees one.
+type encodedWriter struct {
+	http.ResponseWriter
+	encoding string
+}
+
+func (w encodedWriter) WriteHeader(status int) {
+	if status == http.StatusOK || status == http.StatusPartialContent {
+		w.Header().Set("Content-Encoding", w.encoding)
+	}
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func accepts(r *http.Request, encoding string) bool {
+	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
+		if name, parameters, err := mime.ParseMediaType(offer); err == nil && name == encoding {
+			weight, err := strconv.ParseFloat(parameters["q"], 64)
+			return err != nil || weight > 0
+		}
+	}
+	return false
+}

@@ -1,0 +1,187 @@
+package server
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/netip"
+	"syscall"
+	"time"
+
+	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/roomcode"
+)
+
+// codeAttempts finds a free code all but surely, until nine in ten are taken.
+const codeAttempts = 100
+
+func (s *Server) roomConfig(code string) room.Config {
+	return room.Config{
+		Code: code, Rules: s.config.Rules, Lobby: s.config.Lobby, Random: rand.Reader,
+		Limits: s.limits.Room, Netcode: s.config.Netcode,
+		Report: func(err error) { s.report(code, err) },
+	}
+}
+
+func (s *Server) running(code string) *runner {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.rooms[code]
+}
+
+// create opens a new room, which counts against an address until it ends.
+func (s *Server) create(ctx context.Context, address netip.Prefix) (_ *runner, err error) {
+	release, refusal := s.guard.rooms.take(address)
+	if refusal != nil {
+		return nil, refusal
+	}
+	defer func() {
+		if err != nil {
+			release()
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, storeTime)
+	defer cancel()
+	for range codeAttempts {
+		code, err := roomcode.New(rand.Reader)
+		if err != nil {
+			return nil, err
+		}
+		fresh, err := room.New(s.roomConfig(code), time.Now())
+		if err != nil {
+			return nil, err
+		}
+		lease, err := s.config.Store.Create(ctx, code)
+		if errors.Is(err, store.ErrTaken) {
+			continue
+		}
+		if err != nil {
+			s.storeFailed("cannot make a room", err)
+			return nil, err
+		}
+		s.log.Info("room opened", "room", code)
+		return s.launch(&runner{code: code, room: fresh, lease: lease, release: release})
+	}
+	return nil, limited("The server has run out of room codes. Try again later.")
+}
+
+// find returns a room that runs here, taking it over first if nobody holds it.
+func (s *Server) find(ctx context.Context, code string) (*runner, error) {
+	if r := s.running(code); r != nil {
+		// A server that was frozen may not know yet that the room has moved on without it.
+		// A store that is merely slow must not keep players from a room that is here.
+		checking, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		if !errors.Is(r.lease.Check(checking), store.ErrLeaseLost) {
+			return r, nil
+		}
+		r.lose()
+		return nil, errMoved
+	}
+	// All of a room's players come back at once, and none may cancel the work for the rest.
+	opened := s.opening.DoChan(code, func() (any, error) { return s.takeOver(context.WithoutCancel(ctx), code) })
+	select {
+	case result := <-opened:
+		return result.Val.(*runner), result.Err
+	case <-ctx.Done():
+		return nil, errMoved
+	}
+}
+
+func (s *Server) takeOver(ctx context.Context, code string) (*runner, error) {
+	if r := s.running(code); r != nil {
+		return r, nil
+	}
+	if !s.begin() {
+		return nil, errRestarting
+	}
+	defer s.busy.Done()
+	ctx, cancel := context.WithTimeout(ctx, 3*storeTime)
+	defer cancel()
+	r := &runner{code: code}
+	var err error
+	if r.lease, err = s.config.Store.Claim(ctx, code); err == nil {
+		if err = s.restore(ctx, r); err != nil {
+			r.lease.Release()
+		}
+	}
+	if err != nil {
+		if !errors.Is(err, store.ErrNotFound) && !errors.As(err, new(*store.HeldError)) {
+			s.storeFailed("cannot bring back room "+code, err)
+		}
+		return nil, err
+	}
+	s.metrics.recovered.Inc()
+	s.log.Info("room recovered", "room", code, "tick", r.room.Stats().Tick)
+	r.release = s.guard.rooms.force()
+	return s.launch(r)
+}
+
+// restore rebuilds a room from the store. It returns ErrNotFound once it has cleared away one that cannot be rebuilt.
+func (s *Server) restore(ctx context.Context, r *runner) error {
+	record, err := r.lease.Read(ctx, store.Record)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return s.discard(ctx, r, nil)
+	case damaged(err):
+		return s.discard(ctx, r, err)
+	case err != nil:
+		return err
+	}
+	if r.journal, err = room.JournalOf(record); err != nil {
+		return s.discard(ctx, r, err)
+	}
+	journal, err := s.readJournal(ctx, r)
+	if err != nil && !damaged(err) && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	r.room, err = room.Restore(s.roomConfig(r.code), record, journal, time.Now())
+	if errors.Is(err, room.ErrJournal) {
+		return s.setAside(ctx, r, r.journal, err)
+	}
+	if err != nil {
+		return s.discard(ctx, r, err)
+	}
+	return nil
+}
+
+func (s *Server) readJournal(ctx context.Context, r *runner) ([]byte, error) {
+	if r.journal == "" {
+		return nil, nil
+	}
+	// A replay that has been published is final, whatever is left of its journal.
+	finished, err := s.config.Store.Replay(ctx, r.journal)
+	if errors.Is(err, store.ErrNotFound) {
+		return r.lease.Read(ctx, r.journal)
+	}
+	return finished, err
+}
+
+// damaged tells a file that the disk cannot give from a store that is busy or out of reach.
+func damaged(err error) bool {
+	errno, _ := errors.AsType[syscall.Errno](err)
+	return errors.As(err, new(*fs.PathError)) && !errno.Temporary()
+}
+
+func (s *Server) setAside(ctx context.Context, r *runner, name string, reason error) error {
+	s.storeFailed(fmt.Sprintf("setting aside the unreadable %s of room %s", name, r.code), reason)
+	if err := r.lease.SetAside(ctx, name); !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	return nil
+}
+
+func (s *Server) discard(ctx context.Context, r *runner, unreadable error) error {
+	if unreadable != nil {
+		if err := s.setAside(ctx, r, store.Record, unreadable); err != nil {
+			return err
+		}
+	}
+	if err := r.lease.Delete(ctx); err != nil {
+		return err
+	}
+	return store.ErrNotFound
+}

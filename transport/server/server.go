@@ -1,0 +1,237 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"runtime"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/room"
+)
+
+const (
+	// sweepEvery is how often to look for rooms whose server has died and whose players have not come back.
+	sweepEvery = 30 * time.Second
+	pruneEvery = 10 * time.Minute
+)
+
+// Config is what a server is given. Rules and Store are required. Each URL is
+// a scheme and a host, as [ParseOrigin] returns it.
+type Config struct {
+	Rules *core.Rules
+	// Lobby is a room.DefaultLobby if nil.
+	Lobby room.Lobby
+	// Netcode is passed to the host of each match.
+	Netcode rollback.HostOptions
+	// Pages holds index.html and whatever it loads. NAME.br beside a file is its brotli form.
+	Pages fs.FS
+	// Title names the game in link previews. It defaults to the rules' name.
+	Title string
+	// Preview, if set, describes a stored replay for its link.
+	Preview PreviewFunc
+
+	Store store.Store
+	// KeepReplays, if set, is the age at which stored replays are deleted.
+	KeepReplays time.Duration
+
+	// TLS, if set, serves HTTPS. WebTransport has a certificate of its own.
+	TLS *tls.Config
+	// PublicURL is what players type, when a proxy, a tunnel or a load balancer is in between.
+	PublicURL string
+	// NodeURL is this server's own address, when it shares its store with others.
+	NodeURL string
+	// LANURL is the plain-HTTP address for phones on the same network. With it,
+	// TLS is on offer; without it, HTTP is redirected to TLS.
+	LANURL string
+	// Origins are other sites whose pages may connect.
+	Origins []string
+	// Proxies are the addresses whose X-Forwarded-For header is believed.
+	Proxies []netip.Prefix
+
+	Limits Limits
+	// Log defaults to slog.Default. It is never given a token.
+	Log *slog.Logger
+}
+
+// Server serves one game.
+type Server struct {
+	config  Config
+	limits  Limits
+	log     *slog.Logger
+	guard   guard
+	metrics *metrics
+
+	sockets      *Sockets
+	webTransport *native.WebTransportServer
+	files        files
+	previews     previews
+	// replaying has a place for each replay that is being stepped for a request, so that rooms keep most cores.
+	replaying chan struct{}
+
+	stopping chan struct{}
+	opening  singleflight.Group
+	// busy counts the rooms and connections that stopping waits for.
+	busy  sync.WaitGroup
+	mu    sync.Mutex
+	rooms map[string]*runner
+}
+
+// New makes a server on sockets from [Listen].
+func New(sockets *Sockets, config Config) (*Server, error) {
+	if config.Rules == nil || config.Store == nil {
+		return nil, errors.New("a server needs Rules and a Store")
+	}
+	config.Title = cmp.Or(config.Title, config.Rules.Name)
+	s := &Server{
+		config: config, limits: config.Limits.withDefaults(), log: cmp.Or(config.Log, slog.Default()),
+		sockets: sockets, files: files{pages: config.Pages},
+		replaying: make(chan struct{}, max(runtime.GOMAXPROCS(0)/4, 1)),
+		stopping:  make(chan struct{}), rooms: map[string]*runner{},
+	}
+	// A fault in the game's lobby rules shows now, and not to the first player.
+	if _, err := room.New(s.roomConfig(""), time.Now()); err != nil {
+		return nil, err
+	}
+	s.metrics = newMetrics(s)
+	s.guard = newGuard(s.limits, func(name string) { s.metrics.refusals.WithLabelValues(name).Inc() })
+	s.webTransport = native.NewWebTransportServer(native.WebTransportOptions{
+		Handler: s.webTransportRoutes(), Admit: s.admitSocket, Handshake: s.limits.HandshakeTime,
+	})
+	return s, nil
+}
+
+// Run brings back the store's rooms and serves until ctx ends. Then it saves
+// every room, with no frame lost, tells the players to dial again, and closes
+// the sockets. It leaves the store open.
+func (s *Server) Run(ctx context.Context) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	web := &http.Server{
+		Handler:           s.routes(),
+		ReadHeaderTimeout: s.limits.HandshakeTime, IdleTimeout: s.limits.IdleTime,
+		ReadTimeout: readTime, WriteTimeout: writeTime, MaxHeaderBytes: maxHeaderBytes,
+		// These are strangers' failed handshakes, for the most part.
+		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),
+	}
+	var failure error
+	var failed sync.Once
+	abort := func(err error) {
+		if err != nil && !errors.Is(err, http.ErrServerClosed) {
+			failed.Do(func() { failure = err })
+			fail(err)
+		}
+	}
+	var serving sync.WaitGroup
+	for _, udp := range s.sockets.udp {
+		abort(s.webTransport.Listen(udp))
+	}
+	for _, tcp := range s.sockets.tcp {
+		serving.Go(func() { abort(web.Serve(s.newFrontDoor(tcp))) })
+	}
+	serving.Go(func() { repeat(ctx, sweepEvery, s.sweep) })
+	serving.Go(func() { repeat(ctx, pruneEvery, s.prune) })
+	<-ctx.Done()
+
+	err := s.stop(web)
+	serving.Wait()
+	return errors.Join(failure, err)
+}
+
+func (s *Server) stop(web *http.Server) (err error) {
+	s.mu.Lock()
+	close(s.stopping)
+	s.mu.Unlock()
+	saved := make(chan struct{})
+	go func() {
+		s.busy.Wait()
+		close(saved)
+	}()
+	select {
+	case <-saved:
+	case <-time.After(stopTime):
+		err = fmt.Errorf("the store did not take every room within %v", stopTime)
+	}
+	// Downloads get a moment to finish.
+	grace, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if web.Shutdown(grace) != nil {
+		_ = web.Close()
+	}
+	return errors.Join(err, s.webTransport.Close(), s.sockets.Close())
+}
+
+// begin counts work that stopping must wait for, unless it has started.
+func (s *Server) begin() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.isStopping() {
+		return false
+	}
+	s.busy.Add(1)
+	return true
+}
+
+func (s *Server) isStopping() bool {
+	select {
+	case <-s.stopping:
+		return true
+	default:
+		return false
+	}
+}
+
+func repeat(ctx context.Context, every time.Duration, do func(context.Context)) {
+	for ctx.Err() == nil {
+		do(ctx)
+		select {
+		case <-time.After(every):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (s *Server) sweep(ctx context.Context) {
+	s.guard.forget()
+	listing, cancel := context.WithTimeout(ctx, storeTime)
+	defer cancel()
+	codes, err := s.config.Store.Unheld(listing)
+	if err != nil && ctx.Err() == nil {
+		s.storeFailed("cannot list the stored rooms", err)
+	}
+	for _, code := range codes {
+		_, _ = s.find(ctx, code) // It logs what goes wrong.
+	}
+}
+
+func (s *Server) prune(ctx context.Context) {
+	var cutoff time.Time
+	if s.config.KeepReplays > 0 {
+		cutoff = time.Now().Add(-s.config.KeepReplays)
+	}
+	deleted, err := s.config.Store.Prune(ctx, cutoff)
+	if err != nil && ctx.Err() == nil {
+		s.storeFailed("cannot tidy the stored replays", err)
+	}
+	if deleted > 0 {
+		s.log.Info("deleted old replays", "count", deleted)
+	}
+}
+
+func (s *Server) storeFailed(what string, err error) {
+	s.metrics.storeErrors.Inc()
+	s.log.Error(what, "error", err)
+}
