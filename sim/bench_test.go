@@ -47,8 +47,8 @@ func BenchmarkKartTick(b *testing.B) {
 	for _, id := range kartTracks() {
 		b.Run(id, func(b *testing.B) { run(b, everyRule(b, Setup{Track: id})) })
 	}
-	long := longTrack(b)
 	b.Run("20km", func(b *testing.B) {
+		long := longTrack(b)
 		r := everyRule(b, Setup{CustomTrack: core.AssetIDOf(long), Laps: 1}, long)
 		below(b, "length", 20_000*metre, r.Track.Length)
 		run(b, r)

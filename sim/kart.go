@@ -82,9 +82,7 @@ func (r *kartRace) runTimers(k kart) {
 	runDown(&k.Star)
 	runDown(&k.ItemWait)
 	runDown(&k.bumpTicks)
-	if k.Boost == 0 {
-		k.BoostGain = 0
-	}
+	k.BoostGain *= fixed.Num(min(k.Boost, 1))
 }
 
 // meetFeatures lets a kart meet what is painted on, or stands on, its piece of road.

@@ -9,7 +9,7 @@ import (
 // drive moves a kart through one tick.
 func (r *kartRace) drive(k kart, band rubberBand) {
 	in, pressed := k.Input, k.pressed
-	if k.Spin > 0 || k.Stall > 0 || k.Pit == PitStopped {
+	if k.Spin|k.Stall > 0 || k.Pit == PitStopped {
 		runDown(&k.Spin)
 		runDown(&k.Stall)
 		in, pressed, k.Speed = input.Input{}, 0, 0
@@ -36,7 +36,7 @@ func (r *kartRace) drive(k kart, band rubberBand) {
 // turnWheel eases the wheel towards where the driver wants it, and faster back to the middle than out.
 func (r *kartRace) turnWheel(k kart, wanted fixed.Num) {
 	rate := r.steerIn
-	if (wanted-k.Steer)^k.Steer < 0 && k.Steer != 0 {
+	if (wanted-k.Steer)*k.Steer < 0 {
 		rate = r.steerBack
 	}
 	k.Steer = k.Steer.Toward(wanted, rate)
@@ -46,13 +46,11 @@ func (r *kartRace) turnWheel(k kart, wanted fixed.Num) {
 // that its tyres and the rubber band leave it.
 func (r *kartRace) speedCap(k kart, slope, condition fixed.Num) fixed.Num {
 	share := whole + r.coinGain*fixed.Num(k.Coins) + k.BoostGain - r.hillDrag.Mul(slope)
-	if k.Star > 0 {
-		share += r.starGain
-	}
+	share += r.starGain * fixed.Num(min(k.Star, 1))
 	if k.Surface != track.Asphalt {
 		share = share.Mul(r.surfaceCap[k.Surface])
-	} else if k.Slipstream > 0 {
-		share += r.draftGain
+	} else {
+		share += r.draftGain * fixed.Num(min(k.Slipstream, 1))
 	}
 	return r.topSpeed.Mul(share.Mul(condition))
 }
@@ -140,13 +138,14 @@ func (r *kartRace) scrape(k kart, wall contact, wasOnWall bool) {
 		// A kart that points backwards by less than this cosine is turned the right way round.
 		forgiven = -whole * 35 / 100
 	)
-	if closing := -k.Vel.Dot(wall.normal); closing > 0 {
-		k.Vel = k.Vel.Add(wall.normal.Scale(closing))
+	normal := wall.normal()
+	if closing := -k.Vel.Dot(normal); closing > 0 {
+		k.Vel = k.Vel.Add(normal.Scale(closing))
 		if !wasOnWall && closing > audible {
 			r.tell(EventWall, k.index, strength(closing), 0)
 		}
 	}
-	squareness := -k.dir.Dot(wall.normal) * k.Speed.Sign()
+	squareness := -k.dir.Dot(normal) * k.Speed.Sign()
 	if squareness <= 0 {
 		return
 	}

@@ -66,6 +66,7 @@ type kartTuning struct {
 	bumpPush, pushDecay, rammerLoss fixed.Num
 	bumpQuiet                       uint8
 	stackPush, stackLoss            fixed.Num
+	stackTurn                       fixed.Angle
 	kerbKeeps, kerbSpeed            fixed.Num
 
 	wheelCycle, wheelWarning, wheelCrossing core.Tick
@@ -154,7 +155,8 @@ func kartTuningFor(core.Revision) kartTuning {
 		star: 6 * second, starGain: percent(25), hornReach: 7 * metre, spin: second,
 
 		bumpPush: 5 * perSecond, pushDecay: whole * 9408 / 10000, rammerLoss: percent(80), bumpQuiet: second / 3,
-		stackPush: 7 * perSecond, stackLoss: percent(85), kerbKeeps: percent(80), kerbSpeed: 8 * perSecond,
+		stackPush: 7 * perSecond, stackLoss: percent(85), stackTurn: 20 * fixed.Degree,
+		kerbKeeps: percent(80), kerbSpeed: 8 * perSecond,
 
 		wheelCycle: 7 * second, wheelWarning: second, wheelCrossing: second * 5 / 2,
 		wheelRadius: metre * 6 / 10, wheelBounce: metre * 9 / 10,
@@ -172,7 +174,7 @@ func kartTuningFor(core.Revision) kartTuning {
 		bots: [NoBots]kartBotTuning{
 			Basic: {
 				cornering: percent(75), driftFrom: percent(70), itemDelay: 2 * second, shortestRev: 20, longestRev: 75,
-				pitAt: percent(30), driftUntil: percent(70), bandLoss: percent(14),
+				pitAt: percent(32), driftUntil: percent(70), bandLoss: percent(14),
 			},
 			Pro: {
 				cornering: percent(90), driftFrom: percent(70), itemDelay: second, shortestRev: 60, longestRev: 100,

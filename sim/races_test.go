@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/track"
 )
 
@@ -153,5 +154,23 @@ func TestASnapshotHoldsTheWholeRace(t *testing.T) {
 			}
 		}
 		equal(t, "checksum", relayed.match.Checksum(), whole.match.Checksum())
+	}
+}
+
+// The driver here has three keys and slow hands: it never brakes or drifts, and acts on what it saw 0.1 s ago.
+func TestAClumsyKeyboardDriverGetsRound(t *testing.T) {
+	for _, id := range kartTracks() {
+		r := newRace(t, 1, 1, Setup{Track: id, Bots: NoBots})
+		r.frame.Marks = core.AllPresent(1)
+		r.karts().level.driftFrom = noLimit
+		var seen [second / 10]int8
+		for !r.match.Over() {
+			slot := &seen[int(r.Tick)%len(seen)]
+			r.run(1, input.Input{Steer: *slot, Throttle: input.Full * uint8(min(r.Phase, 1))})
+			*slot = r.BotInput(r.State, 0).Steer / 64 * input.FullRight
+		}
+		share := fixed.Ratio(r.Results()[0].Ticks, 3*second).Div(r.Track.LapTime)
+		t.Logf("%s: %.2f of the solved lap, %d walls", id, share.Float(), r.count(EventWall))
+		about(t, id, share, 1.1, 0.2)
 	}
 }

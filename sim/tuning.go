@@ -68,18 +68,10 @@ func (s stream) draws(seed uint64, racer int, occasion int32) core.Rand {
 }
 
 // runDown takes a tick off a timer.
-func runDown[T uint8 | uint16](timer *T) {
-	if *timer > 0 {
-		*timer--
-	}
-}
+func runDown[T uint8 | uint16](timer *T) { *timer -= min(*timer, 1) }
 
 // countUp adds a tick to a count that stops at its largest value.
-func countUp(count *uint8) {
-	if *count < 255 {
-		*count++
-	}
-}
+func countUp(count *uint8) { *count = min(*count, 254) + 1 }
 
 // strength turns a speed into an event's value.
 func strength(speed fixed.Num) int32 { return int32((speed * 100).Round()) }

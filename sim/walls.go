@@ -5,12 +5,19 @@ import (
 	"github.com/retick/retick/sim/track"
 )
 
-// contact is what became of a move.
+// contact is what became of a move. It is small enough for registers, which matters in WebAssembly.
 type contact struct {
-	// normal points away from the wall that was met, and is zero if none was. forward runs along that wall in the
-	// racing direction.
-	normal, forward fixed.Vec
-	respawned       bool
+	// forward runs along the wall that was met, in the racing direction, and is zero if none was.
+	forward           fixed.Vec
+	onLeft, respawned bool
+}
+
+// normal points away from the wall.
+func (c contact) normal() fixed.Vec {
+	if c.onLeft {
+		return c.forward.Left().Neg()
+	}
+	return c.forward.Left()
 }
 
 // settle finds a racer on the track after its Pos has moved, and holds a disc of that radius inside the walls. It
@@ -35,9 +42,8 @@ func (r *race) settle(i int, radius fixed.Num) contact {
 
 // clearOfWalls is a quick test that passes for most racers. A wall tapers by at most the spacing in one segment.
 func (r *race) clearOfWalls(station *track.Station, offset, radius fixed.Num) bool {
-	margin := radius + track.Spacing
-	return offset < station.Edges[track.Left].Wall-margin && -offset < station.Edges[track.Right].Wall-margin &&
-		station.Flags&track.PitWall == 0
+	room := min(station.Edges[track.Left].Wall-offset, station.Edges[track.Right].Wall+offset)
+	return room > radius+track.Spacing && station.Flags&track.PitWall == 0
 }
 
 func (r *race) holdInside(racer *Racer, spot track.Spot, radius fixed.Num) (held track.Spot, met contact, lost bool) {
@@ -54,12 +60,7 @@ func (r *race) holdInside(racer *Racer, spot track.Spot, radius fixed.Num) (held
 		return spot, met, false
 	}
 	racer.Pos, racer.OnWall = t.World(held), true
-	met.forward = r.wallDirection(held, excess > 0)
-	met.normal = met.forward.Left()
-	if excess > 0 {
-		met.normal = met.normal.Neg()
-	}
-	return held, met, false
+	return held, contact{forward: r.wallDirection(held, excess > 0), onLeft: excess > 0}, false
 }
 
 // wallDirection returns the direction of the wall on one hand of a spot, taper and all.
@@ -78,7 +79,7 @@ func (r *race) wallDirection(spot track.Spot, onLeft bool) fixed.Vec {
 
 // within is a quick test that two points are no more than reach apart along either axis.
 func within(a, b fixed.Vec, reach fixed.Num) bool {
-	return uint64(a.X-b.X+reach) <= uint64(2*reach) && uint64(a.Y-b.Y+reach) <= uint64(2*reach)
+	return max(uint64(a.X-b.X+reach), uint64(a.Y-b.Y+reach)) <= uint64(2*reach)
 }
 
 // closer reports whether two points are less than reach apart.
