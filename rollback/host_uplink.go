@@ -92,9 +92,12 @@ func (h *Host) takeInputs(index int, oldest, newest core.Tick) {
 		}
 	}
 	seat.next = max(seat.next, newest+1)
+	if !h.isAway(seat) {
+		return
+	}
+	seat.presses.forget()
 	// In lockstep a session whose delay is shorter than its round trip can catch up only if it is waited for.
-	if h.options.Mode == Lockstep && newest >= tip-h.window && h.isAway(seat) {
+	if h.options.Mode == Lockstep && newest >= tip-h.window {
 		seat.heardAt = h.watch.now
-		seat.presses.forget()
 	}
 }

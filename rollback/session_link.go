@@ -80,10 +80,11 @@ func (m *lossMeter) perMille() int64 { return min(max(m.lost, 0)*1000/max(m.tota
 
 func (m *lossMeter) share() float64 { return float64(m.perMille()) / 1000 }
 
-// cover returns the time that repeats need to make up for the loss: a beat from 2%, and one more for each 10%.
+// cover returns the time that repeats need to make up for the loss: a beat from 1%, and one more for each 10%
+// beyond 6%.
 func (m *lossMeter) cover(beat span) span {
 	loss := span(min(m.perMille(), 400))
-	return beat*min(loss, 20)/20 + beat*max(loss-60, 0)/100
+	return beat*min(loss, 10)/10 + beat*max(loss-60, 0)/100
 }
 
 func (l *link) noteCadence(elapsed span) {
@@ -137,7 +138,7 @@ func (l *link) receiveEcho(at span, echo *packet.Echo, end core.Tick, running bo
 		l.boost = min(l.boost-l.boost/128+span(min(late, 2))*oneTick/8, maxBoost)
 		l.counted, l.lastProbe, l.late = true, echo.Probe, echo.Late
 	}
-	spread := l.beat/8 + l.jitter*5/4
+	spread := l.beat*3/8 + l.jitter*5/4
 	l.upSlack = spread + l.up.cover(l.beat) + l.boost
 	l.downSlack = spread + l.down.cover(l.beat)
 }

@@ -25,9 +25,6 @@ const (
 	extraUnknown
 )
 
-// MaxPlainFrameBytes is the longest that a frame without commands can be, with the room that coding it takes.
-func (c Codec) MaxPlainFrameBytes() int { return c.MaxRowBytes() + 1 + 8 + 8 }
-
 // NewFrame returns a frame in which every seat is empty.
 func (c Codec) NewFrame() Frame {
 	return Frame{PackedFrame: core.PackedFrame{Inputs: make([]byte, c.Seats*c.Size)}}

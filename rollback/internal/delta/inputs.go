@@ -21,9 +21,6 @@ type Codec struct {
 // All returns the set of every seat.
 func (c Codec) All() uint32 { return core.AllPresent(c.Seats).Present }
 
-// MaxRowBytes is the longest that a coded row can be.
-func (c Codec) MaxRowBytes() int { return (1 + c.Seats*(1+c.Size*10) + 7) / 8 }
-
 type bitWriter struct {
 	pending uint64
 	count   uint

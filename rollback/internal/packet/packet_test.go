@@ -1,0 +1,96 @@
+package packet_test
+
+import (
+	"errors"
+	"reflect"
+	"testing"
+
+	"github.com/retick/retick/rollback/internal/packet"
+)
+
+type message[T any] interface {
+	*T
+	Append([]byte) []byte
+	Parse([]byte) error
+}
+
+// fuzz checks that a sample comes back as it went, and that so does whatever else parses.
+func fuzz[T any, M message[T]](f *testing.F, sample T) {
+	var parsed T
+	if err := M(&parsed).Parse(M(&sample).Append(nil)); err != nil || !reflect.DeepEqual(parsed, sample) {
+		f.Fatalf("%+v came back as %+v, with %v", sample, parsed, err)
+	}
+	encoded := M(&sample).Append(nil)
+	for length := range len(encoded) + 1 {
+		f.Add(encoded[:length])
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var first, second T
+		if err := M(&first).Parse(data); err != nil {
+			if !errors.Is(err, packet.ErrMalformed) {
+				t.Fatal(err)
+			}
+			return
+		}
+		if err := M(&second).Parse(M(&first).Append(nil)); err != nil || !reflect.DeepEqual(first, second) {
+			t.Fatalf("%+v came back as %+v, with %v", first, second, err)
+		}
+	})
+}
+
+func FuzzUplink(f *testing.F) {
+	fuzz(f, packet.Uplink{Generation: 5, Gap: true, Ack: 65535, HasProbe: true, Probe: 9, HasInputs: true, Ahead: -70, Inputs: []byte{1}})
+}
+
+func FuzzDownlink(f *testing.F) {
+	echo := packet.Echo{Probe: 1, Held: 300, Arrival: -20, Received: 2, Sent: 3, Late: 4}
+	fuzz(f, packet.Downlink{Running: true, End: 7, HasInputAck: true, InputAck: 3, HasEcho: true, Echo: echo, Frames: []byte{0}})
+}
+
+func FuzzHello(f *testing.F) {
+	fuzz(f, packet.Hello{Version: packet.Version, Revision: 2, Fingerprint: 1 << 63, Match: 3, Game: "game"})
+}
+
+func FuzzSync(f *testing.F) {
+	fuzz(f, packet.Sync{
+		Generation: 7, Lockstep: true, Epoch: 2, Seats: 1<<31 | 2, Commands: [32]uint32{1: 5, 31: 6},
+		Tick: 60, End: 61, Checksum: 9, Snapshot: []byte{1, 2}, Base: []byte{3}, Frames: []byte{4},
+	})
+}
+
+func FuzzResync(f *testing.F) { fuzz(f, packet.Resync{Tick: 120}) }
+
+func FuzzCommand(f *testing.F) { fuzz(f, packet.Command{Seat: 3, Data: []byte("go")}) }
+
+func FuzzCommandAck(f *testing.F) { fuzz(f, packet.CommandAck{Seat: 3, Sealed: 1 << 31}) }
+
+// racingPad has an input of four bytes with three buttons.
+type racingPad struct{ packet.Pad }
+
+func (p *racingPad) Parse(data []byte) error { return p.Pad.Parse(data, []byte{0, 0, 0, 7}) }
+
+func FuzzPad(f *testing.F) {
+	fuzz(f, racingPad{packet.Pad{Sequence: 258, Input: []byte{1, 2, 3, 4}, Presses: []byte{0x21, 3}}})
+}
+
+func TestExpand(t *testing.T) {
+	for _, near := range []int64{0, 100, 65535, 65536, 1 << 30} {
+		for _, offset := range []int64{-32768, -1, 0, 1, 32767} {
+			if got := packet.Expand(uint16(near+offset), near); got != near+offset {
+				t.Errorf("%d near %d came back as %d", near+offset, near, got)
+			}
+		}
+	}
+}
+
+func TestPressCountsWrapAlone(t *testing.T) {
+	counts := make(packet.PressCounts, 2)
+	for range 17 {
+		counts.Increment(0)
+		counts.Increment(1)
+		counts.Increment(1)
+	}
+	if counts.Get(0) != 1 || counts.Get(1) != 2 || counts.Get(2) != 0 {
+		t.Errorf("the counts are %x", []byte(counts))
+	}
+}
