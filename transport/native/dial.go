@@ -32,13 +32,18 @@ type Options struct {
 	HTTP *http.Client
 }
 
-// Dialer dials rooms on the server at a URL such as "https://race.example.com".
-// Without a scheme it is taken for http.
-func Dialer(server string, options Options) transport.Dial {
-	server = strings.TrimRight(strings.TrimSpace(server), "/")
+// ServerURL tidies a server's address as a person typed it. Without a scheme it is taken for http.
+func ServerURL(typed string) string {
+	server := strings.TrimRight(strings.TrimSpace(typed), "/")
 	if !strings.Contains(server, "://") {
-		server = "http://" + server
+		return "http://" + server
 	}
+	return server
+}
+
+// Dialer dials rooms on the server at a URL such as "https://race.example.com".
+func Dialer(server string, options Options) transport.Dial {
+	server = ServerURL(server)
 	client := options.HTTP
 	if client == nil {
 		client = http.DefaultClient
