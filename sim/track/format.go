@@ -46,6 +46,10 @@ func Decode(data []byte) (*Track, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parse(body)
+}
+
+func parse(body []byte) (*Track, error) {
 	t := new(Track)
 	c := codec{reading: true, data: body}
 	c.track(t)

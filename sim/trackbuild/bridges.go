@@ -11,6 +11,7 @@ const (
 	maxCrossings = 32
 	bridgeRise   = 6.5  // from one road up to the other
 	bridgeSlope  = 0.07 // of the ramps that the builder adds
+	steepestRamp = 0.18 // where crossings are close together
 	bridgeVerge  = 2.0  // from road to wall, on and under a bridge
 )
 
@@ -93,7 +94,7 @@ func (c *course) raiseBridges() (err error) {
 				if round == maxCrossings {
 					return c.node(over.from).errorf("crossings are too close together here to fit bridges")
 				}
-				c.lift(over, below+bridgeRise)
+				c.lift(over, below+bridgeRise, min(bridgeSlope*float64(1+round), steepestRamp))
 				lifted = true
 			}
 		}
@@ -128,13 +129,12 @@ func (c *course) heightRange(s span) (low, high float64) {
 }
 
 // lift raises a span to a height, with a rounded ramp at each end.
-func (c *course) lift(s span, height float64) {
+func (c *course) lift(s span, height, slope float64) {
 	const rounding = 8
-	low, _ := c.heightRange(s)
 	rise := make([]float64, len(c.nodes))
 	for i := range rise {
 		away := apart(i, (s.from+s.to)/2, len(rise)) - float64(s.to-s.from)*spacing/2
-		rise[i] = max(0, height-low-bridgeSlope*max(0, away-rounding))
+		rise[i] = max(0, height-c.nodes[i].height-slope*max(0, away-rounding))
 	}
 	for i, by := range blur(rise, rounding) {
 		c.nodes[i].height += by

@@ -48,36 +48,71 @@ func (p *piece) allowance() float64 {
 // closeLoop changes the lengths of the pieces as little as it can, those marked
 // auto first, until the road ends where and as it began.
 func closeLoop(pieces []piece) error {
-	written := slices.Clone(pieces)
-	var total, turned float64
-	for _, p := range pieces {
-		total, turned = total+p.length, turned+p.angle
-	}
 	last := anchor{line: pieces[len(pieces)-1].line}
-	if total > 2*track.MaxLength.Float() {
-		return last.errorf("%v", checkLength(total))
+	if length := measure(pieces); length > 2*track.MaxLength.Float() {
+		return last.errorf("%v", checkLength(length))
 	}
-	fullTurns := 2 * math.Pi * math.Round(turned/(2*math.Pi))
-	const tolerance = 1e-4
-	var miss *mat.VecDense
-	for range 60 {
-		var effects *mat.Dense
-		if miss, effects = closingError(pieces, fullTurns); miss.Norm(2) < tolerance {
-			break
-		}
-		correct(pieces, written, miss, effects)
+	closed, culprit := tryClosing(pieces)
+	if culprit >= 0 {
+		return blame(pieces, closed, culprit)
 	}
-	if err := blame(pieces, written, miss.Norm(2) < tolerance, turned-fullTurns); err != nil {
-		return err
-	}
-	total = 0
-	for i := range pieces {
-		pieces[i].from, total = total, total+pieces[i].length
-	}
-	if err := checkLength(total); err != nil {
+	copy(pieces, closed)
+	if err := checkLength(measure(pieces)); err != nil {
 		return last.errorf("%v", err)
 	}
 	return nil
+}
+
+// measure sets where each piece begins, and returns the whole length.
+func measure(pieces []piece) (length float64) {
+	for i := range pieces {
+		pieces[i].from, length = length, length+pieces[i].length
+	}
+	return length
+}
+
+// spareTurn returns the turn that the pieces make beyond a whole number of circles, and that number in radians.
+func spareTurn(pieces []piece) (spare, fullTurns float64) {
+	var turned float64
+	for _, p := range pieces {
+		turned += p.angle
+	}
+	spare = math.Remainder(turned, 2*math.Pi)
+	return spare, turned - spare
+}
+
+// tryClosing returns the closed pieces, or nil if it found none. The culprit is
+// the piece that had to change most beyond its allowance, or -1 if all is well.
+func tryClosing(written []piece) (pieces []piece, culprit int) {
+	const iterations, tolerance = 60, 1e-4
+	pieces = slices.Clone(written)
+	_, fullTurns := spareTurn(written)
+	for range iterations {
+		miss, effects := closingError(pieces, fullTurns)
+		if !(miss.Norm(2) < tolerance) {
+			correct(pieces, written, miss, effects)
+			continue
+		}
+		culprit, most := -1, 1.0
+		for i, p := range pieces {
+			if strain := written[i].strain(p.length); strain > most {
+				culprit, most = i, strain
+			}
+		}
+		return pieces, culprit
+	}
+	return nil, len(written) - 1
+}
+
+// strain returns the share of the piece's allowance that a new length uses.
+func (p *piece) strain(length float64) float64 {
+	switch {
+	case !p.free:
+		return math.Abs(length-p.length) / p.allowance()
+	case length < 1 || p.radius > 0 && length > 2*math.Pi*p.radius:
+		return math.Inf(1)
+	}
+	return 0
 }
 
 // closingError returns how far the end is from the beginning in x, y and
@@ -132,36 +167,46 @@ func correct(pieces, written []piece, miss *mat.VecDense, effects *mat.Dense) {
 	}
 }
 
-// blame names the piece that closing the loop strained most, if it strained any too far.
-func blame(pieces, written []piece, closed bool, spareTurn float64) error {
-	worst, most, anyFree := len(pieces)-1, 1.0, false
-	for i, p := range pieces {
-		strain := math.Abs(p.length-written[i].length) / written[i].allowance()
-		if anyFree = anyFree || p.free; p.free {
-			if strain = 0; p.length < 1 || p.radius > 0 && p.length > 2*math.Pi*p.radius {
-				strain = math.Inf(1)
-			}
+// blame explains a loop that does not close. A slip of the pen is in one line,
+// so it prefers the piece that would put all right with least change to the rest.
+func blame(written, closed []piece, culprit int) error {
+	const mostTried = 300 // the search takes time with the square of the pieces
+	least := math.Inf(1)
+	spare, _ := spareTurn(written)
+	for i := 0; i < len(written) && len(written) <= mostTried; i++ {
+		freed := slices.Clone(written)
+		freed[i].free = true
+		if p := &freed[i]; p.radius > 0 && (p.angle-spare)*p.angle > 0 {
+			p.angle -= spare
+			p.length = p.radius * math.Abs(p.angle)
 		}
-		if closed && strain > most {
-			worst, most = i, strain
+		pieces, other := tryClosing(freed)
+		if other >= 0 {
+			continue
 		}
-	}
-	if closed && most == 1 {
-		return nil
+		strain := written[i].strain(pieces[i].length) / 1000 // only to settle a tie
+		for k, p := range pieces {
+			strain += freed[k].strain(p.length)
+		}
+		if strain < least {
+			closed, culprit, least = pieces, i, strain
+		}
 	}
 	fault := "the loop cannot close"
-	if p := pieces[worst]; closed && p.radius == 0 {
-		fault += fmt.Sprintf(": this straight would have to be %.0f m long", p.length)
-	} else if closed {
-		fault += fmt.Sprintf(": this corner would have to turn %.0f°", p.length/p.radius*180/math.Pi)
+	switch {
+	case closed == nil:
+	case closed[culprit].radius == 0:
+		fault += fmt.Sprintf(": this straight would have to be %.0f m long", closed[culprit].length)
+	default:
+		fault += fmt.Sprintf(": this corner would have to turn %.0f°", closed[culprit].length/closed[culprit].radius*180/math.Pi)
 	}
-	if !anyFree {
+	if !slices.ContainsFunc(written, func(p piece) bool { return p.free }) {
 		miss, _ := closingError(written, 0)
 		fault += fmt.Sprintf(". As written, the road ends %.0f m from its beginning and %.0f° off its direction; "+
 			"write auto for two straights and one corner to have them worked out",
-			math.Hypot(miss.AtVec(0), miss.AtVec(1)), math.Abs(spareTurn)*180/math.Pi)
+			math.Hypot(miss.AtVec(0), miss.AtVec(1)), math.Abs(spare)*180/math.Pi)
 	}
-	return anchor{line: pieces[worst].line}.errorf("%s", fault)
+	return anchor{line: written[culprit].line}.errorf("%s", fault)
 }
 
 // trace samples closed pieces at even distances.

@@ -11,11 +11,10 @@ import (
 )
 
 const (
-	surveyWidth     = 12.0
-	longestKartLap  = 1600.0
-	surveySlope     = 0.15 // recorded heights are cut down to this
-	surveyTolerance = 1.25 // how far the centreline may stray from the line to lose its kinks
-	maxJitter       = 0.05 // the share of its length that a line may lose to averaging and still count as clean
+	surveyWidth    = 12.0
+	longestKartLap = 1600.0
+	surveySlope    = 0.15 // recorded heights are cut down to this
+	maxJitter      = 0.05 // the share of its length that a line may lose to averaging and still count as clean
 )
 
 // survey makes a plan from a recorded centreline.
@@ -87,12 +86,17 @@ func singleLap(line geoLine) ([]position, error) {
 	all, length := line.positions, line.length()
 	first, last := all[0], len(all)-1
 	gap := norm(all[last].from(first))
+	var setOff point
+	for i := 1; i <= last && norm(setOff) < 3*joinDistance; i++ {
+		setOff = all[i].from(first)
+	}
 	for i, back := last, 0.0; i > 1 && back < overrun*length; i-- {
 		back += norm(all[i].from(all[i-1]))
-		// The line has overrun if an earlier chord passes the first point.
+		// The line has overrun if an earlier chord passes the first point, going the same way.
 		from, chord := all[i-1].from(first), all[i].from(all[i-1])
 		share := -dot(from, chord) / dot(chord, chord)
-		if miss := norm(from + scale(chord, share)); share >= 0 && share <= 1 && miss < min(gap, 2*joinDistance) {
+		miss := norm(from + scale(chord, share))
+		if share >= 0 && share <= 1 && miss < min(gap, 2*joinDistance) && dot(unit(chord), unit(setOff)) > 0.9 {
 			last, gap = i-1, miss
 		}
 	}
@@ -127,95 +131,4 @@ func (p *plan) levelHeights() {
 	for i, height := range heights {
 		p.heights[i] = heightMark{anchor: anchor{at: p.path.source[i]}, height: height - lowest}
 	}
-}
-
-// makeDrivable rounds a surveyed line's kinks, opens corners and gaps that are
-// too tight for the road, and gives back the length that rounding took.
-func (p *path) makeDrivable(width float64) error {
-	radius := (width/2+kerbWidth)/insideShare + 1
-	p.smooth(4)
-	p.resample(straightBlend)
-	if err := p.thicken(radius); err != nil {
-		return err
-	}
-	tube := newBand(p.points)
-	for i := range tube.low {
-		tube.low[i], tube.high[i] = -surveyTolerance, surveyTolerance
-	}
-	p.points = tube.points(tube.leastBending(slices.Repeat([]float64{1}, len(p.points)), 0))
-	// Opening a corner changes the length, and scaling can tighten a corner.
-	const tries, closeEnough = 5, 0.005
-	for range tries {
-		p.resize(min(p.sourceLength, track.MaxLength.Float()-spacing))
-		p.resample(curvedBlend)
-		if err := p.thicken(radius); err != nil || math.Abs(loopLength(p.points)/p.sourceLength-1) < closeEnough {
-			return err
-		}
-	}
-	return nil
-}
-
-// thicken moves points until no bend is tighter than a radius and no two parts
-// of the line are within twice that, except where they cross. Both are one rule:
-// no two points may be nearer than they would be on a circle of that radius.
-func (p *path) thicken(radius float64) error {
-	const rounds, sweeps, slack = 60, 15, 0.97
-	type pair struct {
-		i, j  int
-		least float64
-	}
-	for range rounds {
-		crossings, err := findCrossings(p.points, 2*radius)
-		if err != nil {
-			return err
-		}
-		n, near := len(p.points), newAtlas(p.points)
-		var pairs []pair
-		settled := true
-		for i, pos := range p.points {
-			for j := range near.within(pos, 2*radius+spacing) {
-				along := apart(i, j, n)
-				if j <= i || along < 3*spacing || crossed(crossings, i, j, n) {
-					continue
-				}
-				least, distance := 2*radius*math.Sin(min(along/(2*radius), math.Pi/2)), norm(p.points[j]-pos)
-				// On a short chord a tight bend costs little distance, so the slack is a share of that cost.
-				settled = settled && distance >= max(least*slack, least-(along-least)/4)
-				if distance < least+(along-least)*0.75 {
-					pairs = append(pairs, pair{i, j, least})
-				}
-			}
-		}
-		if settled {
-			break
-		}
-		moves := make([]point, n)
-		for range sweeps {
-			for _, c := range pairs {
-				between := p.points[c.j] - p.points[c.i]
-				push := scale(unit(between), max(0, c.least-norm(between))/20)
-				moves[c.i], moves[c.j] = moves[c.i]-push, moves[c.j]+push
-			}
-			p.nudge(moves)
-		}
-		p.resample(curvedBlend)
-	}
-	return nil
-}
-
-// nudge applies moves, spread over neighbours and made sideways only, and clears them.
-func (p *path) nudge(moves []point) {
-	const spread, most = 3, 0.1
-	n, dirs := len(p.points), directions(p.points)
-	for i, move := range moves {
-		if move == 0 {
-			continue
-		}
-		sideways := clamp(cross(dirs[i], move), -most, most)
-		for k := -2 * spread; k <= 2*spread; k++ {
-			weight := (1 + math.Cos(float64(k)*math.Pi/(2*spread+1))) / (4*spread + 2)
-			p.points[wrap(i+k, n)] += scale(dirs[wrap(i+k, n)]*1i, sideways*weight)
-		}
-	}
-	clear(moves)
 }

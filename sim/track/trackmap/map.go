@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"strings"
 
 	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim/track"
@@ -71,7 +72,12 @@ func (d *drawing) extent() float64 { return max(d.Max.X-d.Min.X, d.Max.Y-d.Min.Y
 func (d *drawing) open(margin float64, attributes string) {
 	width, height := d.Max.Sub(d.Min).Float()
 	d.printf(`<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="%.0f %.0f %.0f %.0f"%s><title>%s</title>`,
-		d.Min.X.Float()-margin, -d.Max.Y.Float()-margin, width+2*margin, height+2*margin, attributes, html.EscapeString(d.Name))
+		d.Min.X.Float()-margin, -d.Max.Y.Float()-margin, width+2*margin, height+2*margin, attributes, d.name())
+}
+
+// name returns the track's name as XML text, which has no way to spell U+FFFE and U+FFFF.
+func (d *drawing) name() string {
+	return html.EscapeString(strings.NewReplacer("\ufffe", "", "\uffff", "").Replace(d.Name))
 }
 
 func (d *drawing) close() []byte {

@@ -2,7 +2,6 @@ package trackmap
 
 import (
 	"fmt"
-	"html"
 	"math"
 
 	"github.com/retick/retick/core/fixed"
@@ -25,7 +24,7 @@ func Plan(t *track.Track) []byte {
 	d.level(true)
 	d.marks()
 	d.printf(`<text x="%.0f" y="%.0f" font-family="sans-serif" font-size="%.1f" fill="#222">%s: %d m, solved lap %.1f s</text>`,
-		left+12/zoom, top+28/zoom, 20/zoom, html.EscapeString(t.Name), t.Length.Round(), t.LapTime.Float())
+		left+12/zoom, top+28/zoom, 20/zoom, d.name(), t.Length.Round(), t.LapTime.Float())
 	return d.close()
 }
 
