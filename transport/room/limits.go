@@ -20,7 +20,8 @@ type Limits struct {
 	EmptyTime time.Duration
 }
 
-func (l Limits) withDefaults() Limits {
+// WithDefaults returns the limits with each zero field at its default.
+func (l Limits) WithDefaults() Limits {
 	return Limits{
 		Spectators:  cmp.Or(l.Spectators, 64),
 		AssetBytes:  cmp.Or(l.AssetBytes, 2<<20),

@@ -86,7 +86,7 @@ func blankRoom(config Config, now time.Time) (*Room, error) {
 	if config.Report == nil {
 		config.Report = func(error) {}
 	}
-	config.Limits = config.Limits.withDefaults()
+	config.Limits = config.Limits.WithDefaults()
 	seating := config.Lobby.Seating()
 	if seating.Max < 1 || seating.Max > core.MaxSeats {
 		return nil, fmt.Errorf("a room takes 1 to %d players, not %d", core.MaxSeats, seating.Max)
