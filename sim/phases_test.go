@@ -69,7 +69,7 @@ func TestHumansStartInFront(t *testing.T) {
 	r := newRace(t, 1, 8, Setup{Grid: []uint8{7}})
 	r.frame.Marks = core.Marks{Present: 1 << 5, Away: 1 << 2}
 	r.run(1)
-	equal(t, "grid", fmt.Sprint(r.Order), "[7 2 5 0 1 3 4 6]")
+	equal(t, "grid", fmt.Sprintf("%d", r.Order), "[7 2 5 0 1 3 4 6]")
 	equal(t, "second slot", r.Racers[2].Progress, r.Track.Grid[1].Progress)
 }
 

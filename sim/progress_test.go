@@ -71,8 +71,8 @@ func TestFinishersThenRunnersThenTheRetired(t *testing.T) {
 	r.place(3, 1599.9, -5, 30)
 	r.place(4, 200, 0, 0)
 	r.run(1)
-	equal(t, "order", fmt.Sprint(r.Order), "[3 2 4 1 0]")
+	equal(t, "order", fmt.Sprintf("%d", r.Order), "[3 2 4 1 0]")
 	r.place(2, 1700, 0, 30)
 	r.run(1)
-	equal(t, "order after a pass beyond the flag", fmt.Sprint(r.Order), "[3 2 4 1 0]")
+	equal(t, "order after a pass beyond the flag", fmt.Sprintf("%d", r.Order), "[3 2 4 1 0]")
 }

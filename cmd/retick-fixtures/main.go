@@ -33,7 +33,7 @@ func fixtures() []fixture {
 	for seat := range crowd {
 		crowd[seat] = player{keys: seat%2 == 0, lapses: int32(seat)}
 	}
-	crowd[6].jumpsTheStart = true
+	crowd[3].reckless, crowd[5].reckless, crowd[6].jumpsTheStart = true, true, true
 	return []fixture{
 		{name: "bots-oval", seed: 1, setup: sim.Setup{Track: "oval", Laps: 2, Bots: sim.Basic}},
 		{name: "bots-harbour-tyres", seed: 2, setup: sim.Setup{Track: "harbour", Bots: sim.Ace, Tyres: true}},

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/retick/retick/cmd/internal/headless"
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/input"
 )
@@ -14,7 +15,9 @@ type player struct {
 	// lapses is how many half-seconds in forty it spends holding the controls at random.
 	lapses        int32
 	jumpsTheStart bool
-	away          span
+	// reckless aims at raised kerbs, and gets in the runaway wheel's way.
+	reckless bool
+	away     span
 	// wrongWay is spent reversing.
 	wrongWay span
 }
@@ -49,10 +52,44 @@ func (p player) drive(match *core.Match, seed uint64, seat int) input.Input {
 		in.Throttle = input.Full
 	case p.wrongWay.holds(match.Tick()):
 		in = input.Input{Brake: input.Full}
+	case p.reckless:
+		in = seekTrouble(match, seat, in)
 	case state.Phase == sim.Racing && mood.Chance(p.lapses, 40):
 		in = input.Input{Steer: int8(mood.Uint64()), Throttle: input.Full, Buttons: input.Buttons(mood.Uint64())}
 	case p.keys:
 		in.Steer = in.Steer / 64 * input.FullRight
+	}
+	return in
+}
+
+func seekTrouble(match *core.Match, seat int, in input.Input) input.Input {
+	state, course := sim.Game.State(match), sim.CourseOf(match)
+	racer := &state.Racers[seat]
+	for _, kerb := range course.Track.RaisedKerbs {
+		if gap := course.Track.Gap(racer.Progress, kerb.Progress); gap > 0 && gap < 30*fixed.One {
+			right := (racer.Heading - kerb.Pos.Sub(racer.Pos).Angle()).Radians()
+			in = input.Input{Steer: int8(((6*right).Clamp(-fixed.One, fixed.One) * input.FullRight).Round()), Throttle: input.Full / 2}
+		}
+	}
+	if racer.Lap == 1 {
+		return waitForWheel(course, *state, racer, in)
+	}
+	return in
+}
+
+// waitForWheel looks into the future for where the wheel will cross, and stops there.
+func waitForWheel(course *sim.Course, future sim.State, racer *sim.Racer, in input.Input) input.Input {
+	for range 7 * sim.TickRate {
+		future.Tick++
+		wheel := course.Wheel(&future)
+		if !wheel.Rolling || (wheel.Offset-racer.Offset).Abs() > fixed.Half {
+			continue
+		}
+		gap := course.Track.Gap(racer.Progress, wheel.Progress)
+		if gap > -fixed.One && gap < 40*fixed.One && racer.Speed >= gap {
+			return input.Input{Steer: in.Steer, Throttle: input.Full, Brake: input.Full}
+		}
+		break
 	}
 	return in
 }
