@@ -3,5 +3,5 @@ package main
 import "github.com/retick/retick/cmd/tools"
 
 func gateConfig() tools.GateConfig {
-	return tools.GateConfig{}
+	return tools.GateConfig{Runner: "github.com/retick/retick/cmd/retick-runner"}
 }

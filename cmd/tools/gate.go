@@ -1,10 +1,127 @@
 package tools
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/cmd/internal/cli"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/gate"
+	"github.com/retick/retick/gate/rewind"
+	"github.com/retick/retick/replay"
+)
 
 // GateConfig is what the gate command needs.
-type GateConfig struct{}
+type GateConfig struct {
+	// Runner is the import path of the game's main package that calls runner.Main. It may be empty if the module has
+	// only one.
+	Runner string
+	// Fixtures is the folder of replays to use when none is named. It defaults to fixtures.
+	Fixtures string
+}
 
-func gateCommand(Config) *cobra.Command {
-	return &cobra.Command{Use: "gate", Short: "Check that every build computes the recorded checksums"}
+type gateReport struct {
+	*gate.Report
+	SyncFaults []string `json:"sync_faults,omitzero"`
+}
+
+func gateCommand(config Config) *cobra.Command {
+	fixtures := cmp.Or(config.Gate.Fixtures, "fixtures")
+	cmd := &cobra.Command{
+		Use:   "gate [PATH...]",
+		Short: "Check that every build computes the recorded checksums",
+		Long: "Compile the game for each target, rerun the replays in PATH (" + fixtures + " by default) on each, and compare\n" +
+			"every checksum with the recorded one. A mismatch is narrowed to its first tick and fields.\n\n" +
+			"The targets are " + strings.Join(gate.Targets(), ", ") + ".\n" +
+			"One whose tools are missing is reported as unavailable, and fails the gate if --targets asks for it.",
+	}
+	options := gate.Options{Runner: config.Gate.Runner}
+	cmd.Flags().StringSliceVar(&options.Targets, "targets", nil, "the `names` of the targets that must pass, or all (default: those that can run here)")
+	cmd.Flags().DurationVar(&options.Timeout, "timeout", gate.DefaultTimeout, "the longest that one replay may take on one target")
+	withSync := cmd.Flags().Bool("sync", false, "also run the sync test: rewind and step again on every tick")
+	asJSON := cli.JSONFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if cmd.Flags().Changed("targets") && len(options.Targets) == 0 {
+			return cli.Usage(errors.New("--targets names no target"))
+		}
+		if options.Timeout <= 0 {
+			return cli.Usage(errors.New("--timeout must be more than zero"))
+		}
+		if options.Paths = paths; len(paths) == 0 {
+			options.Paths = []string{fixtures}
+		}
+		report, err := runGate(cmd.Context(), options)
+		if err != nil {
+			return err
+		}
+		if *withSync {
+			if err := report.addSyncTest(cmd.Context(), config.Rules, options.Paths); err != nil {
+				return err
+			}
+		}
+		if !*asJSON {
+			report.print(cmd)
+		} else if err := cli.PrintJSON(cmd, report); err != nil {
+			return err
+		}
+		if !report.OK {
+			return cli.ErrReported
+		}
+		return nil
+	}
+	return cmd
+}
+
+func runGate(ctx context.Context, options gate.Options) (*gateReport, error) {
+	const steps = 1000
+	bar := cli.Progress("building and rerunning", steps)
+	defer func() { _ = bar.Finish() }()
+	_ = bar.RenderBlank()
+	options.Progress = func(done, total int) { _ = bar.Set(done * steps / total) }
+	report, err := gate.Run(ctx, options)
+	if errors.Is(err, gate.ErrUnknownTarget) {
+		err = cli.Usage(err)
+	}
+	return &gateReport{Report: report}, err
+}
+
+func (r *gateReport) addSyncTest(ctx context.Context, rules *core.Rules, paths []string) error {
+	files, err := replay.Find(paths...)
+	if err != nil {
+		return err
+	}
+	named := map[string]bool{}
+	for _, bad := range r.BadFiles {
+		named[bad.File] = true
+	}
+	r.SyncFaults = []string{}
+	for _, file := range files {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if named[file] {
+			continue
+		}
+		if err := rewind.File(rules, file); err != nil {
+			r.OK, r.SyncFaults = false, append(r.SyncFaults, err.Error())
+		}
+	}
+	return nil
+}
+
+func (r *gateReport) print(cmd *cobra.Command) {
+	var lines []string
+	for _, fault := range r.SyncFaults {
+		lines = append(lines, strings.Split("sync test: "+fault, "\n")...)
+	}
+	if r.SyncFaults != nil && len(r.SyncFaults) == 0 && r.Replays > 0 {
+		lines = append(lines, "sync test: pass")
+	}
+	for _, line := range append(lines, r.Lines()...) {
+		cli.Printf(cmd, "%s\n", cli.Text(line))
+	}
 }

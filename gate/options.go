@@ -1,0 +1,81 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/retick/retick/gate/internal/target"
+)
+
+// DefaultTimeout is how long one replay may take on one target: room for hours
+// of play under emulation.
+const DefaultTimeout = 10 * time.Minute
+
+// AllTargets stands for every target in [Options.Targets], and so requires them all.
+const AllTargets = "all"
+
+// ErrUnknownTarget is the error for a name that is not one of [Targets].
+var ErrUnknownTarget = errors.New("unknown target")
+
+// Options says what [Run] checks.
+type Options struct {
+	// Runner is the game's main package that calls runner.Main, as an import
+	// path or a relative folder. It may be empty if the module has only one.
+	Runner string
+	// Dir is a folder in the game's module. If it is empty the gate tries the
+	// current folder, and then the one that this program was compiled in.
+	Dir string
+	// Paths are replay files, and folders of them.
+	Paths []string
+	// Targets must all run and pass. If there are none, every target is tried, and
+	// those that this machine cannot run are reported as [Unavailable].
+	Targets []string
+	// Timeout bounds one replay on one target. Zero means [DefaultTimeout].
+	Timeout time.Duration
+	// Progress, if set, is called as work is done, from one goroutine at a time.
+	Progress func(done, total int)
+}
+
+// Targets returns the name of every target.
+func Targets() []string {
+	var names []string
+	for _, t := range target.All() {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+func (o *Options) targets() ([]target.Target, error) {
+	var names []string
+	for _, given := range o.Targets {
+		name := strings.ToLower(strings.TrimSpace(given))
+		if name != AllTargets && !slices.Contains(Targets(), name) {
+			return nil, fmt.Errorf("%w %q: choose from %s, or %s", ErrUnknownTarget, given, strings.Join(Targets(), ", "), AllTargets)
+		}
+		names = append(names, name)
+	}
+	if len(names) == 0 || slices.Contains(names, AllTargets) {
+		return target.All(), nil
+	}
+	return slices.DeleteFunc(target.All(), func(t target.Target) bool { return !slices.Contains(names, t.Name) }), nil
+}
+
+// sourceDirs lists where to look for the game's module.
+func (o *Options) sourceDirs() []string {
+	dirs := []string{o.Dir}
+	for depth := 0; o.Dir == ""; depth++ {
+		pc, file, _, ok := runtime.Caller(depth)
+		if !ok {
+			break
+		}
+		if runtime.FuncForPC(pc).Name() == "main.main" {
+			dirs = append(dirs, filepath.Dir(file))
+		}
+	}
+	return dirs
+}

@@ -1,0 +1,45 @@
+package rewind
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/retick/retick/core"
+)
+
+// Cause is what the sync test saw go wrong.
+type Cause string
+
+// The causes of a [Fault].
+const (
+	StartDiffers  Cause = "starting the same match twice gave two states"
+	StateDiffers  Cause = "stepping again after a rewind gave another state"
+	EventsDiffer  Cause = "stepping again after a rewind gave other events"
+	DataIsWritten Cause = "the step wrote to the match's constant data"
+)
+
+const shownFields = 10
+
+// Fault is the error for rules that do not survive a rewind.
+type Fault struct {
+	// Tick is that of the state after the step at fault.
+	Tick  core.Tick
+	Cause Cause
+	// Fields has the first value as A, and the later one as B.
+	Fields []core.FieldDiff
+}
+
+func (f *Fault) Error() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s", f.Cause)
+	for _, field := range f.Fields[:min(len(f.Fields), shownFields)] {
+		fmt.Fprintf(&text, "\n  tick %d %s: first %s, then %s", f.Tick, field.Path, field.A, field.B)
+	}
+	if len(f.Fields) > shownFields {
+		text.WriteString("\n  and more fields")
+	}
+	if f.Cause == StateDiffers {
+		text.WriteString("\n  Look for a value kept outside the state, two slices that share memory, or map order.")
+	}
+	return text.String()
+}
