@@ -27,8 +27,8 @@ func (d *direct) admit() []byte {
 	match, last := d.host.Match(), len(d.sessions)-1
 	d.host.Disconnect(rollback.PeerID(last))
 	d.sessions, d.down = d.sessions[:last], d.down[:last]
-	must(0, d.host.Join(intruder, rollback.SeatsOf(last)))
-	must(0, d.host.Receive(d.now, intruder, helloFor(match.Rules(), match.Spec())))
+	check(d.host.Join(intruder, rollback.SeatsOf(last)))
+	check(d.host.Receive(d.now, intruder, helloFor(match.Rules(), match.Spec())))
 	return bytes.Clone(must(d.host.Advance(d.now))[0].Data)
 }
 
@@ -143,7 +143,7 @@ func TestFloodOfSnapshotRequests(t *testing.T) {
 	before := liveHeap()
 	for range 600 {
 		for range 100 {
-			must(0, errors.Join(d.host.Receive(d.now, intruder, hello), d.host.Receive(d.now, intruder, resync)))
+			check(errors.Join(d.host.Receive(d.now, intruder, hello), d.host.Receive(d.now, intruder, resync)))
 		}
 		d.tick()
 	}
@@ -196,7 +196,7 @@ func TestBadSnapshotIsAnError(t *testing.T) {
 		"no base":        func(s *packet.Sync) { s.Base = nil },
 	} {
 		var sync packet.Sync
-		must(0, sync.Parse(bytes.Clone(good)))
+		check(sync.Parse(bytes.Clone(good)))
 		spoil(&sync)
 		session := greetingSession(spec)
 		if err := session.Receive(0, sync.Append(nil)); !errors.Is(err, rollback.ErrMalformed) {
@@ -211,5 +211,5 @@ func TestBadSnapshotIsAnError(t *testing.T) {
 			t.Errorf("a sync cut to %d bytes of %d was taken", length, len(good))
 		}
 	}
-	must(0, greetingSession(spec).Receive(0, good))
+	check(greetingSession(spec).Receive(0, good))
 }

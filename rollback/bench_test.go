@@ -17,6 +17,13 @@ var traceFile = flag.String("trace", "", "file of inputs for the benchmarks: eig
 
 const traceSeats, traceTicks = 8, 7200
 
+func benchmarkTrace() *soak.Trace {
+	if *traceFile == "" {
+		return soak.GenerateTrace(bulk.InputLayout(1), traceSeats, traceTicks, 1)
+	}
+	return must(soak.NewTrace(must(os.ReadFile(*traceFile)), traceSeats, bulk.InputLayout(1)))
+}
+
 // bulk has 4 KB of state and a trivial step, so that what is timed is the library.
 var bulk = core.Must(core.NewGame(core.Info{Name: "bulk"},
 	func(*struct{}, core.Opening) bulkState { return bulkState{} },
@@ -32,10 +39,7 @@ type bulkState struct{ Words [512]uint64 }
 // BenchmarkTick times one player's tick together with that player's share of the host's, at a round trip of 100 ms
 // and an input delay of 2. Carrying the packets is included.
 func BenchmarkTick(b *testing.B) {
-	trace := soak.GenerateTrace(bulk.InputLayout(1), traceSeats, traceTicks, 1)
-	if *traceFile != "" {
-		trace = must(soak.NewTrace(must(os.ReadFile(*traceFile)), traceSeats, bulk.InputLayout(1)))
-	}
+	trace := benchmarkTrace()
 	for _, players := range []int{2, 4, 8, 32} {
 		b.Run(fmt.Sprint("players=", players), func(b *testing.B) {
 			spec := must(bulk.Spec(1, players, struct{}{}))

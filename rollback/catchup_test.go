@@ -42,13 +42,20 @@ func TestDesyncHealsAndNamesTheField(t *testing.T) {
 }
 
 func TestDesyncAboutTheEndHeals(t *testing.T) {
+	bothModes(t, testDesyncAboutTheEnd)
+}
+
+func testDesyncAboutTheEnd(t *testing.T, mode rollback.Mode) {
 	for name, left := range map[string]core.Tick{"too soon": 5, "too late": 5000} {
 		spec := must(game.Spec(1, 2, testgame.Setup{Ticks: 110}))
-		tb := newTableOf(t, game.Rules, spec, rollback.HostOptions{Players: rollback.FirstSeats(2)}).fill(ordinary)
+		tb := newTableOf(t, game.Rules, spec, rollback.HostOptions{Mode: mode, Players: rollback.FirstSeats(2)}).fill(poor)
 		tb.run(1200 * ms)
 		m := tb.members[0]
 		game.State(m.Session.Sealed()).Left = left
-		tb.until(3*time.Second, m.Session.Over)
+		tb.until(3*time.Second, tb.Host().Done)
+		if !m.Session.Over() {
+			t.Errorf("ending %s, the host was done before the session", name)
+		}
 		if m.Session.Sealed().Checksum() != tb.checksums[110] || len(m.desyncs) != 1 || len(m.desyncs[0].Fields) == 0 {
 			t.Errorf("ending %s, it was over at tick %d with the desyncs %v", name, m.Session.Sealed().Tick(), m.desyncs)
 		}

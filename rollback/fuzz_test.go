@@ -42,7 +42,7 @@ func FuzzHost(f *testing.F) {
 		d.admit()
 		d.host.Disconnect(1)
 		d.sessions, d.down = d.sessions[:1], d.down[:1]
-		must(0, d.host.JoinPad(padID, 1))
+		check(d.host.JoinPad(padID, 1))
 		playScript(steps, func(control byte, data []byte) bool {
 			if string(data[min(2, len(data)):]) != testgame.PanicCommand {
 				_ = d.host.Receive(d.now, intruder+rollback.PeerID(control>>7), data) // even a refused sender goes on

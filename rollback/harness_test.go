@@ -25,13 +25,6 @@ var (
 	poor     = netsim.Conditions{Latency: 50 * ms, Jitter: 20 * ms, Loss: 0.05}
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func bothModes(t *testing.T, test func(t *testing.T, mode rollback.Mode)) {
 	for _, mode := range []rollback.Mode{rollback.Rollback, rollback.Lockstep} {
 		t.Run(mode.String(), func(t *testing.T) { test(t, mode) })

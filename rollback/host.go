@@ -92,7 +92,7 @@ func (h *Host) Marks() core.Marks { return h.live.frame.Marks }
 // Started reports whether the wait for players has ended.
 func (h *Host) Started() bool { return h.running }
 
-// Done reports whether the match is over and every session that still listens has acknowledged its end. The last
+// Done reports whether the match is over and every session that still listens has checked its end. The last
 // frames go out as reliable messages, so only delayed spectators and desyncs need a host to outlive its match.
 func (h *Host) Done() bool {
 	for _, p := range h.peers {

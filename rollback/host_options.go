@@ -51,6 +51,8 @@ type HostOptions struct {
 	OnSeal func(frame *core.PackedFrame, match *core.Match)
 }
 
+const day = 24 * time.Hour
+
 func (o HostOptions) withDefaults(match *core.Match) (HostOptions, error) {
 	o.AwayAfter = cmp.Or(o.AwayAfter, DefaultAwayAfter)
 	if match.Tick() > 0 {
@@ -58,12 +60,12 @@ func (o HostOptions) withDefaults(match *core.Match) (HostOptions, error) {
 	}
 	o.StartWait = cmp.Or(o.StartWait, DefaultStartWait)
 	if o.Mode == Lockstep {
-		o.MaxWait = cmp.Or(o.MaxWait, o.AwayAfter)
+		// One seat is away long before this. It keeps several that fail by turns from holding a frame for ever.
+		o.MaxWait = cmp.Or(o.MaxWait, 2*min(o.AwayAfter, day/2))
 	}
 	if o.Mode > Lockstep {
 		return o, fmt.Errorf("there is no mode %d", o.Mode)
 	}
-	const day = 24 * time.Hour
 	for _, limit := range []struct {
 		name       string
 		value, max time.Duration

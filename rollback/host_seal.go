@@ -133,7 +133,7 @@ func (h *Host) fill(seat *seat, tick core.Tick, input []byte, wasPresent bool) b
 	case seat.has(tick):
 		copy(input, seat.inputs.at(tick))
 		seat.presses.note(h.buttons, input)
-		seat.heardAt = h.watch.now
+		seat.heardAt = h.watch.now + oneTick
 	case seat.owner == nil || h.isAway(seat):
 		return false
 	case seat.owner.pad != nil:

@@ -12,7 +12,7 @@ type seat struct {
 	stamps []core.Tick
 	// next is the tick after the newest input taken. None is taken twice.
 	next core.Tick
-	// heardAt is when the seat last had its input in time.
+	// heardAt is the time from which the seat's input has been lacking, if it is.
 	heardAt span
 	presses presses
 

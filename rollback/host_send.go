@@ -20,8 +20,11 @@ func (h *Host) serve(p *peer, beat bool) {
 	if p.acked == tip {
 		p.progressAt = h.watch.now
 	}
-	silent := p.state == following && h.watch.now-p.progressAt > h.watch.span(silenceLimit)+oneTick
-	if silent || p.state != behind && tip-max(p.acked, p.streamed) > h.history {
+	patience := silenceLimit
+	if p.state == syncing {
+		patience = history
+	}
+	if h.watch.now-p.progressAt > h.watch.span(patience)+oneTick || tip-max(p.acked, p.streamed) > h.history {
 		p.fallBehind()
 	}
 	if p.syncDue && h.maySync(p) {
@@ -53,7 +56,7 @@ func (h *Host) sendSync(p *peer) {
 	}
 	h.send(p, true, sync.Append(h.out.bytes))
 	if p.state == behind {
-		p.state, p.acked, p.datagrammed = syncing, from.Tick()-1, 0
+		p.state, p.acked, p.datagrammed, p.progressAt = syncing, from.Tick()-1, 0, h.watch.now
 	}
 	p.streamed, p.syncDue, p.syncedAt = p.feed.tick(), false, h.watch.now
 	p.stats.Snapshots++

@@ -31,6 +31,9 @@ func (o *outbox) reset() {
 // add takes o.bytes with one more packet appended, and returns the packet's size.
 func (o *outbox) add(to PeerID, reliable bool, grown []byte) int64 {
 	data := grown[len(o.bytes):len(grown):len(grown)]
-	o.packets, o.bytes = append(o.packets, Packet{To: to, Reliable: reliable, Data: data}), grown
+	o.packets, o.bytes = append(o.packets, Packet{}), grown
+	// Filled in place, since copying a struct that has just been built stalls the processor.
+	packet := &o.packets[len(o.packets)-1]
+	packet.To, packet.Reliable, packet.Data = to, reliable, data
 	return int64(len(data))
 }

@@ -11,8 +11,8 @@ const (
 	settledSamples = 12
 	// probeBeats is the time between probes after that.
 	probeBeats = 6
-	// maxBoost bounds the margin that late inputs add.
-	maxBoost = 3 * oneTick
+	// maxBoost bounds the margin that late inputs add, in beats.
+	maxBoost = 3
 )
 
 // link is what a session has measured of its connection and of the host's clock.
@@ -135,7 +135,7 @@ func (l *link) receiveEcho(at span, echo *packet.Echo, end core.Tick, running bo
 		l.down.update(echo.Sent, l.received, l.counted)
 		late := echo.Late - l.late
 		l.lateInputs += int64(late)
-		l.boost = min(l.boost-l.boost/128+span(min(late, 2))*oneTick/8, maxBoost)
+		l.boost = min(l.boost-l.boost/256+span(min(late, 2))*l.beat/4, maxBoost*l.beat)
 		l.counted, l.lastProbe, l.late = true, echo.Probe, echo.Late
 	}
 	spread := l.beat*3/8 + l.jitter*5/4

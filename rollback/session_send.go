@@ -39,11 +39,16 @@ func (s *Session) send(newInputs bool) {
 }
 
 func (s *Session) sendUplink() {
+	// The newest frame may be the last. The host must stay until its checksum has passed, to heal a desync.
+	ack := s.frames.end
+	if s.frames.at(ack-1).HasChecksum && (s.sealed.Tick() < ack || s.desync != nil) {
+		ack--
+	}
 	up := packet.Uplink{
 		Generation: s.generation, Ready: s.link.samples >= readySamples,
-		Gap: s.frames.seen > s.frames.end, Ack: uint16(s.frames.end),
+		Gap: s.frames.seen > s.frames.end, Ack: uint16(ack),
 		HasInputs: s.seats != 0 && s.inputs.acked < s.inputs.next && !s.Over(),
-		Ahead:     int32(s.inputs.next - 1 - s.frames.end),
+		Ahead:     int32(s.inputs.next - 1 - ack),
 	}
 	s.link.sent++
 	if !s.Over() {

@@ -117,6 +117,7 @@ func (s *Session) restartFrames(tick core.Tick, coded []byte) error {
 	}
 	s.frames.end, s.frames.seen = tick, tick
 	s.frames.at(tick - 1).CopyFrom(&base.PackedFrame)
+	s.frames.at(tick - 1).HasChecksum = false
 	return nil
 }
 

@@ -4,6 +4,7 @@ package delta
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback/internal/packet"
@@ -21,57 +22,49 @@ type Codec struct {
 // All returns the set of every seat.
 func (c Codec) All() uint32 { return core.AllPresent(c.Seats).Present }
 
-type bitWriter struct {
-	pending uint64
-	count   uint
-}
-
-// put adds up to 32 bits.
-func (w *bitWriter) put(dst []byte, value uint32, count uint) []byte {
-	w.pending |= uint64(value) << (w.count & 63)
-	if w.count += count; w.count >= 32 {
-		dst = binary.LittleEndian.AppendUint32(dst, uint32(w.pending))
-		w.pending >>= 32
-		w.count -= 32
-	}
-	return dst
-}
-
 // AppendRow appends what turns one row into another, for a set of seats.
 func (c Codec) AppendRow(dst, from, to []byte, seats uint32, flag bool) []byte {
-	var masks [core.MaxSeats]uint32
-	var changed, changedSeats uint32
-	var covered uint
-	for rest := seats; rest != 0; rest &= rest - 1 {
-		seat := bits.TrailingZeros32(rest)
-		if mask := differing(from[seat*c.Size:][:c.Size], to[seat*c.Size:][:c.Size]); mask != 0 {
-			masks[seat%core.MaxSeats] = mask
-			changed |= 1 << (covered & 31)
-			changedSeats |= rest & -rest
+	// Whole words are stored, so there must be room for one past the longest row.
+	const word = 8
+	covered := uint(bits.OnesCount32(seats))
+	start := len(dst)
+	dst = slices.Grow(dst, int(1+covered*(1+10*uint(c.Size)))/8+word)
+	out := dst[start:cap(dst)]
+	binary.LittleEndian.PutUint64(out, 0)
+
+	// The flag and the changed bits are known last, and are then put in front. pending has the bits from byte at on.
+	var head, pending uint64
+	at, count := (1+covered)/8, (1+covered)%8
+	for bit := uint64(2); seats != 0; seats, bit = seats&(seats-1), bit<<1 {
+		offset := bits.TrailingZeros32(seats) * c.Size
+		before, after := from[offset:offset+c.Size], to[offset:offset+c.Size]
+		mask := differing(before, after)
+		if mask == 0 {
+			continue
 		}
-		covered++
-	}
-	w := bitWriter{count: 1}
-	if flag {
-		w.pending = 1
-	}
-	dst = w.put(dst, changed, covered)
-	for ; changedSeats != 0; changedSeats &= changedSeats - 1 {
-		seat := bits.TrailingZeros32(changedSeats)
-		mask := masks[seat%core.MaxSeats]
-		dst = w.put(dst, mask, uint(c.Size))
+		head |= bit
+		pending |= uint64(mask) << (count & 63)
+		count += uint(c.Size)
 		for ; mask != 0; mask &= mask - 1 {
-			at := seat*c.Size + bits.TrailingZeros32(mask)
-			difference := to[at] - from[at]
-			code, count := uint32(difference)<<1|1, uint(9)
+			i := bits.TrailingZeros32(mask)
+			difference := after[i] - before[i]
+			code, length := uint64(difference)<<1|1, uint(9)
 			if difference+8 < 16 {
-				code, count = uint32(difference&15)<<1, 5
+				code, length = uint64(difference&15)<<1, 5
 			}
-			dst = w.put(dst, code, count)
+			pending |= code << (count & 63)
+			count += length
+			binary.LittleEndian.PutUint64(out[at:], pending)
+			at, pending, count = at+count/8, pending>>(count&56), count%8
 		}
 	}
-	end := len(dst) + int(w.count+7)/8
-	return binary.LittleEndian.AppendUint32(dst, uint32(w.pending))[:end]
+	if flag {
+		head |= 1
+	}
+	for i := 0; head != 0; i, head = i+1, head>>8 {
+		out[i] |= byte(head)
+	}
+	return dst[:start+int(at+(count+7)/8)]
 }
 
 // differing returns a bit for each byte in which two inputs differ.
