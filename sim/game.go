@@ -105,7 +105,7 @@ func (r *race) followRacers() {
 		if racer.losingGround {
 			r.watchDirection(i)
 		}
-		if pits {
+		if pits && r.concernsPit(racer) {
 			r.runPit(i)
 		}
 	}

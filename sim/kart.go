@@ -3,6 +3,7 @@ package sim
 import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/track"
 )
 
@@ -66,8 +67,12 @@ func (kc *kartClass) step(shared race) {
 		k := r.kart(i)
 		r.drive(k, band)
 		r.runTimers(k)
-		r.meetFeatures(k)
-		r.useItem(k)
+		if len(r.Track.Near(k.Station)) > 0 || k.onRamp {
+			r.meetFeatures(k)
+		}
+		if k.Trailing || k.pressed.Has(input.Item) {
+			r.useItem(k)
+		}
 	}
 	r.meetKarts()
 	r.runHazards()
@@ -139,6 +144,10 @@ func (r *kartRace) meetKarts() {
 		}
 	}
 	for i := range r.Karts {
-		r.draft(r.kart(i), int32(towedBy[i])-1)
+		if towedBy[i] == 0 || r.Karts[i].Star > 0 {
+			r.Karts[i].Draft = 0
+		} else {
+			r.draft(r.kart(i), int32(towedBy[i])-1)
+		}
 	}
 }

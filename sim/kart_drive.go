@@ -18,7 +18,10 @@ func (r *kartRace) drive(k kart, band rubberBand) {
 	tyres := r.tyresAt(k.TyreLife)
 	r.turnWheel(k, steering(in))
 	r.hopAndDrift(k, in, pressed)
-	r.fly(k)
+	if k.Flying {
+		r.fly(k)
+	}
+	k.Air = k.lift + r.hopArc(k)
 	if !k.Flying {
 		r.accelerate(k, in, station.Slope.Mul(station.Dir.Dot(k.dir)), tyres.speed+band.pull(r, k))
 	}
@@ -29,7 +32,9 @@ func (r *kartRace) drive(k kart, band rubberBand) {
 	r.turn(k, in, r.gripOf(tyres))
 	k.dir = (k.Heading + fixed.Radians(tyres.slide.Mul(k.Steer)-k.pose)).Unit()
 	r.move(k)
-	r.wearTyres(k)
+	if r.Setup.Tyres && !k.Flying {
+		r.wearTyres(k)
+	}
 	r.showEngine(k)
 }
 

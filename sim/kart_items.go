@@ -6,11 +6,9 @@ import (
 	"github.com/retick/retick/sim/input"
 )
 
-// useItem fires the item in a kart's slot, and drops a trailed hazard when the button is let go.
+// useItem serves a kart that has pressed the button, or that trails a hazard until it lets go.
 func (r *kartRace) useItem(k kart) {
 	switch {
-	case k.Item == NoItem && !k.Trailing:
-		return
 	case k.Status != Running || k.Pit != OnTrack || r.Phase != Racing:
 		k.Trailing = false
 		return
@@ -19,7 +17,7 @@ func (r *kartRace) useItem(k kart) {
 			r.dropHazard(k)
 		}
 		return
-	case !k.pressed.Has(input.Item) || k.ItemWait > 0 || k.Spin > 0:
+	case k.Item == NoItem || k.ItemWait > 0 || k.Spin > 0:
 		return
 	}
 	item := k.Item

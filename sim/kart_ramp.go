@@ -46,18 +46,15 @@ func (r *kartRace) tryTrick(k kart) {
 
 // fly runs a jump, whose height is taken from the road beneath it.
 func (r *kartRace) fly(k kart) {
-	if k.Flying {
-		countUp(&k.AirTicks)
-		if k.lipTicks > 0 {
-			k.lipTicks--
-			r.tryTrick(k)
-		}
-		k.climb -= r.jumpGravity / TickRate
-		if k.lift += k.climb / TickRate; k.lift <= 0 {
-			r.land(k)
-		}
+	countUp(&k.AirTicks)
+	if k.lipTicks > 0 {
+		k.lipTicks--
+		r.tryTrick(k)
 	}
-	k.Air = k.lift + r.hopArc(k)
+	k.climb -= r.jumpGravity / TickRate
+	if k.lift += k.climb / TickRate; k.lift <= 0 {
+		r.land(k)
+	}
 }
 
 func (r *kartRace) land(k kart) {

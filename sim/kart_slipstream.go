@@ -10,12 +10,8 @@ func (r *kartRace) tows(leader, follower kart, apart fixed.Vec) bool {
 		r.sameRoad(&leader.Position, &follower.Position)
 }
 
-// draft builds up a slipstream behind a leader, or behind nobody when that is negative.
+// draft builds up a slipstream behind a leader.
 func (r *kartRace) draft(k kart, leader int32) {
-	if leader < 0 || k.Star > 0 {
-		k.Draft = 0
-		return
-	}
 	if k.Slipstream == 0 {
 		if k.Draft++; k.Draft < r.draftTime {
 			return

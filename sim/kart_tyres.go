@@ -34,9 +34,6 @@ func (t *kartTuning) stintLength(c *Course) fixed.Num {
 }
 
 func (r *kartRace) wearTyres(k kart) {
-	if !r.Setup.Tyres || k.Flying {
-		return
-	}
 	travelled := k.Speed.Abs() / TickRate
 	if k.Drift != 0 {
 		travelled = travelled.Mul(r.driftWear)

@@ -56,6 +56,11 @@ func (c *Course) pitDue(racer *Racer, worn fixed.Num) bool {
 	return distance <= c.rules.radioFrom && distance >= c.rules.radioTo
 }
 
+// concernsPit is a quick test that fails for most racers.
+func (r *race) concernsPit(racer *Racer) bool {
+	return r.Track.Stations[racer.Station].Flags&track.PitLane != 0 || racer.TyreLife <= r.rules.wornTyre || racer.RadioCall
+}
+
 func (r *race) runPit(i int) {
 	racer := &r.Racers[i]
 	called := racer.Status == Running && r.pitDue(racer, r.rules.wornTyre)

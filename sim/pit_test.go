@@ -24,6 +24,7 @@ func stopOnce(t *testing.T, r *rig) int {
 	stood := r.until(limited(PitLeaving), flatOut)
 	about(t, "progress in the box", k.Progress, 280, 0.2)
 	about(t, "offset in the box", k.Offset, -53, 0.01)
+	equal(t, "wrong-way signs", r.count(EventWrongWay), 0)
 	equal(t, "tyres", k.TyreLife, whole)
 	r.until(limited(OnTrack), flatOut)
 	about(t, "progress where the limiter ends", k.Progress, 380, 0.3)

@@ -89,11 +89,13 @@ func (r *race) flag(i int) {
 
 // advance adds to a racer's distance, and watches which way it is going.
 func (r *race) advance(racer *Racer, gained fixed.Num) {
+	// A racer that stands still may be located a rounding step from where it was.
+	const creep = metre / 1000
 	racer.Distance += gained
 	switch {
-	case gained > 0:
+	case gained > creep:
 		racer.backwardTicks, racer.WrongWay = 0, false
-	case gained < 0:
+	case gained < -creep:
 		racer.losingGround = true
 	}
 }

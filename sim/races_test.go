@@ -47,6 +47,7 @@ func TestBotsFinishAndLevelsRank(t *testing.T) {
 			what := fmt.Sprintf("seed %d on %s, %v", seed, setup.Track, setup.Bots)
 			equal(t, what+": finishers", r.count(EventFinish), MaxKarts)
 			equal(t, what+": stalls and respawns", r.count(EventStall)+r.count(EventRespawn), 0)
+			equal(t, what+": wrong-way signs", r.count(EventWrongWay), 0)
 			checkRadioCallsAreHeeded(t, what, r.events)
 			winner[setup.Bots] = r.Results()[0].Ticks
 		}
