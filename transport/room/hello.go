@@ -75,7 +75,7 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 }
 
 func (r *Room) admit(l *link, hello *message.Hello) *transport.Refusal {
-	m := &member{Role: hello.Role, link: l}
+	m := &member{Role: hello.Role, link: l, joinedAt: r.now}
 	entrants := hello.Players
 	switch m.Role {
 	case message.RoleSpectator:
@@ -112,9 +112,6 @@ func (r *Room) admit(l *link, hello *message.Hello) *transport.Refusal {
 	m.Token = hashToken(l.token)
 	for _, entrant := range entrants {
 		r.addPlayer(m, entrant)
-	}
-	if m.Role == message.RoleScreen {
-		r.adoptPads(m)
 	}
 	r.changed()
 	m.storedAt = r.version

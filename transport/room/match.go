@@ -38,7 +38,7 @@ type match struct {
 func (r *Room) startMatch() *transport.Refusal {
 	draft := Draft{Picks: r.Picks, Assets: r.Assets, Players: r.present()}
 	if len(draft.Players) == 0 {
-		return refusal(message.Invalid, "A match needs at least one player.")
+		return refusal(message.Invalid, "A match needs a player, and a phone needs a screen that is in the room.")
 	}
 	if !r.matchRate.AllowN(r.now, 1) {
 		return refusal(transport.Limited, "Matches are being started too quickly. Wait a moment.")

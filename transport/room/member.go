@@ -17,8 +17,9 @@ type member struct {
 	Screen message.MemberID `msgpack:"screen"`
 	Token  tokenHash        `msgpack:"token_hash"`
 
-	link   *link
-	lostAt time.Time
+	link *link
+	// joinedAt is zero after a recovery.
+	joinedAt, lostAt time.Time
 	// mayReturn is set once the member has been given a token.
 	mayReturn bool
 	// storedAt is the version of the record that must be stored before a welcome.
@@ -131,11 +132,19 @@ func (r *Room) screenFor(wanted message.MemberID) (message.MemberID, *transport.
 	return 0, refusal(message.Full, "This screen is full: it takes %d players.", MaxPlayersOnScreen)
 }
 
-// adoptPads gives a new screen the pads whose own has left.
+// adoptPads gives a screen with no pads those whose own screen has left, or was
+// lost before this one came: most likely it is the same television, without its token.
 func (r *Room) adoptPads(screen *member) {
+	if slices.ContainsFunc(r.Members, func(m *member) bool { return m.Screen == screen.ID }) {
+		return
+	}
 	for _, m := range r.Members {
-		if m.Role == message.RolePad && m.Screen == 0 && r.playersOn(screen.ID) < MaxPlayersOnScreen {
+		if m.Role != message.RolePad || r.playersOn(screen.ID) == MaxPlayersOnScreen {
+			continue
+		}
+		if old := r.member(m.Screen); old == nil || r.goneFor(old, absentGrace) && !old.lostAt.After(screen.joinedAt) {
 			m.Screen = screen.ID
+			r.changed()
 		}
 	}
 }
@@ -198,6 +207,9 @@ func (r *Room) expire() {
 		}
 		if m.link != nil && (m.Role == message.RolePlayer || m.Role == message.RoleScreen) {
 			r.attended = r.now
+			if m.Role == message.RoleScreen {
+				r.adoptPads(m)
+			}
 		} else if r.goneFor(m, memory) && !r.inMatch(m) {
 			r.remove(m, nil)
 		}

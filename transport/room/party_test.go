@@ -147,6 +147,20 @@ func TestPhonesAreToldOfADesertedRoomAndJoinTheNextScreen(t *testing.T) {
 	equal(t, "players on it", len(next.View().AppendPlayersOn(nil, next.Me())), 1)
 }
 
+func TestAScreenThatLostItsTokenGetsItsPhonesBackButARivalDoesNot(t *testing.T) {
+	w := newParty(t)
+	lost := w.screen()
+	phone, rival := w.pad(pad.Config{}), w.screen()
+	w.unplug(lost.Link)
+	w.settle()
+	again := w.screen()
+	screenOfPhone := func() message.MemberID { member, _ := rival.View().Member(phone.Me()); return member.Screen }
+	w.idle(18 * time.Second)
+	equal(t, "its screen after 18 s", screenOfPhone(), lost.Me())
+	w.idle(4 * time.Second)
+	equal(t, "its screen after 22 s", screenOfPhone(), again.Me())
+}
+
 func TestTheStartWaitsForAScreenButNotForALockedPhone(t *testing.T) {
 	w := newParty(t)
 	screen := w.screen()

@@ -18,7 +18,7 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
-var seeds = flag.Uint64("seeds", 30, "how many rooms to crash at random")
+var seeds = flag.Uint64("seeds", 30, "how many rooms each random test plays")
 
 func holding(kind room.RequestKind) func(room.Request) bool {
 	return func(request room.Request) bool { return request.Kind == kind }
