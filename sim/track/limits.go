@@ -5,7 +5,7 @@ import "github.com/retick/retick/core/fixed"
 // The limits of a compiled track. [Decode] refuses a track beyond them, so the
 // rules may size their state by them and multiply any of its numbers safely.
 const (
-	MaxFileSize = 512 << 10 // bytes; a track of 20 km takes about a tenth of this
+	MaxFileSize = 512 << 10 // bytes; a track of 20 km takes about 20 KB
 	MaxNameSize = 64        // bytes in an id or a name
 
 	MinLength = 200 * fixed.One

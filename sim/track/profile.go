@@ -44,8 +44,8 @@ type Profile struct {
 // crawl is the least solved speed, so that a lap always ends.
 const crawl = 2 * fixed.One
 
-// Solve works out the speed profile for a vehicle. It allocates and takes about
-// a millisecond for each 5 km, so call it when a race loads.
+// Solve works out the speed profile for a vehicle. It allocates and walks the
+// whole lap, so call it when a race loads.
 func (t *Track) Solve(limits Limits) Profile {
 	speed := make([]fixed.Num, len(t.Stations))
 	var slowest int32

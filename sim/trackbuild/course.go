@@ -72,9 +72,10 @@ func (p *plan) heightAt(at float64) float64 {
 	}
 	next := sort.Search(n, func(k int) bool { return p.heights[k].at > at })
 	from, to := p.heights[wrap(next-1, n)], p.heights[next%n]
-	if next == 0 {
+	switch next {
+	case 0:
 		from.at -= p.path.sourceLength
-	} else if next == n {
+	case n:
 		to.at += p.path.sourceLength
 	}
 	return from.height + (to.height-from.height)*(at-from.at)/max(to.at-from.at, 1e-9)

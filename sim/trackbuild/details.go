@@ -10,7 +10,7 @@ import (
 func (r *layoutReader) detailReader(keyword string) func(*words) {
 	switch keyword {
 	case "width":
-		return func(w *words) { r.section.width = w.number("width", minWidth, maxWidth) }
+		return func(w *words) { r.section.width = readWidth(w) }
 	case "runoff":
 		return r.readRunoff
 	case "kerbs":
@@ -36,6 +36,8 @@ func (r *layoutReader) detailReader(keyword string) func(*words) {
 	return nil
 }
 
+func readWidth(w *words) float64 { return w.number("width", minWidth, maxWidth) }
+
 // along returns the anchor at a share of the current piece.
 func (r *layoutReader) along(w *words, share float64) anchor {
 	if r.current == nil {
@@ -60,7 +62,7 @@ func (r *layoutReader) placeReader(w *words, into *anchor) func() {
 
 func (r *layoutReader) readRunoff(w *words) {
 	sides := []track.Side{track.Left, track.Right}
-	if !w.atNumber() && w.peek() != "" {
+	if w.peek() == "left" || w.peek() == "right" {
 		sides = []track.Side{readSide(w)}
 	}
 	chosen := runoff{width: w.number("run-off", leastVerge, 40)}

@@ -120,10 +120,10 @@ func TestGeoJSONFaultsSayWhy(t *testing.T) {
 	wantLength(t, "the second line", built, loopLength(small), 0.01)
 }
 
-func TestGeoJSONKeepsHeightsAndDropsASpike(t *testing.T) {
+func TestGeoJSONKeepsHeightsAndDropsStrayOnes(t *testing.T) {
 	heights := func(i int) float64 {
-		if i == 3 {
-			return 900
+		if stray, ok := map[int]float64{3: 900, 8: 0, 9: 0, 10: 0, 30: 120}[i]; ok {
+			return stray
 		}
 		return 410 - 10*math.Cos(2*math.Pi*float64(i)/40)
 	}

@@ -56,6 +56,9 @@ func readLayout(text string) (*plan, error) {
 	if len(r.pieces) == 0 {
 		return nil, errors.New("the layout has no road: it needs lines such as `straight 100` and `left 90 radius 30`")
 	}
+	if err := r.checkRadii(details); err != nil {
+		return nil, err
+	}
 	if err := closeLoop(r.pieces); err != nil {
 		return nil, err
 	}
@@ -139,12 +142,35 @@ func readSide(w *words) track.Side {
 	return track.Left
 }
 
+// checkRadii comes before closing the loop, which a wrong radius would fail with a less useful message.
+func (r *layoutReader) checkRadii(details []*words) error {
+	width := styleOf(r.info.Class).width
+	for i, p := range r.pieces {
+		for ; len(details) > 0 && r.precedes(details[0], i+1); details = details[1:] {
+			if ahead := *details[0]; ahead.take("width") {
+				if width = readWidth(&ahead); ahead.err != nil {
+					return ahead.err
+				}
+			}
+		}
+		if p.radius > 0 && p.radius < width {
+			return anchor{line: p.line}.errorf("the corner is tighter than the road is wide: its radius is %g m and the width %g m", p.radius, width)
+		}
+	}
+	return nil
+}
+
+// precedes reports whether a line comes before a piece. Every line comes before the one after the last.
+func (r *layoutReader) precedes(w *words, piece int) bool {
+	return piece == len(r.pieces) || w.line < r.pieces[piece].line
+}
+
 // readDetails reads the lines before the first piece, and then those under each piece.
 func (r *layoutReader) readDetails(details []*words) error {
 	style := styleOf(r.info.Class)
 	r.section = section{width: style.width, runoff: [2]runoff{{width: style.runoff}, {width: style.runoff}}}
 	for next := 0; next <= len(r.pieces); next++ {
-		for len(details) > 0 && (next == len(r.pieces) || details[0].line < r.pieces[next].line) {
+		for len(details) > 0 && r.precedes(details[0], next) {
 			w := details[0]
 			r.detailReader(w.next())(w)
 			if w.options(nil); w.err != nil {
@@ -154,9 +180,6 @@ func (r *layoutReader) readDetails(details []*words) error {
 		}
 		if p := r.current; p != nil {
 			r.section.anchor = anchor{at: p.from, line: p.line}
-			if p.radius > 0 && p.radius < r.section.width {
-				return r.section.errorf("the corner is tighter than the road is wide: its radius is %g m and the width %g m", p.radius, r.section.width)
-			}
 			r.sections = append(r.sections, r.section)
 		}
 		if next < len(r.pieces) {

@@ -101,6 +101,7 @@ func (q quad) shadow(axis point) (low, high float64) {
 type atlas struct {
 	points []point
 	cells  map[[2]int32][]int
+	extent [2]point
 }
 
 const cellSize = 32
@@ -111,6 +112,7 @@ func cellOf(p point) [2]int32 {
 
 func newAtlas(points []point) atlas {
 	a := atlas{points: points, cells: map[[2]int32][]int{}}
+	a.extent[0], a.extent[1] = bounds(points)
 	for i, p := range points {
 		a.cells[cellOf(p)] = append(a.cells[cellOf(p)], i)
 	}
@@ -120,9 +122,10 @@ func newAtlas(points []point) atlas {
 // within yields the index of each point within radius of a place.
 func (a atlas) within(place point, radius float64) iter.Seq[int] {
 	low, high := cellOf(place-complex(radius, radius)), cellOf(place+complex(radius, radius))
+	first, last := cellOf(a.extent[0]), cellOf(a.extent[1])
 	return func(yield func(int) bool) {
-		for x := low[0]; x <= high[0]; x++ {
-			for y := low[1]; y <= high[1]; y++ {
+		for x := max(low[0], first[0]); x <= min(high[0], last[0]); x++ {
+			for y := max(low[1], first[1]); y <= min(high[1], last[1]); y++ {
 				for _, i := range a.cells[[2]int32{x, y}] {
 					if d := a.points[i] - place; dot(d, d) <= radius*radius && !yield(i) {
 						return

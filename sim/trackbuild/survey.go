@@ -123,8 +123,30 @@ func doublesBack(in, out point) bool {
 	return dot(unit(in), unit(out)) < -0.9 && min(norm(in), norm(out)) < stray
 }
 
+// dropStrayHeights forgets spikes, and the zeros that tools write for a height they lack.
+func (p *plan) dropStrayHeights() {
+	const stray = 30 // metres from what is usual
+	median := func(marks []heightMark) float64 {
+		heights := collect(marks, func(m *heightMark) float64 { return m.height })
+		slices.Sort(heights)
+		return heights[len(heights)/2]
+	}
+	known := slices.DeleteFunc(slices.Clone(p.heights), func(m heightMark) bool { return m.height == 0 })
+	if len(known) > 0 && !slices.ContainsFunc(known, func(m heightMark) bool { return math.Abs(m.height) < stray }) {
+		p.heights = known
+	}
+	all, n := p.heights, len(p.heights)
+	p.heights = nil
+	for i, mark := range all {
+		if math.Abs(mark.height-median([]heightMark{all[wrap(i-1, n)], mark, all[(i+1)%n]})) < stray {
+			p.heights = append(p.heights, mark)
+		}
+	}
+}
+
 // levelHeights puts the lowest point at zero and cuts down slopes that only a bad recording has.
 func (p *plan) levelHeights() {
+	p.dropStrayHeights()
 	heights := shave(collect(p.path.source, func(at *float64) float64 { return p.heightAt(*at) }), surveySlope)
 	lowest := slices.Min(heights)
 	p.heights = make([]heightMark, len(heights))

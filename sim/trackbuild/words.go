@@ -48,8 +48,6 @@ func (w *words) next() string {
 // take consumes the next word if it is the given one.
 func (w *words) take(word string) bool { return w.peek() == word && w.next() != "" }
 
-func (w *words) atNumber() bool { return strings.IndexAny(w.peek(), "0123456789.+-") == 0 }
-
 // number reads a number within a range.
 func (w *words) number(what string, low, high float64) float64 {
 	word := w.next()
