@@ -58,7 +58,8 @@ func (c *Course) pitDue(racer *Racer, worn fixed.Num) bool {
 
 // concernsPit is a quick test that fails for most racers.
 func (r *race) concernsPit(racer *Racer) bool {
-	return r.Track.Stations[racer.Station].Flags&track.PitLane != 0 || racer.TyreLife <= r.rules.wornTyre || racer.RadioCall
+	return racer.Pit != OnTrack || r.Track.Stations[racer.Station].Flags&track.PitWall != 0 ||
+		racer.TyreLife <= r.rules.wornTyre || racer.RadioCall
 }
 
 func (r *race) runPit(i int) {

@@ -15,8 +15,8 @@ func anyMagnitude(r *rand.Rand, maxBits uint) Num {
 }
 
 func within(t *testing.T, what string, argument any, got, want, bound float64) {
-	t.Helper()
 	if math.Abs(got-want) > bound {
+		t.Helper()
 		t.Fatalf("%s(%v) = %v, want %v within %v", what, argument, got, want, bound)
 	}
 }
