@@ -54,7 +54,8 @@ func (s *Session) lead() core.Tick {
 		p.position, p.shown = spanOf(s.frames.end), s.frames.end
 		return s.inputs.next
 	}
-	s.chooseDelay(min((s.link.roundTrip+margin)/3, maxAutoDelay*s.link.beat)-oneTick/2, oneTick*5/4)
+	// A third of the lead, mostly rounded down, so that a host in the same room or process costs none.
+	s.chooseDelay(min((s.link.roundTrip+margin)/3, maxAutoDelay*s.link.beat)-oneTick*7/8, oneTick*5/4)
 	clock := p.position + p.delay + elapsed
 	var miss span
 	if s.link.clockSamples > 0 {

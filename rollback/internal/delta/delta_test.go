@@ -15,6 +15,9 @@ func TestDocumentedRow(t *testing.T) {
 	if got := (delta.Codec{Seats: 2, Size: 4}).AppendRow(nil, from, to, 0b11, false); !bytes.Equal(got, []byte{0x1c, 0x1d, 0x19}) {
 		t.Errorf("got % x", got)
 	}
+	if got := (delta.Codec{Seats: 2, Size: 4}).AppendRow(nil, make([]byte, 8), []byte{0, 0, 0, 0, 5, 0, 0, 0}, 0b10, false); !bytes.Equal(got, []byte{0x86, 0x02}) {
+		t.Errorf("got % x", got)
+	}
 }
 
 func TestRowsComeBack(t *testing.T) {

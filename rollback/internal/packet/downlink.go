@@ -35,40 +35,43 @@ type Echo struct {
 // MaxDownlinkHeader is the most bytes that come before the frames.
 const MaxDownlinkHeader = 7 + 3*binary.MaxVarintLen32
 
+// The five bits above the flags hold the usual input acks, biased; or say that there is none, or that it follows.
 const (
-	downlinkRunning = 1 << iota
-	downlinkInputAck
-	downlinkEcho
-	downlinkUnknown
+	downlinkRunning = 1
+	downlinkEcho    = 2
+	ackShift        = 2
+
+	noAck, ackFollows = 0, 31
+	ackBias           = 5
 )
 
 // Append appends the packet.
 func (d *Downlink) Append(dst []byte) []byte {
-	flags := flagIf(d.Running, downlinkRunning) | flagIf(d.HasInputAck, downlinkInputAck) | flagIf(d.HasEcho, downlinkEcho)
+	ack := flagIf(d.HasInputAck, ackFollows)
+	if d.HasInputAck && d.InputAck > noAck-ackBias && d.InputAck < ackFollows-ackBias {
+		ack = byte(d.InputAck + ackBias)
+	}
+	flags := flagIf(d.Running, downlinkRunning) | flagIf(d.HasEcho, downlinkEcho) | ack<<ackShift
 	dst = append(dst, flags, byte(d.End), byte(d.End>>8))
-	if d.HasInputAck {
+	if ack == ackFollows {
 		dst = binary.AppendVarint(dst, int64(d.InputAck))
 	}
 	if d.HasEcho {
 		dst = binary.AppendVarint(append(dst, d.Echo.Probe), int64(d.Echo.Held))
 		dst = append(binary.AppendVarint(dst, int64(d.Echo.Arrival)), d.Echo.Received, d.Echo.Sent, d.Echo.Late)
 	}
-	if len(d.Frames) > 0 {
-		dst = append(dst, d.Frames...)
-	}
-	return dst
+	return append(dst, d.Frames...)
 }
 
 // Parse fills a zero Downlink from a packet, whose memory it shares.
 func (d *Downlink) Parse(data []byte) error {
 	r := Reader{Rest: data}
 	flags := r.Uint8()
-	if flags >= downlinkUnknown {
-		return Malformed("a downlink has the unknown flags %#x", flags)
-	}
 	d.Running, d.End = flags&downlinkRunning != 0, r.Uint16()
-	if d.HasInputAck = flags&downlinkInputAck != 0; d.HasInputAck {
-		d.InputAck = r.Varint()
+	if ack := flags >> ackShift & ackFollows; ack == ackFollows {
+		d.HasInputAck, d.InputAck = true, r.Varint()
+	} else if ack != noAck {
+		d.HasInputAck, d.InputAck = true, int32(ack)-ackBias
 	}
 	if d.HasEcho = flags&downlinkEcho != 0; d.HasEcho {
 		d.Echo = Echo{Probe: r.Uint8(), Held: r.Varint(), Arrival: r.Varint(), Received: r.Uint8(), Sent: r.Uint8(), Late: r.Uint8()}

@@ -2,6 +2,7 @@ package packet_test
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"testing"
 
@@ -71,6 +72,24 @@ func (p *racingPad) Parse(data []byte) error { return p.Pad.Parse(data, []byte{0
 
 func FuzzPad(f *testing.F) {
 	fuzz(f, racingPad{packet.Pad{Sequence: 258, Input: []byte{1, 2, 3, 4}, Presses: []byte{0x21, 3}}})
+}
+
+func TestEveryInputAckComesBack(t *testing.T) {
+	for ack := int32(-200); ack < 200; ack++ {
+		var got packet.Downlink
+		if err := got.Parse((&packet.Downlink{HasInputAck: true, InputAck: ack}).Append(nil)); err != nil || !got.HasInputAck || got.InputAck != ack {
+			t.Errorf("%d came back as %+v, with %v", ack, got, err)
+		}
+	}
+}
+
+// The bytes are the examples in docs/protocol.md.
+func TestDocumentedPackets(t *testing.T) {
+	up := packet.Uplink{Generation: 1, Ready: true, Ack: 300, HasInputs: true, Ahead: 7, Inputs: []byte{0x86, 0x02, 0}}
+	down := packet.Downlink{Running: true, End: 303, HasInputAck: true, InputAck: 2, Frames: []byte{0x1c, 0x1d, 0x19, 0}}
+	if got := fmt.Sprintf("% x / % x", up.Append(nil), down.Append(nil)); got != "49 2c 01 0e 86 02 00 / 1d 2f 01 1c 1d 19 00" {
+		t.Error(got)
+	}
 }
 
 func TestExpand(t *testing.T) {
