@@ -23,8 +23,10 @@ func Plan(t *track.Track) []byte {
 	d.level(false)
 	d.level(true)
 	d.marks()
+	// The caption shrinks to fit a narrow map.
+	fontSize := min(20/zoom, 1.5*(width+2*margin)/float64(len(t.Name)+32))
 	d.printf(`<text x="%.0f" y="%.0f" font-family="sans-serif" font-size="%.1f" fill="#222">%s: %d m, solved lap %.1f s</text>`,
-		left+12/zoom, top+28/zoom, 20/zoom, d.name(), t.Length.Round(), t.LapTime.Float())
+		left+12/zoom, top+28/zoom, fontSize, d.name(), t.Length.Round(), t.LapTime.Float())
 	return d.close()
 }
 
