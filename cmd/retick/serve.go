@@ -8,5 +8,5 @@ import (
 )
 
 func serveConfig() tools.ServeConfig {
-	return tools.ServeConfig{Title: "Retick", Pages: web.Files(), Lobby: lobby.Rules{}, Cluster: cluster.Connect}
+	return tools.ServeConfig{Title: "Retick", Pages: web.Files(), Lobby: lobby.Rules{}, Preview: previewRace, Cluster: cluster.Connect}
 }

@@ -68,7 +68,8 @@ type Conn struct {
 	wakeStream    chan struct{}
 	wakeDatagrams chan struct{}
 	watchdog      *time.Timer
-	silentFor     time.Duration
+	// silentFor is the time since anything was heard, or since Close.
+	silentFor time.Duration
 }
 
 func start(s socket, limits *Limits) *Conn {
@@ -155,7 +156,7 @@ func (c *Conn) Refuse(reason *transport.Refusal) {
 	c.frames = link.AppendClose(c.frames, reason)
 	signal(c.wakeStream)
 	// The peer closes the socket when it reads that frame. Closing it here could discard the frame.
-	c.watchdog.Reset(link.Linger)
+	c.silentFor = 0
 }
 
 // stop closes the socket at once.
@@ -163,7 +164,7 @@ func (c *Conn) stop(reason error) {
 	c.stopOnce.Do(func() {
 		c.End(reason)
 		c.mu.Lock()
-		c.closing = true
+		c.closing, c.silentFor = true, link.Linger
 		c.watchdog.Stop()
 		c.mu.Unlock()
 		go func() {
@@ -182,10 +183,12 @@ func (c *Conn) checkHealth() {
 	}
 	c.mu.Lock()
 	c.silentFor += link.PingInterval
-	if c.heard.Swap(false) {
+	if c.closing {
+		patience = link.Linger
+	} else if c.heard.Swap(false) {
 		c.silentFor = 0
 	}
-	healthy := !c.closing && c.silentFor < patience
+	healthy := c.silentFor < patience
 	if healthy {
 		c.watchdog.Reset(link.PingInterval)
 	}

@@ -7,10 +7,14 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
+
+// plainHost is a name in ASCII, as browsers send it, or an IP address, and perhaps a port.
+var plainHost = regexp.MustCompile(`^([\w.-]+|\[[[:xdigit:]:.]+\])(:\d+)?$`)
 
 // ParseOrigin reads a site's address as people type it, such as
 // "https://Race.Example.com/", and returns it as a browser would give it.
@@ -21,7 +25,7 @@ func ParseOrigin(text string) (string, error) {
 		address = "https://" + address
 	}
 	u, err := url.Parse(address)
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if err != nil || !plainHost.MatchString(u.Host) || u.Scheme != "http" && u.Scheme != "https" {
 		return "", fmt.Errorf("%q is not an address such as https://race.example.com", text)
 	}
 	if strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || u.Fragment != "" || u.User != nil {

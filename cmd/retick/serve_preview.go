@@ -1,0 +1,145 @@
+package main
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+	"strings"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gobolditalic"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/vector"
+
+	"github.com/retick/retick/client/lobby"
+	"github.com/retick/retick/client/lobby/picks"
+	"github.com/retick/retick/replay"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/track"
+	"github.com/retick/retick/transport/server"
+)
+
+const podium = 3
+
+var (
+	cardBounds = image.Rect(0, 0, 1200, 630)
+	mapBounds  = image.Rect(560, 70, 1130, 560)
+
+	night = color.RGBA{0x0e, 0x11, 0x26, 0xff}
+	tar   = color.RGBA{0x3a, 0x40, 0x5c, 0xff}
+	chalk = color.RGBA{0xf3, 0xf5, 0xff, 0xff}
+	gold  = color.RGBA{0xff, 0xd2, 0x3e, 0xff}
+)
+
+// previewRace reruns a race, so that its link can say who won and where.
+func previewRace(race *replay.Replay) (server.Preview, error) {
+	player, err := replay.NewPlayer(sim.Game.Rules, race)
+	for err == nil && !player.Done() {
+		err = player.Step()
+	}
+	if err != nil {
+		return server.Preview{}, err
+	}
+	standings, err := lobby.StandingsOf(player.Match())
+	if err != nil {
+		return server.Preview{}, err
+	}
+	course := sim.CourseOf(player.Match())
+	laps := fmt.Sprint(course.Setup.Laps, " laps")
+	if course.Setup.Laps == 1 {
+		laps = "1 lap"
+	}
+	preview := server.Preview{Title: "A race at " + course.Track.Name}
+	var finishers picks.Standings
+	var lines []string
+	for _, s := range standings {
+		if s.Finished && len(finishers) < podium {
+			finishers = append(finishers, s)
+			lines = append(lines, fmt.Sprintf("%d. %s %s", s.Place, s.Name, sim.FormatTicks(s.Ticks)))
+		}
+	}
+	if len(finishers) > 0 {
+		preview.Title = finishers[0].Name + " wins at " + course.Track.Name
+	}
+	preview.Description = strings.Join(append(lines, laps, "Watch it, or take over and drive on."), " · ")
+	preview.Image, err = drawCard(course.Track, laps, finishers)
+	return preview, err
+}
+
+// drawCard leaves people's names to the link's text, which has every script.
+func drawCard(t *track.Track, laps string, finishers picks.Standings) (image.Image, error) {
+	typeface, err := opentype.Parse(gobolditalic.TTF)
+	if err != nil {
+		return nil, err
+	}
+	c := card{image.NewRGBA(cardBounds), typeface}
+	draw.Draw(c, cardBounds, image.NewUniform(night), image.Point{}, draw.Src)
+	c.drawTrack(t)
+	c.write("Retick", 70, 160, 110, gold)
+	if _, err := track.Builtin(t.ID); err == nil {
+		c.write(t.Name, 70, 245, 48, chalk)
+	}
+	c.write(laps, 70, 300, 34, chalk)
+	for i, s := range finishers {
+		y := 410 + 70*i
+		at := []point{{150, float64(y - 15)}}
+		c.stroke(at, 22, chalk)
+		c.stroke(at, 19, sim.Liveries()[s.Livery%sim.LiveryCount].Body)
+		c.write(fmt.Sprint(s.Place), 70, y, 44, gold)
+		c.write(sim.FormatTicks(s.Ticks), 195, y, 44, chalk)
+	}
+	return c.RGBA, nil
+}
+
+type card struct {
+	*image.RGBA
+	typeface *opentype.Font
+}
+
+type point struct{ x, y float64 }
+
+func (c card) write(text string, x, y int, size float64, ink color.Color) {
+	face, _ := opentype.NewFace(c.typeface, &opentype.FaceOptions{Size: size, DPI: 72}) // It has no error to give.
+	(&font.Drawer{Dst: c, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(x, y)}).DrawString(text)
+}
+
+func (c card) drawTrack(t *track.Track) {
+	width, height := (t.Max.X - t.Min.X).Float(), (t.Max.Y - t.Min.Y).Float()
+	scale := min(float64(mapBounds.Dx())/width, float64(mapBounds.Dy())/height)
+	centre := mapBounds.Min.Add(mapBounds.Max).Div(2)
+	var road, bridges []point
+	for i := range t.Stations {
+		s := &t.Stations[i]
+		at := point{
+			float64(centre.X) + ((s.Pos.X-t.Min.X).Float()-width/2)*scale,
+			float64(centre.Y) - ((s.Pos.Y-t.Min.Y).Float()-height/2)*scale,
+		}
+		road = append(road, at)
+		if s.Flags&track.Bridge != 0 {
+			bridges = append(bridges, at)
+		}
+	}
+	radius := min(max(t.Stations[0].Edges[0].Road.Float()*scale, 6), 18)
+	c.stroke(road, radius+3, chalk)
+	c.stroke(road, radius, tar)
+	c.stroke(bridges, radius+3, chalk)
+	c.stroke(road[:1], radius+7, gold)
+}
+
+// stroke draws a disc at each point. A track's stations are close enough for them to make a line.
+func (c card) stroke(points []point, radius float64, ink color.Color) {
+	const sides = 24
+	shape := vector.NewRasterizer(cardBounds.Dx(), cardBounds.Dy())
+	for _, p := range points {
+		shape.MoveTo(float32(p.x+radius), float32(p.y))
+		for i := 1; i < sides; i++ {
+			sin, cos := math.Sincos(2 * math.Pi * float64(i) / sides)
+			shape.LineTo(float32(p.x+radius*cos), float32(p.y+radius*sin))
+		}
+		shape.ClosePath()
+	}
+	shape.Draw(c, cardBounds, image.NewUniform(ink), image.Point{})
+}
