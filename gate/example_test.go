@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/retick/retick/gate"
-	"github.com/retick/retick/gate/internal/zoo"
+	"github.com/retick/retick/gate/testdata/zoo"
 )
 
 func ExampleRun() {
@@ -26,7 +26,7 @@ func ExampleRun() {
 	}
 
 	report, err := gate.Run(context.Background(), gate.Options{
-		Runner:  "./internal/zoo/runner",
+		Runner:  "./testdata/zoo/runner",
 		Paths:   []string{dir},
 		Targets: []string{"native", "wasip1"},
 	})

@@ -11,10 +11,10 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/gate"
-	"github.com/retick/retick/gate/internal/zoo"
+	"github.com/retick/retick/gate/testdata/zoo"
 )
 
-const zooRunner = "./internal/zoo/runner"
+const zooRunner = "./testdata/zoo/runner"
 
 func record(t *testing.T, dir string, rules *core.Rules) string {
 	t.Helper()
@@ -128,7 +128,6 @@ func TestRefusesToStart(t *testing.T) {
 		`unknown target "arm"`:   {Runner: zooRunner, Paths: paths, Targets: []string{"arm"}},
 		"cannot find its source": {Runner: zooRunner, Paths: paths, Dir: t.TempDir()},
 		"no runner in ./rewind":  {Runner: "./rewind", Paths: paths},
-		"several runners":        {Paths: paths},
 	} {
 		_, err := gate.Run(t.Context(), options)
 		wantText(t, err, want)
@@ -150,6 +149,11 @@ func TestARunnerThatMisbehavesNeverPasses(t *testing.T) {
 
 	report = run(t, gate.Options{Paths: []string{path("hangs")}, Targets: []string{"wasip1"}, Timeout: 300 * time.Millisecond})
 	wantText(t, report, "hangs.rtk: no result after 300ms", "FAIL")
+}
+
+func TestNarrowsAStateTooLargeToKeepForEveryTick(t *testing.T) {
+	report := run(t, gate.Options{Paths: []string{record(t, t.TempDir(), zoo.Mishaps["swells"].Rules)}, Targets: []string{"wasip1"}})
+	wantText(t, report, "tick 71 Karts[1].Charge: native 0, wasip1 1")
 }
 
 func TestAGameInAnotherModule(t *testing.T) {
@@ -197,4 +201,9 @@ func main() {
 		}
 		wantText(t, report, edit.want)
 	}
+
+	// The workspace holds the racing game's runner too.
+	options.Runner = ""
+	_, err = gate.Run(t.Context(), options)
+	wantText(t, err, "several runners", "counter/runner")
 }

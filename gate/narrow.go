@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 
@@ -10,7 +9,7 @@ import (
 )
 
 // maxNarrowed bounds the failures of one target that are narrowed, since each
-// holds the snapshots of two runs between two checksums.
+// costs two more runs and holds their snapshots.
 const maxNarrowed = 16
 
 // A suspect is a failure on its way to being explained. A replay holds checksums
@@ -43,6 +42,9 @@ func (r *run) narrow(ctx context.Context, t *trial, suspects []*suspect) {
 }
 
 func (r *run) compare(ctx context.Context, reference, t *trial, suspects []*suspect) error {
+	if len(suspects) == 0 {
+		return nil
+	}
 	var windows []job.Job
 	for _, s := range suspects {
 		windows = append(windows, job.Job{Replay: s.recording.data, Window: &s.window})
@@ -55,13 +57,23 @@ func (r *run) compare(ctx context.Context, reference, t *trial, suspects []*susp
 	if err != nil {
 		return err
 	}
-	var parted []*suspect
+	var parted, beyond []*suspect
 	var pairs []job.Job
 	for i, s := range suspects {
-		if pair := s.firstDifference(right[i].Snapshots, wrong[i].Snapshots); pair != nil {
-			parted, pairs = append(parted, s), append(pairs, job.Job{Replay: s.recording.data, Compare: pair})
-		} else if len(wrong[i].Snapshots) > 0 {
-			s.Note = s.explainAgreement()
+		a, b := right[i], wrong[i]
+		switch at := firstDifference(a.Sums, b.Sums); {
+		case at < 0:
+			if len(b.Sums) > 0 && b.Error == "" {
+				s.Note = s.explainAgreement()
+			}
+		case at < min(len(a.Snapshots), len(b.Snapshots)):
+			s.Tick = s.window.From + core.Tick(at)
+			parted = append(parted, s)
+			pairs = append(pairs, job.Job{Replay: s.recording.data, Compare: [][]byte{a.Snapshots[at], b.Snapshots[at]}})
+		default:
+			// The state is too large to keep for every tick: go again, from the one that matters.
+			s.window.From += core.Tick(at)
+			beyond = append(beyond, s)
 		}
 	}
 	diffs, err := r.do(ctx, r.native, pairs)
@@ -76,18 +88,17 @@ func (r *run) compare(ctx context.Context, reference, t *trial, suspects []*susp
 			s.Note = "One build gives two results: run vet and the sync test."
 		}
 	}
-	return nil
+	return r.compare(ctx, reference, t, beyond)
 }
 
-// firstDifference moves the suspect's tick to the first snapshots that differ, and returns them.
-func (s *suspect) firstDifference(right, wrong [][]byte) [][]byte {
-	for i := range min(len(right), len(wrong)) {
-		if !bytes.Equal(right[i], wrong[i]) {
-			s.Tick = s.window.From + core.Tick(i)
-			return [][]byte{right[i], wrong[i]}
+// firstDifference returns the first index at which both have a value and they differ, or -1.
+func firstDifference(a, b []uint64) int {
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			return i
 		}
 	}
-	return nil
+	return -1
 }
 
 func (s *suspect) explainAgreement() string {

@@ -62,7 +62,8 @@ type Failure struct {
 	Note string `json:"note,omitempty"`
 }
 
-// Lines lays the report out for a person. File names are in it as they are.
+// Lines lays the report out for a person, starting with one line for each bad file.
+// File names are in it as they are.
 func (r *Report) Lines() []string {
 	var lines []string
 	for _, bad := range r.BadFiles {

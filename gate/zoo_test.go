@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/retick/retick/gate"
-	"github.com/retick/retick/gate/internal/zoo"
 	"github.com/retick/retick/gate/rewind"
+	"github.com/retick/retick/gate/testdata/zoo"
 	"github.com/retick/retick/gate/vet"
 )
 
@@ -44,7 +44,7 @@ func documented(t *testing.T, check string) map[string]bool {
 }
 
 func TestZooVet(t *testing.T) {
-	report, err := vet.Check(t.Context(), "", "./internal/zoo")
+	report, err := vet.Check(t.Context(), "", "./testdata/zoo")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -47,7 +47,7 @@ func TestGateCommand(t *testing.T) {
 	if err := os.WriteFile(bad, []byte("not a race at all"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if out := string(runWithToolchain(t, 1, "gate", bad)); !strings.HasPrefix(out, bad+": ") || strings.Count(out, "\n") != 1 {
+	if out := string(runWithToolchain(t, 1, "gate", bad)); !strings.HasPrefix(out, "retick: "+bad+": ") || strings.Count(out, "\n") != 1 {
 		t.Errorf("want one line about the file, got %q", out)
 	}
 	runWithToolchain(t, 1, "gate", t.TempDir())

@@ -63,6 +63,9 @@ func gateCommand(config Config) *cobra.Command {
 				return err
 			}
 		}
+		for _, bad := range report.BadFiles {
+			cli.Complain(cmd, cli.InFile(bad.File, errors.New(bad.Cause)))
+		}
 		if !*asJSON {
 			report.print(cmd)
 		} else if err := cli.PrintJSON(cmd, report); err != nil {
@@ -121,7 +124,7 @@ func (r *gateReport) print(cmd *cobra.Command) {
 	if r.SyncFaults != nil && len(r.SyncFaults) == 0 && r.Replays > 0 {
 		lines = append(lines, "sync test: pass")
 	}
-	for _, line := range append(lines, r.Lines()...) {
+	for _, line := range append(lines, r.Lines()[len(r.BadFiles):]...) {
 		cli.Printf(cmd, "%s\n", cli.Text(line))
 	}
 }

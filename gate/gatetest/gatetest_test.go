@@ -10,7 +10,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/gate"
 	"github.com/retick/retick/gate/gatetest"
-	"github.com/retick/retick/gate/internal/zoo"
+	"github.com/retick/retick/gate/testdata/zoo"
 )
 
 // witness collects the errors that a check would fail a test with.
@@ -43,7 +43,7 @@ func TestEachCheckPassesASoundGameAndFailsAFaultyOne(t *testing.T) {
 		"Sync":        func(t testing.TB, e zoo.Exhibit) { gatetest.Sync(t, typed(e), 2, zoo.Setup{}) },
 		"SyncReplays": func(t testing.TB, e zoo.Exhibit) { gatetest.SyncReplays(t, e.Rules, recorded(e)) },
 		"GateWith": func(t testing.TB, e zoo.Exhibit) {
-			gatetest.GateWith(t, gate.Options{Runner: "../internal/zoo/runner", Paths: []string{recorded(e)}, Targets: []string{"native"}})
+			gatetest.GateWith(t, gate.Options{Runner: "../testdata/zoo/runner", Paths: []string{recorded(e)}, Targets: []string{"native"}})
 		},
 	} {
 		check(t, zoo.Sound)
@@ -57,7 +57,7 @@ func TestEachCheckPassesASoundGameAndFailsAFaultyOne(t *testing.T) {
 
 func TestVetFailsOnAFinding(t *testing.T) {
 	w := &witness{TB: t}
-	gatetest.Vet(w, "../internal/zoo")
+	gatetest.Vet(w, "../testdata/zoo")
 	if !strings.Contains(w.errors, "uses time.Now") {
 		t.Errorf("reported %q", w.errors)
 	}

@@ -45,9 +45,15 @@ func do(j *job.Job, result *job.Result, game *core.Rules, more []*core.Rules) er
 		result.Fields, err = compare(match, j.Compare[0], j.Compare[1])
 		return err
 	case j.Window != nil:
+		kept := 0
 		return rerun(recording, match, result, func() bool {
-			if match.Tick() >= j.Window.From {
-				result.Snapshots = append(result.Snapshots, match.AppendSnapshot(nil))
+			if match.Tick() < j.Window.From {
+				return true
+			}
+			result.Sums = append(result.Sums, match.Checksum())
+			if kept < job.SnapshotBytes {
+				snapshot := match.AppendSnapshot(nil)
+				result.Snapshots, kept = append(result.Snapshots, snapshot), kept+len(snapshot)
 			}
 			return match.Tick() < j.Window.To
 		})

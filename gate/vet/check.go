@@ -59,7 +59,8 @@ func Check(ctx context.Context, dir string, patterns ...string) (*Report, error)
 	}
 	for pkg := range packages.Postorder(pkgs) {
 		if len(pkg.Errors) > 0 {
-			return nil, fmt.Errorf("%s does not compile: %w", pkg.ID, pkg.Errors[0])
+			first := strings.TrimPrefix(pkg.Errors[0].Error(), "-: ")
+			return nil, fmt.Errorf("cannot load %s; vet needs source that compiles, and must run inside its module: %s", pkg.ID, first)
 		}
 	}
 	analyzed, err := checker.Analyze([]*analysis.Analyzer{Analyzer}, pkgs, nil)

@@ -19,10 +19,13 @@ import (
 
 const mark = "retick-gate-1:"
 
+// SnapshotBytes bounds what one result holds of a large state.
+const SnapshotBytes = 2 << 20
+
 // Job is work on one replay. With nothing else set, it asks for the checksums.
 type Job struct {
 	Replay []byte
-	// Window asks for the snapshots of some ticks.
+	// Window asks for the states of some ticks.
 	Window *Window
 	// Compare asks for the fields in which two snapshots differ.
 	Compare [][]byte
@@ -35,6 +38,9 @@ type Window struct{ From, To core.Tick }
 type Result struct {
 	// Checksums end at the first that is not the recorded one.
 	Checksums []replay.Checksum
+	// Sums has the checksum of each tick of a window, and Snapshots the first
+	// states of it: as many as it takes to reach [SnapshotBytes].
+	Sums      []uint64
 	Snapshots [][]byte
 	Fields    []core.FieldDiff
 	// Error is why the job stopped short, and Tick is where.

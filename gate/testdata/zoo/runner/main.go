@@ -3,8 +3,8 @@ package main
 
 import (
 	"github.com/retick/retick/core"
-	"github.com/retick/retick/gate/internal/zoo"
 	"github.com/retick/retick/gate/runner"
+	"github.com/retick/retick/gate/testdata/zoo"
 )
 
 func main() {
