@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net"
 	"net/http"
@@ -105,7 +106,9 @@ func (s *Server) fromOurPages(r *http.Request) bool {
 	if u, err := url.Parse(page); err == nil && isLoopback(u.Hostname()) && u.Port() == strconv.Itoa(s.sockets.Port()) {
 		return true
 	}
-	nodes, _ := s.config.Store.Nodes(r.Context()) // A store that cannot say vouches for nobody.
+	ctx, cancel := context.WithTimeout(r.Context(), lookupTime)
+	defer cancel()
+	nodes, _ := s.config.Store.Nodes(ctx) // A store that cannot say vouches for nobody.
 	return known(nodes...)
 }
 

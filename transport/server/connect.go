@@ -39,8 +39,8 @@ func refusalFor(err error) *transport.Refusal {
 func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Access-Control-Allow-Origin", "*")
-	// A page elsewhere could otherwise use up its visitors' allowances. After a
-	// redirect between two other origins a browser will not say where it is from.
+	// After a redirect between two other origins a browser will not say where it
+	// is from. Nothing is lost by letting that pass: /play checks again.
 	if r.Header.Get("Origin") != "null" && !s.fromOurPages(r) {
 		s.refuseOrigin(w, r)
 		return

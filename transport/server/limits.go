@@ -66,7 +66,7 @@ func (l Limits) withDefaults() Limits {
 		UploadsPerHour:        cmp.Or(l.UploadsPerHour, 120),
 		VerifyTime:            cmp.Or(l.VerifyTime, 10*time.Second),
 		StoreBytes:            cmp.Or(l.StoreBytes, 10<<30),
-		Room:                  l.Room,
+		Room:                  l.Room.WithDefaults(),
 	}
 }
 

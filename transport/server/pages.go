@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -78,7 +79,8 @@ func (s *Server) serveQR(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	code, err := qr.New(s.linkOrigin(r) + "/" + kind + "/" + name)
+	link := s.linkOrigin(r) + (&url.URL{Path: "/" + kind + "/" + name, RawQuery: r.URL.RawQuery}).RequestURI()
+	code, err := qr.New(link)
 	if err != nil {
 		http.Error(w, "The link is too long for a QR code.", http.StatusBadRequest)
 		return

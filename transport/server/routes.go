@@ -34,7 +34,7 @@ func (s *Server) routes() http.Handler {
 func (s *Server) webTransportRoutes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("CONNECT "+playPath, s.serveWebTransport)
-	return mux
+	return s.guarded(mux)
 }
 
 func (s *Server) guarded(next http.Handler) http.Handler {

@@ -61,6 +61,10 @@ func TestLinksGiveTheirPages(t *testing.T) {
 	for _, path := range []string{"/missing.js", "/replays/missing.rtk", "/replays/..%2flock", "/previews/missing.png", "/qr/x/BCDF", "/qr/r/a.b"} {
 		r.get(path).want(t, http.StatusNotFound)
 	}
+	if r.get("/qr/pad/BCDF?screen=3").body == r.get("/qr/pad/BCDF").body {
+		t.Error("the QR code's link has lost its query")
+	}
+	r.get("/qr/pad/BCDF?"+strings.Repeat("x", 1000)).want(t, http.StatusBadRequest, "too long")
 	page := r.get("/").want(t, http.StatusOK, `<meta name="public-url" content="`+r.url+`">`)
 	if policy := page.header.Get("Content-Security-Policy"); !strings.Contains(policy, "'wasm-unsafe-eval'") || strings.Contains(policy, "'unsafe-") {
 		t.Errorf("policy: %s", policy)

@@ -11,11 +11,17 @@ import (
 // quietZone is the light margin that a scanner needs, in modules.
 const quietZone = 4
 
+// maxBytes is ample for a link, and keeps a code quick to make and to scan.
+const maxBytes = 400
+
 // Code holds the modules by row. True is dark.
 type Code [][]bool
 
 // New encodes text.
 func New(text string) (Code, error) {
+	if len(text) > maxBytes {
+		return nil, fmt.Errorf("a QR code takes at most %d bytes", maxBytes)
+	}
 	encoded, err := qrcode.NewWith(text, qrcode.WithErrorCorrectionLevel(qrcode.ErrorCorrectionMedium))
 	if err != nil {
 		return nil, err
