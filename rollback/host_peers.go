@@ -40,6 +40,8 @@ type peer struct {
 	// generation numbers the last sync. Uplinks name the one whose seats they carry, and those from before a
 	// session fell behind are void, because their ticks are too old to expand.
 	generation uint8
+	// unheard counts the syncs since the newest generation that an uplink has named.
+	unheard uint8
 	seatsAt    [packet.Generations]Seats
 	valid      [packet.Generations]bool
 	syncDue    bool
@@ -193,7 +195,7 @@ func (h *Host) receiveHello(p *peer, data []byte) error {
 	if err := compareHellos(&h.hello, &hello); err != nil {
 		return err
 	}
-	p.state, p.ready, p.nextInput = behind, false, 0
+	p.state, p.ready, p.nextInput, p.unheard = behind, false, 0, 0
 	p.fallBehind()
 	for seat := range p.seats.All() {
 		h.dropUnsealed(seat)
@@ -219,4 +221,7 @@ func (h *Host) requestSync(p *peer) {
 	h.urgent = h.urgent || h.maySync(p)
 }
 
-func (h *Host) maySync(p *peer) bool { return h.watch.now-p.syncedAt >= h.watch.span(syncInterval) }
+// maySync also holds back a sync whose generation could be mistaken for one that the session still uses.
+func (h *Host) maySync(p *peer) bool {
+	return h.watch.now-p.syncedAt >= h.watch.span(syncInterval) && p.unheard < packet.Generations/2
+}

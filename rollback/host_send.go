@@ -44,6 +44,7 @@ func (h *Host) serve(p *peer, beat bool) {
 func (h *Host) sendSync(p *peer) {
 	from := p.feed.checkpoint
 	p.generation = (p.generation + 1) % packet.Generations
+	p.unheard++
 	p.valid[p.generation], p.seatsAt[p.generation] = true, p.seats
 	sync := packet.Sync{
 		Generation: p.generation, Lockstep: h.options.Mode == Lockstep, Epoch: h.options.Epoch, Seats: uint32(p.seats),

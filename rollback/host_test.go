@@ -85,6 +85,20 @@ func TestSeatsJoinAndLeaveMidMatch(t *testing.T) {
 	})
 }
 
+func TestSeatsChangeOftenWhileASessionHearsNothing(t *testing.T) {
+	tb := newTable(t, 2, rollback.HostOptions{Players: 1}).fill(ordinary)
+	deaf := tb.members[0]
+	deaf.Down.Cut(tb.Now() + 900*ms)
+	for change := range 31 {
+		tb.check(tb.Host().Assign(deaf.ID, []rollback.Seats{0b11, 0, 0b01}[change%3]))
+		tb.run(tick)
+	}
+	tb.check(tb.Host().Assign(deaf.ID, 1))
+	tb.run(2 * time.Second)
+	tb.untilPresent(0, 0)
+	tb.agree()
+}
+
 func TestNewestConnectionOwnsASeat(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode rollback.Mode) {
 		tb := fullTable(t, 2, mode, ordinary)

@@ -11,6 +11,7 @@ func (h *Host) receiveUplink(at span, p *peer, data []byte) error {
 		return err
 	}
 	p.received++
+	p.unheard = min(p.unheard, (p.generation-up.Generation)%packet.Generations)
 	if p.state == behind {
 		h.requestSync(p)
 	}
