@@ -9,21 +9,6 @@ import (
 	"github.com/retick/retick/rollback/internal/packet"
 )
 
-// Delay chooses a session's input delay. The zero value is [AutoDelay].
-type Delay struct {
-	fixed bool
-	ticks core.Tick
-}
-
-// AutoDelay follows the connection: a little delay in rollback mode to shorten rewinds, and in lockstep enough that
-// the host need not wait.
-var AutoDelay Delay
-
-// FixedDelay is a delay of so many ticks, from none to [Window].
-func FixedDelay(ticks int) Delay {
-	return Delay{fixed: true, ticks: core.Tick(min(max(ticks, -1), packet.MaxTick))}
-}
-
 // SessionOptions configures a [Session]. The mode and the seats come from the host.
 type SessionOptions struct {
 	Delay Delay
@@ -149,7 +134,7 @@ func (s *Session) Reconnect() {
 
 // SetDelay changes the input delay, at any time.
 func (s *Session) SetDelay(delay Delay) error {
-	if delay.ticks < 0 || delay.ticks > s.window {
+	if delay.ticks < 0 || delay.ticks > int(s.window) {
 		return fmt.Errorf("the input delay must be from 0 to %d ticks", s.window)
 	}
 	s.pace.choice = delay

@@ -125,14 +125,3 @@ func (s *Session) follow() core.Tick {
 	}
 	return position.floor() + 1 + p.wantedDelay
 }
-
-// chooseDelay sets the wanted delay to the fixed one, or else to cover a need. It goes down only when it is over by
-// more than the hysteresis.
-func (s *Session) chooseDelay(need, hysteresis span) {
-	p := &s.pace
-	if p.choice.fixed {
-		p.wantedDelay = p.choice.ticks
-	} else if over := spanOf(p.wantedDelay) - need; over < 0 || over > hysteresis {
-		p.wantedDelay = min(max(need.ceil(), 0), s.window)
-	}
-}

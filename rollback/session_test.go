@@ -60,6 +60,30 @@ func TestInputShowsAfterItsDelay(t *testing.T) {
 	}
 }
 
+func TestAutomaticDelayFollowsTheLink(t *testing.T) {
+	for _, test := range []struct {
+		mode    rollback.Mode
+		latency time.Duration
+		delay   rollback.Delay
+		want    int
+	}{
+		{rollback.Rollback, 0, rollback.AutoDelay, 0},
+		{rollback.Rollback, 50 * ms, rollback.AutoDelay, 2},
+		{rollback.Rollback, 150 * ms, rollback.AutoDelay, 3},
+		{rollback.Rollback, 150 * ms, rollback.AutoDelayUpTo(2), 2},
+		{rollback.Rollback, 0, rollback.AutoDelayUpTo(2), 0},
+		{rollback.Lockstep, 50 * ms, rollback.AutoDelayUpTo(2), 8},
+	} {
+		tb := newTable(t, 1, rollback.HostOptions{Mode: test.mode, Players: 1})
+		m := tb.join(netsim.Conditions{Latency: test.latency}, 0)
+		tb.check(m.Session.SetDelay(test.delay))
+		tb.run(5 * time.Second)
+		if got := m.Session.Stats().InputDelay; got != test.want {
+			t.Errorf("%+v: the delay is %d", test, got)
+		}
+	}
+}
+
 func TestDrawingIsSmoothAtAnyFrameRate(t *testing.T) {
 	for _, rate := range []int{22, 60, 144} {
 		tb := newTable(t, 2, rollback.HostOptions{Players: 3})
