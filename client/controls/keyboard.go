@@ -18,9 +18,9 @@ type Layout struct {
 // Layouts are the four that can share a keyboard. A driver who is alone has the first two.
 var Layouts = [...]Layout{
 	{"WASD", "KeyA", "KeyD", "KeyW", "KeyS", "Space", "KeyE", "KeyR"},
-	{"arrow keys", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Period", "Slash", "Comma"},
+	{"Arrows", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Period", "Slash", "Comma"},
 	{"UHJK", "KeyH", "KeyK", "KeyU", "KeyJ", "KeyB", "KeyI", "KeyY"},
-	{"number pad", "Numpad4", "Numpad6", "Numpad8", "Numpad5", "Numpad0", "Numpad9", "Numpad7"},
+	{"Number pad", "Numpad4", "Numpad6", "Numpad8", "Numpad5", "Numpad0", "Numpad9", "Numpad7"},
 }
 
 // Drives reports whether a key belongs to any layout.

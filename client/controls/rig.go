@@ -1,6 +1,10 @@
 package controls
 
-import "github.com/retick/retick/sim/input"
+import (
+	"strconv"
+
+	"github.com/retick/retick/sim/input"
+)
 
 // Device is what one of several drivers at a screen holds: a gamepad, or part of the keyboard.
 type Device struct {
@@ -32,4 +36,12 @@ func (r *Rig) Any() input.Input {
 		merged = Merge(merged, gamepad.Input())
 	}
 	return merged
+}
+
+// String names the device, and so the driver who holds it.
+func (d Device) String() string {
+	if d.Gamepad {
+		return "Gamepad " + strconv.Itoa(d.Index+1)
+	}
+	return Layouts[d.Index].Name
 }

@@ -14,6 +14,9 @@ func Window() Element { return Element{js.Global()} }
 // Document returns the document.
 func Document() Element { return Element{js.Global().Get("document")} }
 
+// Root returns the html element.
+func Root() Element { return Element{Document().Get("documentElement")} }
+
 // Body returns the document's body.
 func Body() Element { return Element{Document().Get("body")} }
 
@@ -51,6 +54,16 @@ func (e Element) Find(selector string) Element {
 	return Element{found}
 }
 
+// FindAll returns every descendant that matches a selector.
+func (e Element) FindAll(selector string) []Element {
+	found := e.Call("querySelectorAll", selector)
+	elements := make([]Element, found.Length())
+	for i := range elements {
+		elements[i] = Element{found.Index(i)}
+	}
+	return elements
+}
+
 // Add appends a new HTML element that holds text.
 func (e Element) Add(tag, text string) Element {
 	child := Element{e.Call("appendChild", Document().Call("createElement", tag))}
@@ -73,6 +86,23 @@ func (e Element) AddFrom(template string) Element {
 	child := Element{ID(template).Get("content").Get("firstElementChild").Call("cloneNode", true)}
 	e.Adopt(child)
 	return child
+}
+
+// Rows makes the element hold so many copies of a template, and returns them. It keeps those that
+// it has, so a list can be refilled without losing the keyboard's focus.
+func (e Element) Rows(template string, count int) []Element {
+	children := e.Get("children")
+	for children.Length() > count {
+		children.Index(count).Call("remove")
+	}
+	rows := make([]Element, count)
+	for i := range rows {
+		if i == children.Length() {
+			e.AddFrom(template)
+		}
+		rows[i] = Element{children.Index(i)}
+	}
+	return rows
 }
 
 // AddOption appends a choice to a select element.

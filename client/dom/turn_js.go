@@ -68,3 +68,20 @@ func (e Event) Within(selector string) (Element, bool) {
 	found := target.Call("closest", selector)
 	return Element{found}, found.Truthy()
 }
+
+// PassOneGesture lets only the user's first click, tap or key reach the document's own listeners.
+// A page with sound calls it: oto wakes the sound device on each of these events, and logs an error
+// if a second comes before the device is awake, as a tap's mouseup does. Listen on [Root] instead.
+func PassOneGesture() {
+	passed := false
+	for _, name := range []string{"touchend", "mouseup", "keyup"} {
+		Root().On(name, func(event Event) {
+			activation := js.Global().Get("navigator").Get("userActivation")
+			if passed || activation.Truthy() && !activation.Get("isActive").Bool() {
+				event.Call("stopPropagation")
+				return
+			}
+			passed = true
+		})
+	}
+}

@@ -1,0 +1,96 @@
+package theatre
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay"
+	"github.com/retick/retick/sim"
+)
+
+// maxMarks is more than a scrub bar has room for.
+const maxMarks = 2000
+
+// MarkKind is a kind of moment worth seeing.
+type MarkKind string
+
+// The kinds of mark.
+const (
+	Overtake MarkKind = "overtake"
+	Hit      MarkKind = "hit"
+	PitStop  MarkKind = "stop"
+)
+
+// Mark is a moment worth seeing.
+type Mark struct {
+	Kind  MarkKind
+	Tick  core.Tick
+	Racer int
+}
+
+// scout plays the replay once, ahead of the viewer, and leaves the keyframes that make seeking quick.
+type scout struct {
+	ahead *replay.Player
+	// end is the replay's length, or where it turned out to be unplayable.
+	end   core.Tick
+	marks []Mark
+	fault error
+}
+
+func (s *scout) explore(ticks int) {
+	match := s.ahead.Match()
+	for ; ticks > 0 && match.Tick() < s.end; ticks-- {
+		from := match.Tick()
+		err := s.ahead.Step()
+		s.fault = cmp.Or(s.fault, err)
+		if err != nil && !isMismatch(err) {
+			s.end = from
+			return
+		}
+		for _, event := range match.Events() {
+			if kind := markFor(event.Kind); kind != "" && len(s.marks) < maxMarks {
+				s.marks = append(s.marks, Mark{kind, event.Tick, int(event.Subject)})
+			}
+		}
+	}
+}
+
+func markFor(kind core.EventKind) MarkKind {
+	switch kind {
+	case sim.EventOvertake:
+		return Overtake
+	case sim.EventSpin, sim.EventRetire, sim.EventTyreStack:
+		return Hit
+	case sim.EventPitStop:
+		return PitStop
+	default:
+		return ""
+	}
+}
+
+// Length returns the number of ticks that can be played.
+func (s *scout) Length() core.Tick { return s.end }
+
+// Marks returns the marks found so far, in order.
+func (s *scout) Marks() []Mark { return s.marks }
+
+// Explored reports whether the whole replay has been rerun.
+func (s *scout) Explored() bool { return s.ahead.Match().Tick() >= s.end }
+
+// Fault returns what [replay.Verify] would, as soon as it is known.
+func (s *scout) Fault() error {
+	if s.fault == nil && s.Explored() {
+		return s.ahead.Replay().CheckComplete()
+	}
+	return s.fault
+}
+
+// Verdict says in a sentence how far a replay without a Fault has been verified.
+func (s *scout) Verdict() string {
+	checksums := s.ahead.Replay().Checksums
+	if !s.Explored() {
+		return fmt.Sprintf("Verifying: %d of %d checksums match so far", s.ahead.Match().Tick()/core.ChecksumInterval+1, len(checksums))
+	}
+	return fmt.Sprintf("Verified: all %d checksums match, ending on %016x", len(checksums), checksums[len(checksums)-1].Sum)
+}
