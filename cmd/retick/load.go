@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +15,7 @@ import (
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/load"
+	"github.com/retick/retick/transport/native"
 )
 
 func loadCommand() *cobra.Command {
@@ -48,8 +48,7 @@ func loadCommand() *cobra.Command {
 		if err := checkLoad(config, duration); err != nil {
 			return cli.Usage(err)
 		}
-		// quic-go's advice on UDP buffers is for bulk transfers.
-		_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
+		native.TuneForSmallPackets()
 		ctx, cancel := context.WithTimeout(cmd.Context(), duration)
 		defer cancel()
 		finish := showTimeLeft(ctx, duration)

@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +15,7 @@ import (
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/server"
 )
@@ -58,8 +58,7 @@ func serve(cmd *cobra.Command, game Config, flags *serveFlags) (err error) {
 	if err != nil {
 		return cli.Usage(err)
 	}
-	// quic-go's advice on UDP buffers is for bulk transfers, and would greet every player who runs a server.
-	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
+	native.TuneForSmallPackets()
 	defer func() {
 		if config.Store != nil {
 			err = errors.Join(err, config.Store.Close())

@@ -55,6 +55,7 @@ func TestCapacity(t *testing.T) {
 	if *capacity == "" {
 		t.Skip("this measures, so it wants a quiet machine: run it with -capacity 10,20,40")
 	}
+	native.TuneForSmallPackets()
 	fmt.Println("| Rooms | Players | CPU, ms a second | Echo | Ratio | Memory, KB | Echo | Ticks sealed | Within a tick | p99 lateness under |")
 	fmt.Println("|---|---|---|---|---|---|---|---|---|---|")
 	for size := range strings.SplitSeq(*capacity, ",") {
@@ -101,8 +102,9 @@ func lateness(moved map[string]float64, ticks float64) (onTime, p99 float64) {
 	return onTime, p99
 }
 
-// serveEcho is the least that a webtransport-go server can do.
+// serveEcho is the least that a webtransport-go server can do, with the same tuning.
 func serveEcho() error {
+	native.TuneForSmallPackets()
 	certificate, err := native.SelfSigned(time.Now(), time.Now().Add(time.Hour), "localhost")
 	if err != nil {
 		return err

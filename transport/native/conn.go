@@ -55,7 +55,9 @@ type Conn struct {
 	limits         *Limits
 	packets, bytes *rate.Limiter
 
-	heard    atomic.Bool
+	// While datagrams flow both ways there is no need to ping.
+	heard, sentDatagram atomic.Bool
+
 	done     chan struct{}
 	stopOnce sync.Once
 
@@ -112,6 +114,7 @@ func (c *Conn) SendDatagram(data []byte) {
 	}
 	c.unsent = link.AppendFrame(c.unsent, link.Datagram, data)
 	c.unsentCount++
+	c.sentDatagram.Store(true)
 	signal(c.wakeDatagrams)
 }
 
@@ -176,21 +179,25 @@ func (c *Conn) stop(reason error) {
 
 // checkHealth pings from a server, and gives up on a peer that is silent or slow to close.
 func (c *Conn) checkHealth() {
-	patience := link.SilentIntervals * link.PingInterval
+	patience, next := link.SilentIntervals*link.PingInterval, link.PingInterval
+	heard, sent := c.heard.Swap(false), c.sentDatagram.Swap(false)
 	if c.limits != nil {
-		patience = c.limits.Silence
-		_ = c.queue(link.Ping, nil) // A backlog shows up as silence.
+		// On one beat, all of a server's connections cost it one wake-up.
+		patience, next = c.limits.Silence, time.Until(time.Now().Truncate(next).Add(next))
+		if !heard || !sent {
+			_ = c.queue(link.Ping, nil) // A backlog shows up as silence.
+		}
 	}
 	c.mu.Lock()
 	c.silentFor += link.PingInterval
 	if c.closing {
 		patience = link.Linger
-	} else if c.heard.Swap(false) {
+	} else if heard {
 		c.silentFor = 0
 	}
 	healthy := c.silentFor < patience
 	if healthy {
-		c.watchdog.Reset(link.PingInterval)
+		c.watchdog.Reset(next)
 	}
 	c.mu.Unlock()
 	if !healthy {

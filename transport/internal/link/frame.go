@@ -22,7 +22,7 @@ type FrameType byte
 
 // The types of frame.
 const (
-	// Ping goes from the server every PingInterval. It has no payload.
+	// Ping goes from the server after a PingInterval in which either end was quiet. It has no payload.
 	Ping FrameType = iota
 	// Pong answers a Ping, and opens a client's stream. Because it needs no
 	// timer, a hidden tab still sends it.
