@@ -181,6 +181,19 @@ func greetingSession(spec core.Spec) *rollback.Session {
 	return session
 }
 
+func TestSnapshotFromLongAgoDoesNotMakeASessionPredictWithoutEnd(t *testing.T) {
+	d := newTestDirect(2, rollback.Rollback)
+	old := d.admit()
+	d.run(1000)
+	var sync packet.Sync
+	check(sync.Parse(old))
+	sync.Seats = 1
+	session := d.sessions[0]
+	check(session.Receive(d.now, sync.Append(nil)))
+	must(session.Advance(d.now + tick))
+	expectBetween(t, "the prediction", session.Stats().Prediction, 0, 60)
+}
+
 func TestBadSnapshotIsAnError(t *testing.T) {
 	d := newTestDirect(2, rollback.Rollback)
 	d.run(70)

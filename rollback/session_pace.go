@@ -89,7 +89,7 @@ func (s *Session) lead() core.Tick {
 	if inputEnd < s.frames.end {
 		wanted, inputEnd = s.frames.end, max(inputEnd, s.inputs.next)
 	}
-	p.shown = max(p.shown, min(wanted, limit))
+	p.shown = min(max(p.shown, wanted), limit)
 	return inputEnd
 }
 
