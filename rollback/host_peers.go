@@ -41,11 +41,11 @@ type peer struct {
 	// session fell behind are void, because their ticks are too old to expand.
 	generation uint8
 	// unheard counts the syncs since the newest generation that an uplink has named.
-	unheard uint8
-	seatsAt    [packet.Generations]Seats
-	valid      [packet.Generations]bool
-	syncDue    bool
-	syncedAt   span
+	unheard  uint8
+	seatsAt  [packet.Generations]Seats
+	valid    [packet.Generations]bool
+	syncDue  bool
+	syncedAt span
 
 	// acked is the first frame that it lacks. streamed and datagrammed are the first not yet sent in those ways.
 	acked, streamed, datagrammed core.Tick

@@ -230,7 +230,7 @@ func (s *Session) Advance(now time.Duration) (*Output, error) {
 		return nil, s.failure
 	}
 	s.beginOutput()
-	if s.watch.advance(now) {
+	if s.watch.advance(now); s.watch.froze {
 		s.link.forgetClock()
 	} else {
 		s.link.noteCadence(s.watch.elapsed)

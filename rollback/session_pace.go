@@ -120,7 +120,8 @@ func (s *Session) follow() core.Tick {
 		position = end
 	}
 	p.position, p.shown = position, max(p.shown, min(position.floor()+1, s.frames.end))
-	if !s.running {
+	// A process that only wakes now and then gives no inputs, or a lockstep host would keep waiting for it.
+	if !s.running || s.watch.froze {
 		return s.inputs.next
 	}
 	return position.floor() + 1 + p.wantedDelay

@@ -120,6 +120,21 @@ func TestVerySlowDeviceStaysPresent(t *testing.T) {
 	})
 }
 
+// A browser may run a hidden tab once a second, rather than not at all.
+func TestThrottledTabIsAwayAndHoldsNobodyUp(t *testing.T) {
+	bothModes(t, func(t *testing.T, mode rollback.Mode) {
+		tb := fullTable(t, 2, mode, ordinary)
+		tb.members[0].FrameTime = time.Second
+		tb.run(3 * time.Second)
+		from := tb.tick()
+		tb.run(20 * time.Second)
+		expectBetween(t, "the ticks sealed in 20 s", tb.tick()-from, 1199, 1201)
+		tb.members[0].FrameTime = tick
+		tb.untilPresent(2*time.Second, 0)
+		tb.agree()
+	})
+}
+
 func TestStatsDescribeTheLink(t *testing.T) {
 	tb := fullTable(t, 2, rollback.Rollback, netsim.Conditions{Latency: 80 * ms, Jitter: 15 * ms})
 	m := tb.members[0]

@@ -46,6 +46,8 @@ type stopwatch struct {
 	now, elapsed span
 	last         time.Duration
 	started      bool
+	// froze is set if the last advance left some time out.
+	froze bool
 }
 
 func newStopwatch(tickRate int) stopwatch {
@@ -60,8 +62,8 @@ func (w *stopwatch) ticks(d time.Duration) core.Tick { return w.span(d).ceil() }
 
 func (w *stopwatch) duration(s span) time.Duration { return time.Duration((s + w.rate - 1) / w.rate) }
 
-// advance moves to the caller's time. It reports whether some time was left out.
-func (w *stopwatch) advance(now time.Duration) (froze bool) {
+// advance moves to the caller's time.
+func (w *stopwatch) advance(now time.Duration) {
 	if !w.started {
 		w.started, w.last = true, now
 	}
@@ -69,7 +71,7 @@ func (w *stopwatch) advance(now time.Duration) (froze bool) {
 	w.last += gap
 	w.elapsed = w.span(min(gap, w.maxPause))
 	w.now += w.elapsed
-	return gap > w.maxPause
+	w.froze = gap > w.maxPause
 }
 
 // at converts the time of an arrival, which may lie on either side of the last advance.
