@@ -1,0 +1,35 @@
+package render
+
+import (
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+// Batch is the triangles of one draw call. Its colours are multiplied by their opacity.
+type Batch struct {
+	Vertices []ebiten.Vertex
+	Indices  []uint32
+}
+
+// Reset empties the batch and keeps its memory.
+func (b *Batch) Reset() { b.Vertices, b.Indices = b.Vertices[:0], b.Indices[:0] }
+
+// Fan adds a convex polygon of n corners, and returns them for the caller to fill in.
+func (b *Batch) Fan(n int) []ebiten.Vertex {
+	first, at := len(b.Vertices), len(b.Indices)
+	if first+n > cap(b.Vertices) || at+3*n > cap(b.Indices) {
+		b.grow(n)
+	}
+	b.Vertices, b.Indices = b.Vertices[:first+n], b.Indices[:at+3*(n-2)]
+	indices, hub := b.Indices[at:], uint32(first)
+	for corner := hub + 1; len(indices) >= 3; corner++ {
+		indices[0], indices[1], indices[2] = hub, corner, corner+1
+		indices = indices[3:]
+	}
+	return b.Vertices[first:]
+}
+
+func (b *Batch) grow(n int) {
+	room := 2*(len(b.Vertices)+n) + 4096
+	b.Vertices = append(make([]ebiten.Vertex, 0, room), b.Vertices...)
+	b.Indices = append(make([]uint32, 0, 3*room), b.Indices...)
+}

@@ -1,0 +1,149 @@
+package render
+
+import (
+	"github.com/retick/retick/client/view/internal/geom"
+	"github.com/retick/retick/client/view/internal/mesh"
+)
+
+// Ground sorts by its farthest corner, so whatever rests on it is painted later. Things on the
+// ground sort by their middles, brought nearer by a lead that covers their own size.
+const (
+	// MarkLead is for marks on the ground, of up to twice this length.
+	MarkLead = 0.8
+	// ShadowLead is for the shadows of things that move.
+	ShadowLead = 2.7
+	// BodyLead is for racers, items and particles. They share it, so they sort truly among themselves.
+	BodyLead = 3
+)
+
+// Light is the weather's part in a frame.
+type Light struct {
+	// Sun is the unit direction to the sun.
+	Sun geom.Vec
+	// Direct is the sun's light; Above and Below are the sky's and the ground's.
+	Direct, Above, Below geom.Colour
+	Haze                 geom.Colour
+	// Reach is the distance at which haze hides everything.
+	Reach   float32
+	Wetness float32
+}
+
+// Model is a mesh in a place.
+type Model struct {
+	Mesh    *mesh.Mesh
+	Frame   geom.Frame
+	Palette *mesh.Palette
+	// Parts fill the mesh's sockets. One without a mesh leaves its socket empty.
+	Parts []Part
+	// Gloom takes the light away, from 0 in the open to 1 in the dark.
+	Gloom float32
+	// Clear makes the model see-through, from 0 to 1.
+	Clear float32
+	// Looming thins the haze, from 0 to 1, so that a landmark shows from afar.
+	Looming float32
+}
+
+// Part is a moving part of a model, placed in the world.
+type Part struct {
+	Mesh  *mesh.Mesh
+	Frame geom.Frame
+}
+
+// sprite is a lone unlit polygon.
+type sprite struct {
+	first, end int
+	colour     geom.Colour
+}
+
+// entry is a model, or the sprite with an index if there is none.
+type entry struct {
+	model  *Model
+	sprite int
+}
+
+// Scene gathers what one camera sees, and paints it. Its memory is reused from frame to frame.
+type Scene struct {
+	Lens
+	Light Light
+	// Detail scales how far away small things are still drawn. 1 is all of them.
+	Detail float32
+
+	out     *Batch
+	entries []entry
+	order   sorter
+	moving  [512]Model
+	moved   int
+	sprites []sprite
+	corners []geom.Vec
+
+	runs    [][]mesh.Face
+	face    [maxCorners]geom.Vec
+	clipped []geom.Vec
+}
+
+// Begin starts a picture that will be added to a batch.
+func (s *Scene) Begin(lens Lens, out *Batch) {
+	s.Lens, s.out = lens, out
+	s.entries, s.sprites, s.corners, s.moved = s.entries[:0], s.sprites[:0], s.corners[:0], 0
+	s.order.reset()
+}
+
+// Add queues a model, which must not change until Paint, at a sorting distance.
+func (s *Scene) Add(m *Model, distance float32) {
+	s.order.add(distance)
+	s.entries = append(s.entries, entry{model: m})
+}
+
+// Place queues a copy of a model if it is in view. It sorts by its origin, less a lead.
+func (s *Scene) Place(m *Model, lead float32) {
+	if s.moved == len(s.moving) || !s.Sees(m.Frame.Point(m.Mesh.Centre), m.Mesh.Radius*m.Frame.Up.Len()) {
+		return
+	}
+	s.moving[s.moved] = *m
+	s.Add(&s.moving[s.moved], s.Origin.To(m.Frame.Origin)-lead)
+	s.moved++
+}
+
+// Polygon queues an unlit convex polygon that is seen from both sides. It sorts by its middle, less a lead.
+func (s *Scene) Polygon(colour geom.Colour, lead float32, points ...geom.Vec) {
+	middle := points[0].Lerp(points[len(points)/2], 0.5)
+	if !s.Sees(middle, middle.To(points[0])+middle.To(points[1])) {
+		return
+	}
+	s.order.add(s.Origin.To(middle) - lead)
+	s.entries = append(s.entries, entry{sprite: len(s.sprites)})
+	s.sprites = append(s.sprites, sprite{len(s.corners), len(s.corners) + len(points), colour})
+	s.corners = append(s.corners, points...)
+}
+
+// Disc queues an eight-sided patch around a centre, from two half axes.
+func (s *Scene) Disc(colour geom.Colour, lead float32, centre, u, v geom.Vec) {
+	const k = 0.48
+	a, b, c, d := u.Along(v, k), v.Along(u, k), v.Along(u, -k), v.Scale(k).Sub(u)
+	s.Polygon(colour, lead, centre.Add(a), centre.Add(b), centre.Add(c), centre.Add(d),
+		centre.Sub(a), centre.Sub(b), centre.Sub(c), centre.Sub(d))
+}
+
+// Streak queues a thin diamond between two points, turned to face the eye.
+func (s *Scene) Streak(colour geom.Colour, lead float32, from, to geom.Vec, width float32) {
+	side := to.Sub(from).Cross(from.Sub(s.Origin)).Unit().Scale(width / 2)
+	waist := from.Lerp(to, 0.3)
+	s.Polygon(colour, lead, from, waist.Add(side), to, waist.Sub(side))
+}
+
+// Paint adds everything queued to the batch, farthest first.
+func (s *Scene) Paint() {
+	for _, key := range s.order.sorted() {
+		e := &s.entries[uint32(key)]
+		if e.model != nil {
+			s.PaintModel(e.model)
+			continue
+		}
+		sp := &s.sprites[e.sprite]
+		points := s.corners[sp.first:sp.end]
+		for i, p := range points {
+			points[i] = s.Resolve(p.Sub(s.Origin))
+		}
+		s.fill(points, sp.colour, 1/s.Light.Reach)
+	}
+}

@@ -1,0 +1,184 @@
+package world
+
+import (
+	"math"
+
+	"github.com/retick/retick/client/view/internal/geom"
+	"github.com/retick/retick/client/view/internal/mesh"
+	"github.com/retick/retick/client/view/internal/render"
+	"github.com/retick/retick/client/view/internal/scenery"
+	"github.com/retick/retick/client/view/internal/terrain"
+	"github.com/retick/retick/client/view/internal/theme"
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/track"
+)
+
+// site is a world while it is being built.
+type site struct {
+	*World
+	teams   []geom.Colour
+	sun     geom.Vec
+	b       *mesh.Builder
+	dice    geom.Dice
+	spans   []span
+	blocks  []block
+	waters  []plot
+	land    *terrain.Surface
+	plots   atlas[plot]
+	shadows atlas[shadow]
+	models  map[modelKey]scenery.Model
+}
+
+// span is a slice of road between two sections: the unit in which road, walls and roofs are built.
+type span struct {
+	from, to *Section
+	index    int
+	// start and length are progress.
+	start, length float32
+}
+
+// at is the point a share of the way along the span, at an offset.
+func (sp *span) at(share, offset float32) geom.Vec {
+	return sp.from.At(offset).Lerp(sp.to.At(offset), share)
+}
+
+// block is a run of sections in a circle, so that a search can skip them together.
+type block struct {
+	centre   geom.Vec
+	radius   float32
+	sections []Section
+}
+
+func newSite(w *World, teams []geom.Colour) *site {
+	s := &site{
+		World: w, teams: teams, sun: w.Theme.Light(0).Sun, b: mesh.New(), land: terrain.New(),
+		plots: atlas[plot]{}, shadows: atlas[shadow]{}, models: map[modelKey]scenery.Model{},
+	}
+	for i := 0; i < len(w.Sections); {
+		step := 1
+		if i%2 == 0 && i+2 <= len(w.Sections) && plain(w.Section(i), w.Section(i+1), w.Section(i+2)) {
+			step = 2
+		}
+		s.spans = append(s.spans, span{w.Section(i), w.Section(i + step), i, float32(i) * spacing, float32(step) * spacing})
+		i += step
+	}
+	const blockSections = 32
+	for i := 0; i < len(w.Sections); i += blockSections {
+		b := block{sections: w.Sections[i:min(i+blockSections, len(w.Sections))]}
+		b.centre = b.sections[len(b.sections)/2].Centre
+		for j := range b.sections {
+			edges := b.sections[j].Edges
+			b.radius = max(b.radius, b.centre.To(b.sections[j].Centre)+Float(max(edges[0].Wall, edges[1].Wall))+spacing)
+		}
+		s.blocks = append(s.blocks, b)
+	}
+	return s
+}
+
+// plain reports whether a section differs so little from its neighbours that it can be left out.
+func plain(before, s, after *Section) bool {
+	for _, side := range sides {
+		a, b, c := before.Edges[side], s.Edges[side], after.Edges[side]
+		if (a.Wall+c.Wall-2*b.Wall).Abs() > fixed.One/4 || a.Runoff != b.Runoff || (a.Kerb > a.Road) != (b.Kerb > b.Road) {
+			return false
+		}
+	}
+	return before.Flags == s.Flags && s.Curvature.Abs() < fixed.One/28
+}
+
+// nearest finds the section whose walls are closest to a point, seen from above, and how far outside them the point is.
+// It passes over sections with any of the flags in skip.
+func (s *site) nearest(p geom.Vec, skip track.Flags) (clearance float32, section *Section) {
+	clearance, section = math.MaxFloat32, &s.Sections[0]
+	search := func(b *block) {
+		for i := range b.sections {
+			if sec := &b.sections[i]; sec.Flags&skip == 0 {
+				if d := sec.clearance(p); d < clearance {
+					clearance, section = d, sec
+				}
+			}
+		}
+	}
+	gap := func(b *block) float32 { return p.Sub(b.centre).Level().Len() - b.radius }
+	likely, least := &s.blocks[0], float32(math.MaxFloat32)
+	for i := range s.blocks {
+		if d := gap(&s.blocks[i]); d < least {
+			likely, least = &s.blocks[i], d
+		}
+	}
+	search(likely)
+	for i := range s.blocks {
+		if b := &s.blocks[i]; b != likely && gap(b) < clearance {
+			search(b)
+		}
+	}
+	return clearance, section
+}
+
+// clearance is how far a point is from the section's share of the road, walls included.
+func (s *Section) clearance(p geom.Vec) float32 {
+	d := p.Sub(s.Centre)
+	offset := d.Dot(s.Across)
+	held := geom.Clamp(offset, s.WallAt(track.Right, wallThickness*0.9), s.WallAt(track.Left, wallThickness*0.9))
+	reach := 0.55 * spacing * geom.Clamp(1-Float(s.Curvature)*held, 0.1, 10)
+	along := d.Dot(s.Ahead)
+	return geom.V(along-geom.Clamp(along, -reach, reach), offset-held, 0).Len()
+}
+
+// plot is a rectangle of ground.
+type plot struct {
+	geom.Frame
+	halfLength, halfWidth float32
+}
+
+// depth is how far inside the plot a point is, and negative outside.
+func (p *plot) depth(point geom.Vec) float32 {
+	local := p.Resolve(point.Sub(p.Origin))
+	return min(p.halfLength-geom.Abs(local.X), p.halfWidth-geom.Abs(local.Y))
+}
+
+// atlas finds things by the squares of ground that they touch.
+type atlas[T any] map[[2]int][]*T
+
+func squares(centre geom.Vec, radius float32, visit func(square [2]int)) {
+	const size = 24
+	for x := geom.Floor((centre.X - radius) / size); x <= geom.Floor((centre.X+radius)/size); x++ {
+		for y := geom.Floor((centre.Y - radius) / size); y <= geom.Floor((centre.Y+radius)/size); y++ {
+			visit([2]int{x, y})
+		}
+	}
+}
+
+func (a atlas[T]) add(thing *T, centre geom.Vec, radius float32) {
+	squares(centre, radius, func(square [2]int) { a[square] = append(a[square], thing) })
+}
+
+// near visits what may be within a radius, perhaps more than once.
+func (a atlas[T]) near(centre geom.Vec, radius float32, visit func(*T)) {
+	squares(centre, radius, func(square [2]int) {
+		for _, thing := range a[square] {
+			visit(thing)
+		}
+	})
+}
+
+// fix files a mesh that is already in its place, sorted by its middle less a lead.
+func (s *site) fix(m *mesh.Mesh, lead float32) *piece {
+	return s.add(&piece{
+		Model: render.Model{Frame: geom.At(geom.Vec{})}, meshes: scenery.Model{Near: m, Far: m},
+		fine: groundDetail, reach: always, anchors: []geom.Vec{m.Centre}, lead: lead,
+	})
+}
+
+// lay files ground, which sorts by the farthest of its corners.
+func (s *site) lay(near, far *mesh.Mesh, lead float32, corners ...geom.Vec) *piece {
+	p := s.fix(near, lead)
+	p.meshes.Far, p.anchors = far, corners
+	return p
+}
+
+const (
+	// groundDetail is how far away markings and shadows are drawn.
+	groundDetail = 150
+	landReach    = theme.Reach + 60
+)

@@ -1,0 +1,212 @@
+// Package world builds everything about a track that is not a racer or an item, and draws the part in sight.
+package world
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/retick/retick/client/view/internal/geom"
+	"github.com/retick/retick/client/view/internal/mesh"
+	"github.com/retick/retick/client/view/internal/render"
+	"github.com/retick/retick/client/view/internal/scenery"
+	"github.com/retick/retick/client/view/internal/theme"
+	"github.com/retick/retick/sim/track"
+)
+
+const (
+	cellSize = 48
+	// outsideLag pushes back whatever is outside the walls, so that it is painted before the wall in front of it.
+	outsideLag = 3
+)
+
+// The colours that change while a race runs.
+const (
+	shadowSlot mesh.Slot = 1 + iota
+	rippleSlot
+	_
+	chaseSlot
+	_
+	_
+	lightSlot
+)
+
+// piece is a part of the world that sorts as one.
+type piece struct {
+	render.Model
+	meshes scenery.Model
+	centre geom.Vec
+	radius float32
+	// Beyond fine the far mesh is drawn, and beyond reach nothing.
+	fine, reach float32
+
+	// A piece sorts by the farthest of its anchors, less its lead.
+	anchors []geom.Vec
+	lead    float32
+	// roof marks what an overhead camera looks through.
+	roof bool
+	// animate, if set, poses the model for a time in seconds.
+	animate func(m *render.Model, seconds float32)
+}
+
+// cell holds the pieces whose centres are in one square, those seen from farthest first.
+type cell struct {
+	centre geom.Vec
+	radius float32
+	pieces []*piece
+}
+
+// World is a track, ready to draw.
+type World struct {
+	*Course
+	Theme *theme.Theme
+
+	palette mesh.Palette
+	sky     sky
+	// landmarks are too big or too mobile for a cell.
+	landmarks     []*piece
+	corner        geom.Vec
+	columns, rows int
+	cells         []*cell
+	seconds       float32
+}
+
+// New builds a track's world. Teams gives the colour of each pit garage.
+func New(t *track.Track, teams []geom.Colour) *World {
+	w := &World{Course: newCourse(t), Theme: theme.Of(t.Theme)}
+	margin := geom.V(landReach+2*cellSize, landReach+2*cellSize, 0)
+	w.corner = Point(t.Min, 0).Sub(margin)
+	extent := Point(t.Max, 0).Add(margin).Sub(w.corner)
+	w.columns, w.rows = int(extent.X/cellSize)+1, int(extent.Y/cellSize)+1
+	w.cells = make([]*cell, w.columns*w.rows)
+
+	s := newSite(w, teams)
+	s.shapeLand()
+	s.placeProps()
+	s.buildGantries()
+	s.buildWalls()
+	s.buildCovers()
+	s.lineRoad()
+	s.scatter()
+	// The ground comes last, because it takes the shadows of everything else.
+	s.buildRoad()
+	s.buildLand()
+	w.sky = newSky(w.Theme, s.seaward())
+
+	for _, c := range w.cells {
+		if c != nil {
+			c.seal()
+		}
+	}
+	return w
+}
+
+// add files a piece whose meshes and frame are set.
+func (w *World) add(p *piece) *piece {
+	p.Palette = &w.palette
+	if p.radius == 0 {
+		p.centre, p.radius = p.Frame.Point(p.meshes.Near.Centre), p.meshes.Near.Radius*p.Frame.Up.Len()
+	}
+	if p.Looming > 0 {
+		w.landmarks = append(w.landmarks, p)
+		return p
+	}
+	column, row := w.cellAt(p.centre)
+	c := &w.cells[row*w.columns+column]
+	if *c == nil {
+		*c = &cell{}
+	}
+	(*c).pieces = append((*c).pieces, p)
+	return p
+}
+
+func (w *World) cellAt(p geom.Vec) (column, row int) {
+	p = p.Sub(w.corner).Scale(1.0 / cellSize)
+	return min(max(int(p.X), 0), w.columns-1), min(max(int(p.Y), 0), w.rows-1)
+}
+
+func (c *cell) seal() {
+	slices.SortStableFunc(c.pieces, func(a, b *piece) int { return cmp.Compare(b.reach, a.reach) })
+	for _, p := range c.pieces {
+		c.centre = c.centre.Along(p.centre, 1/float32(len(c.pieces)))
+	}
+	for _, p := range c.pieces {
+		c.radius = max(c.radius, c.centre.To(p.centre)+p.radius)
+	}
+}
+
+// Pose sets the time, in seconds, the weather and how many start lights are on. Green shows just after the start.
+func (w *World) Pose(seconds, wetness float32, lights int, green bool) {
+	w.seconds = seconds
+	w.palette[shadowSlot] = geom.RGB(0x101c48).Fade(0.3 - 0.22*wetness)
+	for i := range mesh.Slot(2) {
+		w.palette[rippleSlot+i] = geom.White.Shade(1 + 0.035*geom.Sin(seconds*1.3+2*float32(i)))
+	}
+	for i := range mesh.Slot(3) {
+		w.palette[chaseSlot+i] = geom.RGB(0xfff8b0).Mix(geom.Orange, geom.Fract(seconds*2-float32(i)/3))
+	}
+	for i := range mesh.Slot(5) {
+		switch {
+		case green:
+			w.palette[lightSlot+i] = geom.Green
+		case int(i) < lights:
+			w.palette[lightSlot+i] = geom.RGB(0xff2828)
+		default:
+			w.palette[lightSlot+i] = geom.RGB(0x3a3444)
+		}
+	}
+}
+
+// Draw paints the sky and queues the rest. Without roofs, tunnels and hangars are open to the sky.
+func (w *World) Draw(s *render.Scene, roofs bool) {
+	w.sky.paint(s, w.seconds)
+	for _, p := range w.landmarks {
+		w.queue(s, p)
+	}
+	reach := s.Light.Reach
+	span := geom.V(reach+cellSize, reach+cellSize, 0)
+	firstColumn, firstRow := w.cellAt(s.Origin.Sub(span))
+	lastColumn, lastRow := w.cellAt(s.Origin.Add(span))
+	for row := firstRow; row <= lastRow; row++ {
+		for _, c := range w.cells[row*w.columns+firstColumn : row*w.columns+lastColumn+1] {
+			if c == nil || !s.Sees(c.centre, c.radius) {
+				continue
+			}
+			nearest := s.Origin.To(c.centre) - c.radius
+			for _, p := range c.pieces {
+				if nearest > reach || nearest > p.reach*s.Detail {
+					break
+				}
+				if roofs || !p.roof {
+					w.queue(s, p)
+				}
+			}
+		}
+	}
+}
+
+// always is the reach of what is drawn as far as the haze allows, whatever the detail.
+const always = 1e6
+
+func (w *World) queue(s *render.Scene, p *piece) {
+	distance := s.Origin.To(p.centre)
+	reach := p.reach * s.Detail
+	if distance > reach || (distance-p.radius)*(1-p.Looming) > s.Light.Reach || !s.Sees(p.centre, p.radius) {
+		return
+	}
+	p.Mesh = p.meshes.Near
+	if distance > p.fine*s.Detail {
+		p.Mesh = p.meshes.Far
+	}
+	// Small things fade in, and do not pop.
+	p.Clear = geom.Ramp(distance, 0.88*reach, reach)
+	if p.animate != nil {
+		p.animate(&p.Model, w.seconds)
+	}
+	var farthest float32
+	for _, anchor := range p.anchors {
+		if d := s.Origin.To(anchor); d > farthest {
+			farthest = d
+		}
+	}
+	s.Add(&p.Model, farthest-p.lead)
+}
