@@ -43,7 +43,7 @@ type Race struct {
 
 // Join enters a room of the racing game. The config needs no Rules.
 func Join(config play.Config) *Race {
-	config.Rules = sim.Game.Rules
+	config.Rules, config.Session.Delay = sim.Game.Rules, rollback.AutoDelayUpTo(maxInputDelay)
 	return &Race{Client: play.Join(config)}
 }
 
@@ -106,9 +106,6 @@ func (r *Race) update(elapsed time.Duration) {
 		r.Match = nil
 		r.Shown()
 		return
-	}
-	if session.Stats().InputDelay > maxInputDelay {
-		_ = session.SetDelay(rollback.FixedDelay(maxInputDelay)) // It refuses only a delay beyond its window.
 	}
 	output := r.Client.Output()
 	r.Match, r.Fraction, r.Paused = session.Predicted(), session.Fraction(), r.Client.Paused()

@@ -1,0 +1,126 @@
+package pages
+
+import (
+	"slices"
+
+	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/stage"
+)
+
+func (a *app) bindKeys() {
+	dom.Root().On("keydown", func(event dom.Event) {
+		shortcut := event.Get("ctrlKey").Truthy() || event.Get("metaKey").Truthy() || event.Get("altKey").Truthy()
+		if _, inDialog := event.Within("dialog[open]"); shortcut || inDialog {
+			return
+		}
+		key := controls.Key(event.Get("code").String())
+		if a.page == racePage && a.pressInRace(key, event.Get("repeat").Truthy()) || a.page == theatrePage && a.pressInTheatre(key, event) {
+			event.PreventDefault()
+		}
+	})
+	dom.Root().On("keyup", func(event dom.Event) {
+		key := controls.Key(event.Get("code").String())
+		// macOS does not report keys that come up while Command is down.
+		if key == "MetaLeft" || key == "MetaRight" {
+			a.rig.Keyboard.ReleaseAll()
+		}
+		a.setKey(key, false)
+	})
+}
+
+// setKey first lets time pass, so that the change counts from now and not from the last frame.
+func (a *app) setKey(key controls.Key, down bool) {
+	a.advance()
+	a.rig.Keyboard.Set(key, down)
+	a.advance()
+}
+
+func (a *app) pressInRace(key controls.Key, repeat bool) bool {
+	switch {
+	case a.spectating() && (key == "ArrowLeft" || key == "ArrowRight"):
+		a.stage.FollowNext(&a.visit.Shot, stepFor(key == "ArrowRight"))
+	case controls.Drives(key) && !a.spectating():
+		a.touch.touched = false
+		a.setKey(key, true)
+	case repeat:
+		return false
+	case key == "Escape" || key == "KeyP":
+		a.openMenu()
+	case key == "KeyN":
+		a.settings.Stats = !a.settings.Stats
+		a.saveSettings()
+	default:
+		return a.pressViewKey(key)
+	}
+	return true
+}
+
+func (a *app) pressInTheatre(key controls.Key, event dom.Event) bool {
+	_, inList := event.Within("select")
+	_, onButton := event.Within("button")
+	switch {
+	case inList || onButton && key == "Space":
+		return false
+	case key == "Escape":
+		a.closeTheatre()
+	case key == "ArrowUp" || key == "ArrowDown":
+		a.stage.FollowNext(&a.screening.Shot, stepFor(key == "ArrowDown"))
+	default:
+		return a.screening.Press(key) || a.pressViewKey(key)
+	}
+	return true
+}
+
+func (a *app) pressViewKey(key controls.Key) bool {
+	switch key {
+	case "KeyC":
+		a.nextCamera()
+	case "KeyL":
+		a.settings.RacingLine = !a.settings.RacingLine
+		a.saveSettings()
+	default:
+		return false
+	}
+	return true
+}
+
+func stepFor(forward bool) int {
+	if forward {
+		return 1
+	}
+	return -1
+}
+
+func (a *app) pressGamepad(gamepad int, command stage.Command) {
+	driving := a.page == racePage && !a.covered
+	switch {
+	case command == stage.Menu && driving:
+		a.openMenu()
+	case command == stage.Menu && a.covered:
+		dom.Document().Find("dialog[open]").Close()
+	case command == stage.ChangeCamera && (a.page == racePage || a.page == theatrePage):
+		a.nextCamera()
+	case driving:
+		if a.spectating() && (command == stage.Previous || command == stage.Next) {
+			a.stage.FollowNext(&a.visit.Shot, stepFor(command == stage.Next))
+		}
+	case command == stage.Confirm:
+		if !a.inRoom() || !a.visit.isScreen() || !a.addDriver(controls.Device{Gamepad: true, Index: gamepad}) {
+			dom.Document().Get("activeElement").Call("click")
+		}
+	case command == stage.Previous || command == stage.Next:
+		a.moveFocus(stepFor(command == stage.Next))
+	}
+}
+
+// moveFocus does for a gamepad what the Tab key does.
+func (a *app) moveFocus(step int) {
+	scope := either(a.covered, "dialog[open]", "main")
+	stops := dom.Document().FindAll(scope + ` :is(button, [type="radio"], [type="checkbox"]):enabled`)
+	stops = slices.DeleteFunc(stops, func(e dom.Element) bool { return e.Call("getClientRects").Length() == 0 })
+	if len(stops) > 0 {
+		at := slices.IndexFunc(stops, func(e dom.Element) bool { return e.Equal(dom.Document().Get("activeElement")) })
+		stops[(max(at+step, -1)+len(stops))%len(stops)].Call("focus", map[string]any{"focusVisible": true})
+	}
+}

@@ -1,0 +1,88 @@
+package pages
+
+import (
+	"strings"
+
+	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/stage"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/transport/room/message"
+)
+
+func (a *app) bindRace() {
+	dom.ID("race-menu").OnClick(a.openMenu)
+	dom.ID("restart").OnClick(a.rematch)
+	dom.ID("next-camera").OnClick(a.nextCamera)
+	dom.ID("end-race").OnClick(func() { a.visit.Client.Stop() })
+	dom.ID("quit").OnClick(a.leave)
+	dom.ID("watch-previous").OnClick(func() { a.stage.FollowNext(&a.visit.Shot, -1) })
+	dom.ID("watch-next").OnClick(func() { a.stage.FollowNext(&a.visit.Shot, 1) })
+	dom.Window().On("blur", func(dom.Event) { a.letGo() })
+}
+
+func (a *app) openMenu() {
+	solo := a.visit.solo != nil
+	dom.ID("pause-heading").SetText(either(solo, "Paused", "The race goes on"))
+	dom.ID("restart").Show(solo)
+	dom.ID("end-race").Show(!solo && a.visit.Client.Leads())
+	dom.ID("pause").Open()
+	a.covered = true
+	a.rig.Keyboard.ReleaseAll()
+}
+
+// letGo is for when the page will not hear keys come up. A solo race waits for a player who has left the tab.
+func (a *app) letGo() {
+	a.rig.Keyboard.ReleaseAll()
+	if a.hidden && a.page == racePage && a.visit.solo != nil {
+		a.openMenu()
+	}
+}
+
+func (a *app) rematch() {
+	if solo := a.visit.solo; solo != nil {
+		a.startSolo(*solo)
+	} else {
+		a.visit.Client.Start()
+	}
+}
+
+func (a *app) spectating() bool { return a.page == racePage && len(a.visit.OwnRacers()) == 0 }
+
+func (a *app) nextCamera() {
+	if a.page == theatrePage || a.spectating() {
+		a.stage.NextCamera(len(stage.Cameras))
+		return
+	}
+	a.stage.NextCamera(stage.DrivingCameras)
+	a.settings.Camera = strings.ToLower(stage.Cameras[a.stage.CameraIndex()].Name)
+	a.saveSettings()
+}
+
+func (a *app) setMirrors() {
+	for i := range a.stage.Options.Mirrors {
+		a.stage.Options.Mirrors[i] = mirrors[a.settings.Mirror]
+	}
+}
+
+func (a *app) showRace() {
+	v := a.visit
+	watching := a.spectating() && v.Match != nil
+	dom.ID("spectating").Show(watching)
+	if watching {
+		dom.ID("watched").SetText(sim.RacerName(v.Match.Spec().Names, a.stage.Followed()))
+	}
+	var note string
+	switch {
+	case v.Match == nil:
+		note = "Joining the race…"
+	case !v.Client.Session().Started() && v.solo == nil:
+		note = "Waiting for every driver…"
+	case v.Client.View().Phase == message.PhaseSaving:
+		note = "Saving the replay…"
+	case watching && len(v.ownPlayers()) > 0:
+		note = "You have a seat in the next race."
+	}
+	dom.ID("race-note").SetText(note)
+	a.showTouch()
+	a.showStats()
+}

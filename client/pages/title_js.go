@@ -1,0 +1,31 @@
+package pages
+
+import (
+	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/pages/internal/route"
+	"github.com/retick/retick/client/scene"
+	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/room/roomcode"
+)
+
+func (a *app) bindTitle() {
+	dom.ID("race-solo").OnClick(func() {
+		a.startSolo(scene.Solo{Driver: a.driver(), Picks: a.settings.Race, Assets: a.ownTrack()})
+	})
+	dom.ID("create-room").OnClick(func() { a.join(route.Room{}) })
+	dom.ID("create-screen").OnClick(func() { a.join(route.Room{Role: message.RoleScreen}) })
+	dom.ID("join").On("submit", func(event dom.Event) {
+		event.PreventDefault()
+		code, err := roomcode.Parse(dom.ID("join-code").Text())
+		if err != nil {
+			a.complain("That is not a room code", err)
+			return
+		}
+		a.join(route.Room{Code: code})
+	})
+	for button, dialog := range map[string]string{
+		"show-settings": "settings", "pause-settings": "settings", "show-controls": "controls", "pause-controls": "controls",
+	} {
+		dom.ID(button).OnClick(dom.ID(dialog).Open)
+	}
+}

@@ -1,0 +1,131 @@
+// Package stage runs Ebitengine for the browser and the desktop alike: it draws a [scene.Shot]
+// each frame, and reads the gamepads.
+package stage
+
+import (
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/retick/retick/client/scene"
+	"github.com/retick/retick/client/sound"
+	"github.com/retick/retick/client/view"
+	"github.com/retick/retick/sim"
+)
+
+// saverFrameTime lets every second frame of a 60 Hz display through.
+const saverFrameTime = 28 * time.Millisecond
+
+// Stage shows one race after another.
+type Stage struct {
+	// Options apply from the next Draw, whatever the race.
+	Options view.Options
+	// Silent applies to races that are first drawn while it is set.
+	Silent bool
+	// Saver draws 30 frames a second at one pixel for each point.
+	Saver bool
+
+	view   *view.View
+	course *sim.Course
+}
+
+// Draw draws a shot, and marks it as shown. Without a match in it, the last picture stays.
+func (s *Stage) Draw(screen *ebiten.Image, shot *scene.Shot) error {
+	if shot.Match == nil {
+		return nil
+	}
+	if course := sim.CourseOf(shot.Match); course != s.course {
+		if err := s.open(shot); err != nil {
+			return err
+		}
+		s.course = course
+	}
+	s.view.Options = s.Options
+	s.view.Options.Paused = shot.Paused
+	if s.Saver {
+		s.view.Options.Scale = 1
+	}
+	if shot.Jumped {
+		s.view.Jump()
+	}
+	s.view.Show(sim.Game.State(shot.Match), int(shot.Match.Tick()), shot.Rewound)
+	s.view.ShowGhost(shot.Ghost, shot.GhostRacer)
+	for _, event := range shot.Cancelled {
+		s.view.Cancel(event)
+	}
+	for _, event := range shot.Events {
+		s.view.Event(event)
+	}
+	s.view.Draw(screen, shot.Fraction)
+	shot.Shown()
+	return nil
+}
+
+func (s *Stage) open(shot *scene.Shot) error {
+	config := view.Config{Match: shot.Match}
+	if !s.Silent {
+		config.Speaker = sound.Open()
+	}
+	if s.view != nil {
+		s.view.Close()
+		sound.Open().Hush()
+	}
+	var err error
+	s.view, err = view.New(config)
+	return err
+}
+
+// Followed returns the racer on screen, whom a director may have chosen.
+func (s *Stage) Followed() int {
+	if s.Options.Camera == view.Director && s.view != nil {
+		return s.view.Followed(0)
+	}
+	return s.Options.Follow[0]
+}
+
+// Program is what a platform does in each frame.
+type Program interface {
+	// Update reads devices. Returning [ebiten.Termination] ends the run.
+	Update() error
+	// Draw lets time pass and calls [Stage.Draw].
+	Draw(screen *ebiten.Image) error
+}
+
+// Run runs a program until it fails or its window closes.
+func (s *Stage) Run(program Program, options *ebiten.RunGameOptions) error {
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	ebiten.SetScreenClearedEveryFrame(false)
+	return ebiten.RunGameWithOptions(&loop{stage: s, program: program}, options)
+}
+
+type loop struct {
+	stage   *Stage
+	program Program
+	drawnAt time.Time
+	err     error
+}
+
+func (l *loop) Update() error {
+	if l.err != nil {
+		return l.err
+	}
+	return l.program.Update()
+}
+
+func (l *loop) Draw(screen *ebiten.Image) {
+	if l.stage.Saver && time.Since(l.drawnAt) < saverFrameTime {
+		return
+	}
+	l.drawnAt = time.Now()
+	l.err = l.program.Draw(screen)
+}
+
+func (l *loop) Layout(width, height int) (int, int) {
+	scale := ebiten.Monitor().DeviceScaleFactor()
+	if l.stage.Saver {
+		scale = min(scale, 1)
+	}
+	pixels := func(points int) int { return max(int(math.Ceil(float64(points)*scale)), 1) }
+	return pixels(width), pixels(height)
+}

@@ -1,0 +1,14 @@
+package main
+
+import (
+	"log"
+
+	"github.com/retick/retick/client/pages"
+	"github.com/retick/retick/transport/browser"
+)
+
+func main() {
+	if err := pages.Run(browser.Dialer(browser.Options{})); err != nil {
+		log.Fatal(err)
+	}
+}

@@ -1,0 +1,141 @@
+//go:build !js
+
+package main
+
+import (
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/client/desktop"
+	"github.com/retick/retick/client/lobby"
+	"github.com/retick/retick/client/lobby/picks"
+	"github.com/retick/retick/client/scene"
+	"github.com/retick/retick/cmd/internal/cli"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/track"
+	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/room/message"
+)
+
+type raceFlags struct {
+	picks                      picks.Race
+	seed                       uint64
+	name, server, room, output string
+	watch                      bool
+}
+
+func (f *raceFlags) declare(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.name, "name", "", "your name")
+	flags.StringVar(&f.server, "server", "", "race online at this `URL`, in a new room unless --room names one")
+	flags.StringVar(&f.room, "room", "", "join the room with this `CODE`")
+	flags.BoolVar(&f.watch, "watch", false, "join the room as a spectator")
+	flags.StringVar(&f.picks.Track, "track", "", "a built-in track's `ID`, or a "+track.Extension+" file")
+	flags.StringVar(&f.picks.Class, "class", "", "kart or circuit (default: the track's own)")
+	flags.IntVar(&f.picks.Laps, "laps", sim.DefaultLaps, "number of laps")
+	flags.StringVar(&f.picks.Bots, "bots", sim.DefaultSetup().Bots.String(), "basic, pro, ace or none")
+	flags.BoolVar(&f.picks.Tyres, "tyres", false, "tyres wear")
+	flags.BoolVar(&f.picks.Rain, "rain", false, "it starts to rain")
+	flags.BoolVar(&f.picks.Ghost, "ghost", false, "no contact between racers")
+	flags.BoolVar(&f.picks.FlyingStart, "flying", false, "a flying start")
+	flags.BoolVar(&f.picks.Reset, "reset", false, "a wrecked circuit car returns")
+	flags.BoolVar(&f.picks.Assist, "assist", true, "stability control for circuit cars")
+	flags.Uint64Var(&f.seed, "seed", 0, "the seed of a solo race (default: a fresh one)")
+	flags.StringVarP(&f.output, "output", "o", "", "write the replay of the last solo race to this `FILE`")
+	cmd.MarkFlagsMutuallyExclusive("server", "seed")
+	cmd.MarkFlagsMutuallyExclusive("server", "output")
+}
+
+func (f *raceFlags) run(cmd *cobra.Command) error {
+	switch {
+	case f.room != "" && f.server == "":
+		return cli.Usage(errors.New("--room needs --server"))
+	case f.watch && f.room == "":
+		return cli.Usage(errors.New("--watch needs --room"))
+	}
+	assets, err := f.assets()
+	if err != nil {
+		return err
+	}
+	if _, err := lobby.SetupOf(f.picks, assets); err != nil {
+		return cli.Usage(err)
+	}
+	race, err := f.start(cmd, assets)
+	if err != nil {
+		return err
+	}
+	server := strings.TrimRight(f.server, "/")
+	drive := desktop.Drive{
+		Race:   race,
+		Joined: func(code string) { cli.Printf(cmd, "Room %s: %s/r/%[1]s\n", cli.Text(code), server) },
+		Denied: func(err error) { cli.Complain(cmd, err) },
+		Finished: func(result *message.Result) error {
+			if err := printStandings(cmd, result); err != nil {
+				return err
+			}
+			if server != "" && result.Replay != "" {
+				cli.Printf(cmd, "Replay: %s/w/%s\n", server, cli.Text(result.Replay))
+			}
+			return f.save(cmd, race.Client)
+		},
+	}
+	return drive.Run(cmd.Context())
+}
+
+func (f *raceFlags) assets() (core.Assets, error) {
+	if !strings.HasSuffix(strings.ToLower(f.picks.Track), track.Extension) {
+		return nil, nil
+	}
+	data, err := os.ReadFile(f.picks.Track)
+	if err != nil {
+		return nil, err
+	}
+	_, err = track.Decode(data)
+	return core.Assets{data}, cli.InFile(f.picks.Track, err)
+}
+
+func (f *raceFlags) start(cmd *cobra.Command, assets core.Assets) (*scene.Race, error) {
+	if f.server == "" {
+		solo := scene.Solo{Driver: message.Entrant{Name: f.name}, Picks: f.picks, Assets: assets}
+		if cmd.Flags().Changed("seed") {
+			solo.Seed = &f.seed
+		}
+		return solo.Start()
+	}
+	config := play.Config{
+		Dial: native.Dialer(f.server, native.Options{}), Code: f.room, Name: f.name,
+		Picks: picks.Encode(f.picks), Assets: assets,
+	}
+	if f.watch {
+		config.Role = message.RoleSpectator
+	}
+	return scene.Join(config), nil
+}
+
+func (f *raceFlags) save(cmd *cobra.Command, client *play.Client) error {
+	if f.output == "" {
+		return nil
+	}
+	file, err := client.Replay()
+	if err != nil {
+		return err
+	}
+	return cli.WriteOutput(cmd, f.output, file)
+}
+
+func printStandings(cmd *cobra.Command, result *message.Result) error {
+	standings, err := picks.Decode[picks.Standings](result.Data)
+	for _, standing := range standings {
+		time := "-"
+		if standing.Finished {
+			time = sim.FormatTicks(standing.Ticks)
+		}
+		cli.Printf(cmd, "%2d  %9s  %s\n", standing.Place, time, cli.Text(standing.Name))
+	}
+	return err
+}
