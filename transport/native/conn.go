@@ -30,8 +30,8 @@ const (
 	burstSeconds = 5
 	// maxUnsentDatagrams is how many wait for a slow socket. Each repeats the last few, so older ones are stale.
 	maxUnsentDatagrams = 8
-	readBufferBytes    = 2 << 10
-	maxIdleBuffer      = 16 << 10
+	// Larger buffers are not kept: a server has thousands of them, and large messages are rare.
+	readBufferBytes, maxIdleBuffer = 1 << 10, 1 << 10
 )
 
 // socket is what a kind of connection provides.

@@ -13,6 +13,7 @@ import (
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/link"
 	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
 )
 
@@ -113,8 +114,7 @@ func (s *Server) serveWebTransport(w http.ResponseWriter, r *http.Request) {
 	s.play(w, r, s.webTransport.Accept)
 }
 
-// play hands a new connection to its room, and lasts as long as the connection.
-// It upgrades before it refuses, because a page cannot read a failed upgrade's reason.
+// play upgrades before it refuses, because a page cannot read a failed upgrade's reason.
 func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.ResponseWriter, *http.Request, native.Limits) (*native.Conn, error)) {
 	if !s.fromOurPages(r) {
 		s.refuseOrigin(w, r)
@@ -129,15 +129,25 @@ func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.
 		conn.Refuse(errRestarting)
 		return
 	}
-	defer s.busy.Done()
-	if err := s.attend(r, conn); err != nil {
-		conn.Refuse(refusalFor(err))
-	}
-	<-conn.Done()
+	// The request's goroutine ends, and its deep stack and its buffers with it.
+	go func(address netip.Prefix, code string) {
+		defer s.busy.Done()
+		if err := s.attend(conn, address, code); err != nil {
+			conn.Refuse(refusalFor(err))
+		}
+		<-conn.Done()
+	}(s.client(r), r.URL.Query().Get("room"))
 }
 
-func (s *Server) attend(r *http.Request, conn *native.Conn) (err error) {
-	address := s.client(r)
+// attend hands a connection to its room, and lasts until one of the two ends.
+func (s *Server) attend(conn *native.Conn, address netip.Prefix, code string) (err error) {
+	defer func() {
+		// A new room runs the game's lobby rules here, before it has a goroutine of its own.
+		if value := recover(); value != nil {
+			s.reportPanic(code, value)
+			err = &transport.Refusal{Cause: message.Failed, Message: "The game hit a fault."}
+		}
+	}()
 	if refusal := s.guard.joins.spend(address); refusal != nil {
 		return refusal
 	}
@@ -147,13 +157,11 @@ func (s *Server) attend(r *http.Request, conn *native.Conn) (err error) {
 	}
 	defer release()
 
-	// The request's own context means nothing once it has been upgraded.
-	ctx := context.WithoutCancel(r.Context())
 	var target *runner
-	if code := r.URL.Query().Get("room"); code == "" {
-		target, err = s.create(ctx, address)
+	if code == "" {
+		target, err = s.create(context.Background(), address)
 	} else {
-		target, err = s.lookUp(ctx, address, code)
+		target, err = s.lookUp(context.Background(), address, code)
 	}
 	if err != nil {
 		return err

@@ -33,13 +33,13 @@ func (s *Server) running(code string) *runner {
 }
 
 // create opens a new room, which counts against an address until it ends.
-func (s *Server) create(ctx context.Context, address netip.Prefix) (_ *runner, err error) {
+func (s *Server) create(ctx context.Context, address netip.Prefix) (made *runner, err error) {
 	release, refusal := s.guard.rooms.take(address)
 	if refusal != nil {
 		return nil, refusal
 	}
 	defer func() {
-		if err != nil {
+		if made == nil {
 			release()
 		}
 	}()
@@ -138,7 +138,7 @@ func (s *Server) restore(ctx context.Context, r *runner) error {
 	if err != nil && !damaged(err) && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
-	r.room, err = room.Restore(s.roomConfig(r.code), record, journal, time.Now())
+	r.room, err = s.rebuild(r.code, record, journal)
 	if errors.Is(err, room.ErrJournal) {
 		return s.setAside(ctx, r, r.journal, err)
 	}
@@ -146,6 +146,17 @@ func (s *Server) restore(ctx context.Context, r *runner) error {
 		return s.discard(ctx, r, err)
 	}
 	return nil
+}
+
+// rebuild keeps a record that makes the game's lobby rules panic from ending the server at every start.
+func (s *Server) rebuild(code string, record, journal []byte) (_ *room.Room, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			s.reportPanic(code, value)
+			err = errors.New("restoring it caused a panic")
+		}
+	}()
+	return room.Restore(s.roomConfig(code), record, journal, time.Now())
 }
 
 func (s *Server) readJournal(ctx context.Context, r *runner) ([]byte, error) {

@@ -65,7 +65,7 @@ func (s *Server) launch(r *runner) (*runner, error) {
 func (r *runner) retire() {
 	s := r.server
 	if value := recover(); value != nil {
-		s.report(r.code, &core.PanicError{Value: fmt.Sprint(value), Stack: debug.Stack()})
+		s.reportPanic(r.code, value)
 	}
 	s.mu.Lock()
 	if s.rooms[r.code] == r {
@@ -208,6 +208,10 @@ func (s *Server) checkSpace(ctx context.Context, limit int64) error {
 		return errStoreFull
 	}
 	return err
+}
+
+func (s *Server) reportPanic(code string, value any) {
+	s.report(code, &core.PanicError{Value: fmt.Sprint(value), Stack: debug.Stack()})
 }
 
 func (s *Server) report(code string, err error) {

@@ -22,7 +22,7 @@ func FuzzParser(f *testing.F) {
 			parser := Parser{MaxMessage: 300}
 			for piece := range slices.Chunk(data, size) {
 				if parser.Feed(piece, func(kind FrameType, payload []byte) error {
-					frames = append(frames, fmt.Sprint(kind, payload, CloseReason(payload)))
+					frames = append(frames, fmt.Sprintf("%d %x %v", kind, payload, CloseReason(payload)))
 					return nil
 				}) != nil {
 					return frames, true
