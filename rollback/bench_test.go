@@ -13,7 +13,8 @@ import (
 	"github.com/retick/retick/rollback/testgame"
 )
 
-var traceFile = flag.String("trace", "", "file of inputs for the benchmarks: eight seats of four bytes for each tick")
+// The name -trace is taken: go test would write an execution trace over the file.
+var traceFile = flag.String("inputs", "", "file of inputs for the benchmarks: eight seats of four bytes for each tick")
 
 const traceSeats, traceTicks = 8, 7200
 

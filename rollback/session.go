@@ -55,7 +55,7 @@ func (d Desync) String() string {
 		return fmt.Sprintf("desync at tick %d", d.Tick)
 	}
 	first := d.Fields[0]
-	return fmt.Sprintf("desync at tick %d in %d fields, first %s: here %s, host %s", d.Tick, len(d.Fields), first.Path, first.A, first.B)
+	return fmt.Sprintf("desync at tick %d: %s is %s here and %s on the host (field 1 of %d)", d.Tick, first.Path, first.A, first.B, len(d.Fields))
 }
 
 // Session is one connection's side of a match: that of some players, or of a spectator.

@@ -9,7 +9,7 @@ import (
 	"github.com/retick/retick/rollback/testgame"
 )
 
-// These figures are counts in virtual time, so they are the same on every machine. They use -trace if it is given.
+// These figures are counts in virtual time, so they are the same on every machine. They use -inputs if it is given.
 func figures(t *testing.T, players int, options soak.Options) []soak.Player {
 	t.Helper()
 	options.Trace = benchmarkTrace()
