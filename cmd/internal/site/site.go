@@ -1,0 +1,81 @@
+// Package site gathers the files that a game's server gives to browsers: the game's own pages, its programs compiled
+// to WebAssembly from its module, and a default page that loads them.
+package site
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"html"
+	"io"
+	"io/fs"
+	"maps"
+	"testing/fstest"
+)
+
+// ClientFile is the program that the default page loads.
+const ClientFile = "game.wasm"
+
+//go:embed page
+var defaultPage embed.FS
+
+// Options says what a site is made of.
+type Options struct {
+	// Title heads the default page.
+	Title string
+	// Pages, if set, are the game's own files. They replace default files of the same names. If ClientFile is among
+	// them they are a finished build, and nothing is compiled.
+	Pages fs.FS
+	// Programs maps file names to main packages: import paths, or folders relative to Dir.
+	Programs map[string]string
+	// Dir is the folder of the server's main package. If it is empty, Build finds that of the running program.
+	Dir string
+	// Notices is told of a slow build, and of source that is newer than the running program.
+	Notices io.Writer
+}
+
+// Build returns a site. Compiled programs are kept in the user's cache folder, and compiled again only when their
+// source has changed.
+func Build(ctx context.Context, options Options) (fs.FS, error) {
+	page, err := fs.Sub(defaultPage, "page")
+	if err != nil {
+		return nil, err
+	}
+	files := fstest.MapFS{}
+	if err := copyFiles(files, page); err != nil {
+		return nil, err
+	}
+	index := files["index.html"]
+	index.Data = bytes.ReplaceAll(index.Data, []byte("{{title}}"), []byte(html.EscapeString(options.Title)))
+
+	if options.Pages != nil {
+		if err := copyFiles(files, options.Pages); err != nil {
+			return nil, err
+		}
+	}
+	if files[ClientFile] != nil {
+		return files, nil
+	}
+	programs, err := compile(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(files, programs)
+	return files, nil
+}
+
+// copyFiles leaves out hidden files and folders, which a server never gives out.
+func copyFiles(to fstest.MapFS, from fs.FS) error {
+	return fs.WalkDir(from, ".", func(name string, entry fs.DirEntry, err error) error {
+		hidden := err == nil && name != "." && entry.Name()[0] == '.'
+		if hidden && entry.IsDir() {
+			return fs.SkipDir
+		}
+		if err != nil || hidden || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(from, name)
+		to[name] = &fstest.MapFile{Data: data}
+		return err
+	})
+}

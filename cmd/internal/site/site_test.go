@@ -1,0 +1,160 @@
+package site
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func program(text string) string { return "package main\nfunc main() { println(`" + text + "`) }\n" }
+
+// newModule makes a game with a client, and gives the test a cache of its own.
+func newModule(t *testing.T) Options {
+	dir := t.TempDir()
+	t.Setenv("GOCACHE", must(source{dir}.goCommand(t.Context(), nil, "env", "GOCACHE")))
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	write(t, filepath.Join(dir, "go.mod"), "module example.com/game\ngo 1.26\n")
+	write(t, filepath.Join(dir, "main.go"), program("server"))
+	write(t, filepath.Join(dir, "client", "main.go"), program("first words"))
+	return Options{Title: "Cat & <Mouse>", Dir: dir, Programs: map[string]string{ClientFile: "./client"}, Notices: io.Discard}
+}
+
+func TestAClientIsCompiledAgainOnlyWhenItChanges(t *testing.T) {
+	options := newModule(t)
+	cached := filepath.Join(must(source{options.Dir}.cacheDir()), ClientFile)
+	files := must(Build(t.Context(), options))
+	if err := fstest.TestFS(files, "index.html", "loader.js", "status.js", "status.css", "wasm_exec.js", ClientFile); err != nil {
+		t.Error(err)
+	}
+	client := must(fs.ReadFile(files, ClientFile))
+	if !bytes.HasPrefix(client, []byte("\x00asm")) || !bytes.Contains(client, []byte("first words")) || bytes.Contains(client, []byte(options.Dir)) {
+		t.Error("the client is not the program in WebAssembly, or it names its folder")
+	}
+	if page := string(must(fs.ReadFile(files, "index.html"))); !strings.Contains(page, "<title>Cat &amp; &lt;Mouse&gt;</title>") {
+		t.Errorf("the title is not text in %s", page)
+	}
+
+	// A second name keeps the first file from being mistaken for a successor.
+	if err := os.Link(cached, cached+".first"); err != nil {
+		t.Fatal(err)
+	}
+	must(Build(t.Context(), options))
+	if !os.SameFile(must(os.Stat(cached)), must(os.Stat(cached+".first"))) {
+		t.Error("an unchanged client was linked again")
+	}
+	write(t, filepath.Join(options.Dir, "client", "main.go"), program("second words"))
+	if !bytes.Contains(must(fs.ReadFile(must(Build(t.Context(), options)), ClientFile)), []byte("second words")) {
+		t.Error("a changed client was served from the cache")
+	}
+
+	for code, cause := range map[string]string{"package main\nfunc main() { nothing() }": "main.go:2:15: undefined: nothing", "package client": "main"} {
+		write(t, filepath.Join(options.Dir, "client", "main.go"), code)
+		_, err := Build(t.Context(), options)
+		if failed, ok := errors.AsType[*CompileError](err); !ok || !strings.Contains(failed.Output, cause) {
+			t.Errorf("%q gave %v", code, err)
+		}
+	}
+}
+
+func TestAFinishedBuildNeedsNoToolchain(t *testing.T) {
+	t.Setenv("PATH", "")
+	pages := fstest.MapFS{"index.html": {Data: []byte("own")}, "art/ball.png": {}, ".env": {}, ".git/config": {}}
+	if _, err := Build(t.Context(), Options{Pages: pages}); !errors.Is(err, ErrNoToolchain) {
+		t.Errorf("without a client: %v", err)
+	}
+	pages[ClientFile] = &fstest.MapFile{}
+	files := must(Build(t.Context(), Options{Pages: pages}))
+	if err := fstest.TestFS(files, "art/ball.png", "loader.js"); err != nil {
+		t.Error(err)
+	}
+	if page := must(fs.ReadFile(files, "index.html")); string(page) != "own" {
+		t.Errorf("the game's own page gave way to %s", page)
+	}
+	if hidden := must(fs.Glob(files, ".*")); len(hidden) > 0 {
+		t.Errorf("the site has %v", hidden)
+	}
+}
+
+func TestSourceIsFound(t *testing.T) {
+	module, elsewhere := newModule(t).Dir, t.TempDir()
+	info := &debug.BuildInfo{Path: "example.com/game"}
+	t.Chdir(elsewhere)
+	if found, err := locate(t.Context(), module, info); found.dir != module {
+		t.Errorf("where it was compiled: %v, %v", found, err)
+	}
+	t.Setenv("GOPROXY", "off")
+	for _, compiledIn := range []string{"example.com/game", filepath.Join(module, "gone")} {
+		t.Chdir(elsewhere)
+		if found, err := locate(t.Context(), compiledIn, info); !errors.Is(err, ErrNoSource) {
+			t.Errorf("%s, from outside the module: %v, %v", compiledIn, found, err)
+		}
+		t.Chdir(filepath.Join(module, "client"))
+		if found, err := locate(t.Context(), compiledIn, info); found.dir != module {
+			t.Errorf("%s, from inside the module: %v, %v", compiledIn, found, err)
+		}
+	}
+}
+
+func TestAnInstalledProgramFetchesItsOwnVersion(t *testing.T) {
+	options, proxy := newModule(t), t.TempDir()
+	const goMod = "module example.com/game\ngo 1.26\n"
+	var zipped bytes.Buffer
+	archive := zip.NewWriter(&zipped)
+	for name, text := range map[string]string{"go.mod": goMod, "cmd/server/main.go": program("server"), "cmd/client/main.go": program("released")} {
+		must(io.WriteString(must(archive.Create("example.com/game@v1.0.0/"+name)), text))
+	}
+	must(0, archive.Close())
+	for suffix, text := range map[string]string{".zip": zipped.String(), ".mod": goMod, ".info": `{"Version":"v1.0.0"}`} {
+		write(t, filepath.Join(proxy, "example.com", "game", "@v", "v1.0.0"+suffix), text)
+	}
+	t.Setenv("GOPROXY", "file://"+filepath.ToSlash(proxy))
+	t.Setenv("GOSUMDB", "off")
+	t.Setenv("GOMODCACHE", t.TempDir())
+	t.Setenv("GOFLAGS", "-modcacherw")
+
+	info := &debug.BuildInfo{Path: "example.com/game/cmd/server", Main: debug.Module{Path: "example.com/game", Version: "v1.0.0", Sum: "h1:"}}
+	options.Dir = must(locate(t.Context(), "example.com/game@v1.0.0/cmd/server", info)).dir
+	options.Programs[ClientFile] = "example.com/game/cmd/client"
+	if !bytes.Contains(must(fs.ReadFile(must(Build(t.Context(), options)), ClientFile)), []byte("released")) {
+		t.Error("the client is not the released one")
+	}
+	info.Main.Version = "v1.0.1"
+	if _, err := locate(t.Context(), "", info); !errors.Is(err, ErrNoSource) {
+		t.Errorf("a version that is not there: %v", err)
+	}
+}
+
+func TestSourceNewerThanTheServerIsNoticed(t *testing.T) {
+	src := source{newModule(t).Dir}
+	server := filepath.Join(src.dir, "main.go")
+	if changed := src.changedSinceLinking(t.Context()); filepath.Clean(changed) != server {
+		t.Errorf("a new file: %q", changed)
+	}
+	must(0, os.Chtimes(server, time.Time{}, time.Unix(1, 0)))
+	if changed := src.changedSinceLinking(t.Context()); changed != "" {
+		t.Errorf("only the client is new: %q", changed)
+	}
+}
