@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"fmt"
-
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim/input"
 )
@@ -23,11 +21,11 @@ type class interface {
 	service(r race, racer int) int16
 }
 
-func loadClass(revision core.Revision, c *Course) (class, error) {
+func loadClass(revision core.Revision, c *Course) class {
 	if c.Setup.Class == KartClass {
-		return loadKarts(revision, c), nil
+		return loadKarts(revision, c)
 	}
-	return nil, fmt.Errorf("%w: it has no %s class", core.ErrNeedsNewerVersion, c.Setup.Class)
+	return loadCars(revision, c)
 }
 
 // botLevel returns the level of the bots that drive, stand-ins included.

@@ -47,6 +47,16 @@ const (
 	EventTyreStack                        // the stack's index, the strength
 	EventRaisedKerb                       // no values
 	EventMarshal                          // Nobody: the index of the zone whose wheel is about to cross
+	EventLockUp                           // the axle
+	EventWheelspin                        // no values
+	EventShift                            // the new gear, the old one
+	EventWing                             // 1 as it opens, 0 as it shuts
+	EventBattery                          // a boost begins: the charge in percent
+	EventDamage                           // the Part, its damage now in percent
+	EventWreck                            // 1 if it tipped over
+	EventSector                           // a sector is done: its index, its ticks
+	EventBestLap                          // the best lap of anyone so far: its ticks
+	EventTimeUp                           // Nobody: a timed session's flag is out
 	EventKinds                            // how many kinds there are
 )
 

@@ -18,7 +18,7 @@ var Game = core.Must(core.NewLoadedGame(
 
 // Course is everything about a race that does not change.
 type Course struct {
-	// Setup has its number of laps filled in.
+	// Setup has its number of laps filled in, and for a timed session its minutes and the most laps that they could hold.
 	Setup Setup
 	Track *track.Track
 
@@ -49,9 +49,7 @@ func load(revision core.Revision, setup Setup, assets core.Assets) (*Course, err
 	if course.Track, err = setup.loadTrack(assets); err != nil {
 		return nil, err
 	}
-	if course.class, err = loadClass(revision, course); err != nil {
-		return nil, err
-	}
+	course.class = loadClass(revision, course)
 	return course, nil
 }
 
@@ -91,6 +89,9 @@ func step(s *State, c *Course, frame *core.Frame[input.Input]) {
 	}
 	if s.Phase == Racing {
 		r.score()
+		if len(s.Cars) > 0 {
+			r.timeCars()
+		}
 	}
 	r.advancePhase()
 	s.Tick++

@@ -30,6 +30,9 @@ func (c *Course) formGrid(s *State) {
 		}
 		racer.GridSlot, racer.Place = uint8(slot), uint8(slot+1)
 		c.put(racer, distance, mark.Offset)
+		if c.Setup.Session.Timed() {
+			c.park(racer)
+		}
 	}
 }
 

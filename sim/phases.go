@@ -35,7 +35,11 @@ func (r *race) advancePhase() {
 func (r *race) enter(phase Phase) { r.Phase, r.PhaseTicks = phase, 0 }
 
 // contested reports whether anyone is left to race for: a human, or where there are none, a bot.
+// Qualifying goes on without its humans, since their places depend on the rest.
 func (r *race) contested() bool {
+	if r.Setup.Session >= Qualifying1 {
+		return r.anyRunning()
+	}
 	var humans, bots bool
 	for i := range r.Racers {
 		racer := &r.Racers[i]

@@ -19,17 +19,20 @@ func (r *race) score() {
 			}
 		}
 	}
-	r.rank()
+	if !r.Setup.Session.Timed() {
+		r.rank()
+	}
 	for ; lapped != 0; lapped &= lapped - 1 {
 		r.finishLap(bits.TrailingZeros32(lapped))
 	}
 }
 
 func (r *race) runClocks() {
-	started := false
+	timed := r.Setup.Session.Timed()
+	started := timed
 	for i := range r.Racers {
 		racer := &r.Racers[i]
-		if racer.Checkpoints > 0 || !r.Setup.FlyingStart {
+		if racer.Checkpoints > 0 || !r.Setup.FlyingStart && !timed {
 			started = true
 			if racer.Status == Running {
 				racer.LapTicks++
@@ -57,6 +60,9 @@ func (c *Course) checkpointDistance(n int32) fixed.Num {
 
 func (r *race) finishLap(i int) {
 	racer := &r.Racers[i]
+	if len(r.Cars) > 0 {
+		r.timeLap(i)
+	}
 	record := r.lapUnderWay(i)
 	record.Ticks, record.Place = racer.LapTicks, racer.Place
 	racer.LastLap, racer.LapTicks = racer.LapTicks, 0
@@ -64,11 +70,16 @@ func (r *race) finishLap(i int) {
 		racer.BestLap = racer.LastLap
 	}
 	r.tell(EventLap, i, int32(racer.Lap), racer.LastLap)
-	if racer.Lap == r.Setup.Laps {
+	timed := r.Setup.Session.Timed()
+	if timed {
+		r.rankByLap(i)
+		record.Place = racer.Place
+	}
+	if racer.Lap == r.Setup.Laps || timed && r.SessionLeft == 0 {
 		r.flag(i)
 		return
 	}
-	if racer.Lap++; racer.Lap == r.Setup.Laps {
+	if racer.Lap++; racer.Lap == r.Setup.Laps && !timed {
 		r.tell(EventLastLap, i, int32(racer.Place), 0)
 	}
 }
@@ -81,7 +92,7 @@ func (r *race) flag(i int) {
 	racer := &r.Racers[i]
 	racer.Status, racer.FinishTicks, racer.WrongWay = Flagged, r.Clock, false
 	r.tell(EventFinish, i, int32(racer.Place), r.Clock)
-	if !racer.Bot && !r.LastMinute {
+	if !racer.Bot && !r.LastMinute && !r.Setup.Session.Timed() {
 		// This tick is yet to be taken off.
 		r.LastMinute, r.TicksLeft = true, r.rules.lastMinute+1
 	}

@@ -18,6 +18,8 @@ type Result struct {
 	Place, GridPlace  int
 	Human             bool
 	Finished, Retired bool
+	// SatOut is set for a car that an earlier part of qualifying knocked out.
+	SatOut bool
 	// Ticks is the race time of a finisher. BestLapTicks is zero without a lap.
 	Ticks, BestLapTicks int
 	Stops               int
@@ -35,6 +37,9 @@ func (s *State) Results() []Result {
 			BestLapTicks: int(racer.BestLap), Stops: int(racer.Stops),
 			Laps: append([]LapRecord(nil), s.LapsDone(int(index))...),
 		}
+		if racer.Status == Retired && len(s.Cars) > 0 && s.Cars[index].InGarage {
+			results[rank].Retired, results[rank].SatOut = false, true
+		}
 		if racer.Status == Flagged {
 			results[rank].Ticks = int(racer.FinishTicks)
 		}
@@ -47,11 +52,11 @@ func (s *State) LapCount() int { return len(s.laps) / len(s.Racers) }
 
 // LapsDone returns the laps that a racer has finished. The slice is part of the state.
 func (s *State) LapsDone(racer int) []LapRecord {
-	done := int(s.Racers[racer].Lap)
-	if s.Racers[racer].Status != Flagged {
-		done--
+	laps := s.laps[racer*s.LapCount():][:s.Racers[racer].Lap]
+	if last := len(laps) - 1; laps[last].Ticks == 0 {
+		return laps[:last]
 	}
-	return s.laps[racer*s.LapCount():][:done]
+	return laps
 }
 
 // FormatTicks spells a time in minutes, seconds and hundredths, as in 1:02.35.

@@ -46,6 +46,13 @@ type Setup struct {
 	// Assist gives circuit cars stability control.
 	Assist bool `msgpack:"assist" json:"assist,omitempty"`
 
+	// Session makes a circuit match a practice or a part of qualifying, which lasts for Minutes and ignores Laps.
+	// Zero minutes leaves time for an out lap and about two more, or four in practice.
+	Session Session `msgpack:"session" json:"session,omitempty"`
+	Minutes uint8   `msgpack:"minutes" json:"minutes,omitempty"`
+	// Vehicle is the circuit car of every racer that Drivers leaves out.
+	Vehicle Vehicle `msgpack:"vehicle" json:"vehicle,omitempty"`
+
 	// Field is how many race, and is raised to the number of seats. Zero means a full grid, or with NoBots the seats alone.
 	Field uint8 `msgpack:"field" json:"field,omitempty"`
 	// Drivers holds the choices of the first racers. The rest get the liveries that are left.
@@ -78,12 +85,23 @@ func (s *Setup) Validate() error {
 		return fmt.Errorf("%d is not a bot level", s.Bots)
 	case s.Laps > MaxLaps:
 		return fmt.Errorf("a race has at most %d laps, not %d", MaxLaps, s.Laps)
+	case s.Session > Qualifying3:
+		return fmt.Errorf("%d is not a session", s.Session)
+	case s.Session.Timed() && s.Class != CircuitClass:
+		return fmt.Errorf("the %s class has no %s session", s.Class, s.Session)
+	case s.Minutes > MaxMinutes:
+		return fmt.Errorf("a session lasts at most %d minutes, not %d", MaxMinutes, s.Minutes)
+	case s.Vehicle >= VehicleCount:
+		return fmt.Errorf("%d is not a vehicle", s.Vehicle)
 	case max(int(s.Field), len(s.Drivers)) > grid:
 		return fmt.Errorf("the %s class has at most %d racers", s.Class, grid)
 	}
 	for i, driver := range s.Drivers {
 		if driver.Livery >= LiveryCount {
 			return fmt.Errorf("racer %d has livery %d, and there are %d", i, driver.Livery, LiveryCount)
+		}
+		if Vehicle(driver.Vehicle) >= VehicleCount || Trim(driver.Trim) >= TrimCount {
+			return fmt.Errorf("racer %d has vehicle %d in setup %d, and there are %d in %d", i, driver.Vehicle, driver.Trim, VehicleCount, TrimCount)
 		}
 	}
 	for slot, racer := range s.Grid {
@@ -132,9 +150,9 @@ func (s *Setup) Driver(racer int) Driver {
 			continue
 		}
 		if skip == 0 {
-			return Driver{Livery: livery}
+			return Driver{Livery: livery, Vehicle: uint8(s.Vehicle)}
 		}
 		skip--
 	}
-	return Driver{Livery: uint8(racer % LiveryCount)}
+	return Driver{Livery: uint8(racer % LiveryCount), Vehicle: uint8(s.Vehicle)}
 }

@@ -44,6 +44,15 @@ type State struct {
 	CoinsBack, BoxesBack []core.Tick
 	itemsMade            uint16
 	itemDraws            core.Rand
+
+	// Cars lies beside Racers in the circuit class, and is empty in any other.
+	Cars []Car
+	// BestSectors holds the fewest ticks that any car has taken over each sector.
+	BestSectors [SectorCount]int32
+	// SessionLeft counts down a timed session. From zero on, each car takes the flag when it next crosses the line.
+	SessionLeft int32
+	// splits has an entry for every checkpoint of a circuit race.
+	splits []split
 }
 
 // Phase is a part of a race.

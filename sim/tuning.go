@@ -60,6 +60,8 @@ const (
 	itemStream
 	wheelStream
 	kartBotStream
+	carBotStream
+	noseStream
 )
 
 // draws returns a mechanic's generator for one occasion, such as one racer's second stop.

@@ -2,6 +2,7 @@ package track
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/retick/retick/core/fixed"
 )
@@ -65,6 +66,17 @@ func (t *Track) deriveCrossSections() {
 			t.Max = fixed.Vec{X: max(t.Max.X, wall.X), Y: max(t.Max.Y, wall.Y)}
 		}
 	}
+}
+
+// WithLine returns a copy of the track whose racing line has other offsets, one for each station.
+func (t *Track) WithLine(offsets []fixed.Num) *Track {
+	other := *t
+	other.Stations = slices.Clone(t.Stations)
+	for i := range other.Stations {
+		other.Stations[i].Line = offsets[i]
+	}
+	other.deriveLine()
+	return &other
 }
 
 func (t *Track) deriveLine() {

@@ -6,7 +6,7 @@ const gravity = fixed.One * 981 / 100
 
 // Limits describe a vehicle as a point mass. Speeds are in m/s and
 // accelerations in m/s². The aerodynamic figures are those at 100 m/s, and go
-// with the square of speed. Zero turns off Power, YawRate and each of those.
+// with the square of speed. Zero turns off each of those, Power, YawRate and the caps.
 type Limits struct {
 	TopSpeed  fixed.Num
 	Grip      fixed.Num // cornering, without downforce
@@ -18,12 +18,18 @@ type Limits struct {
 	Brake     fixed.Num // without downforce or drag
 	AeroBrake fixed.Num // braking that downforce adds
 	YawRate   fixed.Num // the fastest turn, in radians a second
+	AeroAccel fixed.Num // traction that downforce adds
+	WingDrag  fixed.Num // drag that is shed in a wing zone
+	Rolling   fixed.Num // resistance at any speed
+	MaxBrake  fixed.Num // what the brakes allow, however much grip there is
+	MaxGrip   fixed.Num // the most cornering, for a vehicle that would tip
+	PitSpeed  fixed.Num // the top speed beside the pit wall
 	// SharedGrip makes cornering take from braking and traction, on a friction circle.
 	SharedGrip bool
 }
 
 // Limits returns the limits behind [Station.Speed] and [Track.LapTime]: a
-// kart's, or the formula car's in its balanced setup.
+// kart's, or roughly a formula car's. The racing line is drawn for them.
 func (c Class) Limits() Limits {
 	const one = fixed.One
 	if c == Kart {
@@ -47,14 +53,7 @@ const crawl = 2 * fixed.One
 // Solve works out the speed profile for a vehicle. It allocates and walks the
 // whole lap, so call it when a race loads.
 func (t *Track) Solve(limits Limits) Profile {
-	speed := make([]fixed.Num, len(t.Stations))
-	var slowest int32
-	for i := range speed {
-		speed[i] = limits.cornerSpeed(t.Stations[i].LineCurvature.Abs())
-		if speed[i] < speed[slowest] {
-			slowest = int32(i)
-		}
-	}
+	speed, slowest := t.cornerSpeeds(&limits)
 	// Twice round, since a lap with no slow corner has no station whose speed is known at first.
 	for n, i := 0, slowest; n < 2*len(speed); n, i = n+1, t.Next(i) {
 		if next := &speed[t.Next(i)]; *next > speed[i] || n < len(speed) {
@@ -62,11 +61,7 @@ func (t *Track) Solve(limits Limits) Profile {
 			*next = min(*next, speedAfter(speed[i], limits.drive(speed[i], s), s.LineStep))
 		}
 	}
-	for n, i := 0, slowest; n < len(speed); n, i = n+1, t.Previous(i) {
-		if before := t.Previous(i); speed[before] > speed[i] {
-			speed[before] = min(speed[before], speedAfter(speed[i], limits.braking(speed[i], &t.Stations[i]), t.Stations[before].LineStep))
-		}
-	}
+	t.brakeFor(speed, slowest, &limits)
 	// A segment takes a few hundred steps of a Num, so the sum keeps more bits.
 	const extraBits = 12
 	var lap fixed.Num
@@ -74,6 +69,37 @@ func (t *Track) Solve(limits Limits) Profile {
 		lap += (t.Stations[i].LineStep << (extraBits + 1)).Div(speed[i] + speed[t.Next(int32(i))])
 	}
 	return Profile{Speed: speed, LapTime: lap >> extraBits}
+}
+
+// Envelope returns the highest speed at each station from which a vehicle can
+// still make every corner ahead, whether or not it could get up to that speed.
+func (t *Track) Envelope(limits Limits) []fixed.Num {
+	speed, slowest := t.cornerSpeeds(&limits)
+	t.brakeFor(speed, slowest, &limits)
+	return speed
+}
+
+func (t *Track) cornerSpeeds(limits *Limits) (speed []fixed.Num, slowest int32) {
+	speed = make([]fixed.Num, len(t.Stations))
+	for i := range speed {
+		speed[i] = limits.cornerSpeed(t.Stations[i].LineCurvature.Abs())
+		if limits.PitSpeed > 0 && t.Stations[i].Flags&PitWall != 0 {
+			speed[i] = min(speed[i], limits.PitSpeed)
+		}
+		if speed[i] < speed[slowest] {
+			slowest = int32(i)
+		}
+	}
+	return speed, slowest
+}
+
+// brakeFor lowers each speed to one from which the next can be reached.
+func (t *Track) brakeFor(speed []fixed.Num, slowest int32, limits *Limits) {
+	for n, i := 0, slowest; n < len(speed); n, i = n+1, t.Previous(i) {
+		if before := t.Previous(i); speed[before] > speed[i] {
+			speed[before] = min(speed[before], speedAfter(speed[i], limits.braking(speed[i], &t.Stations[i]), t.Stations[before].LineStep))
+		}
+	}
 }
 
 func speedAfter(speed, accel, distance fixed.Num) fixed.Num {
@@ -91,6 +117,9 @@ func (l *Limits) cornerSpeed(curvature fixed.Num) fixed.Num {
 	if l.YawRate > 0 && curvature > 0 {
 		speed = min(speed, l.YawRate.Div(curvature))
 	}
+	if l.MaxGrip > 0 && curvature > 0 {
+		speed = min(speed, l.MaxGrip.Div(curvature).Sqrt())
+	}
 	return max(speed, crawl)
 }
 
@@ -104,14 +133,21 @@ func (l *Limits) spare(speed fixed.Num, s *Station) fixed.Num {
 }
 
 func (l *Limits) drive(speed fixed.Num, s *Station) fixed.Num {
-	accel := (l.Accel - l.AccelFade.MulDiv(speed, max(l.TopSpeed, crawl))).Mul(l.spare(speed, s))
+	accel := (l.Accel + aero(l.AeroAccel, speed) - l.AccelFade.MulDiv(speed, max(l.TopSpeed, crawl))).Mul(l.spare(speed, s))
 	if l.Power > 0 {
 		accel = min(accel, l.Power.Div(speed))
 	}
-	return accel - aero(l.Drag, speed) - gravity.Mul(s.Slope)
+	drag := l.Drag
+	if s.Flags&WingZone != 0 {
+		drag -= l.WingDrag
+	}
+	return accel - l.Rolling - aero(drag, speed) - gravity.Mul(s.Slope)
 }
 
 func (l *Limits) braking(speed fixed.Num, s *Station) fixed.Num {
 	tyres := (l.Brake + aero(l.AeroBrake, speed)).Mul(l.spare(speed, s))
-	return max(0, tyres+aero(l.Drag, speed)+gravity.Mul(s.Slope))
+	if l.MaxBrake > 0 {
+		tyres = min(tyres, l.MaxBrake)
+	}
+	return max(0, tyres+l.Rolling+aero(l.Drag, speed)+gravity.Mul(s.Slope))
 }

@@ -1,0 +1,205 @@
+package sim
+
+import (
+	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/track"
+)
+
+const looksPerSecond = TickRate / slowTicks
+
+// seatBot readies a car's bot once the grid is formed.
+func (r *carRace) seatBot(k car) {
+	const garageInterval = 2 * second
+	k.bot = carBot{ahead: Nobody, onLeft: Nobody, onRight: Nobody}
+	k.bot.rejoin(k.Offset)
+	draws := carBotStream.draws(r.Seed, k.index, 0)
+	k.bot.goAt = draws.Between(r.level.reaction/2, r.level.reaction)
+	if k.InGarage {
+		k.bot.goAt += int32(k.GridSlot) * min(garageInterval, r.sessionTicks/(4*MaxRacers))
+		if r.Track.HasPit() {
+			k.bot.side, k.bot.blend, k.bot.own = 0, 0, pitLane
+		}
+	}
+	r.feel(k, 0)
+	r.judgeGrip(k)
+}
+
+// judgeGrip works out what the tyres, the wake, the weather and any damage leave of a car's grip.
+func (r *carRace) judgeGrip(k car) {
+	bot, m := &k.bot, k.model
+	if bot.formLap != k.Lap {
+		// A third of its pace is its own in every race, so that a championship has favourites.
+		talent := int32(k.index*7+9) % MaxRacers * 300 / MaxRacers
+		day, lap := carBotStream.draws(r.Seed, k.index, 1), carBotStream.draws(r.Seed, k.index, 1+int32(k.Lap))
+		bot.formLap, bot.defends = k.Lap, lap.Chance(r.level.defence, 100)
+		bot.form = r.level.pace - r.level.spread*fixed.Num(talent+day.Below(400)+lap.Below(300))/1000
+	}
+	air, _ := r.downforce(k)
+	weight := earthGravity.Mul(m.share[Front])
+	load := (weight + air).Div(weight + m.downforce.Mul(airPressure(k.Speed)).Mul(m.share[Front]))
+	tyres := min(k.Axles[Front].condition, k.Axles[Rear].condition)
+	wetness := r.Wetness
+	if wetness > 0 {
+		wetness = min(wetness+whole/8, whole+whole/16) // it will be wetter by the corner
+	}
+	share := bot.form.Mul(load).Mul(tyres).Mul(whole - wetness.Mul(r.wetLoss))
+	if k.Status != Running {
+		share = share * 4 / 5
+	}
+	bot.grip = gripStep(share)
+}
+
+// traffic is what a driver sees of the cars around it.
+type traffic struct {
+	// prey is the nearest car ahead that it is catching, and hunter is one close behind.
+	prey, hunter uint8
+	// squeeze is the side that the cars alongside leave it.
+	squeeze int8
+}
+
+// lookAround finds the wake that a car is in, and makes its bot's plans.
+func (r *carRace) lookAround(k car) {
+	seen := r.survey(k)
+	r.judgeGrip(k)
+	r.planStop(k)
+	r.chooseSide(k, seen)
+	bot := &k.bot
+	bot.blend = bot.blend.Toward(fixed.FromInt(bot.side), whole/(looksPerSecond*3/2))
+
+	runDown(&bot.backing)
+	if bot.stuck++; k.Speed.Abs() > perSecond || k.Input.Throttle == 0 || k.Pit == PitStopped {
+		bot.stuck = 0
+	}
+	if bot.stuck > looksPerSecond*3/2 {
+		bot.stuck, bot.backing = 0, looksPerSecond*3/2
+	}
+}
+
+func (r *carRace) survey(k car) traffic {
+	const behind = 25 * metre
+	t, bot, seen := r.Track, &k.bot, traffic{prey: Nobody, hunter: Nobody}
+	bot.ahead, bot.onLeft, bot.onRight, k.draught = Nobody, Nobody, Nobody, 0
+	if r.Setup.Ghost || k.Pit != OnTrack {
+		return seen
+	}
+	sight := r.wakeLength + 2*k.Speed.Abs()
+	soonest, nearestPrey, nearestLeft, nearestRight := noLimit, sight, noLimit, noLimit
+	for i := range r.Racers {
+		gap := t.Gap(k.Progress, r.Racers[i].Progress)
+		if gap < -behind || gap > sight || i == k.index {
+			continue
+		}
+		other := r.car(i)
+		if other.Pit != OnTrack || other.Wrecked || other.InGarage {
+			continue
+		}
+		beside, closing := other.Offset-k.Offset, k.Speed-other.Speed
+		length, width := (k.model.Length+other.model.Length)/2, (k.model.Width+other.model.Width)/2
+		if gap > length && gap < r.wakeLength && beside.Abs() < r.wakeHalfWidth && other.Speed > 2*r.creep {
+			k.draught = max(k.draught, (whole - gap.Div(r.wakeLength)).Mul(min(2*whole-2*beside.Abs().Div(r.wakeHalfWidth), whole)))
+		}
+		// The two overlap, or will within half a second.
+		later := gap - closing/2
+		if min(gap, later) < length+2*metre && max(gap, later) > -length-metre && beside.Abs() > width*2/3 && beside.Abs() < 4*width {
+			if beside > 0 && beside < nearestLeft {
+				nearestLeft, bot.onLeft = beside, uint8(i)
+			} else if beside < 0 && -beside < nearestRight {
+				nearestRight, bot.onRight = -beside, uint8(i)
+			}
+		}
+		if gap < -length && closing < 0 && other.Place > k.Place {
+			seen.hunter = uint8(i)
+		}
+		if gap < length/2 {
+			continue
+		}
+		// Far ahead, what counts is where this car's lane will take it.
+		there := other.Offset - r.laneOffset(bot, other.Station)
+		inTheWay := beside.Abs() < width+metre/4 && gap < length+k.Speed.Abs()/2+3*metre || gap > length && there.Abs() < width+metre/4
+		if ahead := gap - closing; inTheWay && ahead < soonest {
+			soonest, bot.ahead = ahead, uint8(i)
+		}
+		if gap < nearestPrey && gap < length+6*metre+k.Speed/8+closing*5/2 && (closing > 0 || gap < length+4*metre) {
+			nearestPrey, seen.prey = gap, uint8(i)
+		}
+	}
+	if nearestLeft != nearestRight {
+		seen.squeeze = int8((nearestLeft - nearestRight).Sign())
+	}
+	return seen
+}
+
+func (cc *carClass) laneOffset(bot *carBot, station int32) fixed.Num {
+	return fixed.Lerp(cc.lanes[bot.own][station].offset, cc.lanes[bot.sideLane()][station].offset, bot.blend.Abs())
+}
+
+// chooseSide leaves room for a car alongside, pulls out to pass, or covers the inside.
+func (r *carRace) chooseSide(k car, seen traffic) {
+	bot := &k.bot
+	runDown(&bot.hold)
+	inside := r.lanes[racingLane][k.Station].inside
+	switch {
+	case bot.own == pitLane && (r.toFork(k.Racer) < pitApproach || r.Track.Stations[k.Station].Flags&track.PitLane != 0):
+		bot.side = 0
+	case seen.squeeze != 0:
+		bot.side, bot.hold = seen.squeeze, looksPerSecond/2
+	case bot.hold > 0:
+	case seen.prey != Nobody:
+		prey, side := &r.Racers[seen.prey], inside
+		if prey.Offset.Abs() > metre/2 {
+			side = int8(-prey.Offset.Sign())
+		}
+		if bot.side = 0; r.mayMove(k, side) || prey.Speed < k.Speed*2/3 || prey.Speed < r.creep {
+			bot.side, bot.hold = side, looksPerSecond
+		}
+	case seen.hunter != Nobody && bot.defends && !r.Setup.Session.Timed() && r.mayMove(k, inside):
+		// One move a lap.
+		bot.side, bot.hold, bot.defends = inside, 3*looksPerSecond, false
+	default:
+		bot.side = 0
+	}
+}
+
+// mayMove reports whether a car could move to a side and still be flat out a second later.
+func (r *carRace) mayMove(k car, side int8) bool {
+	to := leftLane
+	if side < 0 {
+		to = rightLane
+	}
+	later := stationAfter(r.Track, k.Station, int32(k.Speed.Abs().Floor()/2))
+	slowness := max(k.model.guide.slowness(to, k.Station, k.bot.grip), k.model.guide.slowness(to, later, k.bot.grip))
+	return squaredSpeed(slowness) > k.Speed.Mul(k.Speed)
+}
+
+// planStop takes the pit lane's line when a stop is due, and leaves it once it is the racing line again.
+func (r *carRace) planStop(k car) {
+	// It decides while there is still room to brake for the lane.
+	const decideFrom = pitApproach + 160*metre
+	t, bot := r.Track, &k.bot
+	if !t.HasPit() {
+		return
+	}
+	toFork := r.toFork(k.Racer)
+	switch {
+	case k.Pit != OnTrack:
+		bot.own = pitLane
+	case t.Stations[k.Station].Flags&track.PitWall != 0:
+		bot.own = racingLane // it drove past the entry
+	case t.Stations[k.Station].Flags&track.PitLane != 0:
+	case toFork > pitApproach && toFork < decideFrom && r.wantsStop(k):
+		bot.own = pitLane
+	case toFork > pitApproach && t.Wrap(k.Progress-t.Pit.Merge) > pitApproach:
+		bot.own = racingLane
+	}
+}
+
+// wantsStop reports whether a car's tyres will not last another lap, or its nose is worth the time to change.
+func (r *carRace) wantsStop(k car) bool {
+	left := r.Track.Length*fixed.Num(r.Setup.Laps) - k.Distance
+	if k.Status != Running || r.Setup.Session.Timed() || left < r.Track.Length {
+		return false
+	}
+	lapWear := r.Track.Length.Div(r.stint)
+	return r.Setup.Tyres && k.TyreLife < whole-r.wearKnee && k.TyreLife-lapWear < r.level.pitAt ||
+		k.Damage.Nose > whole/2 && k.model.HasWing && left > 5*r.Track.Length
+}

@@ -1,0 +1,129 @@
+package sim
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim/track"
+	"github.com/retick/retick/sim/trackbuild"
+)
+
+var (
+	carSeeds   = flag.Int("car-seeds", 1, "how many seeds the circuit bots race on each track")
+	carFolder  = flag.String("circuits", "", "a folder of GeoJSON circuits for the circuit bots to race on as well")
+	carVehicle = flag.String("vehicle", "formula", "what the circuit bots race on each track")
+)
+
+// venue is a track to race on: a built-in one, or an asset.
+type venue struct {
+	name   string
+	assets [][]byte
+}
+
+func (v venue) race(tb testing.TB, seed uint64, setup Setup) *rig {
+	tb.Helper()
+	setup.Class = CircuitClass
+	if setup.Track = v.name; v.assets != nil {
+		setup.Track, setup.CustomTrack = "", core.AssetIDOf(v.assets[0])
+	}
+	return newRace(tb, seed, 1, setup, v.assets...)
+}
+
+func venues(tb testing.TB) []venue {
+	tb.Helper()
+	var all []venue
+	for _, info := range track.Builtins() {
+		if info.Class == track.Circuit {
+			all = append(all, venue{name: info.ID})
+		}
+	}
+	if *carFolder == "" {
+		return all
+	}
+	paths, _ := filepath.Glob(filepath.Join(*carFolder, "*.geojson"))
+	if len(paths) == 0 {
+		tb.Fatalf("%s holds no GeoJSON", *carFolder)
+	}
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		built, err := trackbuild.Build(source, trackbuild.Options{})
+		if err != nil {
+			tb.Fatal(err)
+		}
+		all = append(all, venue{strings.TrimSuffix(filepath.Base(path), ".geojson"), [][]byte{built.File}})
+	}
+	return all
+}
+
+// tally sums up races of bots.
+type tally struct {
+	starters, finishers, passes, walls, bumps, damage, resets, stops int
+	// worstGap is the most by which a race's best lap missed the solved lap, and meanGap the mean over every car's best.
+	worstGap, meanGap float64
+}
+
+func (y *tally) add(r *rig) {
+	r.until(r.match.Over)
+	solved, best := r.SolvedLap(0).Float()*second, 1.0
+	for _, result := range r.Results() {
+		y.starters++
+		y.stops += result.Stops
+		if result.Finished {
+			gap := float64(result.BestLapTicks)/solved - 1
+			y.finishers++
+			y.meanGap += (gap - y.meanGap) / float64(y.finishers)
+			best = min(best, gap)
+		}
+	}
+	y.worstGap = max(y.worstGap, best)
+	y.passes += placesGained(r)
+	y.walls += r.count(EventWall)
+	y.bumps += r.count(EventBump)
+	y.damage += r.count(EventDamage)
+	y.resets += r.count(EventRespawn)
+}
+
+// placesGained counts the places that cars gained from one lap's end to the next, which leaves out the start and any
+// pass that did not stick.
+func placesGained(r *rig) int {
+	gained := 0
+	for i := range r.Racers {
+		laps := r.LapsDone(i)
+		for n := 1; n < len(laps); n++ {
+			gained += max(int(laps[n-1].Place)-int(laps[n].Place), 0)
+		}
+	}
+	return gained
+}
+
+func (y *tally) String() string {
+	return fmt.Sprintf("%d/%d finish, best lap %+.1f%% (each car's %+.1f%%), %d passes, %d walls, %d bumps, %d damage, %d resets, %d stops",
+		y.finishers, y.starters, 100*y.worstGap, 100*y.meanGap, y.passes, y.walls, y.bumps, y.damage, y.resets, y.stops)
+}
+
+func TestAceCarsRaceEveryCircuit(t *testing.T) {
+	setup := Setup{Bots: Ace, Laps: 3}
+	if err := setup.Vehicle.UnmarshalText([]byte(*carVehicle)); err != nil {
+		t.Fatal(err)
+	}
+	for _, v := range venues(t) {
+		t.Run(v.name, func(t *testing.T) {
+			var sum tally
+			for seed := range uint64(*carSeeds) {
+				sum.add(v.race(t, seed, setup))
+			}
+			t.Log(&sum)
+			if sum.finishers*100 < sum.starters*95 || sum.worstGap > 0.04 || sum.passes == 0 {
+				t.Error("want 95% to finish, a best lap within 4% of the solved one, and passes")
+			}
+		})
+	}
+}

@@ -1,0 +1,141 @@
+package weekend
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/track"
+)
+
+// MaxRounds is the longest calendar.
+const MaxRounds = 30
+
+// Championship is a weekend at each track of a calendar, against the field that [sim.RacerName] names.
+type Championship struct {
+	// Seed gives each match its own.
+	Seed uint64 `msgpack:"seed" json:"seed"`
+	// Calendar lists the ids of built-in tracks.
+	Calendar []string `msgpack:"calendar" json:"calendar"`
+	// Weekend is every round's, but for its track.
+	Weekend Weekend `msgpack:"weekend" json:"weekend"`
+}
+
+// DefaultCalendar lists every built-in circuit.
+func DefaultCalendar() []string {
+	var calendar []string
+	for _, info := range track.Builtins() {
+		if info.Class == track.Circuit {
+			calendar = append(calendar, info.ID)
+		}
+	}
+	return calendar
+}
+
+// Validate reports the first thing that would keep a match of the championship from starting.
+func (c *Championship) Validate() error {
+	switch {
+	case len(c.Calendar) == 0 || len(c.Calendar) > MaxRounds:
+		return fmt.Errorf("a championship has 1 to %d rounds, not %d", MaxRounds, len(c.Calendar))
+	case c.Weekend.Race.CustomTrack != core.AssetID{}:
+		return errors.New("a championship is run on built-in tracks")
+	}
+	for n := range c.Matches() {
+		match, _ := c.Next(make([][]sim.Result, n))
+		if err := match.Setup.Validate(); err != nil {
+			return fmt.Errorf("round %d: %w", match.Round+1, err)
+		}
+	}
+	return nil
+}
+
+// Matches returns how many matches the whole championship has.
+func (c *Championship) Matches() int { return len(c.Calendar) * len(c.Weekend.Sessions()) }
+
+// Match is one session of one round.
+type Match struct {
+	// Round is an index into the calendar.
+	Round int
+	Seed  uint64
+	Setup sim.Setup
+}
+
+// Next returns the match that follows those whose results are given, or false once the last race has been run.
+func (c *Championship) Next(earlier [][]sim.Result) (Match, bool) {
+	if len(earlier) >= c.Matches() {
+		return Match{}, false
+	}
+	weekend, sessions := c.Weekend, len(c.Weekend.Sessions())
+	round := len(earlier) / sessions
+	weekend.Race.Track = c.Calendar[round]
+	var orders []Order
+	for _, results := range earlier[round*sessions:] {
+		orders = append(orders, OrderOf(results))
+	}
+	setup, _ := weekend.Next(orders)
+	seeds := core.NewRand(c.Seed, uint64(len(earlier)))
+	return Match{Round: round, Seed: seeds.Uint64(), Setup: setup}, true
+}
+
+// Points returns what a race's result scores. A car that retired scores nothing. One that was still out when the race
+// ended scores for its place.
+func Points(result sim.Result) int {
+	table := [...]int{25, 18, 15, 12, 10, 8, 6, 4, 2, 1}
+	if result.Retired || result.Place < 1 || result.Place > len(table) {
+		return 0
+	}
+	return table[result.Place-1]
+}
+
+// Standing is one line of a championship's table.
+type Standing struct {
+	Racer               int
+	Points, Wins, Poles int
+	// Places holds the racer's place in each race so far, or zero where it retired.
+	Places []int
+}
+
+// Standings returns the table, leader first, from the results of every match so far. Racers on equal points are parted
+// by their best places. It is empty until a race has been run.
+func (c *Championship) Standings(earlier [][]sim.Result) []Standing {
+	var table []Standing
+	sessions := len(c.Weekend.Sessions())
+	races := min(len(earlier), c.Matches()) / sessions
+	for round := range races {
+		for _, result := range earlier[(round+1)*sessions-1] {
+			for len(table) <= result.Racer {
+				table = append(table, Standing{Racer: len(table), Places: make([]int, races)})
+			}
+			table[result.Racer].add(round, result)
+		}
+	}
+	slices.SortStableFunc(table, func(a, b Standing) int {
+		return cmp.Or(cmp.Compare(b.Points, a.Points), slices.Compare(b.countback(), a.countback()))
+	})
+	return table
+}
+
+func (s *Standing) add(round int, result sim.Result) {
+	s.Points += Points(result)
+	if result.GridPlace == 1 {
+		s.Poles++
+	}
+	if result.Retired {
+		return
+	}
+	if s.Places[round] = result.Place; result.Place == 1 {
+		s.Wins++
+	}
+}
+
+// countback returns how often the racer took each place, from first down.
+func (s *Standing) countback() []int {
+	counts := make([]int, sim.MaxRacers+1)
+	for _, place := range s.Places {
+		counts[min(place, sim.MaxRacers)]++
+	}
+	return counts[1:]
+}
