@@ -2,6 +2,7 @@ package pad
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/core"
@@ -40,6 +41,7 @@ type Pad struct {
 	sender *sender.Sender
 	kind   message.Kind
 	input  core.PackedInput
+	away   bool
 
 	feed      []byte
 	feedCount uint8
@@ -67,16 +69,23 @@ func Join(config Config) *Pad {
 func (p *Pad) SetInput(packed []byte) {
 	p.input = core.PackedInput{}
 	copy(p.input[:], packed)
-	if p.sender != nil {
+	if p.sender != nil && !p.away {
 		p.sender.SetInput(packed)
 	}
+}
+
+// SetAway says whether nobody is holding the pad, as when its page is hidden. It then sends no
+// controls, so its seat is away, but it stays in the room.
+func (p *Pad) SetAway(away bool) {
+	p.away = away
+	p.SetInput(slices.Clone(p.input[:]))
 }
 
 // Update sends and receives. Call it once a frame with the time since its last call, and after a touch to send that sooner.
 func (p *Pad) Update(elapsed time.Duration) {
 	p.fresh = false
 	p.wire.Update(elapsed)
-	if p.sender != nil {
+	if p.sender != nil && !p.away {
 		if datagram := p.sender.Advance(p.wire.Now()); datagram != nil {
 			p.wire.Send(p.kind, datagram, false)
 		}

@@ -1,0 +1,2 @@
+// Package cockpit turns what a guest does with a phone into an input for the racing game.
+package cockpit

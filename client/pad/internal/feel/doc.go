@@ -1,0 +1,2 @@
+// Package feel turns the feed about one racer into sound and vibration.
+package feel

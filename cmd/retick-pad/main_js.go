@@ -1,0 +1,8 @@
+package main
+
+import (
+	"github.com/retick/retick/client/pad"
+	"github.com/retick/retick/transport/browser"
+)
+
+func main() { pad.Run(browser.Dialer(browser.Options{})) }
