@@ -60,7 +60,7 @@ func (v *View) compose(screen image.Rectangle, scale float32) {
 		v.scene.Light = v.field.World.Theme.Light(v.field.Wetness)
 		v.scene.Detail = [...]float32{1: 1, 0.8, 0.55, 0.55}[count]
 		v.film(p, p.rig.Camera, p.bounds, scale)
-		if o.HidePanel {
+		if o.HidePanel || p.bounds.Empty() {
 			continue
 		}
 		v.panel.Aim(p.bounds)
@@ -76,8 +76,8 @@ func (v *View) compose(screen image.Rectangle, scale float32) {
 		v.panel.Draw(&v.field.Racers[p.rig.Racer])
 		v.panel.Link = panel.NoLink // one connection needs one sign
 	}
-	if count == MaxViews-1 {
-		v.panel.Aim(split(screen, count, count))
+	if spare := split(screen, count, count); count == MaxViews-1 && !spare.Empty() {
+		v.panel.Aim(spare)
 		v.panel.DrawOverview(v.watched)
 	}
 	v.panel.Aim(screen)

@@ -12,7 +12,7 @@ import (
 )
 
 // runUp is how many ticks are drawn before a shot, so that marks and particles have built up.
-const runUp = 50
+const runUp = 60
 
 // moment is one racer at one tick.
 type moment struct {

@@ -49,6 +49,17 @@ func beforeUnderpass(m moment) bool {
 	})
 }
 
+// facing is a moment at which a landmark is ahead of the racer in fifth place, at a good distance for its size.
+func facing(kind track.PropKind) func(moment) bool {
+	return func(m moment) bool {
+		return m.Place == 5 && m.Distance > 0 && slices.ContainsFunc(m.course.Track.Scenery, func(p track.Prop) bool {
+			to := p.Pos.Sub(m.Pos)
+			reach := to.Len().Float() / (max(p.Length, p.Height) + max(p.Base-m.Z, 0)).Float()
+			return p.Kind == kind && reach < 3.4 && reach > 1.5 && to.Unit().Dot(m.Vel.Unit()).Float() > 0.88
+		})
+	}
+}
+
 func atTick(tick core.Tick) func(moment) bool {
 	return func(m moment) bool { return m.state.Tick >= tick && m.Place == 6 }
 }
@@ -90,6 +101,13 @@ func sceneShots() []shot {
 		{name: "road-tunnel-inside", races: port, when: nearing(track.Tunnel, -25)},
 		{name: "road-tunnel-overhead", races: port, when: nearing(track.Tunnel, 0), options: camera(view.Overhead)},
 		{name: "road-racing-line", races: port, when: midfield(0.3), options: view.Options{RacingLine: true}},
+
+		{name: "landmark-ferris-wheel", races: fair, when: facing(track.FerrisWheel)},
+		{name: "landmark-airship", races: slices.Concat(oval, air, fair), when: facing(track.Airship)},
+		{name: "landmark-control-tower", races: air, when: facing(track.ControlTower)},
+		{name: "landmark-jet", races: air, when: facing(track.Jet)},
+		{name: "landmark-yacht", races: port, when: facing(track.Yacht)},
+		{name: "landmark-casino", races: port, when: facing(track.Casino)},
 
 		{name: "camera-opening", races: fair, when: atTick(25)},
 		{name: "camera-cockpit", races: air, when: midfield(0.1), options: camera(view.Cockpit)},
@@ -156,7 +174,8 @@ func tellShots(recorded []race) []shot {
 		tell("race-radio", 30, event(sim.EventRadioCall)),
 		tell("race-pit-lane", 10, event(sim.EventPitEnter)),
 		tell("race-pit-stop", 45, event(sim.EventPitStop)),
-		tell("race-last-lap", 45, event(sim.EventLastLap)),
+		{name: "race-last-lap", races: on("fairground", nil), when: event(sim.EventLastLap), after: 40},
+		{name: "race-fireworks", races: on("fairground", nil), when: event(sim.EventLastLap), after: 215},
 		tell("race-finish", 150, event(sim.EventFinish)),
 	}
 }

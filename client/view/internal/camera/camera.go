@@ -68,16 +68,16 @@ func (g *Rig) Follow(f *field.Field, racer int, angle Angle, aspect float32, cal
 	}
 
 	// A narrow picture keeps enough of the road's width, and a very wide one does not stretch at its ends.
-	g.Spread = geom.Clamp(0.54, 0.56/aspect, 1.35/aspect) * (1 + 0.2*g.Rush)
+	g.Spread = geom.Clamp(0.54, 0.56/aspect, max(1.35/aspect, 0.47)) * (1 + 0.2*g.Rush)
 	switch angle {
 	case Chase:
 		g.chase(f, r, g.orbit(f, calm))
 	case Portrait:
 		g.chase(f, r, geom.Turn*0.43)
 	case Cockpit:
-		g.Frame = geom.Looking(r.Body.Point(r.Shape.Eye), geom.Heading(r.Facing).Add(geom.Up(g.slope-0.13)))
+		g.Frame = geom.Looking(r.Body.Point(r.Shape.Eye), geom.Heading(r.Facing).Add(geom.Up(g.slope-0.17)))
 		if !calm {
-			g.Frame = r.Body.Moved(r.Shape.Eye).Pitched(-0.13)
+			g.Frame = r.Body.Moved(r.Shape.Eye).Pitched(-0.17)
 		}
 		g.Spread *= 1.1
 	case Overhead:
@@ -101,7 +101,7 @@ func (g *Rig) orbit(f *field.Field, calm bool) float32 {
 
 func (g *Rig) chase(f *field.Field, r *field.Racer, orbit float32) {
 	shape := r.Shape
-	behind, above := 2.9+0.8*shape.Length-0.45*g.Rush, 0.75+0.85*shape.Height+0.1*shape.Length
+	behind, above := 3.1+0.8*shape.Length-0.55*g.Rush, 1.05+0.85*shape.Height+0.1*shape.Length
 	around := geom.Ramp(orbit, 0, 2)
 	ahead := geom.Heading(g.heading + orbit).Add(geom.Up(g.slope * geom.Cos(orbit)))
 	subject := geom.V(r.At.X, r.At.Y, g.height)
@@ -111,7 +111,7 @@ func (g *Rig) chase(f *field.Field, r *field.Racer, orbit float32) {
 	if section.Covered() {
 		eye.Z = min(eye.Z, road+3.4)
 	}
-	target := subject.Along(ahead, 4*(1-around)).Add(geom.Up(above * geom.Lerp(0.5, 0.45, around)))
+	target := subject.Along(ahead, 4*(1-around)).Add(geom.Up(above * geom.Lerp(0.48, 0.4, around)))
 	g.Frame = geom.Looking(eye, target.Sub(eye))
 }
 

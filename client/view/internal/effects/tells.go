@@ -32,8 +32,8 @@ func (e *Effects) emit(r *field.Racer, back geom.Vec) {
 	}
 	exhaust := r.Body.Point(r.Shape.Exhaust).Add(back)
 	switch {
-	case r.Kart.Stall > 0 && e.chance(0.4):
-		e.burst(1, 0.8, particle{pos: exhaust, velocity: geom.Up(1.6), colour: geom.RGB(0x30303c).Fade(0.75), size: 0.15, swell: 0.5, life: 0.9})
+	case r.Kart.Stall > 0 && e.chance(0.2):
+		e.burst(1, 0.8, particle{pos: exhaust, velocity: geom.Up(1.6), colour: geom.RGB(0x30303c).Fade(0.7), size: 0.1, swell: 0.3, life: 0.9})
 	case e.field.State.Phase == sim.Countdown && e.chance(0.03+0.15*float32(r.Input.Throttle)/255):
 		e.burst(1, 0.4, particle{pos: exhaust, velocity: r.Body.Forward.Scale(-1.5), colour: smoke, size: 0.06, swell: 0.18, life: 0.5, gravity: -1.5})
 	}
@@ -52,7 +52,7 @@ func (e *Effects) emit(r *field.Racer, back geom.Vec) {
 
 func (e *Effects) emitTyre(r *field.Racer, at geom.Vec, side float32) {
 	theme, pace := e.field.World.Theme, geom.Ramp(r.Pace(), 2, 22)
-	cloud := particle{pos: at, velocity: geom.Up(1.1).Along(r.Velocity, 0.6), size: 0.14, swell: 0.42, life: 0.55, drag: 1.5}
+	cloud := particle{pos: at, velocity: geom.Up(1.1).Along(r.Velocity, 0.85), size: 0.1, swell: 0.3, life: 0.5, drag: 1.5}
 	switch slip := float32(r.Slip) / 255; {
 	case r.Surface == track.Sand || r.Surface == track.Grass:
 		cloud.colour = theme.Sand.Mix(geom.White, 0.15).Fade(0.65)
@@ -71,7 +71,7 @@ func (e *Effects) emitTyre(r *field.Racer, at geom.Vec, side float32) {
 		cloud.colour = geom.RGB(0x9098b0).Fade(0.55)
 		e.burst(1, 0.6, cloud)
 	case r.Kart.Spin > 0 && e.chance(0.3), slip > 0.5 && e.chance(0.2*slip):
-		cloud.colour = smoke.Fade(0.7)
+		cloud.colour = smoke
 		e.burst(1, 0.6, cloud)
 	}
 	if r.Kart.Drift != 0 && e.chance(0.35+0.65*float32(r.Kart.Charge)) {
@@ -101,17 +101,16 @@ func (e *Effects) drawFlames(s *render.Scene, r *field.Racer) {
 			if r.Kart.BoostFrom == sim.BoostRed {
 				outer = ChargeColour(sim.RedCharge)
 			}
-			jet := r.Body.Forward.Scale(-1.25*flicker).Along(r.Body.Up, 0.12).Along(r.Body.Left, pipe.Y*0.5)
+			jet := r.Body.Forward.Scale(-0.85*flicker).Along(r.Body.Up, 0.16).Along(r.Body.Left, pipe.Y*0.5)
 			for layer, colour := range [...]geom.Colour{outer.Fade(0.9), geom.Gold, geom.White} {
 				size, lead := flicker*(1-0.3*float32(layer)), render.BodyLead+0.05*float32(layer)
-				// The core is shorter, so it is given the same middle to sort by.
-				s.Streak(colour, lead+0.2*float32(layer), from, from.Along(jet, size), 0.42*size)
-				s.Disc(colour, lead+0.5, from.Along(jet, 0.15), s.Left.Scale(0.17*size), s.Up.Scale(0.17*size))
+				s.Streak(colour, lead+0.2*float32(layer), from, from.Along(jet, size), 0.32*size)
+				s.Disc(colour, lead+0.5, from.Along(jet, 0.15), s.Left.Scale(0.14*size), s.Up.Scale(0.14*size))
 			}
 		}
 		if r.Kart.Charge != sim.NoCharge && r.Grounded() {
 			at := contact(r, wheel).Along(r.Chassis.Forward, -0.35).Add(geom.Up(0.14))
-			size := flicker * (0.2 + 0.1*float32(r.Kart.Charge))
+			size := flicker * (0.15 + 0.07*float32(r.Kart.Charge))
 			for ray := range 3 {
 				angle := seconds*17 + float32(ray)*geom.Turn/6
 				reach := s.Left.Scale(size*1.5*geom.Cos(angle)).Along(s.Up, size*1.5*geom.Sin(angle))
@@ -141,7 +140,7 @@ func (e *Effects) celebrate(watched []int) (bang bool) {
 	} else if !f.LastLap(r) {
 		return false
 	}
-	at := r.At.Along(geom.Heading(r.Facing+e.dice.Between(-0.55, 0.55)), 125).Add(geom.Up(e.dice.Between(28, 46)))
+	at := r.At.Along(geom.Heading(r.Facing+e.dice.Between(-0.55, 0.55)), 125).Add(geom.Up(e.dice.Between(20, 34)))
 	hue := e.dice.Between(0, 1)
 	e.burst(44, 27, particle{shape: spark, pos: at, colour: geom.Rainbow(hue), size: 0.95, life: 1.5, gravity: 5, drag: 1.7})
 	e.burst(16, 13, particle{shape: spark, pos: at, colour: geom.Rainbow(hue+0.3).Mix(geom.White, 0.5), size: 0.75, life: 1.3, gravity: 5, drag: 1.7})

@@ -114,10 +114,10 @@ func (f *Field) Advance(fraction float32) {
 // Draw queues the racers and the items. The camera follows one racer, perhaps from inside.
 func (f *Field) Draw(s *render.Scene, followed int, inside bool) {
 	for i := range f.Racers {
-		f.Racers[i].draw(s, f, inside && i == followed, i == followed)
+		f.Racers[i].draw(s, f, inside, i == followed)
 	}
 	if f.Haunted {
-		f.Ghost.draw(s, f, false, false)
+		f.Ghost.draw(s, f, inside, false)
 	}
 	f.drawCrews(s)
 	if len(f.State.Karts) > 0 {

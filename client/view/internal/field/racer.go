@@ -151,25 +151,25 @@ func (r *Racer) paint(f *Field) {
 	}
 }
 
-func (r *Racer) draw(s *render.Scene, f *Field, inside, followed bool) {
+func (r *Racer) draw(s *render.Scene, f *Field, cockpit, followed bool) {
 	shape := r.Shape
 	distance := s.Origin.To(r.At)
 	if distance > s.Light.Reach/2 || !s.Sees(r.At, shape.Length) {
 		return
 	}
-	model := render.Model{Mesh: shape.Far, Frame: r.Body, Palette: &r.livery.now, Gloom: r.Gloom * 0.75, Clear: r.livery.clear}
+	model := render.Model{Mesh: shape.Far, Frame: r.Body, Palette: &r.livery.now, Gloom: 0.06 + r.Gloom*0.75, Fill: 0.24, Clear: r.livery.clear}
 	if r.Respawned > 0 {
 		model.Clear = 0.45 + 0.25*geom.Sin(f.Seconds*14)
 	}
-	if !followed {
+	if !followed && !cockpit {
 		// A racer that would fill the screen gets out of the way.
-		model.Clear = max(model.Clear, geom.Ramp(distance, shape.Length*0.6+1.9, shape.Length*0.6+0.9))
+		model.Clear = max(model.Clear, geom.Ramp(distance, shape.Length*0.6+2.5, shape.Length*0.6+1.3))
 	}
 	if model.Clear >= 1 {
 		return
 	}
 	if distance*s.Spread < 15*s.Detail*geom.Sqrt(shape.Length/2.3) || followed {
-		shape.Arrange(&r.parts, r.Chassis, r.Body, r.pose, inside)
+		shape.Arrange(&r.parts, r.Chassis, r.Body, r.pose, cockpit && followed)
 		model.Mesh, model.Parts = shape.Near, r.parts[:]
 	}
 	s.Place(&model, render.BodyLead)

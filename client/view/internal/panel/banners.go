@@ -13,7 +13,7 @@ func seconds(ticks int32) float32 { return float32(ticks) / sim.TickRate }
 
 // drawBanners draws what matters most at this moment. It all follows from the state, so it is right after any seek.
 func (p *Panel) drawBanners(r *field.Racer) {
-	s, y := &p.field.State, p.Height*0.3
+	s, y := &p.field.State, max(p.Height*0.3, 150)
 	lap := seconds(r.LapTicks)
 	switch {
 	case s.Phase == sim.Countdown:
@@ -40,7 +40,7 @@ func (p *Panel) drawBanners(r *field.Racer) {
 		p.Text(p.Width/2, y+36, bold(22, colour, overlay.Centre), p.words.start().clock(r.LastLap).String())
 	}
 
-	y += 74
+	y = 108 // under the mirror, and above the road
 	switch {
 	case r.Kart.Warned:
 		p.Disc(at(p.Width/2, p.Height-62), 30+3*p.pulse(4), geom.Ink)

@@ -20,7 +20,7 @@ func newChart(c *world.Course) chart {
 	lo, hi := world.Point(c.Track.Min, 0), world.Point(c.Track.Max, 0)
 	ch := chart{middle: lo.Lerp(hi, 0.5), size: hi.Sub(lo)}
 	// A point is kept once the road has strayed visibly from a straight line since the last.
-	tolerance := max(ch.size.X, ch.size.Y) / 170
+	tolerance := max(ch.size.X, ch.size.Y) / 300
 	last := c.Section(0)
 	ch.outline = append(ch.outline, last.Centre)
 	for i := range c.Sections {

@@ -137,7 +137,7 @@ func (p *Panel) drawLink(right, y float32) {
 
 // DrawNames puts nicknames over the racers who are near the followed one, but for one that is hidden.
 func (p *Panel) DrawNames(lens *render.Lens, followed, hidden int) {
-	const reach, most = 24, 5
+	const reach, most = 22, 4
 	var nearest [sim.MaxRacers]struct {
 		racer    *field.Racer
 		distance float32
@@ -164,11 +164,11 @@ func (p *Panel) DrawNames(lens *render.Lens, followed, hidden int) {
 		x, y, _ := lens.Project(n.racer.At.Add(geom.Up(n.racer.Shape.Height + 0.25)))
 		tip := p.FromPixel(x, y)
 		opacity := geom.Ramp(n.distance, reach, reach*0.8) * geom.Ramp(n.distance, 1.6, 2.6)
-		height := geom.Lerp(21, 15, geom.Ramp(n.distance, 3, 16))
+		height := geom.Lerp(18, 13, geom.Ramp(n.distance, 3, 16))
 		half := p.NameWidth(n.racer.Index, height, 130)/2 + 8
 		// A name gives way to a nearer one, and to the edge of its own picture.
 		for _, t := range taken[:placed] {
-			opacity *= geom.Ramp(max(geom.Abs(tip.X-t.x)-half-t.half, geom.Abs(tip.Y-t.y)-height), -6, 2)
+			opacity *= geom.Ramp(max(geom.Abs(tip.X-t.x)-half-t.half, geom.Abs(tip.Y-t.y)-height), -2, 2)
 		}
 		if opacity *= geom.Ramp(min(tip.X-half, p.Width-tip.X-half, tip.Y-height-5), 0, 12); opacity < 0.05 {
 			continue

@@ -18,6 +18,7 @@ func (s *Scene) paintMesh(m *Model, shape *mesh.Mesh, f *geom.Frame) {
 	size := f.Up.Len()
 	eye := f.Resolve(s.Origin.Sub(f.Origin)).Scale(1 / (size * size))
 	sun, sky := f.Resolve(s.Light.Sun).Scale(1/size), geom.V(f.Forward.Z, f.Left.Z, f.Up.Z).Scale(0.5/size)
+	fill := eye.Unit().Scale(m.Fill)
 	toView := geom.Frame{
 		Origin:  s.Resolve(f.Origin.Sub(s.Origin)),
 		Forward: s.Resolve(f.Forward), Left: s.Resolve(f.Left), Up: s.Resolve(f.Up),
@@ -49,6 +50,7 @@ func (s *Scene) paintMesh(m *Model, shape *mesh.Mesh, f *geom.Frame) {
 				if direct < 0 {
 					direct = 0
 				}
+				lit := lit + face.Normal.Dot(fill)*(1-direct)
 				c.R *= lit * (light.Below.R + (light.Above.R-light.Below.R)*open + light.Direct.R*direct)
 				c.G *= lit * (light.Below.G + (light.Above.G-light.Below.G)*open + light.Direct.G*direct)
 				c.B *= lit * (light.Below.B + (light.Above.B-light.Below.B)*open + light.Direct.B*direct)

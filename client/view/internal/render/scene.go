@@ -37,6 +37,8 @@ type Model struct {
 	Parts []Part
 	// Gloom takes the light away, from 0 in the open to 1 in the dark.
 	Gloom float32
+	// Fill lights the model from the camera, so that a racer stands out whichever way the sun is.
+	Fill float32
 	// Clear makes the model see-through, from 0 to 1.
 	Clear float32
 	// Looming thins the haze, from 0 to 1, so that a landmark shows from afar.
@@ -88,9 +90,21 @@ func (s *Scene) Begin(lens Lens, out *Batch) {
 	s.order.reset()
 }
 
-// Add queues a model, which must not change until Paint, at a sorting distance.
-func (s *Scene) Add(m *Model, distance float32) {
-	s.order.add(distance)
+// Depth is what a point sorts by: its distance, and more if it is far below the eye, which keeps
+// a road under a bridge beneath it. Any measure that grows along every ray from the eye would be true.
+func (s *Scene) Depth(p geom.Vec) float32 {
+	const levelWithEye, stacking = 4, 2
+	x, y, z := s.Origin.X-p.X, s.Origin.Y-p.Y, s.Origin.Z-p.Z
+	depth := geom.Sqrt(x*x + y*y + z*z)
+	if z > levelWithEye {
+		depth += stacking * (z - levelWithEye)
+	}
+	return depth
+}
+
+// Add queues a model, which must not change until Paint, at a depth.
+func (s *Scene) Add(m *Model, depth float32) {
+	s.order.add(depth)
 	s.entries = append(s.entries, entry{model: m})
 }
 
@@ -100,7 +114,7 @@ func (s *Scene) Place(m *Model, lead float32) {
 		return
 	}
 	s.moving[s.moved] = *m
-	s.Add(&s.moving[s.moved], s.Origin.To(m.Frame.Origin)-lead)
+	s.Add(&s.moving[s.moved], s.Depth(m.Frame.Origin)-lead)
 	s.moved++
 }
 
@@ -110,7 +124,7 @@ func (s *Scene) Polygon(colour geom.Colour, lead float32, points ...geom.Vec) {
 	if !s.Sees(middle, middle.To(points[0])+middle.To(points[1])) {
 		return
 	}
-	s.order.add(s.Origin.To(middle) - lead)
+	s.order.add(s.Depth(middle) - lead)
 	s.entries = append(s.entries, entry{sprite: len(s.sprites)})
 	s.sprites = append(s.sprites, sprite{len(s.corners), len(s.corners) + len(points), colour})
 	s.corners = append(s.corners, points...)

@@ -39,7 +39,7 @@ func (t *Theme) Light(wetness float32) render.Light {
 		Sun:     geom.Heading(t.SunHeading).Scale(geom.Cos(t.SunHeight)).Add(geom.Up(geom.Sin(t.SunHeight))),
 		Direct:  t.Direct.Mix(rgb(0x24262a), wetness),
 		Above:   t.Above.Mix(rgb(0xa0aec2), wetness),
-		Below:   t.Above.Mix(rgb(0x8a7a72), 0.6).Shade(1 - 0.15*wetness),
+		Below:   t.Above.Mix(rgb(0xd8c4b4), 0.7).Shade(1 - 0.25*wetness),
 		Haze:    t.Horizon.Mix(rgb(0x9fadbd), 0.9*wetness),
 		Reach:   geom.Lerp(Reach, 0.6*Reach, wetness),
 		Wetness: wetness,
@@ -65,9 +65,9 @@ var themes = [...]Theme{
 	},
 	track.Fairground: {
 		Zenith: rgb(0x4a3fc0), Horizon: rgb(0xffbe96), Cloud: rgb(0xffd2c4),
-		SunHeading: 2.7, SunHeight: 0.5, Direct: rgb(0xc88a44), Above: rgb(0xa89cd0),
+		SunHeading: 2.7, SunHeight: 0.5, Direct: rgb(0xc09858), Above: rgb(0xb0acd8),
 		Land: pair(0x3fae6a, 0x86c655), Verge: rgb(0x4fba68), Sand: rgb(0xf6cd96), Rock: rgb(0xa08698),
-		Asphalt: rgb(0x5a587a), Water: rgb(0x5a8fe0), Leaves: trio(0x1f9a72, 0xff7fb0, 0x58b858),
+		Asphalt: rgb(0x565a78), Water: rgb(0x5a8fe0), Leaves: trio(0x1f9a72, 0xff7fb0, 0x58b858),
 		Kerb: rgb(0xff3f8e), Wall: rgb(0x8a46e8), Hills: 16, Skyline: rgb(0xa066b4), Peaks: 0.11,
 	},
 	track.Airfield: {

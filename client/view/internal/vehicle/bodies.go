@@ -11,7 +11,7 @@ func kart() *Shape {
 	s := Shape{
 		Wheels: slices.Concat(axle(-0.6, 0.64, 0.31, 0.38), axle(0.66, 0.6, 0.24, 0.27)),
 		Length: 2.3, Width: 1.7, Height: 1.5,
-		Eye: v(-0.3, 0, 1.16), Exhaust: v(-1.14, 0.24, 0.42), neck: v(-0.2, 0, 0.88), helm: v(0.28, 0, 0.74),
+		Eye: v(-0.45, 0, 1.14), Exhaust: v(-1.14, 0.24, 0.42), neck: v(-0.2, 0, 0.88), helm: v(0.28, 0, 0.74),
 	}
 	return s.assemble(0.29, 0.17, func(b *mesh.Builder, fine bool) {
 		b.Slot(BodySlot, 1).Body(0, 0.3, rib(-0.55, 0.42, 0.12, 0.46), rib(0.4, 0.4, 0.12, 0.46))
@@ -29,12 +29,12 @@ func kart() *Shape {
 		}
 		pattern(b, v(-1.06, 0, 0.7), v(-0.78, 0, 0.82), 0.62, 0.62)
 		b.Colour(carbon).Box(v(-0.49, 0, 0.46), 0.1, 0.44, 0.34)
-		b.Box(v(-1, 0, 0.14), 0.12, 1.1, 0.12)
-		b.Slot(AccentSlot, 1).Body(0, 0.1, rib(0.98, 0.66, 0.1, 0.26), rib(1.2, 0.48, 0.1, 0.18))
+		b.Slot(BodySlot, 0.95).Box(v(-1, 0, 0.14), 0.12, 1.1, 0.14)
+		b.Hex(0xf0f0f4).Body(0, 0.1, rib(0.98, 0.66, 0.1, 0.26), rib(1.2, 0.48, 0.1, 0.18))
 		s.pipes(b, 0.21, 0.11)
 		mesh.Sides(func(side float32) {
 			b.Slot(BodySlot, 0.9).Body(side*0.57, 0.5, rib(-0.24, 0.16, 0.12, 0.42), rib(0.36, 0.14, 0.12, 0.3))
-			b.Slot(AccentSlot, 1).Box(v(-0.92, side*0.645, 0.64), 0.38, 0.05, 0.24)
+			b.Slot(BodySlot, 0.9).Box(v(-0.92, side*0.645, 0.64), 0.38, 0.05, 0.24)
 			b.Colour(carbon).Box(v(-0.87, side*0.22, 0.6), 0.08, 0.05, 0.11)
 		})
 	})

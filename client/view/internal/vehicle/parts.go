@@ -81,7 +81,7 @@ func helmet(b *mesh.Builder, r float32) *mesh.Mesh {
 
 // steeringWheel turns about X, and has the driver's gloves on it.
 func steeringWheel(b *mesh.Builder, r float32) *mesh.Mesh {
-	rim := mesh.Circle(geom.Vec{}, v(1, 0, 0), r*0.85, 6)
+	rim := mesh.Circle(geom.Vec{}, v(1, 0, 0), r*0.85, 8)
 	for i, p := range rim {
 		b.Colour(rubber).Beam(p, rim[(i+1)%len(rim)], r*0.2)
 	}
@@ -106,10 +106,10 @@ func pattern(b *mesh.Builder, back, front geom.Vec, backHalf, frontHalf float32)
 
 // driver adds a body and arms, from the seat to the steering wheel.
 func (s *Shape) driver(b *mesh.Builder, seat, shoulders float32, fine bool) {
-	b.Slot(AccentSlot, 0.95).Taper(v(s.neck.X, 0, seat), shoulders, shoulders*1.5, s.neck.Z-seat, shoulders*0.9, shoulders*1.9)
+	b.Hex(0xf0f0f4).Taper(v(s.neck.X, 0, seat), shoulders, shoulders*1.5, s.neck.Z-seat, shoulders*0.9, shoulders*1.9)
 	if fine {
 		mesh.Sides(func(side float32) {
-			b.Beam(s.neck.Add(v(0, side*shoulders, -0.1)), s.helm.Add(v(-0.12, side*shoulders*0.6, -0.06)), 0.11)
+			b.Slot(BodySlot, 1).Beam(s.neck.Add(v(0, side*shoulders, -0.1)), s.helm.Add(v(-0.12, side*shoulders*0.6, -0.06)), 0.11)
 		})
 	}
 }

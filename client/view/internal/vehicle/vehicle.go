@@ -44,7 +44,8 @@ const (
 
 // Colour converts a livery's colour, and lifts the darkest so that its facets still show.
 func Colour(c color.RGBA) geom.Colour {
-	return geom.RGB(uint32(max(c.R, 44))<<16|uint32(max(c.G, 46))<<8|uint32(c.B)).Mix(geom.White, 0.03)
+	colour := geom.RGB(uint32(c.R)<<16 | uint32(c.G)<<8 | uint32(c.B))
+	return colour.Mix(geom.Slate, geom.Ramp(float32(max(c.R, c.G, c.B)), 70, 10))
 }
 
 // Palette paints a vehicle in a livery.
@@ -53,7 +54,7 @@ func Palette(livery sim.Livery) mesh.Palette {
 	p[BodySlot], p[AccentSlot], p[RimSlot] = Colour(livery.Body).Shade(1.12), Colour(livery.Accent), geom.Gold
 	cells := [...]string{
 		sim.PatternStripe: "#..#..#..", sim.PatternTwinStripe: ".#..#..#.", sim.PatternChevron: "..#.#.#..",
-		sim.PatternChecks: "#.#.#.#.#", sim.PatternHalves: ".##.##.##", sim.PatternHoops: "...###...",
+		sim.PatternChecks: "#.#.#.#.#", sim.PatternHalves: "##.##.##.", sim.PatternHoops: "...###...",
 		sim.PatternSpots: ".#.....#.", sim.PatternNose: "...#..###",
 	}[livery.Pattern]
 	for i, cell := range cells {

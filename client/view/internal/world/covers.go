@@ -51,7 +51,6 @@ func (s *site) buildCovers() {
 			s.buildLining(sp, j, middle, innerFrom[j], innerFrom[j+1], innerTo[j+1], innerTo[j])
 			s.buildShell(sp, j, middle, outerFrom[j], outerFrom[j+1], outerTo[j+1], outerTo[j])
 		}
-		s.cast(sp.from.Centre.Z, append(outerFrom[:], outerTo[:]...)...)
 		s.claim(plot{geom.Facing(sp.from.Centre, sp.from.Ahead.Angle()), 4, outerFrom[0].To(outerFrom[archPoints-1])/2 + 4})
 		if s.Section(sp.index-1).Flags&kind == 0 {
 			s.buildPortal(kind, sp.from.Ahead.Scale(-1), innerFrom, outerFrom)
@@ -110,8 +109,12 @@ func (s *site) buildShell(sp *span, index int, middle geom.Vec, panel ...geom.Ve
 		s.b.Colour(colour).Face(outward, panel[0], panel[1], panel[2])
 		s.b.Colour(colour.Shade(0.94)).Face(outward, panel[0], panel[2], panel[3])
 	}
+	shell := s.b.Layers()
+	if shell.Faces[0].Normal.Dot(s.sun) > 0 {
+		s.cast(sp.from.Centre.Z, panel...)
+	}
 	// The shell is only seen from outside, and must hide all that is within.
-	s.fix(s.b.Layers(), 2*render.BodyLead).roof = true
+	s.fix(shell, 2*render.BodyLead).roof = true
 }
 
 func (s *site) buildPortal(kind track.Flags, facing geom.Vec, inner, outer arch) {

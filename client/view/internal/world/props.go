@@ -120,6 +120,8 @@ func (s *site) placeProps() {
 
 // placeStand builds a grandstand in short bays, which sort better than one long piece.
 func (s *site) placeStand(f geom.Frame, size scenery.Size, variant int) {
+	s.b.Box(geom.Vec{}, size.Length, size.Width, size.Height)
+	s.castModel(s.b.Layers(), f, f.Origin.Z)
 	bays := int(size.Length/9) + 1
 	size.Length /= float32(bays)
 	for bay := range bays {
@@ -129,7 +131,7 @@ func (s *site) placeStand(f geom.Frame, size scenery.Size, variant int) {
 		for pose := range poses {
 			poses[pose] = s.model("stand", 2*crowd+pose, size, func() scenery.Model { return scenery.Stand(size, crowd, pose) })
 		}
-		p := s.stand(poses[0], f.Moved(geom.V(size.Length*(float32(bay)-float32(bays-1)/2), 0, 0)), size.Width/2, always)
+		p := s.put(poses[0], f.Moved(geom.V(size.Length*(float32(bay)-float32(bays-1)/2), 0, 0)), size.Width/2, always)
 		p.fine = 75
 		p.animate = func(m *render.Model, seconds float32) {
 			if m.Mesh == poses[0].Near && geom.Fract(seconds*1.6+0.3*float32(bay)) > 0.5 {

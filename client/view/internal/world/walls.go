@@ -24,7 +24,7 @@ func (s *site) buildWalls() {
 		if sp.from.Flags&track.PitWall != 0 {
 			middle, half := Float(s.Track.Pit.Wall), Float(track.PitWallHalfWidth)
 			st := strip{sp, [2]float32{middle - half, middle - half}, [2]float32{middle + half, middle + half}}
-			s.buildWall(st, [...]geom.Colour{geom.Gold, geom.Slate}[sp.index/2%2], 0)
+			s.buildWall(st, [...]geom.Colour{geom.Gold, geom.White}[sp.index/2%2], 0)
 		}
 		if sp.from.Flags&track.Bridge != 0 {
 			s.buildDeck(sp)

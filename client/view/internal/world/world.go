@@ -204,7 +204,7 @@ func (w *World) queue(s *render.Scene, p *piece) {
 	}
 	var farthest float32
 	for _, anchor := range p.anchors {
-		if d := s.Origin.To(anchor); d > farthest {
+		if d := s.Depth(anchor); d > farthest {
 			farthest = d
 		}
 	}
