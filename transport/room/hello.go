@@ -50,7 +50,9 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 	if reason := r.checkBuild(hello); reason != nil {
 		return reason
 	}
-	hash := hashToken(hello.Token)
+	token, receipts := message.SplitToken(hello.Token)
+	r.honourReceipts(receipts)
+	hash := hashToken(token)
 	if slices.Contains(r.Removed, hash) {
 		return removedRefusal()
 	}
@@ -63,7 +65,7 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 	if m.link != nil {
 		r.drop(m.link, refusal(message.Replaced, "Your seat is now played from another tab or device."))
 	}
-	l.member, l.token, m.link = m, hello.Token, l
+	l.member, l.token, m.link = m, token, l
 	if m.Role == message.RolePad && hello.Screen != 0 && hello.Screen != m.Screen {
 		if screen, reason := r.screenFor(hello.Screen); reason == nil {
 			m.Screen = screen

@@ -44,6 +44,8 @@ const (
 	maxStrangers = 128
 	// maxRemoved is how many removed members' tokens are remembered, so that they do not reconnect by themselves.
 	maxRemoved = 64
+	// maxReceipts is how many results that the store lacks are vouched for at once.
+	maxReceipts = 8
 	// maxSeries bounds the results that a room keeps.
 	maxSeries = 64
 )

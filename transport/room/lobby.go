@@ -45,6 +45,8 @@ type Draft struct {
 	Players []message.Player
 	// Earlier holds the results so far, if the last Plan set More.
 	Earlier []message.Result
+	// Skip is set when the leader asks to pass over the rest of the series, to its last match.
+	Skip bool
 }
 
 // Plan is a match, and who sits where.

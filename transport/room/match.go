@@ -32,10 +32,13 @@ type match struct {
 	// result is set at the end.
 	result  *message.Result
 	endedAt time.Time
+	// earlier is the series before this match. It is what spectators are shown while they are behind the end.
+	earlier          []message.Result
+	spectatorsBehind bool
 	netcode
 }
 
-func (r *Room) startMatch() *transport.Refusal {
+func (r *Room) startMatch(skip bool) *transport.Refusal {
 	draft := Draft{Picks: r.Picks, Assets: r.Assets, Players: r.present()}
 	if len(draft.Players) == 0 {
 		return refusal(message.Invalid, "A match needs a player, and a phone needs a screen that is in the room.")
@@ -47,7 +50,7 @@ func (r *Room) startMatch() *transport.Refusal {
 		draft.Seed = draft.Seed<<8 | uint64(b)
 	}
 	if r.inSeries() {
-		draft.Earlier = r.Results
+		draft.Earlier, draft.Skip = r.Results, skip
 	}
 	plan, err := r.config.Lobby.Plan(draft)
 	if err != nil {
@@ -64,7 +67,7 @@ func (r *Room) startMatch() *transport.Refusal {
 		r.Players[i].Seat = slices.Index(seats, r.Players[i].ID)
 	}
 	r.Matches++
-	r.Phase, r.Results = message.PhasePlaying, draft.Earlier
+	r.Phase, r.Results, r.voided = message.PhasePlaying, draft.Earlier, false
 	r.Match = &matchRecord{
 		Replay: m.journal.id, Seats: seats, DropIn: plan.DropIn,
 		Label: plan.Label, More: plan.More && len(r.Results)+1 < maxSeries,
@@ -163,6 +166,9 @@ func (r *Room) advanceMatch() {
 	played := time.Duration(m.state.Tick()) * time.Second / time.Duration(m.state.Spec().TickRate)
 	switch {
 	case m.result != nil:
+		if m.spectatorsBehind && r.now.Sub(m.endedAt) >= r.config.Netcode.SpectatorDelay {
+			m.spectatorsBehind, r.viewStale = false, true
+		}
 		if m.host == nil || r.now.Sub(m.endedAt) >= linger+r.config.Netcode.SpectatorDelay {
 			r.match = nil
 		}
@@ -211,6 +217,7 @@ func (r *Room) endMatch(cut string) {
 		Label: r.Match.Label, Ticks: m.state.Tick(), Checksum: m.state.Checksum(),
 		Players: r.Match.Seats, Data: data, Cut: cut, More: r.Match.More,
 	}
+	m.earlier, m.spectatorsBehind = slices.Clone(r.Results), m.host != nil && r.config.Netcode.SpectatorDelay > 0
 	r.Phase, r.viewStale = message.PhaseSaving, true
 	r.pending = pending{result: m.result, replay: m.journal.id, since: r.now}
 }
@@ -256,5 +263,6 @@ func (r *Room) settleResult() {
 	}
 	if r.Match == nil && r.recordHolds(r.pending.version, r.pending.since) {
 		r.Phase, r.viewStale = message.PhaseResults, true
+		r.issueReceipt(r.pending.replay, r.pending.version)
 	}
 }

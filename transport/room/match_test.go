@@ -199,6 +199,16 @@ func TestSpectatorsAreKeptBehind(t *testing.T) {
 	if tick := spectator.Session().Sealed().Tick(); tick > 120 || tick < 90 {
 		t.Errorf("at tick 240 the spectator is at %d", tick)
 	}
+	w.result(ada.Link)
+	ada.Stop()
+	w.run(1500 * time.Millisecond)
+	if view := spectator.View(); view.Phase != message.PhasePlaying || len(view.Results) > 0 || spectator.Session().Over() {
+		t.Errorf("the spectator is told of the end before it is shown: %+v", view)
+	}
+	w.run(time.Second)
+	equal(t, "the spectator's phase after the delay", spectator.View().Phase, message.PhaseLobby)
+
+	w.start(ada.Link, 60)
 	w.agrees(spectator)
 }
 

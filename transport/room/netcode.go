@@ -30,6 +30,8 @@ type attachment struct {
 	attached bool
 	peer     rollback.PeerID
 	seats    []int
+	// watching is set while its frames are held back by the spectator delay.
+	watching bool
 	desynced bool
 }
 
@@ -141,7 +143,7 @@ func (r *Room) screenIsLoading(pad *member) bool {
 }
 
 func (n *netcode) attach(l *link, seats []int) error {
-	l.seats = seats
+	l.seats, l.watching = seats, l.watching && len(seats) == 0
 	if l.attached {
 		return n.host.Assign(l.peer, rollback.SeatsOf(seats...))
 	}
@@ -157,6 +159,7 @@ func (n *netcode) attach(l *link, seats []int) error {
 		return n.host.Join(l.peer, rollback.SeatsOf(seats...))
 	default:
 		n.host.Watch(l.peer)
+		l.watching = true
 		return nil
 	}
 }

@@ -23,7 +23,7 @@ func (r *Room) obey(l *link, request message.Message) *transport.Refusal {
 		denied = r.setPlayers(m, request.Players)
 	case *message.Start:
 		if denied = r.mayLead(m); denied == nil {
-			denied = r.start(request.Lesson)
+			denied = r.start(request)
 		}
 	case *message.Stop:
 		if denied = r.mayLead(m); denied == nil {
@@ -103,12 +103,12 @@ func (r *Room) setPicks(request *message.SetPicks) *transport.Refusal {
 
 func (r *Room) inSeries() bool { return len(r.Results) > 0 && r.Results[len(r.Results)-1].More }
 
-func (r *Room) start(withLesson bool) *transport.Refusal {
+func (r *Room) start(request *message.Start) *transport.Refusal {
 	if !r.Phase.BetweenMatches() && r.Phase != message.PhaseLesson {
 		return refusal(message.WrongPhase, "A match is already under way.")
 	}
-	if !withLesson || r.learners() == 0 {
-		return r.startMatch()
+	if !request.Lesson || r.learners() == 0 {
+		return r.startMatch(request.Skip)
 	}
 	if r.Phase != message.PhaseLesson {
 		for i := range r.Players {
@@ -146,7 +146,7 @@ func (r *Room) startIfReady() {
 		return
 	}
 	r.StartTried = true
-	if reason := r.startMatch(); reason != nil {
+	if reason := r.startMatch(false); reason != nil {
 		r.Phase = message.PhaseLobby
 		r.changed()
 		if leader := r.member(r.Leader); leader != nil && leader.connected() {

@@ -38,6 +38,7 @@ type Room struct {
 	seating Seating
 	record
 	storage
+	receipts
 
 	now, nextBeat time.Time
 	// attended is when a screen or a player's own device was last connected.
@@ -247,7 +248,12 @@ func (r *Room) publish() {
 	}
 	r.viewStale = false
 	view := message.Encode(r.view())
-	var assets []byte
+	var assets, delayed []byte
+	if m := r.match; m != nil && m.spectatorsBehind {
+		behind := r.view()
+		behind.Phase, behind.Label, behind.Results, behind.Receipts = message.PhasePlaying, m.result.Label, m.earlier, nil
+		delayed = message.Encode(behind)
+	}
 	for _, l := range r.links {
 		if !l.welcomed || l.closed {
 			continue
@@ -259,7 +265,11 @@ func (r *Room) publish() {
 			l.send(assets)
 		}
 		l.assetsStale = false
-		l.send(view)
+		if delayed != nil && l.watching {
+			l.send(delayed)
+		} else {
+			l.send(view)
+		}
 	}
 }
 
@@ -272,6 +282,9 @@ func (r *Room) view() *message.View {
 		view.Label = r.Match.Label
 	} else if r.Phase == message.PhaseSaving {
 		view.Results = r.Results[:len(r.Results)-1]
+	}
+	for _, receipt := range r.unsaved {
+		view.Receipts = append(view.Receipts, receipt.replay)
 	}
 	for _, m := range r.Members {
 		view.Members = append(view.Members, message.Member{ID: m.ID, Role: m.Role, Name: m.Name, Screen: m.Screen, Connected: m.connected()})

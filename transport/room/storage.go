@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/room/message"
 )
 
 // RequestKind says what a Request asks of the store.
@@ -43,13 +44,13 @@ type Request struct {
 // most one request out, so a slow store gets fewer and larger ones.
 type storage struct {
 	requests []Request
-	// version counts changes to the record; the others are the versions last sent and last answered.
-	version, versionSent, versionAnswered uint64
-	recordOut, recordFailed, stalled      bool
-	recordRetry                           time.Time
-	deleting                              bool
-	closedWith                            *transport.Refusal
-	journals                              []*journal
+	// version counts changes to the record; the others are the versions last sent, answered and stored.
+	version, versionSent, versionAnswered, versionStored uint64
+	recordOut, recordFailed, stalled                     bool
+	recordRetry                                          time.Time
+	deleting                                             bool
+	closedWith                                           *transport.Refusal
+	journals                                             []*journal
 }
 
 // journal is a replay being written. It keeps every byte, so that it can be
@@ -133,6 +134,10 @@ func (r *Room) Done(request Request, err error) {
 	if request.Kind == SaveRecord || request.Kind == DeleteRecord {
 		r.recordOut, r.versionAnswered = false, r.versionSent
 		r.recordFailed, r.recordRetry = err != nil, r.now.Add(storeRetry)
+		if err == nil {
+			r.versionStored = r.versionSent
+			r.retireReceipts()
+		}
 	} else if i := slices.IndexFunc(r.journals, func(j *journal) bool { return j.id == request.Replay }); i >= 0 {
 		j := r.journals[i]
 		j.out, j.failed, j.rewrite, j.retry = false, err != nil, err != nil, r.now.Add(storeRetry)
@@ -163,8 +168,14 @@ func (r *Room) storeIdle() bool {
 }
 
 func (r *Room) notice() string {
+	if r.voided {
+		return "The server restarted before it could save the last match, so its result is lost."
+	}
+	if len(r.unsaved) > 0 && r.Phase == message.PhaseResults {
+		return "This result is not saved yet. If the server restarts now, it will be lost."
+	}
 	if r.recordFailed || r.stalled || slices.ContainsFunc(r.journals, func(j *journal) bool { return j.failed }) {
-		return "The server cannot save at the moment. You can play on, but the replay may not be kept."
+		return "The server cannot save at the moment. You can play on, but results and replays may not be kept."
 	}
 	if last := len(r.Results) - 1; last >= 0 && r.Match == nil && r.Results[last].Replay == "" {
 		return "The server could not save the last match, so it has no replay."

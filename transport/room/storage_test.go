@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -96,6 +97,52 @@ func TestAStalledDiskDelaysButDoesNotStop(t *testing.T) {
 	w.disk.holds = nil
 	w.settle()
 	w.verified(ada.Link)
+}
+
+func TestAResultShownWithoutTheStoreIsNeverPlayedToAnotherEnd(t *testing.T) {
+	for _, hung := range []bool{true, false} {
+		w := newWorld(t)
+		ada := w.player("Ada")
+		w.start(ada.Link, 300)
+		w.untilTick(130)
+		w.disk.failing, w.disk.holds = !hung, func(room.Request) bool { return hung }
+		w.result(ada.Link)
+		w.start(ada.Link, 60)
+		w.settle()
+		w.result(ada.Link)
+		if notice := ada.View().Notice; !strings.Contains(notice, "not saved") {
+			t.Errorf("the notice is %q", notice)
+		}
+
+		// The page is reloaded too, and the server crashes again before it has stored anything.
+		ada.Close()
+		ada = w.dial(play.Config{Token: ada.Token()})
+		for _, recovers := range []bool{false, true} {
+			w.crash()
+			if recovers {
+				w.disk.failing, w.disk.holds = false, nil
+			}
+			if err := w.restore(); err != nil {
+				t.Fatal(err)
+			}
+			w.run(5 * time.Second)
+			if view := ada.View(); view.Phase != message.PhaseLobby || len(view.Results) > 0 || !strings.Contains(view.Notice, "result is lost") {
+				t.Fatalf("hung %v, after the crash: %+v", hung, view)
+			}
+		}
+		equal(t, "the token's length once the store has caught up", len(ada.Token()), 26)
+		w.start(ada.Link, 60)
+		w.verified(ada.Link)
+		equal(t, "notice", ada.View().Notice, "")
+	}
+}
+
+func TestAMadeUpReceiptEndsNoMatch(t *testing.T) {
+	w := newWorld(t)
+	ada := w.player("Ada")
+	w.start(ada.Link, 200)
+	ada = w.join(play.Config{Token: message.JoinToken(ada.Token(), []string{"", strings.Repeat("a", 26)})})
+	equal(t, "ticks", w.result(ada.Link).Ticks, 200)
 }
 
 func TestARecoveredMatchIsHeldForItsPlayers(t *testing.T) {

@@ -72,7 +72,7 @@ func (l *Link) Leads() bool { return l.me != 0 && l.view.Leader == l.me }
 // Code returns the room's code, once it is known.
 func (l *Link) Code() string { return l.config.Code }
 
-// Token returns the secret that brings this member back to its seats. Keep it for a reload.
+// Token returns the secret that brings this member back to its seats. Keep it for a reload, and again whenever it changes.
 func (l *Link) Token() string { return l.config.Hello.Token }
 
 // Assets returns the assets that go with the view's picks. A pad gets none.
@@ -117,6 +117,9 @@ func (l *Link) Start() { l.request(&message.Start{}) }
 
 // StartLesson is Start with the lesson first, if the room has pads.
 func (l *Link) StartLesson() { l.request(&message.Start{Lesson: true}) }
+
+// SkipAhead is Start, but asks the game to pass over the rest of a series, to its last match.
+func (l *Link) SkipAhead() { l.request(&message.Start{Skip: true}) }
 
 // Stop ends the running match early, or else goes back to the lobby. It is for the leader.
 func (l *Link) Stop() { l.request(&message.Stop{}) }

@@ -164,6 +164,8 @@ func (l *Link) receiveMessage(data []byte) error {
 			m.Members[i].PingMillis = before.PingMillis
 		}
 		l.view, l.status = m, Connected
+		token, _ := message.SplitToken(l.Token())
+		l.config.Hello.Token = message.JoinToken(token, m.Receipts)
 		l.config.Handler.Viewed(m)
 	case *message.Assets:
 		l.assets = m.Assets

@@ -24,7 +24,7 @@ type Hello struct {
 	Revision core.Revision `msgpack:"revision"`
 	Schema   uint64        `msgpack:"schema"`
 	Role     Role          `msgpack:"role"`
-	// Token is from an earlier Welcome. If the room knows it, Name and Players are ignored.
+	// Token is from an earlier Welcome, with the last view's receipts: see JoinToken. If the room knows it, Name and Players are ignored.
 	Token string `msgpack:"token"`
 	// Name is a screen's or a spectator's.
 	Name    string    `msgpack:"name"`
@@ -56,6 +56,8 @@ type SetPlayers struct {
 type Start struct {
 	// Lesson puts the lesson first, if the room has pads.
 	Lesson bool `msgpack:"lesson"`
+	// Skip asks to pass over the rest of a series, to its last match.
+	Skip bool `msgpack:"skip"`
 }
 
 // Stop ends the running match early, or else goes back to the lobby. Only the leader may send it.

@@ -70,6 +70,8 @@ type View struct {
 	Deserted bool `msgpack:"deserted,omitempty"`
 	// Notice is a sentence for every member while the store is failing.
 	Notice string `msgpack:"notice,omitempty"`
+	// Receipts vouch for results that were shown before the store held them. A member hands them back with its token.
+	Receipts []string `msgpack:"receipts,omitempty"`
 }
 
 // Member is one device.
