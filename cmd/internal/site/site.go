@@ -6,11 +6,16 @@ import (
 	"bytes"
 	"context"
 	"embed"
+	"fmt"
 	"html"
 	"io"
 	"io/fs"
 	"maps"
+	"slices"
+	"strings"
 	"testing/fstest"
+
+	"github.com/andybalholm/brotli"
 )
 
 // ClientFile is the program that the default page loads.
@@ -24,7 +29,7 @@ type Options struct {
 	// Title heads the default page.
 	Title string
 	// Pages, if set, are the game's own files. They replace default files of the same names. If ClientFile is among
-	// them they are a finished build, and nothing is compiled.
+	// them they are a finished build, and nothing is compiled. NAME.br alone stands for NAME too.
 	Pages fs.FS
 	// Programs maps file names to main packages: import paths, or folders relative to Dir.
 	Programs map[string]string
@@ -53,6 +58,9 @@ func Build(ctx context.Context, options Options) (fs.FS, error) {
 			return nil, err
 		}
 	}
+	if err := decompress(files); err != nil {
+		return nil, err
+	}
 	if files[ClientFile] != nil {
 		return files, nil
 	}
@@ -62,6 +70,20 @@ func Build(ctx context.Context, options Options) (fs.FS, error) {
 	}
 	maps.Copy(files, programs)
 	return files, nil
+}
+
+// decompress adds each file that is there only in its brotli form, which is all that a release embeds.
+func decompress(files fstest.MapFS) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if plain, compressed := strings.CutSuffix(name, ".br"); compressed && files[plain] == nil {
+			data, err := io.ReadAll(brotli.NewReader(bytes.NewReader(files[name].Data)))
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			files[plain] = &fstest.MapFile{Data: data}
+		}
+	}
+	return nil
 }
 
 // copyFiles leaves out hidden files and folders, which a server never gives out.

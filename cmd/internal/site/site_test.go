@@ -13,6 +13,8 @@ import (
 	"testing"
 	"testing/fstest"
 	"time"
+
+	"github.com/andybalholm/brotli"
 )
 
 func must[T any](value T, err error) T {
@@ -95,6 +97,23 @@ func TestAFinishedBuildNeedsNoToolchain(t *testing.T) {
 	}
 	if hidden := must(fs.Glob(files, ".*")); len(hidden) > 0 {
 		t.Errorf("the site has %v", hidden)
+	}
+}
+
+func TestACompressedClientIsAFinishedBuild(t *testing.T) {
+	t.Setenv("PATH", "")
+	var packed bytes.Buffer
+	compressor := brotli.NewWriter(&packed)
+	must(io.WriteString(compressor, "the whole client"))
+	must(0, compressor.Close())
+	pages := fstest.MapFS{ClientFile + ".br": {Data: packed.Bytes()}}
+	files := must(Build(t.Context(), Options{Pages: pages}))
+	if string(must(fs.ReadFile(files, ClientFile))) != "the whole client" || !bytes.Equal(must(fs.ReadFile(files, ClientFile+".br")), packed.Bytes()) {
+		t.Errorf("the site lacks a form of the client: %v", files)
+	}
+	pages[ClientFile+".br"].Data = packed.Bytes()[:packed.Len()/2]
+	if _, err := Build(t.Context(), Options{Pages: pages}); err == nil || !strings.Contains(err.Error(), ClientFile+".br") {
+		t.Errorf("half a client: %v", err)
 	}
 }
 
