@@ -207,3 +207,46 @@ func main() {
 	_, err = gate.Run(t.Context(), options)
 	wantText(t, err, "several runners", "counter/runner")
 }
+
+func TestTheGateGeneratesARunner(t *testing.T) {
+	root, err := filepath.Abs("..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	module := t.TempDir()
+	write(t, filepath.Join(module, "go.mod"), []byte("module counter\n\ngo 1.26.0\n"))
+	write(t, filepath.Join(module, "go.work"), []byte("go 1.26.0\n\nuse .\nuse \""+filepath.ToSlash(root)+"\"\n"))
+	write(t, filepath.Join(module, "main.go"), []byte("package main\nimport _ \"counter/internal/rules\"\nfunc main() {}\n"))
+	const source = `package rules
+
+import retick "github.com/retick/retick/core"
+
+type Setup struct{ Grip []int32 }
+type Input struct{ Throttle uint8 }
+
+func define(name string) (*retick.Game[Setup, int32, Input], error) {
+	return retick.NewGame(retick.Info{Name: name},
+		func(*Setup, retick.Opening) int32 { return 0 },
+		func(tick *int32, _ *Setup, _ *retick.Frame[Input]) { *tick++ },
+		func(tick *int32) bool { return *tick == 100 })
+}
+
+var (
+	Another, hidden = retick.Must(define("another")), retick.Must(define("hidden"))
+	Counter         = retick.Must(define("counter"))
+)
+`
+	game := core.Must(core.NewGame(core.Info{Name: "counter"},
+		func(*zoo.Setup, core.Opening) int32 { return 0 },
+		func(tick *int32, _ *zoo.Setup, _ *zoo.Frame) { *tick++ },
+		func(tick *int32) bool { return *tick == 100 }))
+	options := gate.Options{Dir: module, Runner: "counter", Paths: []string{record(t, module, game.Rules)}, Targets: []string{"native"}}
+	for step, want := range map[string]string{"*tick++": "ok: 1 of 1 targets", "*tick += 2": "the rules have changed"} {
+		write(t, filepath.Join(module, "internal", "rules", "rules.go"), []byte(strings.Replace(source, "*tick++", step, 1)))
+		report, err := gate.Run(t.Context(), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantText(t, report, want)
+	}
+}

@@ -24,8 +24,10 @@ var ErrUnknownTarget = errors.New("unknown target")
 
 // Options says what [Run] checks.
 type Options struct {
-	// Runner is the game's main package that calls runner.Main, as an import
-	// path or a relative folder. It may be empty if the module has only one.
+	// Runner is a package, as an import path or a relative folder: a main that calls
+	// runner.Main, or else one that declares or imports `var Game = core.Must(...)`,
+	// for which the gate generates that main. If it is empty, the gate takes the
+	// module's only runner, or with none the module's games.
 	Runner string
 	// Dir is a folder in the game's module. If it is empty the gate tries the
 	// current folder, and then the one that this program was compiled in.

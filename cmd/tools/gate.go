@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,8 +18,8 @@ import (
 
 // GateConfig is what the gate command needs.
 type GateConfig struct {
-	// Runner is the import path of the game's main package that calls runner.Main. It may be empty if the module has
-	// only one.
+	// Runner is the import path of a main package that calls runner.Main. It may be empty if this program imports
+	// its game as `var Game = core.Must(...)` from its own module: the gate then generates one.
 	Runner string
 	// Fixtures is the folder of replays to use when none is named. It defaults to fixtures.
 	Fixtures string
@@ -39,7 +40,7 @@ func gateCommand(config Config) *cobra.Command {
 			"The targets are " + strings.Join(gate.Targets(), ", ") + ".\n" +
 			"One whose tools are missing is reported as unavailable, and fails the gate if --targets asks for it.",
 	}
-	options := gate.Options{Runner: config.Gate.Runner}
+	options := gate.Options{Runner: cmp.Or(config.Gate.Runner, mainPackage())}
 	cmd.Flags().StringSliceVar(&options.Targets, "targets", nil, "the `names` of the targets that must pass, or all (default: those that can run here)")
 	cmd.Flags().DurationVar(&options.Timeout, "timeout", gate.DefaultTimeout, "the longest that one replay may take on one target")
 	withSync := cmd.Flags().Bool("sync", false, "also run the sync test: rewind and step again on every tick")
@@ -77,6 +78,14 @@ func gateCommand(config Config) *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+// mainPackage is the running program's import path. One built from a list of files has none.
+func mainPackage() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Path != "command-line-arguments" {
+		return info.Path
+	}
+	return ""
 }
 
 func runGate(ctx context.Context, options gate.Options) (*gateReport, error) {

@@ -43,8 +43,8 @@ func SyncReplays(t testing.TB, rules *core.Rules, path string) {
 	}
 }
 
-// Gate runs the gate on a replay file, or a folder of them, with the module's one
-// runner. Targets that are named must run; with none, those that can run do.
+// Gate runs the gate on a replay file, or a folder of them, with the module's
+// games or its one runner. Targets that are named must run; with none, those that can run do.
 func Gate(t testing.TB, path string, targets ...string) {
 	t.Helper()
 	GateWith(t, gate.Options{Paths: []string{path}, Targets: targets})

@@ -1,4 +1,4 @@
-// Package runner is the game's side of the gate. A game has one small main
-// package that calls [Main] and imports nothing but its rules. The gate compiles
-// that package for each target and feeds it replays.
+// Package runner is the game's side of the gate: a small main package calls
+// [Main] and imports nothing but the rules. The gate compiles that package for
+// each target and feeds it replays. For most games it also writes it.
 package runner

@@ -28,6 +28,9 @@ type Source struct {
 	dir, importPath, goroot string
 	// cacheDir keeps the newest build for each target, and workDir is this run's own.
 	cacheDir, workDir string
+	// games are set if the runner is generated, and buildFlags then tell the go command of it.
+	games      []gameVariable
+	buildFlags []string
 
 	mutex    sync.Mutex
 	cleanups []func()
@@ -66,14 +69,22 @@ func Open(ctx context.Context, runner string, dirs []string) (*Source, error) {
 	if err := os.MkdirAll(s.cacheDir, 0o700); err != nil {
 		return nil, err
 	}
-	s.workDir, err = os.MkdirTemp(s.cacheDir, "run")
-	return s, err
+	if s.workDir, err = os.MkdirTemp(s.cacheDir, "run"); err != nil || s.games == nil {
+		return s, err
+	}
+	overlay, err := s.writeRunner()
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	s.buildFlags = []string{overlay}
+	return s, nil
 }
 
-// locate resolves runner, or with none given finds the module's only one.
+// locate resolves runner, or with none given finds the module's only one. Where there is none, it finds the games for
+// which to generate one.
 func locate(ctx context.Context, runner, dir string) (*Source, error) {
 	s := &Source{dir: dir}
-	const describe = `{{if eq .Name "main"}}{{range .Deps}}{{if eq . "` + runnerPackage + `"}}{{$.ImportPath}}{{end}}{{end}}{{end}}`
+	const describe = `{{if eq .Name "main"}}{{range .Imports}}{{if eq . "` + runnerPackage + `"}}{{$.ImportPath}}{{end}}{{end}}{{end}}`
 	args := []string{"list", "-f", describe, "--", runner}
 	if runner == "" {
 		args = []string{"list", "-e", "-f", describe, "work"}
@@ -85,7 +96,15 @@ func locate(ctx context.Context, runner, dir string) (*Source, error) {
 	}
 	switch found := strings.Fields(string(listing)); len(found) {
 	case 0:
-		return nil, fmt.Errorf("no runner in %s: the game needs a main package that calls Main in %s", cmp.Or(runner, "this module"), runnerPackage)
+		if s.games, err = s.findGames(ctx, cmp.Or(runner, "work")); err != nil {
+			return nil, err
+		}
+		if s.games == nil {
+			return nil, fmt.Errorf("no runner in %s, and no game to make one for: declare `var Game = core.Must(...)` outside package main, "+
+				"or name a main package that calls Main in %s", cmp.Or(runner, "this module"), runnerPackage)
+		}
+		s.importPath = s.games[0].importPath + "/" + generatedDir
+		return s, nil
 	case 1:
 		s.importPath = found[0]
 		return s, nil
@@ -137,7 +156,8 @@ func (s *Source) Build(ctx context.Context, t Target) (*Runner, error) {
 
 	// Windows runs only files that end in .exe, and the others do not mind.
 	cached := filepath.Join(cacheDir, "runner.exe")
-	if _, err := s.goCommand(ctx, t.env, "build", "-buildvcs=false", "-o", cached, s.importPath); err != nil {
+	args := slices.Concat([]string{"build", "-buildvcs=false", "-o", cached}, s.buildFlags, []string{s.importPath})
+	if _, err := s.goCommand(ctx, t.env, args...); err != nil {
 		return nil, fmt.Errorf("does not compile: %w", err)
 	}
 	// Another checkout's gate may replace the cached file, but not this link to it.
