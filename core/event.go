@@ -14,6 +14,10 @@ type Event struct {
 	Key uint32
 	// Values are the game's own details, such as how hard a bump was.
 	Values [2]int32
+	// Milestone marks an event whose key names one happening, such as the end of lap 2. A session waits 10 s, not
+	// 200 ms, for a rewind to bring it back, so a long setback does not repeat it. Leave it off where the key is a
+	// count, of bumps say: one that was wrongly predicted would silence the next.
+	Milestone bool
 	// Tick is set by [Frame.Emit].
 	Tick Tick
 }

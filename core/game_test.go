@@ -229,3 +229,14 @@ func TestInputFieldText(t *testing.T) {
 		}
 	}
 }
+
+func TestAPanicInTheGuessIsAnErrorOfTheNextStep(t *testing.T) {
+	game := core.Must(define[none](1, none{}, func(*none, *core.Frame[uint8]) {}))
+	game.SetGuess(func(last uint8) uint8 { return []uint8{0, 1}[last] })
+	match := start(t, game.Rules, 1)
+	match.Guess([]byte{2})
+	frame := match.NewFrame()
+	if _, ok := errors.AsType[*core.PanicError](match.Step(&frame)); !ok {
+		t.Error("the step went on")
+	}
+}

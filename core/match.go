@@ -21,6 +21,8 @@ type Match struct {
 	tick   Tick
 	over   bool
 	events []Event
+	// guessPanic is what became of the guess hook, for Step to report.
+	guessPanic error
 }
 
 // Rules returns the game that the match is of.
@@ -57,6 +59,9 @@ func (m *Match) SetInput(frame *PackedFrame, seat int, input PackedInput) {
 
 // Step runs the rules over one frame. A panic in them comes back as a [*PanicError].
 func (m *Match) Step(frame *PackedFrame) (err error) {
+	if m.guessPanic != nil {
+		return m.guessPanic
+	}
 	defer catchPanic(m.tick, &err)
 	m.events, m.over = m.machine.step(m.tick, frame)
 	m.tick++
@@ -66,9 +71,11 @@ func (m *Match) Step(frame *PackedFrame) (err error) {
 // Guesses reports whether [Match.Guess] ever changes an input.
 func (m *Match) Guesses() bool { return m.rules.guess != nil }
 
-// Guess turns one seat's last packed input, in place, into the guess for its next.
+// Guess turns one seat's last packed input, in place, into the guess for its next. A panic in the game's hook comes
+// back from the next [Match.Step].
 func (m *Match) Guess(packed []byte) {
 	if m.rules.guess != nil {
+		defer catchPanic(m.tick, &m.guessPanic)
 		m.rules.guess(packed)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/retick/retick/core/internal/schema"
-	"github.com/retick/retick/core/wire"
 )
 
 // Rules is a game without its types: all that the framework needs to run it. It is safe for concurrent use.
@@ -21,6 +20,8 @@ type Rules struct {
 	open      func(*Spec, *InputLayout) (machine, error)
 	newSetup  func() any
 	guess     func(packed []byte)
+
+	setupHasMap bool
 }
 
 type revisionSchema struct {
@@ -37,10 +38,14 @@ func newRules(info Info, setup, state, input reflect.Type) (*Rules, error) {
 	if err := (&Spec{Game: info.Name, TickRate: info.TickRate, Seats: 1}).Check(); err != nil {
 		return nil, err
 	}
-	if err := checkSetupType(setup, "Setup", map[reflect.Type]bool{}); err != nil {
+	setupTypes := map[reflect.Type]bool{}
+	if err := checkSetupType(setup, "Setup", setupTypes); err != nil {
 		return nil, err
 	}
 	rules := &Rules{Info: info}
+	for typ := range setupTypes {
+		rules.setupHasMap = rules.setupHasMap || typ.Kind() == reflect.Map
+	}
 	newest := int(info.Revision)
 	for revision := 1; revision <= newest; revision++ {
 		stateSchema, err := schema.Derive(state, schema.Options{Root: "State", Revision: revision, Newest: newest})
@@ -93,7 +98,7 @@ func (r *Rules) DecodeSetup(spec Spec) (any, error) {
 
 // NewSpec is [Game.Spec] for a setup from [Rules.NewSetup].
 func (r *Rules) NewSpec(seed uint64, seats int, setup any, assets ...[]byte) (Spec, error) {
-	encoded, err := wire.Marshal(setup)
+	encoded, err := r.encodeSetup(setup)
 	if err != nil {
 		return Spec{}, fmt.Errorf("encode the setup: %w", err)
 	}

@@ -19,6 +19,7 @@ var (
 // guard walks msgpack without decoding it.
 type guard struct {
 	valuesLeft uint64
+	sorts      bool
 }
 
 // skip reads past count values.
@@ -51,7 +52,12 @@ func (g *guard) skip(data []byte, count uint64, depth int) ([]byte, error) {
 		data = data[1+form.lengthBytes:]
 		if form.valuesEach > 0 {
 			var err error
-			if data, err = g.skip(data, length*form.valuesEach, depth+1); err != nil {
+			if g.sorts && form.valuesEach == 2 {
+				data, err = g.sortEntries(data, length, depth+1)
+			} else {
+				data, err = g.skip(data, length*form.valuesEach, depth+1)
+			}
+			if err != nil {
 				return nil, err
 			}
 			continue

@@ -11,15 +11,16 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 )
 
-// Marshal encodes a value, always to the same bytes. Struct fields go by name, and zero ones are left out, so a
-// field that is added later changes nothing until it is used.
-func Marshal(value any) ([]byte, error) {
+// Marshal encodes a value. Struct fields go by name, and zero ones are left out, so a field that is added later
+// changes nothing until it is used. Equal values give the same bytes, unless they hold maps: see [SortMaps].
+func Marshal(value any) (_ []byte, err error) {
+	defer catchPanic(&err)
 	var out bytes.Buffer
 	encoder := msgpack.NewEncoder(&out)
 	encoder.SetSortMapKeys(true)
 	encoder.SetOmitEmpty(true)
 	encoder.UseCompactInts(true)
-	err := encoder.Encode(value)
+	err = encoder.Encode(value)
 	return out.Bytes(), err
 }
 
@@ -40,12 +41,7 @@ func UnmarshalFew(data []byte, target any, maxValues int) (err error) {
 	if len(rest) > 0 {
 		return fmt.Errorf("msgpack: %d bytes follow the value", len(rest))
 	}
-	// The library panics on some mismatches of type, such as nil for an array of bytes.
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("msgpack: %v", value)
-		}
-	}()
+	defer catchPanic(&err)
 	decoder := msgpack.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields(true)
 	return decoder.Decode(target)
@@ -58,4 +54,11 @@ func UnknownField(err error) (quotedName string, ok bool) {
 	}
 	// The library has no type for this error.
 	return strings.CutPrefix(err.Error(), "msgpack: unknown field ")
+}
+
+// catchPanic is needed because the library panics on some types and mismatches, such as nil for an array of bytes.
+func catchPanic(err *error) {
+	if value := recover(); value != nil {
+		*err = fmt.Errorf("msgpack: %v", value)
+	}
 }
