@@ -206,6 +206,7 @@ func TestBadSnapshotIsAnError(t *testing.T) {
 		"negative tick":  func(s *packet.Sync) { s.Tick = -1 },
 		"end":            func(s *packet.Sync) { s.End = 1<<31 - 1 },
 		"missing frames": func(s *packet.Sync) { s.End += 1 << 30 },
+		"endless frames": func(s *packet.Sync) { s.End, s.Frames = s.End+1<<16, append(make([]byte, 1<<16), s.Frames...) },
 		"no base":        func(s *packet.Sync) { s.Base = nil },
 	} {
 		var sync packet.Sync
@@ -225,4 +226,12 @@ func TestBadSnapshotIsAnError(t *testing.T) {
 		}
 	}
 	check(greetingSession(spec).Receive(0, good))
+}
+
+func TestGameWithoutCommandsRefusesThem(t *testing.T) {
+	tb := newTable(t, 1, rollback.HostOptions{Players: 1, NoCommands: true}).fill(ordinary)
+	tb.check(tb.members[0].Session.SendCommand(0, []byte("ballast")))
+	if err := tb.Run(time.Second); !errors.Is(err, rollback.ErrMalformed) {
+		t.Errorf("got %v", err)
+	}
 }

@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"math"
 	"slices"
 
 	"github.com/retick/retick/core"
@@ -106,13 +107,20 @@ func (l *eventLedger) rewind() {
 	l.cursor = 0
 }
 
-// settle cancels the open events from before a tick, and drops the closed ones.
-func (l *eventLedger) settle(before core.Tick) {
+// cancelAll cancels every open event.
+func (l *eventLedger) cancelAll() { l.settle(math.MaxInt32, math.MaxInt32) }
+
+// settle cancels the open events from before a tick, and the milestones from before another. It drops the closed ones.
+func (l *eventLedger) settle(before, milestonesBefore core.Tick) {
 	if len(l.open) == 0 {
 		return
 	}
 	l.open = slices.DeleteFunc(l.open, func(open openEvent) bool {
-		if !open.closed && open.Tick < before {
+		limit := before
+		if open.Milestone {
+			limit = milestonesBefore
+		}
+		if !open.closed && open.Tick < limit {
 			l.reports = append(l.reports, Event{open.Event, Cancelled})
 			return true
 		}

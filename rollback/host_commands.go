@@ -9,6 +9,9 @@ import (
 )
 
 func (h *Host) receiveCommand(p *peer, data []byte) error {
+	if h.options.NoCommands {
+		return packet.Malformed("this game takes no commands")
+	}
 	var command packet.Command
 	if err := command.Parse(data); err != nil {
 		return err

@@ -46,6 +46,8 @@ type peer struct {
 	valid    [packet.Generations]bool
 	syncDue  bool
 	syncedAt span
+	// lost are the seats taken from it since its last sync, even if it has them again.
+	lost Seats
 
 	// acked is the first frame that it lacks. streamed and datagrammed are the first not yet sent in those ways.
 	acked, streamed, datagrammed core.Tick
@@ -167,6 +169,9 @@ func (h *Host) setOwner(index int, owner *peer) {
 			p.syncDue, p.syncedAt = true, longAgo
 		}
 	}
+	if seat.owner != nil {
+		seat.owner.lost |= SeatsOf(index)
+	}
 	seat.owner = owner
 	if owner == nil {
 		seat.heardAt = longAgo
@@ -196,6 +201,7 @@ func (h *Host) receiveHello(p *peer, data []byte) error {
 		return err
 	}
 	p.state, p.ready, p.nextInput, p.unheard = behind, false, 0, 0
+	p.lost = 0
 	p.fallBehind()
 	for seat := range p.seats.All() {
 		h.dropUnsealed(seat)

@@ -27,7 +27,7 @@ func (h *Host) serve(p *peer, beat bool) {
 	if h.watch.now-p.progressAt > h.watch.span(patience)+oneTick || tip-max(p.acked, p.streamed) > h.history {
 		p.fallBehind()
 	}
-	if p.syncDue && h.maySync(p) {
+	for p.syncDue && h.maySync(p) {
 		h.sendSync(p)
 	}
 	if p.unacked != 0 && !p.syncDue {
@@ -42,24 +42,29 @@ func (h *Host) serve(p *peer, beat bool) {
 }
 
 func (h *Host) sendSync(p *peer) {
-	from := p.feed.checkpoint
+	// A seat that was lost and given back has had its commands dropped. The session learns that from a sync without
+	// the seat, and another follows.
+	from, seats := p.feed.checkpoint, p.seats&^p.lost
 	p.generation = (p.generation + 1) % packet.Generations
 	p.unheard++
-	p.valid[p.generation], p.seatsAt[p.generation] = true, p.seats
+	p.valid[p.generation], p.seatsAt[p.generation] = true, seats
 	sync := packet.Sync{
-		Generation: p.generation, Lockstep: h.options.Mode == Lockstep, Epoch: h.options.Epoch, Seats: uint32(p.seats),
+		Generation: p.generation, Lockstep: h.options.Mode == Lockstep, Epoch: h.options.Epoch, Seats: uint32(seats),
 		Tick: int32(from.Tick()), End: int32(p.feed.tick()), Checksum: from.Checksum(), Snapshot: from.AppendSnapshot(nil),
 		Base:   h.codec.AppendFrame(nil, make([]byte, len(h.before)), &p.feed.checkpointFrame, true),
 		Frames: h.log.run(from.Tick(), p.feed.tick()),
 	}
-	for seat := range p.seats.All() {
+	for seat := range seats.All() {
 		sync.Commands[seat] = h.seats[seat].sealedCommands
 	}
 	h.send(p, true, sync.Append(h.out.bytes))
 	if p.state == behind {
 		p.state, p.acked, p.datagrammed, p.progressAt = syncing, from.Tick()-1, 0, h.watch.now
 	}
-	p.streamed, p.syncDue, p.syncedAt = p.feed.tick(), false, h.watch.now
+	p.streamed, p.lost = p.feed.tick(), 0
+	if p.syncDue = seats != p.seats; !p.syncDue {
+		p.syncedAt = h.watch.now
+	}
 	p.stats.Snapshots++
 }
 

@@ -261,3 +261,33 @@ func TestBadOptionsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestSeatThatIsTakenAndGivenBackAtOnceRepeatsNoCommand(t *testing.T) {
+	bothModes(t, func(t *testing.T, mode rollback.Mode) {
+		tb := fullTable(t, 2, mode, ordinary)
+		m := tb.members[0]
+		for range rollback.MaxPendingCommands {
+			tb.check(m.Session.SendCommand(0, []byte("dropped")))
+		}
+		tb.run(200 * ms)
+		tb.Host().Vacate(rollback.SeatsOf(0))
+		tb.check(tb.Host().Assign(m.ID, rollback.SeatsOf(0)))
+		tb.run(2 * time.Second)
+		tb.check(m.Session.SendCommand(0, []byte("once")))
+		tb.run(time.Second)
+		tb.rejoin(m, 0)
+		tb.run(5 * time.Second)
+		count := 0
+		for _, frame := range tb.frames {
+			for _, command := range frame.Commands {
+				if string(command.Data) == "once" {
+					count++
+				}
+			}
+		}
+		if count != 1 || m.lostSeats != rollback.SeatsOf(0) {
+			t.Errorf("the command was sealed %d times, and the session was told of losing %b", count, m.lostSeats)
+		}
+		tb.agree()
+	})
+}

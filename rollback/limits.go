@@ -18,6 +18,8 @@ const (
 
 // Limits that callers can meet.
 const (
+	// ProtocolVersion is the version of the packets that this build speaks.
+	ProtocolVersion = packet.Version
 	// Window is the furthest that a session predicts beyond its sealed frames, and the longest input delay.
 	Window = time.Second
 	// MaxDatagram is the largest packet that is not [Packet.Reliable].
@@ -54,6 +56,10 @@ const (
 	syncInterval = 500 * time.Millisecond
 	// eventGrace is how much later a rewind may move an event without its being cancelled and reported anew.
 	eventGrace = 200 * time.Millisecond
+	// milestoneGrace is the same for a milestone. It outlasts a crash just before the line.
+	milestoneGrace = 10 * time.Second
+	// minProbeGap keeps the 256 numbers of probes from coming round within a window, however fast the ticks.
+	minProbeGap = 5 * time.Millisecond
 
 	// padGap is a silence after which a pad's presses are old. It is ignored for padMute more, as a backlog drains.
 	padGap  = 500 * time.Millisecond

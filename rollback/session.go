@@ -117,6 +117,7 @@ func NewSession(match *core.Match, options SessionOptions) (*Session, error) {
 	s.frames = newFrameQueue(s.codec, 2*s.window+2*core.ChecksumInterval)
 	s.inputs = newLocalInputs(s.codec, match.Input().PressMask, s.window)
 	s.link.beat, s.link.cadence = s.watch.beat, s.watch.beat
+	s.link.probedAt, s.link.probeGap = longAgo, s.watch.span(minProbeGap)
 	if options.KeepPrevious {
 		s.previous = match.Clone()
 	}

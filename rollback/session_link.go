@@ -27,6 +27,7 @@ type link struct {
 	probes    [256]sentProbe
 	nextProbe uint8
 	probedAt  span
+	probeGap  span
 	sent      uint8
 
 	samples           int
@@ -112,7 +113,7 @@ func (l *link) forgetClock() {
 // probe decides whether the datagram that is being sent asks for an echo.
 func (l *link) probe(now span, needsClock bool) (id uint8, ok bool) {
 	settled := l.samples >= readySamples && (!needsClock || l.clockSamples >= settledSamples)
-	if settled && now-l.probedAt < probeBeats*l.beat-l.beat/2 {
+	if since := now - l.probedAt; since < l.probeGap || settled && since < probeBeats*l.beat-l.beat/2 {
 		return 0, false
 	}
 	l.nextProbe++

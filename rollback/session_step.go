@@ -2,7 +2,6 @@ package rollback
 
 import (
 	"bytes"
-	"math"
 
 	"github.com/retick/retick/core"
 )
@@ -23,12 +22,12 @@ func (s *Session) play() error {
 			return err
 		}
 	}
-	if len(s.events.open) > 0 {
-		settled := s.sealed.Tick() - s.watch.ticks(eventGrace)
-		if s.Over() {
-			settled = math.MaxInt32
-		}
-		s.events.settle(settled)
+	switch tick := s.sealed.Tick(); {
+	case len(s.events.open) == 0:
+	case s.Over():
+		s.events.cancelAll()
+	default:
+		s.events.settle(tick-s.watch.ticks(eventGrace), tick-s.watch.ticks(milestoneGrace))
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package rollback
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback/internal/packet"
@@ -71,6 +70,9 @@ func (s *Session) checkSnapshot(sync *packet.Sync) (*core.Match, error) {
 	if sync.Seats&^s.codec.All() != 0 {
 		return nil, packet.Malformed("a sync gives the seats %#x in a match of %d", sync.Seats, s.codec.Seats)
 	}
+	if frames := sync.End - sync.Tick; frames > core.ChecksumInterval {
+		return nil, packet.Malformed("a sync has %d frames since the last checksum", frames)
+	}
 	truth := s.sealed.Clone()
 	if err := truth.Restore(sync.Snapshot, core.Tick(sync.Tick)); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)
@@ -101,7 +103,7 @@ func (s *Session) reportDesync(truth *core.Match) error {
 
 // forgetEpoch drops all that came from a host which has crashed: it may have lost its last frames.
 func (s *Session) forgetEpoch(tick core.Tick) {
-	s.events.settle(math.MaxInt32)
+	s.events.cancelAll()
 	s.commands, s.commandsDue = [core.MaxSeats]pendingCommands{}, 0
 	s.judged, s.quietUntil, s.desync, s.running = tick, tick, nil, false
 	s.output.NewEpoch = true

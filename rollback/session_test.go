@@ -315,3 +315,13 @@ func TestCommandsAreLimited(t *testing.T) {
 	}
 	expectBetween(t, "the commands in 10 s", sealed, 10*rollback.CommandsPerSecond, 10*rollback.CommandsPerSecond+rollback.CommandBurst)
 }
+
+func TestFastestTickRateKeepsTimeOnASlowLink(t *testing.T) {
+	fast := testgame.New(core.Info{Name: "fast", TickRate: core.MaxTickRate})
+	tb := newTableOf(t, fast.Rules, must(fast.Spec(1, 1, testgame.Setup{})), rollback.HostOptions{Players: 1})
+	tb.fill(netsim.Conditions{Latency: 350 * ms}).run(2 * time.Second)
+	m := tb.members[0]
+	expectBetween(t, "the round trip", m.Session.Stats().RoundTrip, 695*ms, 705*ms)
+	// The round trip is longer than the countdown, so the inputs of the first 200 ms cannot be in time.
+	expectBetween(t, "the number of late inputs", tb.Host().Stats(m.ID).LateInputs, 0, 250)
+}

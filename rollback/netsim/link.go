@@ -110,11 +110,11 @@ func (l *Link) Queued() int { return len(l.queue) - l.head }
 func (l *Link) chance(share float64) bool { return share > 0 && l.random.Float64() < share }
 
 func (l *Link) latency() time.Duration {
-	jitter := min(l.Conditions.Jitter, l.Conditions.Latency)
-	if jitter <= 0 {
-		return max(l.Conditions.Latency, 0)
+	latency := l.Conditions.Latency
+	if jitter := l.Conditions.Jitter; jitter > 0 {
+		latency += time.Duration(l.random.Int64N(int64(2*jitter))) - jitter
 	}
-	return l.Conditions.Latency - jitter + time.Duration(l.random.Int64N(int64(2*jitter)))
+	return max(latency, 0)
 }
 
 // loses walks a chain of two states whose bad one has the wanted share of the time and the wanted mean length.

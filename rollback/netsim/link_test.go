@@ -84,3 +84,10 @@ func TestOutageLosesDatagrams(t *testing.T) {
 		t.Errorf("%d arrived, from number %d", len(numbers), numbers[0])
 	}
 }
+
+func TestJitterCanBeMoreThanTheLatency(t *testing.T) {
+	_, times := cross(netsim.NewLink(netsim.Conditions{Latency: 5 * ms, Jitter: 100 * ms}, 1), false)
+	if least, most := slices.Min(times), slices.Max(times); least != 0 || most < 100*ms || most > 105*ms {
+		t.Errorf("packets took from %v to %v", least, most)
+	}
+}
