@@ -19,3 +19,6 @@ func Assemble(header, chunk, end []byte) []byte {
 func WithVersion(data []byte, version byte) []byte {
 	return append(appendCRC(append([]byte(magic), version, 0), 0), data[preambleSize:]...)
 }
+
+// SetSize makes a writer take its file to be so large already.
+func (w *Writer) SetSize(size int) { w.size = size }

@@ -3,6 +3,7 @@ package replay
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math/bits"
 	"slices"
 
@@ -61,9 +62,10 @@ func (b *frameBlock) view(frame *core.PackedFrame, row int) {
 }
 
 var (
-	errBadMarks    = errors.New("a frame marks a seat twice, or one that the match does not have")
-	errAbsentInput = errors.New("a frame has an input for a seat that is not present")
-	errBadCommand  = errors.New("a command is too long, or from a seat that the match does not have")
+	errBadMarks     = errors.New("a frame marks a seat twice, or one that the match does not have")
+	errAbsentInput  = errors.New("a frame has an input for a seat that is not present")
+	errManyCommands = fmt.Errorf("a frame has more than %d commands", maxFrameCommands)
+	errBadCommand   = errors.New("a command is too long, or from a seat that the match does not have")
 )
 
 // check says why no host could have sealed a frame. Only the seats in moving can have a non-zero input.
@@ -78,6 +80,9 @@ func (s frameShape) check(frame *core.PackedFrame, moving uint32) error {
 				return errAbsentInput
 			}
 		}
+	}
+	if len(frame.Commands) > maxFrameCommands {
+		return errManyCommands
 	}
 	for _, command := range frame.Commands {
 		if int(command.Seat) >= s.seats || len(command.Data) > core.MaxCommandBytes {

@@ -138,7 +138,7 @@ func (b *frameBlock) decode(body []byte, count int) error {
 
 func (b *frameBlock) decodeCommands(in *cursor, count int) {
 	row := 0
-	for left := in.number(len(in.data) / 3); left > 0 && !in.failed; left-- {
+	for left := in.number(min(len(in.data)/3, count*maxFrameCommands)); left > 0 && !in.failed; left-- {
 		row += in.number(count - 1 - row)
 		seat := in.number(b.seats - 1)
 		data := bytes.Clone(in.bytes(in.number(core.MaxCommandBytes)))

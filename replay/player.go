@@ -14,6 +14,8 @@ type Player struct {
 	frame  *core.PackedFrame
 	// keyframes is nil in a player that only goes forward.
 	keyframes *keyframes
+	// overrun is set once a frame has been stepped after the rules ended the match.
+	overrun bool
 }
 
 // NewPlayer returns a player at tick 0. If the first state is not the recorded one it returns the player as well as
@@ -58,6 +60,7 @@ func (p *Player) Step() (err error) {
 	if p.frame, err = p.frames.At(p.match.Tick()); err != nil {
 		return err
 	}
+	p.overrun = p.overrun || p.match.Over()
 	if err := p.match.Step(p.frame); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"strings"
@@ -165,6 +166,7 @@ func TestTheWriterRefusesWhatCouldNotBeReadBack(t *testing.T) {
 	for want, spoil := range map[string]testgame.Driver{
 		"not present":  func(_ core.Tick, f *core.PackedFrame) { f.Inputs[0] = 1 },
 		"marks a seat": func(_ core.Tick, f *core.PackedFrame) { f.Marks.Set(2, core.Away) },
+		"255 commands": func(_ core.Tick, f *core.PackedFrame) { f.Commands = make([]core.Command, 256) },
 		"a command":    func(_ core.Tick, f *core.PackedFrame) { f.Commands = []core.Command{{Seat: 2}} },
 	} {
 		match := testgame.Start(t, 2, testgame.Setup{})
@@ -199,5 +201,40 @@ func TestResumeDropsATornEndAndGoesOn(t *testing.T) {
 	whole[len(whole)/2] ^= 1
 	if _, err := replay.Resume(rules, whole, nil); !errors.Is(err, replay.ErrDamaged) {
 		t.Errorf("damage in the middle is no torn end, yet: %v", err)
+	}
+}
+
+func TestTheWriterStopsAtTheLargestFileThatCanBeRead(t *testing.T) {
+	var file bytes.Buffer
+	match := testgame.Start(t, 1, testgame.Setup{})
+	writer, err := replay.NewWriter(&file, match)
+	must(t, err)
+	header := file.Len()
+	writer.SetSize(replay.MaxFileBytes - 1)
+	testgame.Play(t, match, writer, 10, testgame.Random(1))
+	if err := writer.Finish(); !errors.Is(err, replay.ErrTooLarge) || file.Len() != header {
+		t.Errorf("got %v, and %d more bytes", err, file.Len()-header)
+	}
+}
+
+func TestATickCannotAskForAMillionCommands(t *testing.T) {
+	const commands, emptyGroups = 1 << 20, 9 + 4*2
+	sections := replay.Sections(record(t, 1, 1))
+	body := append(binary.AppendUvarint(nil, commands), make([]byte, 3*commands+emptyGroups)...)
+	chunk := append(binary.AppendUvarint([]byte{0, 1}, uint64(len(body))), body...)
+	parsed, err := replay.Parse(replay.Assemble(sections[0], chunk, sections[2]))
+	must(t, err)
+	allocations := testing.AllocsPerRun(1, func() { _, err = parsed.Frames().At(0) })
+	if !errors.Is(err, replay.ErrDamaged) || allocations > 20 {
+		t.Errorf("got %v, after %v allocations", err, allocations)
+	}
+}
+
+func TestFramesAfterTheEndAreNotVerified(t *testing.T) {
+	for ticks, want := range map[core.Tick]error{70: nil, 71: replay.ErrDamaged} {
+		file := testgame.Record(t, testgame.Start(t, 1, testgame.Setup{EndTick: 70}), ticks, testgame.Random(1))
+		if err := verify(file); !errors.Is(err, want) {
+			t.Errorf("%d ticks of a match of 70: got %v", ticks, err)
+		}
 	}
 }

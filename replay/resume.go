@@ -30,7 +30,7 @@ func Resume(rules *core.Rules, journal []byte, dst io.Writer) (Resumed, error) {
 	resumed := Resumed{Summary: summary, WholeBytes: replay.wholeBytes}
 	if !replay.Complete {
 		resumed.Writer = newWriter(dst, &replay.Header, summary.Match)
-		resumed.Writer.block.first = replay.Ticks
+		resumed.Writer.block.first, resumed.Writer.size = replay.Ticks, replay.wholeBytes
 	}
 	return resumed, nil
 }

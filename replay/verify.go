@@ -50,5 +50,9 @@ func rerun(rules *core.Rules, replay *Replay, limits Limits) (Summary, error) {
 			err = limits.Progress(player.match.Tick(), replay.Ticks)
 		}
 	}
+	// This comes last, because rules that end too soon are better told by the checksum that they fail.
+	if err == nil && player.overrun {
+		err = damaged("it has frames after the end of the match")
+	}
 	return Summary{Replay: replay, Match: player.match}, err
 }

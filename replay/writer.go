@@ -21,6 +21,8 @@ import (
 type Writer struct {
 	dst io.Writer
 	err error
+	// size is that of the file so far.
+	size int
 	// last is the match that Record last saw.
 	last *core.Match
 
@@ -106,16 +108,12 @@ func (w *Writer) add(frame *core.PackedFrame, checksum uint64) error {
 // admit refuses a frame that a reader would.
 func (w *Writer) admit(frame *core.PackedFrame) error {
 	const commandOverhead = 5
-	size := 0
 	for _, command := range frame.Commands {
-		size += commandOverhead + len(command.Data)
+		w.commandBytes += commandOverhead + len(command.Data)
 	}
-	w.commandBytes += size
 	switch {
 	case len(frame.Inputs) != w.block.rowSize()-marksSize:
 		return fmt.Errorf("a frame has %d bytes of input, not %d", len(frame.Inputs), w.block.rowSize()-marksSize)
-	case size > chunkCommandBytes:
-		return fmt.Errorf("%w: a frame has more than %d bytes of commands", ErrTooLarge, chunkCommandBytes)
 	case w.Ticks() >= MaxTicks:
 		return fmt.Errorf("%w: a replay holds up to %d ticks", ErrTooLarge, MaxTicks)
 	}
@@ -165,6 +163,10 @@ func (w *Writer) finish(checksum uint64) error {
 }
 
 func (w *Writer) write(sections []byte) error {
+	if w.size += len(sections); w.size > MaxFileBytes {
+		w.err = errFileTooLarge
+		return w.err
+	}
 	_, w.err = w.dst.Write(sections)
 	return w.err
 }

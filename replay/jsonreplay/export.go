@@ -36,8 +36,13 @@ func Setup(rules *core.Rules, spec core.Spec) ([]byte, error) {
 	return json.Marshal(setup, json.Deterministic(true), jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
 }
 
-// Export writes a replay as JSON, with one line for each stretch in which a seat's input stays the same.
+// Export writes a replay as JSON, with one line for each stretch in which a seat's input stays the same. It
+// gives up once that passes [MaxBytes], as a small file can.
 func Export(rules *core.Rules, parsed *replay.Replay) ([]byte, error) {
+	return exportWithin(rules, parsed, MaxBytes)
+}
+
+func exportWithin(rules *core.Rules, parsed *replay.Replay, limit int) ([]byte, error) {
 	match, err := parsed.StartMatch(rules)
 	if err != nil {
 		return nil, err
@@ -47,7 +52,7 @@ func Export(rules *core.Rules, parsed *replay.Replay) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	seats, commands, err := exportFrames(parsed, match.Input())
+	seats, commands, err := exportFrames(parsed, match.Input(), limit)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +103,7 @@ func quote(text string) []byte {
 	return quoted
 }
 
-func exportFrames(parsed *replay.Replay, layout *core.InputLayout) (seats []list, commands list, err error) {
+func exportFrames(parsed *replay.Replay, layout *core.InputLayout, limit int) (seats []list, commands list, err error) {
 	seats = make([]list, parsed.Spec.Seats)
 	open := make([]segment, len(seats))
 	frames := parsed.Frames()
@@ -107,7 +112,9 @@ func exportFrames(parsed *replay.Replay, layout *core.InputLayout) (seats []list
 		if err != nil {
 			return nil, nil, err
 		}
+		size := len(commands)
 		for seat := range seats {
+			size += len(seats[seat])
 			mark, input := frame.Marks.Of(seat), frame.Inputs[seat*layout.Size:][:layout.Size]
 			if now := &open[seat]; now.mark != mark || !bytes.Equal(now.input[:layout.Size], input) {
 				now.export(&seats[seat], layout)
@@ -115,6 +122,9 @@ func exportFrames(parsed *replay.Replay, layout *core.InputLayout) (seats []list
 				copy(now.input[:], input)
 			}
 			open[seat].ticks++
+		}
+		if size > limit {
+			return nil, nil, errTooLarge
 		}
 		for _, command := range frame.Commands {
 			commands.add("    ", fmt.Sprintf(`{"tick": %d, "seat": %d, "data": "%s"}`,

@@ -18,6 +18,8 @@ import (
 // MaxBytes is the largest JSON that Import reads: about four hours of eight analog sticks.
 const MaxBytes = 512 << 20
 
+var errTooLarge = fmt.Errorf("%w: the JSON may have up to %d MiB", replay.ErrTooLarge, MaxBytes>>20)
+
 // Imported is a match that was run from JSON.
 type Imported struct {
 	// File is its replay.
@@ -37,7 +39,7 @@ func Import(rules *core.Rules, source io.Reader) (Imported, error) {
 		return Imported{}, err
 	}
 	if len(text) > MaxBytes {
-		return Imported{}, fmt.Errorf("%w: the JSON may have up to %d MiB", replay.ErrTooLarge, MaxBytes>>20)
+		return Imported{}, errTooLarge
 	}
 	doc, err := parseDocument(rules, text)
 	if err != nil {
