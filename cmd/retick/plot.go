@@ -28,6 +28,9 @@ func replayPlotCommand() *cobra.Command {
 		if err != nil {
 			return cli.Usage(err)
 		}
+		if err := cli.KeepInput(args[0], *output); err != nil {
+			return err
+		}
 		player, err := cli.PlayReplay(sim.Game.Rules, args[0])
 		if err != nil {
 			return err

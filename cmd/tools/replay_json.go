@@ -20,6 +20,9 @@ func exportCommand(rules *core.Rules) *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "", "write to this file instead")
 	cmd.Flags().Bool("json", true, "the output is JSON with or without this")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := cli.KeepInput(args[0], *output); err != nil {
+			return err
+		}
 		parsed, err := cli.ReadReplay(args[0])
 		if err != nil {
 			return err
@@ -56,6 +59,9 @@ func importCommand(rules *core.Rules) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *output == "" || *output == "-" {
 			return cli.Usage(errors.New("name the replay file to write with -o"))
+		}
+		if err := cli.KeepInput(args[0], *output); err != nil {
+			return err
 		}
 		source := cmd.InOrStdin()
 		if args[0] != "-" {

@@ -129,6 +129,9 @@ func (f *soakFlags) run(cmd *cobra.Command, config Config) (*soak.Report, error)
 	if err != nil {
 		return nil, cli.Usage(err)
 	}
+	if err := cli.KeepInput(f.trace, f.output); err != nil {
+		return nil, err
+	}
 	newSpec := config.Soak.Spec
 	if newSpec == nil {
 		newSpec = func(seed uint64, players int) (core.Spec, error) {

@@ -131,6 +131,7 @@ func Run(rules *core.Rules, spec core.Spec, options Options) (*Report, error) {
 	}
 	if s.report.Converged = err == nil; err != nil {
 		s.report.Failure = err.Error()
+		_ = s.writer.Flush() // the last frames are the likeliest cause; the failure above is the one to tell
 	}
 	s.report.Replay = s.journal.Bytes()
 	return &s.report, nil

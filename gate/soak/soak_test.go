@@ -9,6 +9,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/gate/soak"
+	"github.com/retick/retick/replay"
 	"github.com/retick/retick/rollback/testgame"
 )
 
@@ -46,6 +47,9 @@ func TestLeakyGameFailsWithTheFieldAndTheCommand(t *testing.T) {
 	report, err := soak.Run(rules, specOf(t, rules), soak.Options{})
 	if err != nil || report.Converged || !strings.Contains(report.Failure, "desync at tick 60") || !strings.Contains(report.Failure, "Steps") {
 		t.Errorf("got %+v and %v", report, err)
+	}
+	if parsed, err := replay.Parse(report.Replay); err != nil || parsed.Ticks != report.Ticks {
+		t.Errorf("the replay does not reach the failure at tick %d: %v", report.Ticks, err)
 	}
 	for _, seed := range []string{"", "18446744073709551615"} {
 		t.Setenv(soak.SeedVariable, seed)

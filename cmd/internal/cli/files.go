@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -22,7 +23,20 @@ func WriteOutput(cmd *cobra.Command, path string, data []byte) error {
 		write = os.WriteFile
 	}
 	if err := write(path, data, fs.FileMode(0o644)); err != nil {
+		if failed, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failed.Err // it names a temporary file
+		}
 		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+// KeepInput refuses, as wrong usage, an output that is the file being read, under any name.
+func KeepInput(input, output string) error {
+	in, inErr := os.Stat(input)
+	out, outErr := os.Stat(output)
+	if inErr == nil && outErr == nil && in.Mode().IsRegular() && os.SameFile(in, out) {
+		return Usage(fmt.Errorf("-o would overwrite %s, which is the input", input))
 	}
 	return nil
 }
