@@ -58,7 +58,8 @@ func (v *View) compose(screen image.Rectangle, scale float32) {
 	for i := range count {
 		p := &v.ports[i]
 		v.scene.Light = v.field.World.Theme.Light(v.field.Wetness)
-		v.scene.Detail = [...]float32{1: 1, 0.8, 0.55, 0.55}[count]
+		v.scene.Detail = [...]float32{1: 1, 0.75, 0.5, 0.5}[count]
+		v.scene.Light.Reach *= [...]float32{1: 1, 0.85, 0.65, 0.65}[count]
 		v.film(p, p.rig.Camera, p.bounds, scale)
 		if o.HidePanel || p.bounds.Empty() {
 			continue
@@ -70,7 +71,7 @@ func (v *View) compose(screen image.Rectangle, scale float32) {
 		}
 		v.panel.DrawNames(&lens, p.rig.Racer, hidden)
 		if p.mirrorLeft > 0 && o.Camera != Director {
-			v.scene.Light.Reach, v.scene.Detail = 170, 0.25
+			v.scene.Light.Reach, v.scene.Detail = 130, 0.2
 			v.film(p, camera.Mirror(&v.field.Racers[p.rig.Racer]), v.panel.FrameMirror(), scale)
 		}
 		v.panel.Draw(&v.field.Racers[p.rig.Racer])

@@ -168,7 +168,7 @@ func (r *Racer) draw(s *render.Scene, f *Field, cockpit, followed bool) {
 	if model.Clear >= 1 {
 		return
 	}
-	if distance*s.Spread < 15*s.Detail*geom.Sqrt(shape.Length/2.3) || followed {
+	if distance*s.Spread < 12*s.Detail*geom.Sqrt(shape.Length/2.3) || followed {
 		shape.Arrange(&r.parts, r.Chassis, r.Body, r.pose, cockpit && followed)
 		model.Mesh, model.Parts = shape.Near, r.parts[:]
 	}

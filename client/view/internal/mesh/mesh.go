@@ -45,7 +45,7 @@ type Face struct {
 	Plane
 	Paint
 	Points []geom.Vec
-	// Socket, unless zero, makes this no face but the turn of a moving part, counted from one.
+	// Socket, unless zero, makes this no face but the turn of a moving part, counted from one. It faces no eye.
 	Socket uint8
 }
 
@@ -61,11 +61,14 @@ type Mesh struct {
 	// Centre and Radius give a sphere that holds every point.
 	Centre geom.Vec
 	Radius float32
-	// Faces holds every face, in no useful order.
+	// Faces holds every face.
 	Faces []Face
 
 	root node
 }
+
+// Layered reports whether Faces is in the right order for every eye.
+func (m *Mesh) Layered() bool { return m.root.front == nil && m.root.back == nil }
 
 // BackToFront appends the runs of faces in the order to paint them for an eye.
 // It leaves faces that look away from the eye for the caller to skip.

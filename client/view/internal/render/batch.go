@@ -28,6 +28,11 @@ func (b *Batch) Fan(n int) []ebiten.Vertex {
 	return b.Vertices[first:]
 }
 
+// dropFan takes back the last polygon, of n corners.
+func (b *Batch) dropFan(n int) {
+	b.Vertices, b.Indices = b.Vertices[:len(b.Vertices)-n], b.Indices[:len(b.Indices)-3*(n-2)]
+}
+
 func (b *Batch) grow(n int) {
 	room := 2*(len(b.Vertices)+n) + 4096
 	b.Vertices = append(make([]ebiten.Vertex, 0, room), b.Vertices...)

@@ -10,93 +10,113 @@ import (
 // maxCorners is more than any face has, even after a mesh's planes have cut it.
 const maxCorners = 48
 
-// PaintModel adds a model to the batch at once, over what is there.
-func (s *Scene) PaintModel(m *Model) { s.paintMesh(m, m.Mesh, &m.Frame) }
+// space holds the eye and the lights as a model sees them, so that its faces need no turning to be culled and lit.
+type space struct {
+	eye, sun, sky geom.Vec
+	// toView takes the model's points into the camera's space.
+	toView geom.Frame
+}
+
+func (s *Scene) enter(sp *space, f *geom.Frame) {
+	shrink, offset := 1/f.Up.Len(), f.Origin.Sub(s.Origin)
+	sp.eye = f.Resolve(offset).Scale(-shrink * shrink)
+	sp.sun, sp.sky = f.Resolve(s.Light.Sun).Scale(shrink), geom.V(f.Forward.Z, f.Left.Z, f.Up.Z).Scale(shrink/2)
+	sp.toView.Origin, sp.toView.Forward = s.Resolve(offset), s.Resolve(f.Forward)
+	sp.toView.Left, sp.toView.Up = s.Resolve(f.Left), s.Resolve(f.Up)
+}
 
 func (s *Scene) paintMesh(m *Model, shape *mesh.Mesh, f *geom.Frame) {
-	// The eye and the lights go into the model's space, so that faces need no turning to be culled and lit.
-	size := f.Up.Len()
-	eye := f.Resolve(s.Origin.Sub(f.Origin)).Scale(1 / (size * size))
-	sun, sky := f.Resolve(s.Light.Sun).Scale(1/size), geom.V(f.Forward.Z, f.Left.Z, f.Up.Z).Scale(0.5/size)
-	fill := eye.Unit().Scale(m.Fill)
-	toView := geom.Frame{
-		Origin:  s.Resolve(f.Origin.Sub(s.Origin)),
-		Forward: s.Resolve(f.Forward), Left: s.Resolve(f.Left), Up: s.Resolve(f.Up),
+	sp := &s.world
+	if f.Up != (geom.Vec{}) {
+		var own space
+		sp = &own
+		s.enter(sp, f)
 	}
-	light, lit := &s.Light, 1-m.Gloom
-	haze := (1 - m.Looming) / light.Reach
-
+	if shape.Layered() {
+		s.paintFaces(m, sp, shape.Faces)
+		return
+	}
 	first := len(s.runs)
-	s.runs = shape.BackToFront(s.runs, eye)
+	s.runs = shape.BackToFront(s.runs, sp.eye)
 	for _, run := range s.runs[first:] {
-		for i := range run {
-			face := &run[i]
-			if face.Socket != 0 {
-				if part := &m.Parts[face.Socket-1]; part.Mesh != nil {
-					s.paintMesh(m, part.Mesh, &part.Frame)
-				}
-				continue
-			}
-			if face.Normal.X*eye.X+face.Normal.Y*eye.Y+face.Normal.Z*eye.Z <= face.Offset {
-				continue
-			}
-			c := face.Colour
-			if face.Slot != 0 {
-				p := &m.Palette[face.Slot]
-				c = geom.Colour{R: c.R * p.R, G: c.G * p.G, B: c.B * p.B, A: c.A * p.A}
-			}
-			if face.Finish != mesh.Glow {
-				direct, open := face.Normal.Dot(sun), 0.5+face.Normal.Dot(sky)
-				if direct < 0 {
-					direct = 0
-				}
-				lit := lit + face.Normal.Dot(fill)*(1-direct)
-				c.R *= lit * (light.Below.R + (light.Above.R-light.Below.R)*open + light.Direct.R*direct)
-				c.G *= lit * (light.Below.G + (light.Above.G-light.Below.G)*open + light.Direct.G*direct)
-				c.B *= lit * (light.Below.B + (light.Above.B-light.Below.B)*open + light.Direct.B*direct)
-			}
-			c.A *= 1 - m.Clear
-			sheen := haze
-			if face.Finish == mesh.Tarmac && light.Wetness > 0 {
-				c, sheen = c.Shade(1-0.4*light.Wetness), haze*(1+2.5*light.Wetness)
-			}
-			points := s.face[:len(face.Points)]
-			for j := range points {
-				p, q := &face.Points[j], &points[j]
-				q.X = toView.Origin.X + toView.Forward.X*p.X + toView.Left.X*p.Y + toView.Up.X*p.Z
-				q.Y = toView.Origin.Y + toView.Forward.Y*p.X + toView.Left.Y*p.Y + toView.Up.Y*p.Z
-				q.Z = toView.Origin.Z + toView.Forward.Z*p.X + toView.Left.Z*p.Y + toView.Up.Z*p.Z
-			}
-			s.fill(points, c, sheen)
-		}
+		s.paintFaces(m, sp, run)
 	}
 	s.runs = s.runs[:first]
 }
 
-// fill adds a polygon given in the camera's space. Haze is how much of the way to unseen each metre goes.
-func (s *Scene) fill(points []geom.Vec, c geom.Colour, haze float32) {
-	for i := range points {
-		if points[i].X < nearPlane {
-			s.clipped = mesh.Clip(s.clipped[:0], points, mesh.Plane{Normal: geom.Vec{X: 1}, Offset: nearPlane})
-			if points = s.clipped; len(points) < 3 {
-				return
+func (s *Scene) paintFaces(m *Model, sp *space, faces []mesh.Face) {
+	light, eye := &s.Light, sp.eye
+	for i := range faces {
+		face := &faces[i]
+		if face.Normal.X*eye.X+face.Normal.Y*eye.Y+face.Normal.Z*eye.Z <= face.Offset {
+			if face.Socket != 0 && m.Parts[face.Socket-1].Mesh != nil {
+				s.paintMesh(m, m.Parts[face.Socket-1].Mesh, &m.Parts[face.Socket-1].Frame)
 			}
-			break
+			continue
 		}
+		c, haze := face.Colour, (1-m.Looming)*s.haze
+		if face.Slot != 0 {
+			p := &m.Palette[face.Slot]
+			c = geom.Colour{R: c.R * p.R, G: c.G * p.G, B: c.B * p.B, A: c.A * p.A}
+		}
+		if face.Finish != mesh.Glow {
+			lit, direct, open := 1-m.Gloom, face.Normal.Dot(sp.sun), 0.5+face.Normal.Dot(sp.sky)
+			if direct < 0 {
+				direct = 0
+			}
+			if m.Fill > 0 {
+				lit += m.Fill * (1 - direct) * face.Normal.Dot(eye) / eye.Len()
+			}
+			if face.Finish == mesh.Tarmac {
+				lit, haze = lit*(1-0.4*light.Wetness), haze*(1+2.5*light.Wetness)
+			}
+			c.R *= lit * (light.Below.R + (light.Above.R-light.Below.R)*open + light.Direct.R*direct)
+			c.G *= lit * (light.Below.G + (light.Above.G-light.Below.G)*open + light.Direct.G*direct)
+			c.B *= lit * (light.Below.B + (light.Above.B-light.Below.B)*open + light.Direct.B*direct)
+		}
+		c.A *= 1 - m.Clear
+		s.fill(&sp.toView, face.Points, &c, haze)
 	}
-	r, g, b := c.R*c.A, c.G*c.A, c.B*c.A
-	toR, toG, toB := s.Light.Haze.R*c.A-r, s.Light.Haze.G*c.A-g, s.Light.Haze.B*c.A-b
-	vertices := s.out.Fan(len(points))
+}
+
+// fill adds a polygon, which a frame takes into the camera's space. Haze is how much of the way to unseen each metre goes.
+func (s *Scene) fill(toView *geom.Frame, points []geom.Vec, c *geom.Colour, haze float32) {
+	r, g, b, a := c.R*c.A, c.G*c.A, c.B*c.A, c.A
+	toR, toG, toB := s.Light.Haze.R*a-r, s.Light.Haze.G*a-g, s.Light.Haze.B*a-b
+	vertices := s.out.Fan(len(points))[:len(points)]
 	for i := range vertices {
-		p, v := &points[i], &vertices[i]
-		t := float32(math.Sqrt(float64(p.X*p.X+p.Y*p.Y+p.Z*p.Z))) * haze
+		p, v := points[i], &vertices[i]
+		depth := toView.Origin.X + toView.Forward.X*p.X + toView.Left.X*p.Y + toView.Up.X*p.Z
+		if depth < nearPlane {
+			s.out.dropFan(len(points))
+			s.fillClipped(toView, points, c, haze)
+			return
+		}
+		left := toView.Origin.Y + toView.Forward.Y*p.X + toView.Left.Y*p.Y + toView.Up.Y*p.Z
+		up := toView.Origin.Z + toView.Forward.Z*p.X + toView.Left.Z*p.Y + toView.Up.Z*p.Z
+		t := float32(math.Sqrt(float64(depth*depth+left*left+up*up))) * haze
 		if t > 1 {
 			t = 1
 		}
 		t *= 0.55 + 0.45*t
-		nearness := 1 / p.X
-		v.DstX, v.DstY = s.centreX+p.Y*nearness*s.focalX, s.centreY+p.Z*nearness*s.focalY
-		v.ColorR, v.ColorG, v.ColorB, v.ColorA = r+toR*t, g+toG*t, b+toB*t, c.A
+		nearness := 1 / depth
+		v.DstX, v.DstY = s.centreX+left*nearness*s.focalX, s.centreY+up*nearness*s.focalY
+		v.ColorR, v.ColorG, v.ColorB, v.ColorA = r+toR*t, g+toG*t, b+toB*t, a
+	}
+}
+
+var unmoved = geom.At(geom.Vec{})
+
+// fillClipped adds the part of a polygon that is in front of the eye.
+func (s *Scene) fillClipped(toView *geom.Frame, points []geom.Vec, c *geom.Colour, haze float32) {
+	seen := s.face[:len(points)]
+	for i, p := range points {
+		seen[i] = toView.Point(p)
+	}
+	// The margin keeps rounding from leaving a corner too near.
+	s.clipped = mesh.Clip(s.clipped[:0], seen, mesh.Plane{Normal: geom.Vec{X: 1}, Offset: nearPlane * 1.1})
+	if len(s.clipped) >= 3 {
+		s.fill(&unmoved, s.clipped, c, haze)
 	}
 }
 

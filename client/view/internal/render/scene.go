@@ -30,7 +30,8 @@ type Light struct {
 
 // Model is a mesh in a place.
 type Model struct {
-	Mesh    *mesh.Mesh
+	Mesh *mesh.Mesh
+	// Frame is zero for a mesh that was built in its place in the world.
 	Frame   geom.Frame
 	Palette *mesh.Palette
 	// Parts fill the mesh's sockets. One without a mesh leaves its socket empty.
@@ -71,6 +72,8 @@ type Scene struct {
 	Detail float32
 
 	out     *Batch
+	world   space
+	haze    float32
 	entries []entry
 	order   sorter
 	moving  [512]Model
@@ -83,9 +86,10 @@ type Scene struct {
 	clipped []geom.Vec
 }
 
-// Begin starts a picture that will be added to a batch.
+// Begin starts a picture, in the light that has been set, that will be added to a batch.
 func (s *Scene) Begin(lens Lens, out *Batch) {
-	s.Lens, s.out = lens, out
+	s.Lens, s.out, s.haze = lens, out, 1/s.Light.Reach
+	s.enter(&s.world, &unmoved)
 	s.entries, s.sprites, s.corners, s.moved = s.entries[:0], s.sprites[:0], s.corners[:0], 0
 	s.order.reset()
 }
@@ -150,14 +154,10 @@ func (s *Scene) Paint() {
 	for _, key := range s.order.sorted() {
 		e := &s.entries[uint32(key)]
 		if e.model != nil {
-			s.PaintModel(e.model)
+			s.paintMesh(e.model, e.model.Mesh, &e.model.Frame)
 			continue
 		}
 		sp := &s.sprites[e.sprite]
-		points := s.corners[sp.first:sp.end]
-		for i, p := range points {
-			points[i] = s.Resolve(p.Sub(s.Origin))
-		}
-		s.fill(points, sp.colour, 1/s.Light.Reach)
+		s.fill(&s.world.toView, s.corners[sp.first:sp.end], &sp.colour, s.haze)
 	}
 }

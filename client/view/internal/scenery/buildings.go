@@ -49,12 +49,15 @@ func windows(b *mesh.Builder, length, width, height float32, shutters geom.Colou
 
 // Building is a town house with shutters and a tiled roof.
 func Building(s Size, variant int) Model {
-	return Both(func(b *mesh.Builder, fine bool) {
-		roof := min(s.Height*0.22, 2.6)
-		eaves := s.Height - roof
+	roof := min(s.Height*0.22, 2.6)
+	eaves := s.Height - roof
+	shell := func(b *mesh.Builder, glaze func()) {
 		b.Hex(pastels[variant%len(pastels)]).Box(up(-footing), s.Length, s.Width, eaves+footing)
-		windows(b, s.Length, s.Width, eaves, Bright(variant+2).Mix(geom.White, 0.25), fine)
+		glaze()
 		b.Colour(geom.RGB(0xe0603a).Shade(0.9+0.06*float32(variant%3))).Taper(up(eaves), s.Length+0.9, s.Width+0.9, roof, s.Length*0.5, 0)
+	}
+	house := Both(func(b *mesh.Builder, fine bool) {
+		shell(b, func() { windows(b, s.Length, s.Width, eaves, Bright(variant+2).Mix(geom.White, 0.25), fine) })
 		if !fine {
 			return
 		}
@@ -65,6 +68,14 @@ func Building(s Size, variant int) Model {
 			b.Sheet(v(from, s.Width/2, 3.2), v(to, s.Width/2, 3.2), v(to, s.Width/2+1.3, 2.5), v(from, s.Width/2+1.3, 2.5))
 		}
 	})
+	house.Distant = Single(func(b *mesh.Builder) {
+		shell(b, func() {
+			walls(s.Length, s.Width, func(foot, right geom.Vec, span float32) {
+				b.Colour(glass.Fade(0.3)).Decal(mesh.Rectangle(foot.Add(up(eaves*0.7)), right.Scale(span*0.36), up(0.7))...)
+			})
+		})
+	}).Near
+	return house
 }
 
 // Chalet is a timber house or barn with its gable to the road.
@@ -166,6 +177,9 @@ func Stand(s Size, variant, pose int) Model {
 func crowd(b *mesh.Builder, middle geom.Vec, length float32, seed, pose int, fine bool) {
 	skins := [...]uint32{0xffd2a8, 0xe0a070, 0x9c6440, 0x6a4028}
 	seats := int(length / 1.15)
+	if !fine {
+		seats = (seats + 1) / 2
+	}
 	dice := geom.Dice(seed * 1000)
 	for seat := range seats {
 		at := middle.Add(v(length*((float32(seat)+dice.Between(0.35, 0.65))/float32(seats)-0.5), 0, 0))
@@ -182,7 +196,7 @@ func crowd(b *mesh.Builder, middle geom.Vec, length float32, seed, pose int, fin
 		}
 		b.Glow(shirt.Shade(0.9))
 		if !fine {
-			b.Face(v(0, 1, 0), mesh.Rectangle(at.Add(up(0.5)), v(0.4, 0, 0), up(0.5))...)
+			b.Face(v(0, 1, 0), mesh.Rectangle(at.Add(up(0.5)), v(0.7, 0, 0), up(0.5))...)
 			continue
 		}
 		wedge(at, 0.34, tall)

@@ -24,7 +24,7 @@ func WheelRim(radius float32) Model {
 	}
 	b.Glow(geom.Gold).Cone(v(0, -0.6, 0), v(0, 0.6, 0), radius*0.13, radius*0.13, 8)
 	m := b.Layers()
-	return Model{m, m}
+	return Model{Near: m, Far: m}
 }
 
 // WheelLegs holds up one end of a Ferris wheel's axle, which is at its origin.

@@ -86,7 +86,7 @@ func (s *site) plant(kind *species, variant int, at geom.Vec, scale float32) {
 		s.put(m, f.Scaled(scale), radius, kind.reach)
 		return
 	}
-	s.stand(m, f.Scaled(scale), radius, kind.reach).fine = 85
+	s.stand(m, f.Scaled(scale), radius, kind.reach).fine = 75
 }
 
 // free reports whether a circle is clear of the walls by a margin, of other scenery, and of water.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/mesh"
-	"github.com/retick/retick/client/view/internal/render"
 	"github.com/retick/retick/client/view/internal/scenery"
 	"github.com/retick/retick/client/view/internal/terrain"
 	"github.com/retick/retick/client/view/internal/theme"
@@ -165,7 +164,7 @@ func (a atlas[T]) near(centre geom.Vec, radius float32, visit func(*T)) {
 // fix files a mesh that is already in its place, sorted by its middle less a lead.
 func (s *site) fix(m *mesh.Mesh, lead float32) *piece {
 	return s.add(&piece{
-		Model: render.Model{Frame: geom.At(geom.Vec{})}, meshes: scenery.Model{Near: m, Far: m},
+		meshes: scenery.Model{Near: m, Far: m}, centre: m.Centre, radius: m.Radius,
 		fine: groundDetail, reach: always, anchors: []geom.Vec{m.Centre}, lead: lead,
 	})
 }

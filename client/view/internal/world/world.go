@@ -33,10 +33,11 @@ const (
 // piece is a part of the world that sorts as one.
 type piece struct {
 	render.Model
-	meshes scenery.Model
-	centre geom.Vec
-	radius float32
-	// Beyond fine the far mesh is drawn, and beyond reach nothing.
+	meshes  scenery.Model
+	centre  geom.Vec
+	radius  float32
+	heading geom.Vec
+	// Beyond fine the far mesh is drawn, beyond twice that the distant one, and beyond reach nothing.
 	fine, reach float32
 
 	// A piece sorts by the farthest of its anchors, less its lead.
@@ -102,7 +103,7 @@ func New(t *track.Track, teams []geom.Colour) *World {
 
 // add files a piece whose meshes and frame are set.
 func (w *World) add(p *piece) *piece {
-	p.Palette = &w.palette
+	p.Palette, p.heading = &w.palette, p.Frame.Forward
 	if p.radius == 0 {
 		p.centre, p.radius = p.Frame.Point(p.meshes.Near.Centre), p.meshes.Near.Radius*p.Frame.Up.Len()
 	}
@@ -184,6 +185,15 @@ func (w *World) Draw(s *render.Scene, roofs bool) {
 	}
 }
 
+// face turns a cut-out to the eye, and the solid meshes that it stands for back to their own heading.
+func (p *piece) face(eye geom.Vec) {
+	forward := p.heading
+	if p.Mesh == p.meshes.Distant {
+		forward = eye.Sub(p.Frame.Origin).Level().Unit().Scale(p.Frame.Up.Z)
+	}
+	p.Frame.Forward, p.Frame.Left = forward, geom.V(-forward.Y, forward.X, 0)
+}
+
 // always is the reach of what is drawn as far as the haze allows, whatever the detail.
 const always = 1e6
 
@@ -193,9 +203,16 @@ func (w *World) queue(s *render.Scene, p *piece) {
 	if distance > reach || (distance-p.radius)*(1-p.Looming) > s.Light.Reach || !s.Sees(p.centre, p.radius) {
 		return
 	}
-	p.Mesh = p.meshes.Near
-	if distance > p.fine*s.Detail {
+	switch fine := p.fine * s.Detail; {
+	case distance <= fine:
+		p.Mesh = p.meshes.Near
+	case distance <= 2*fine || p.meshes.Distant == nil:
 		p.Mesh = p.meshes.Far
+	default:
+		p.Mesh = p.meshes.Distant
+	}
+	if p.meshes.Cutout {
+		p.face(s.Origin)
 	}
 	// Small things fade in, and do not pop.
 	p.Clear = geom.Ramp(distance, 0.88*reach, reach)
