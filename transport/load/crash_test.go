@@ -81,6 +81,8 @@ func startCluster(t *testing.T) ([]*process, *running) {
 	}
 	run := startLoad(t, *gameName, 3, 3, urls...)
 	run.untilAllRace()
+	// Long enough for the journals to hold frames.
+	time.Sleep(1100 * time.Millisecond)
 	return nodes, run
 }
 

@@ -117,7 +117,7 @@ func (t *table) noteProgress(now time.Time) {
 		}
 		t.underWay, t.tick = view.Matches, first.tick
 	}
-	t.setRacing(view.Phase == message.PhasePlaying && t.together() && now.Sub(t.progressed) < time.Second/4)
+	t.setRacing(view.Phase == message.PhasePlaying && view.Matches == t.underWay && t.together() && now.Sub(t.progressed) < time.Second/4)
 	if now.Sub(t.progressed) > patience {
 		t.failf("nothing has happened for %v; the first player is %v", patience, first.Status())
 	}

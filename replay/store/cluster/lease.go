@@ -56,6 +56,8 @@ func (l *lease) publish(ctx context.Context, message *nats.Msg) error {
 			return nil
 		case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
 			continue
+		case errors.Is(err, nats.ErrReconnectBufExceeded):
+			return errors.New("NATS is out of reach")
 		case !overtaken(err):
 			return err
 		}
