@@ -8,5 +8,8 @@ import (
 )
 
 func serveConfig() tools.ServeConfig {
-	return tools.ServeConfig{Title: "Retick", Pages: web.Files(), Lobby: lobby.Rules{}, Preview: previewRace, Cluster: cluster.Connect}
+	return tools.ServeConfig{
+		Title: "Retick", Lobby: lobby.Rules{}, Preview: previewRace, Cluster: cluster.Connect,
+		Pages: web.Files(), Client: "../retick-client", Programs: map[string]string{"pad.wasm": "../retick-pad"},
+	}
 }

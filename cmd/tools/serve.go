@@ -24,7 +24,13 @@ import (
 type ServeConfig struct {
 	// Title names the game to players. It defaults to the game's name.
 	Title string
-	// Pages holds index.html and whatever it loads.
+	// Client is the game's main package for the browser: an import path, or a folder relative to the server's main
+	// package. The server compiles it as it starts, and serves it as game.wasm with a default page that loads it.
+	Client string
+	// Programs are more main packages to compile with Client, by file name.
+	Programs map[string]string
+	// Pages holds index.html and whatever it loads. With a Client, its files replace the default ones of the same
+	// names, and nothing is compiled if game.wasm is among them.
 	Pages fs.FS
 	// Lobby is a room.DefaultLobby if nil.
 	Lobby   room.Lobby
@@ -85,6 +91,9 @@ func serve(cmd *cobra.Command, game Config, flags *serveFlags) (err error) {
 		if err := flags.joinCluster(cmd.Context(), game, &config, sockets, url); err != nil {
 			return err
 		}
+	}
+	if config.Pages, err = servedPages(cmd, game); err != nil {
+		return err
 	}
 	s, err := server.New(sockets, config)
 	if err != nil {

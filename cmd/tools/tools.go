@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/transport/room"
 )
 
 // Config describes a game to the commands. Only Rules is required.
@@ -17,6 +18,9 @@ type Config struct {
 	Rules *core.Rules
 	// Name is the program's name. It defaults to the game's.
 	Name string
+	// Seats, if set, is the number of seats in every match, and a room starts its first once they are taken. It is the
+	// default of Serve.Lobby and Soak.Players.
+	Seats int
 
 	Serve ServeConfig
 	Gate  GateConfig
@@ -36,7 +40,17 @@ func Command(config Config) *cobra.Command {
 		Use:   cmp.Or(config.Name, config.Rules.Name),
 		Short: "Serve, replay and check " + config.Rules.Name,
 	}
-	root.AddCommand(serveCommand(config), replayCommand(config), gateCommand(config), soakCommand(config))
+	if config.Serve.Lobby == nil {
+		config.Serve.Lobby = room.DefaultLobby{Rules: config.Rules, Seats: config.Seats}
+	}
+	config.Soak.Players = cmp.Or(config.Soak.Players, config.Seats)
+
+	serve := serveCommand(config)
+	serve.Flags().String(pagesFlag, "", "serve the pages in this `folder` as they are, and compile nothing")
+	root.AddCommand(serve, replayCommand(config), gateCommand(config), soakCommand(config))
+	if config.Serve.Client != "" {
+		root.AddCommand(pagesCommand(config))
+	}
 	return root
 }
 
