@@ -48,7 +48,7 @@ type Fleet struct {
 	Owner, Ships, To int32
 }
 
-// Game steps 20 times a second, so lockstep's input delay is a tick or two.
+// Game steps 20 times a second, which is plenty for orders.
 var Game = core.Must(core.NewGame(core.Info{Name: "conquest", TickRate: tickRate}, start, step, over))
 
 // Order returns the command that sends half of one planet's ships to another.

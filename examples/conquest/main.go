@@ -1,0 +1,16 @@
+// Conquest serves a strategy game in lockstep.
+package main
+
+import (
+	"github.com/retick/retick/cmd/tools"
+	"github.com/retick/retick/examples/conquest/rules"
+	"github.com/retick/retick/rollback"
+)
+
+func main() {
+	tools.Main(tools.Config{
+		Rules: rules.Game.Rules,
+		Seats: 2,
+		Serve: tools.ServeConfig{Title: "Conquest", Client: "./client", Netcode: rollback.HostOptions{Mode: rollback.Lockstep}},
+	})
+}

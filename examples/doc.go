@@ -1,0 +1,7 @@
+// Package examples holds small games that use only Retick's public packages, and the test that follows the tutorial.
+//
+//	tug       the smallest whole game: go run ./examples/tug serve
+//	pong      two players with rollback, in a browser: go run ./examples/pong serve
+//	conquest  lockstep strategy, with commands and slices in its state: go run ./examples/conquest serve
+//	direct    a host in one player's process, over the program's own connection: go run ./examples/direct host localhost:7777
+package examples

@@ -1,0 +1,11 @@
+// Tug serves the smallest whole game.
+package main
+
+import (
+	"github.com/retick/retick/cmd/tools"
+	"github.com/retick/retick/examples/tug/rules"
+)
+
+func main() {
+	tools.Main(tools.Config{Rules: rules.Game.Rules, Seats: 2, Serve: tools.ServeConfig{Client: "./client"}})
+}
