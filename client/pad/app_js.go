@@ -13,11 +13,7 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
-const (
-	// pumpInterval is under a tick, so that a change which the sender's rate held back is not a whole tick late.
-	pumpInterval = 10 * time.Millisecond
-	toastTime    = 4 * time.Second
-)
+const toastTime = 4 * time.Second
 
 // page is the id of a section of pad.html.
 type page string
@@ -43,6 +39,7 @@ type app struct {
 	// dismissed is the number of the race whose results the guest has closed.
 	dismissed uint32
 
+	alarm      *time.Timer
 	started    time.Time
 	now        time.Duration
 	changes    uint64
@@ -58,6 +55,7 @@ func Run(dial transport.Dial) {
 	dom.Exclusive(func() {
 		a := &app{dial: dial, store: storage.Lasting(), started: time.Now()}
 		a.settings = storage.Load(a.store, settingsKey, settings{})
+		a.alarm = time.AfterFunc(0, func() { dom.Exclusive(a.pump) })
 		a.bindJoining()
 		a.bindLobby()
 		a.bindPicks()
@@ -68,7 +66,6 @@ func Run(dial transport.Dial) {
 		a.bindSettings()
 		stayAwake()
 		a.followLink()
-		dom.Every(pumpInterval, a.pump)
 		dom.ID("loading").Show(false)
 	})
 	select {}
@@ -76,17 +73,18 @@ func Run(dial transport.Dial) {
 
 // pump sends the controls, and shows whatever has come.
 func (a *app) pump() {
+	if a.phone == nil {
+		return
+	}
 	before := a.now
 	a.now = time.Since(a.started)
 	if a.toastUntil != 0 && a.now > a.toastUntil {
 		a.toastUntil = 0
 		dom.ID("toast").SetText("")
 	}
-	if a.phone == nil {
-		return
-	}
 	a.readHands()
 	a.phone.Update(a.now - before)
+	a.alarm.Reset(a.phone.Wait())
 	a.hearFeed()
 	denied := a.phone.TakeDenied()
 	if denied != nil {

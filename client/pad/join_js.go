@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall/js"
+	"time"
 
 	"github.com/retick/retick/client/dom"
 	"github.com/retick/retick/client/lobby/picks"
@@ -104,6 +105,8 @@ func (a *app) join(typed string, screen message.MemberID) {
 		a.startTilt()
 	}
 	a.refresh()
+	a.now = time.Since(a.started)
+	a.pump()
 }
 
 func (a *app) keepPlace() {

@@ -12,7 +12,8 @@ type steering struct {
 	// noTilt is why the sensor cannot be used.
 	noTilt error
 	// tapped is set once the sensor has been asked for in answer to a tap.
-	tapped bool
+	tapped    bool
+	listening bool
 }
 
 func (a *app) bindSteering() {
@@ -25,13 +26,6 @@ func (a *app) bindSteering() {
 	dom.Root().On("pointerup", func(dom.Event) {
 		if !a.tapped && errors.Is(a.noTilt, tilt.ErrRefused) {
 			a.startTilt()
-		}
-	})
-	// A first reading may come after the sensor was given up on.
-	dom.Window().On("deviceorientation", func(dom.Event) {
-		if a.noTilt != nil && a.sensor.Working {
-			a.noTilt = nil
-			a.showSteering()
 		}
 	})
 }
@@ -52,6 +46,20 @@ func (a *app) startTilt() {
 		a.noTilt = err
 		a.showSteering()
 	})
+	// Listeners run in order, so this one comes after the sensor has taken its reading.
+	if !a.listening {
+		a.listening = true
+		dom.Window().On("deviceorientation", func(dom.Event) { a.followTilt() })
+	}
+}
+
+func (a *app) followTilt() {
+	// A first reading may come after the sensor was given up on.
+	if a.noTilt != nil && a.sensor.Working {
+		a.noTilt = nil
+		a.showSteering()
+	}
+	a.pump()
 }
 
 func (a *app) showSteering() {

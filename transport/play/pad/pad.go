@@ -28,6 +28,8 @@ type Config struct {
 	Player message.Entrant
 }
 
+const heldBackWait, playingWait, idleWait = 2 * time.Millisecond, 20 * time.Millisecond, 40 * time.Millisecond
+
 // feedMemory is how long a feed's count is trusted to order the next. It wraps in about 20 s.
 const feedMemory = 2 * time.Second
 
@@ -40,8 +42,9 @@ type Pad struct {
 	// sender is nil without a seat in a running match.
 	sender *sender.Sender
 	kind   message.Kind
-	input  core.PackedInput
-	away   bool
+	// sent is the input in the last datagram.
+	input, sent core.PackedInput
+	away        bool
 
 	feed      []byte
 	feedCount uint8
@@ -81,15 +84,28 @@ func (p *Pad) SetAway(away bool) {
 	p.SetInput(slices.Clone(p.input[:]))
 }
 
-// Update sends and receives. Call it once a frame with the time since its last call, and after a touch to send that sooner.
+// Update sends and receives. Call it with the time since its last call: after each touch, and once a frame or when Wait says.
 func (p *Pad) Update(elapsed time.Duration) {
 	p.fresh = false
 	p.wire.Update(elapsed)
 	if p.sender != nil && !p.away {
 		if datagram := p.sender.Advance(p.wire.Now()); datagram != nil {
 			p.wire.Send(p.kind, datagram, false)
+			p.sent = p.input
 		}
 	}
+}
+
+// Wait returns how long the next Update may be put off. Keeping to it, rather than to a display's
+// frames, sends a change that the rate held back as soon as it may go.
+func (p *Pad) Wait() time.Duration {
+	switch {
+	case p.sender == nil || p.away:
+		return idleWait
+	case p.input != p.sent:
+		return heldBackWait
+	}
+	return playingWait
 }
 
 // Playing reports whether the controls are going to a seat in a match.
