@@ -99,4 +99,8 @@ func TestWheelAdjustments(t *testing.T) {
 	if got := wheel.Steer(); got != input.FullLeft {
 		t.Errorf("inverted and twice as sensitive, 15 degrees right steer %d", got)
 	}
+	upright := !wheel.OnItsSide()
+	if wheel.Turn(0, -80, 0); !upright || !wheel.OnItsSide() {
+		t.Error("the phone should be on its side at 80 degrees, and not at 25")
+	}
 }

@@ -5,6 +5,7 @@ import "math"
 const (
 	// fullLockDegrees is how far a phone turns for full lock, at a sensitivity of one.
 	fullLockDegrees = 28
+	sidewaysDegrees = 55
 	wheelDeadZone   = 0.04
 	radian          = math.Pi / 180
 )
@@ -33,6 +34,9 @@ func (w *Wheel) Turn(beta, gamma, screen float64) bool {
 
 // Recentre makes the way that the phone is now held mean straight ahead.
 func (w *Wheel) Recentre() { w.neutralDegrees = w.rollDegrees }
+
+// OnItsSide reports whether the phone is held across its screen's orientation, as when rotation is locked.
+func (w *Wheel) OnItsSide() bool { return math.Abs(w.rollDegrees) > sidewaysDegrees }
 
 // Steer returns the steering.
 func (w *Wheel) Steer() int8 {

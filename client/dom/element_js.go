@@ -106,7 +106,7 @@ func (e Element) Rows(template string, count int) []Element {
 }
 
 // AddOption appends a choice to a select element.
-func (e Element) AddOption(value, label string) { e.Add("option", label).SetValue(value) }
+func (e Element) AddOption(value, label string) { e.Add("option", label).SetAttribute("value", value) }
 
 // Adopt moves child to the end of the element.
 func (e Element) Adopt(child Element) { e.Call("appendChild", child.Value) }
@@ -158,8 +158,13 @@ func (e Element) Field(name string) Element {
 // Text returns the value of a control.
 func (e Element) Text() string { return e.Get("value").String() }
 
-// SetValue sets the value of a control.
-func (e Element) SetValue(value string) { e.Set("value", value) }
+// SetValue sets the value of a control. Setting the same value again does nothing, so a selection
+// in it, or its open list, is left alone.
+func (e Element) SetValue(value string) {
+	if e.Text() != value {
+		e.Set("value", value)
+	}
+}
 
 // Number returns the value of a control that holds a number, or else zero.
 func (e Element) Number() float64 {

@@ -71,7 +71,6 @@ func (a *app) bindPicks() {
 		choice.Find("input").SetValue(strconv.Itoa(i))
 		choice.Find("input").SetAttribute("aria-label", livery.Name)
 	}
-	form.On("submit", dom.Event.PreventDefault)
 	form.On("change", func(event dom.Event) {
 		changed := event.Get("target").Get("name").String()
 		if changed == "livery" {

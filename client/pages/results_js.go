@@ -60,9 +60,7 @@ func (a *app) showResults() {
 	}
 	o, solo := v.outcome, v.solo != nil
 	shared, kept := o.id != "", o.id != "" || o.file != nil
-	if link := publicLink(route.Replay{ID: o.id}.Path()); shared && dom.ID("share-link").Text() != link {
-		dom.ID("share-link").SetValue(link)
-	}
+	dom.ID("share-link").SetValue(either(shared, publicLink(route.Replay{ID: o.id}.Path()), ""))
 	dom.ID("results-share").Show(shared)
 	dom.ID("upload").Show(kept && !shared)
 	dom.ID("upload").Enable(!o.uploading)

@@ -84,15 +84,14 @@ func (a *app) showRoom() {
 	}
 	dom.ID("room").SetData("screen", strconv.FormatBool(v.isScreen()))
 	dom.ID("room-code").SetText(room.Code)
-	if link := publicLink(invitation); dom.ID("room-link").Text() != link {
-		dom.ID("room-link").SetValue(link)
-	}
+	dom.ID("room-link").SetValue(publicLink(invitation))
 	if qr := dom.ID("room-qr"); qr.Data("path") != scanned {
 		qr.SetData("path", scanned)
 		qr.SetAttribute("src", "/qr"+scanned)
 		qr.SetAttribute("alt", "QR code of "+publicLink(scanned))
 	}
 	dom.ID("room-qr-caption").SetText(caption)
+	dom.ID("room-pad-hint").SetText(either(v.isScreen(), "A phone can also open "+publicLink("/pad")+" and type the code.", ""))
 
 	a.showMembers(room)
 	dom.ID("room-naming").Show(v.room.Role == message.RolePlayer)

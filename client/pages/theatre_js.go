@@ -140,6 +140,7 @@ func (a *app) linkToMoment(s *screening) {
 func (a *app) showTheatre() {
 	s, racer := a.screening, a.stage.Followed()
 	tick := int(s.Match.Tick())
+	dom.Body().SetStyle("--deck", strconv.Itoa(dom.ID("deck").Get("offsetHeight").Int())+"px")
 	scrub := dom.ID("scrub")
 	scrub.SetAttribute("max", strconv.Itoa(int(s.Length())))
 	scrub.SetValue(strconv.Itoa(tick))
@@ -147,13 +148,9 @@ func (a *app) showTheatre() {
 	dom.ID("clock").SetText(sim.FormatTicks(tick) + " / " + sim.FormatTicks(int(s.Length())))
 	dom.ID("play").SetAttribute("aria-label", either(s.Paused, "Play", "Pause"))
 	dom.ID("play-backwards").SetAttribute("aria-pressed", strconv.FormatBool(s.Backwards && !s.Paused))
-	for id, value := range map[string]string{
-		"speed": fmt.Sprint(s.Speed), "follow": strconv.Itoa(racer), "theatre-camera": strconv.Itoa(a.stage.CameraIndex()),
-	} {
-		if dom.ID(id).Text() != value {
-			dom.ID(id).SetValue(value)
-		}
-	}
+	dom.ID("speed").SetValue(fmt.Sprint(s.Speed))
+	dom.ID("follow").SetValue(strconv.Itoa(racer))
+	dom.ID("theatre-camera").SetValue(strconv.Itoa(a.stage.CameraIndex()))
 	dom.ID("copy-moment").Enable(s.id != "" || s.Explored() && s.Fault() == nil)
 
 	verdict, state := s.Verdict(), either(s.Explored(), "verified", "verifying")

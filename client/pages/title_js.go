@@ -14,8 +14,7 @@ func (a *app) bindTitle() {
 	})
 	dom.ID("create-room").OnClick(func() { a.join(route.Room{}) })
 	dom.ID("create-screen").OnClick(func() { a.join(route.Room{Role: message.RoleScreen}) })
-	dom.ID("join").On("submit", func(event dom.Event) {
-		event.PreventDefault()
+	dom.ID("join").On("submit", func(dom.Event) {
 		code, err := roomcode.Parse(dom.ID("join-code").Text())
 		if err != nil {
 			a.complain("That is not a room code", err)

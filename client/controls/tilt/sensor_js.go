@@ -65,7 +65,11 @@ func (s *Sensor) await(permission js.Value) error {
 }
 
 func (s *Sensor) read(event dom.Event) {
-	screen := js.Global().Get("screen").Get("orientation").Get("angle")
+	// iOS before 16.4 has only window.orientation.
+	screen := js.Global().Get("orientation")
+	if modern := js.Global().Get("screen").Get("orientation"); modern.Truthy() {
+		screen = modern.Get("angle")
+	}
 	if s.Turn(number(event.Get("beta")), number(event.Get("gamma")), number(screen)) && !s.Working {
 		s.Working = true
 		close(s.firstReading)

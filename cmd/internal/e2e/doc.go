@@ -1,0 +1,9 @@
+// Package e2e plays the game in Chromium, against the real retick command.
+//
+// The harness is in build_test.go (the binaries, built once), server_test.go (a server process),
+// page_test.go (a tab) and driver_test.go (hands on the keys). Software GL is slow, so a page is
+// small and draws two frames a second. A test never sleeps in place of waiting for a condition, and
+// it steers by what the page's retick() reports.
+//
+// To photograph every page, run the tests with -run TestScreenshots -shots DIR.
+package e2e

@@ -1,0 +1,167 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// fakeGamepad is plugged in while window.pad is set.
+const fakeGamepad = `navigator.getGamepads = () => [window.pad ?? null];
+window.plug = (axis, ...held) => window.pad = {
+	index: 0, id: "Test pad", mapping: "standard", connected: true, axes: [axis, 0, 0, 0],
+	buttons: Array.from({length: 17}, (_, i) => ({pressed: held.includes(i), value: +held.includes(i)})),
+};`
+
+// The standard gamepad's buttons.
+const buttonA, rightTrigger = 0, 7
+
+func fixture(t *testing.T) (path string, data []byte) {
+	t.Helper()
+	path = filepath.Join(moduleRoot, "fixtures", "r1-bots-harbour-tyres.rtk")
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return path, data
+}
+
+func TestBadInputGetsAPlainMessage(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	bare := open(t, "a browser without WebGL", s.url, device{scripts: []string{noWebGL}})
+	bare.shows("#loading-text", "no WebGL 2")
+	bare.close()
+
+	p := open(t, "the page", s.url+"/?track=moon", device{scripts: []string{blockedStorage}})
+	p.refuses(`no track "moon"`)
+	p.write("#join-code", "BCD")
+	p.refuses("four letters")
+	p.write("#join-code", "BCDF")
+	p.refuses("No such room")
+
+	path, whole := fixture(t)
+	flipped := append([]byte(nil), whole...)
+	flipped[len(flipped)/2] ^= 4
+	for name, bad := range map[string]struct {
+		data    []byte
+		shownIn string
+	}{
+		"flipped.rtk":  {flipped, "#problem-text"},
+		"<i>notes.rtk": {[]byte("no replay"), "#problem-text"},
+		"cut.rtk":      {whole[:len(whole)-3], "#verdict"},
+	} {
+		folder := t.TempDir()
+		must(t, os.WriteFile(filepath.Join(folder, name), bad.data, 0o600))
+		out, err := run(nil, retickPath(), "replay", "verify", filepath.Join(folder, name))
+		if err == nil {
+			t.Fatalf("%s verifies", name)
+		}
+		printed := out + err.Error()
+		said, _, _ := strings.Cut(printed[strings.LastIndex(printed, name+": "):], "\n")
+		p.dropFile(filepath.Join(folder, name))
+		p.shows(bad.shownIn, said)
+		p.click(map[string]string{"#problem-text": "#problem-close", "#verdict": "#leave-theatre"}[bad.shownIn])
+	}
+	p.pickFile(path)
+	p.shows("#verdict", "Verified")
+	p.until(`["overtake", "hit", "stop"].every(kind => document.querySelector("#marks ." + kind))`)
+	p.click("#leave-theatre")
+
+	code := s.fillRoom()
+	p.write("#join-code", code)
+	p.shows("#problem", "The room is full")
+	p.click("#problem-action")
+	p.shows("#room-watchers", "1 watching")
+}
+
+// keepUp updates clients that are not browsers until the test ends.
+func keepUp(t *testing.T, update func(elapsed time.Duration)) {
+	stopped := make(chan struct{})
+	t.Cleanup(func() { <-stopped })
+	go func() {
+		defer close(stopped)
+		for last := time.Now(); t.Context().Err() == nil; time.Sleep(pollInterval) {
+			now := time.Now()
+			update(now.Sub(last))
+			last = now
+		}
+	}()
+}
+
+// fillRoom returns the code of a room in which two clients have taken every seat.
+func (s *server) fillRoom() string {
+	dial := native.Dialer(s.url, native.Options{})
+	half := make([]message.Entrant, sim.MaxSeats/2)
+	clients := []*play.Client{play.Join(play.Config{Rules: sim.Game.Rules, Dial: dial, Players: half})}
+	full := make(chan string, 1)
+	keepUp(s.t, func(elapsed time.Duration) {
+		for _, client := range clients {
+			client.Update(elapsed)
+		}
+		room := clients[0].View()
+		if room.Code != "" && len(clients) == 1 {
+			clients = append(clients, play.Join(play.Config{Rules: sim.Game.Rules, Dial: dial, Code: room.Code, Players: half}))
+		}
+		if len(room.Players) == sim.MaxSeats && len(full) == 0 {
+			full <- room.Code
+		}
+	})
+	select {
+	case code := <-full:
+		return code
+	case <-time.After(patience):
+		s.t.Fatal("the room never filled")
+		return ""
+	}
+}
+
+func TestAScreenOfSeveralDrivers(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	p := open(t, "the screen", s.url, device{scripts: []string{fakeGamepad}})
+	p.createRoom("#create-screen")
+	p.until(`(qr => qr.src.includes("/qr/pad/") && qr.naturalWidth > 0)(document.querySelector("#room-qr"))`)
+	for _, name := range []string{"WASD", "Arrows", "UHJK"} {
+		p.click("#add-keyboard")
+		p.shows("#members", name)
+	}
+	p.click(`[aria-label="Remove WASD"]`)
+	p.until("plug(0) && retick().gamepads == 1")
+	p.until("plug(0, %d)", buttonA)
+	p.shows("#members", "Gamepad 1")
+	p.until("plug(0)")
+	p.click("#start-race")
+	p.until("retick().racing && retick().racers.length == 3")
+	inputs := func(want string) {
+		t.Helper()
+		p.until(`retick().racers.every(r => !r.bot) && retick().racers.map(r => r.steer + "/" + r.throttle).join(" ") == %q`, want)
+	}
+
+	p.key("ArrowUp", true)
+	p.key("KeyH", true)
+	p.until("plug(1, %d)", rightTrigger)
+	inputs("0/255 -127/0 127/255")
+	p.until("plug(NaN, %d)", rightTrigger)
+	inputs("0/255 -127/0 0/255")
+	p.until(`dispatchEvent(new Event("blur")) && delete window.pad`)
+	inputs("0/0 0/0 0/0")
+
+	p.press("KeyN")
+	p.choose("#added-latency", "200")
+	p.until("retick().roundTripMillis > 150")
+	p.shows("#stats", "webtransport")
+
+	// A lost WebGL context reloads the page, and the screen gets its drivers back.
+	eval[chromedp.Void](p, `window.old = true, document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext()`)
+	p.until("!window.old && retick().racers.length == 3")
+	p.key("KeyU", true)
+	inputs("0/0 0/255 0/0")
+}
