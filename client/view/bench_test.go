@@ -14,7 +14,7 @@ func BenchmarkFrame(b *testing.B) {
 	for _, info := range track.Builtins() {
 		for _, follow := range [][]int{{5}, {4, 5, 6, 7}} {
 			b.Run(fmt.Sprintf("%s/views=%d", info.ID, len(follow)), func(b *testing.B) {
-				r := newRig(b, sim.Setup{Track: info.ID, Bots: sim.Ace, Laps: sim.MaxLaps})
+				r := newRig(b, sim.Setup{Track: info.ID, Class: sim.Class(info.Class), Bots: sim.Ace, Laps: sim.MaxLaps})
 				r.Options.Follow = follow
 				r.step(5 * sim.TickRate)
 				vertices := 0

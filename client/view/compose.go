@@ -31,12 +31,14 @@ func split(screen image.Rectangle, count, part int) image.Rectangle {
 
 // watchBehind decides whether the mirror shows. An automatic one lingers, so that it does not flicker.
 func (p *port) watchBehind(f *field.Field, choice Mirror) {
-	const lingerSeconds, closeMetres = 1.5, 14
+	const lingerSeconds = 1.5
 	r := &f.Racers[p.rig.Racer]
 	p.mirrorLeft -= f.Step
 	wanted := choice == MirrorOn || r.Kart.Warned
-	if int(r.Place) < len(f.Racers) && f.State.Clock > 4*sim.TickRate {
-		wanted = wanted || world.Float(r.Distance-f.Racers[f.State.Order[r.Place]].Distance) < closeMetres
+	for i := range f.Racers {
+		// Everyone is close at the start, so the mirror waits for the field to spread.
+		behind := world.Float(f.Course.Track.Gap(f.Racers[i].Progress, r.Progress))
+		wanted = wanted || behind > 0 && behind < 6*r.Shape.Length && f.State.Clock > 4*sim.TickRate
 	}
 	switch {
 	case choice == MirrorOff || p.rig.Angle > camera.Cockpit || r.Status != sim.Running:

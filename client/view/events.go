@@ -71,7 +71,7 @@ func (v *View) playEvents() {
 
 func jolt(kind core.EventKind) float32 {
 	switch kind {
-	case sim.EventSpin, sim.EventTyreStack, sim.EventRetire:
+	case sim.EventSpin, sim.EventTyreStack, sim.EventWreck:
 		return 1
 	case sim.EventWall, sim.EventBump, sim.EventLand, sim.EventRaisedKerb:
 		return 0.5

@@ -126,7 +126,7 @@ func (v *View) advance(bounds image.Rectangle, fraction float64) {
 		v.watched = append(v.watched, racer)
 	}
 
-	v.effects.Density = [...]float32{1: 1, 0.7, 0.5, 0.5}[count]
+	v.effects.Density = [...]float32{1: 1, 0.7, 0.45, 0.45}[count]
 	if v.audio != nil {
 		v.audio.Listen(v.watched, &v.ports[0].rig.Frame, o.Paused)
 	}

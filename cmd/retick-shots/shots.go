@@ -15,11 +15,14 @@ import (
 
 // allShots lists every shot. The part of a name before its first hyphen names its contact sheet.
 func allShots(recorded []race) []shot {
-	return slices.Concat(trackShots(), sceneShots(), tellShots(recorded))
+	return slices.Concat(trackShots(), sceneShots(), circuitShots(), tellShots(recorded))
 }
 
 func on(id string, change func(*sim.Setup)) []race {
 	setup := sim.Setup{Track: id, Bots: sim.Ace, Laps: 3}
+	if slices.ContainsFunc(track.Builtins(), func(t track.Info) bool { return t.ID == id && t.Class == track.Circuit }) {
+		setup.Class = sim.CircuitClass
+	}
 	if change != nil {
 		change(&setup)
 	}
@@ -122,6 +125,30 @@ func sceneShots() []shot {
 		{name: "phone-landscape", races: fair, when: midfield(1.3), options: view.Options{Touch: true}, size: image.Pt(844, 390)},
 		{name: "phone-portrait", races: port, when: midfield(1.3), options: view.Options{Touch: true, Link: view.LinkPoor, Ping: 230 * time.Millisecond}, size: image.Pt(390, 844)},
 	}
+}
+
+func circuitShots() (shots []shot) {
+	for vehicle := range sim.VehicleCount {
+		races := on([...]string{"esses", "fjord", "causeway", "mountain"}[vehicle], func(s *sim.Setup) { s.Vehicle = vehicle })
+		name := "vehicle-" + vehicle.String()
+		shots = append(shots,
+			shot{name: name + "-front", races: races, when: atTick(20), options: view.Options{HidePanel: true}},
+			shot{name: name + "-chase", races: races, when: midfield(0.13)},
+			shot{name: name + "-cockpit", races: races, when: midfield(0.13), options: view.Options{Camera: view.Cockpit}})
+	}
+	worn := on("esses", func(s *sim.Setup) { s.Bots, s.Tyres, s.Rain, s.Laps = sim.Basic, true, true, 6 })
+	qualifying := on("alpine", func(s *sim.Setup) { s.Session, s.Minutes = sim.Qualifying1, 5 })
+	return append(shots,
+		shot{name: "circuit-wing", races: on("causeway", nil), when: event(sim.EventWing, 1), after: 60},
+		shot{name: "circuit-battery", races: on("fjord", nil), when: event(sim.EventBattery), after: 25},
+		shot{name: "circuit-damage", races: slices.Concat(worn, on("mountain", nil), on("harbour", func(s *sim.Setup) { s.Class = sim.CircuitClass })), when: event(sim.EventDamage), after: 10},
+		shot{name: "circuit-garage", races: qualifying, when: atTick(200)},
+		shot{name: "circuit-qualifying", races: qualifying, when: atTick(200 * sim.TickRate)},
+		shot{name: "circuit-three-views", races: on("mountain", nil), when: midfield(1.3), views: 3},
+		shot{name: "circuit-touch", races: worn, when: midfield(1.5), options: view.Options{Touch: true}},
+		shot{name: "circuit-trackside", races: on("mountain", nil), when: midfield(0.3), options: view.Options{Camera: view.Trackside, Inputs: true}},
+		shot{name: "circuit-overhead", races: on("mountain", nil), when: midfield(0.27), options: view.Options{Camera: view.Overhead}},
+	)
 }
 
 func tellShots(recorded []race) []shot {

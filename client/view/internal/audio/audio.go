@@ -35,10 +35,8 @@ type Audio struct {
 	silent  bool
 	// voices holds the racer in each of the mix's engine slots.
 	voices [slots]int
-	before [sim.MaxRacers]struct {
-		wait uint8
-		gear int8
-	}
+	// waits holds how long each racer's item reel had left, when last heard.
+	waits [sim.MaxRacers]uint8
 }
 
 // New makes the sound of a field.
@@ -97,7 +95,7 @@ func (a *Audio) Listen(watched []int, ears *geom.Frame, paused bool) {
 				mix.Tempo = synth.LastLap
 			}
 		}
-		a.playChanges(r)
+		a.playReel(r)
 	}
 	mix.Rain *= geom.Ramp(mix.Echo, 1, 0)
 	a.speaker.Set(mix)
@@ -123,7 +121,7 @@ func (a *Audio) mixEngines(mix *synth.Mix) {
 		}
 		r := &a.field.Racers[racer]
 		gain, pan := a.hear(racer)
-		if r.Kart.Stall > 0 || r.Status == sim.Retired {
+		if r.Kart.Stall > 0 || r.Car.Wrecked || r.Status == sim.Retired {
 			gain = 0
 		}
 		mix.Engines[slot] = synth.Engine{
@@ -132,22 +130,17 @@ func (a *Audio) mixEngines(mix *synth.Mix) {
 	}
 }
 
-// playChanges sounds what has no event of its own: the item reel and gear shifts.
-// It follows a value in one direction only, so a rewind that takes one back does not sound it again.
-func (a *Audio) playChanges(r *field.Racer) {
-	before, wait := &a.before[r.Index], r.Kart.ItemWait
+// playReel sounds the item reel, which has no events. It only ever counts down, so a rewind repeats no tick of it.
+func (a *Audio) playReel(r *field.Racer) {
 	const longestRewind = sim.TickRate
+	was, wait := &a.waits[r.Index], r.Kart.ItemWait
 	switch {
-	case wait < before.wait && wait == 0 && r.Kart.Item != sim.NoItem:
+	case wait < *was && wait == 0 && r.Kart.Item != sim.NoItem:
 		a.speaker.Play(synth.ItemReady, 1, 0)
-	case wait < before.wait && int(panel.ReelStep(wait)) != int(panel.ReelStep(before.wait)):
+	case wait < *was && int(panel.ReelStep(wait)) != int(panel.ReelStep(*was)):
 		a.speaker.Play(synth.ReelTick, 1, 0)
 	}
-	if wait < before.wait || wait > before.wait+longestRewind {
-		before.wait = wait
+	if wait < *was || wait > *was+longestRewind {
+		*was = wait
 	}
-	if r.Gear == before.gear+1 && r.Kind != 0 {
-		a.speaker.Play(synth.Shift, 0.6, 0)
-	}
-	before.gear = r.Gear
 }

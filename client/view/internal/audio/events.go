@@ -15,11 +15,12 @@ var private = map[core.EventKind]synth.Cue{
 	sim.EventWrongWay: synth.Warning, sim.EventWarning: synth.Warning, sim.EventRadioCall: synth.Radio,
 	sim.EventCharge: synth.Charge, sim.EventCoin: synth.Coin, sim.EventTrick: synth.Trick,
 	sim.EventHop: synth.Hop, sim.EventJump: synth.Hop, sim.EventRespawn: synth.Respawn, sim.EventTrail: synth.Drop,
+	sim.EventShift: synth.Shift, sim.EventWing: synth.ReelTick, sim.EventBattery: synth.Charge, sim.EventBestLap: synth.ItemReady,
 }
 
 // public holds those that carry to whoever is near.
 var public = map[core.EventKind]synth.Cue{
-	sim.EventWall: synth.Crash, sim.EventTyreStack: synth.Crash, sim.EventRetire: synth.Crash, sim.EventBlocked: synth.Crash,
+	sim.EventWall: synth.Crash, sim.EventTyreStack: synth.Crash, sim.EventWreck: synth.Crash, sim.EventBlocked: synth.Crash,
 	sim.EventBump: synth.Bump, sim.EventCleared: synth.Bump, sim.EventLand: synth.Land, sim.EventRaisedKerb: synth.Land,
 	sim.EventPitStop: synth.WheelGun, sim.EventPitGo: synth.Land, sim.EventStall: synth.Stall,
 	sim.EventBoost: synth.Boost, sim.EventBox: synth.ItemBox, sim.EventSpin: synth.SpinOut,
@@ -64,6 +65,8 @@ func (a *Audio) announce(kind core.EventKind) {
 		a.speaker.Play(synth.StartLight, 1, 0)
 	case sim.EventGo:
 		a.speaker.Play(synth.Go, 1, 0)
+	case sim.EventTimeUp:
+		a.speaker.Play(synth.FinalLap, 1, 0)
 	case sim.EventMarshal:
 		t := a.field.Course.Track
 		for _, zone := range t.WheelZones {

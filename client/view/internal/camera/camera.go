@@ -5,6 +5,7 @@ import (
 	"github.com/retick/retick/client/view/internal/field"
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/render"
+	"github.com/retick/retick/client/view/internal/vehicle"
 	"github.com/retick/retick/client/view/internal/world"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
@@ -118,7 +119,7 @@ func (g *Rig) chase(f *field.Field, r *field.Racer, orbit float32) {
 // trackside films from the next of a row of posts, just inside the wall on the outside of the road's bend.
 func (g *Rig) trackside(f *field.Field, r *field.Racer) {
 	gap := 36
-	if r.Kind != 0 {
+	if r.Kind != vehicle.Kart {
 		gap = 70
 	}
 	index := (int(r.Station) + gap*7/10) / gap * gap

@@ -145,7 +145,7 @@ func (e *Effects) Advance(watched []int) (bang bool) {
 
 func (e *Effects) near(p geom.Vec, watched []int) bool {
 	for _, i := range watched {
-		if e.field.Racers[i].At.To(p) < 80 {
+		if e.field.Racers[i].At.To(p) < 60 {
 			return true
 		}
 	}

@@ -49,6 +49,8 @@ func (e *Effects) Event(event core.Event) {
 	case sim.EventWall, sim.EventTyreStack, sim.EventRetire:
 		e.burst(12, 7, impact)
 		e.burst(3, 2, dust)
+	case sim.EventDamage, sim.EventWreck:
+		e.burst(14, 6, particle{shape: flake, pos: middle, velocity: geom.Up(4), carried: r.Velocity.Scale(0.9), colour: r.Colour, size: 0.14, life: 0.9, gravity: 12})
 	case sim.EventLand, sim.EventRaisedKerb, sim.EventPitGo:
 		e.burst(8, 3.5, dust)
 	case sim.EventTrick:

@@ -35,7 +35,7 @@ func (e *Effects) markColour(r *field.Racer) geom.Colour {
 	case !r.Grounded() || r.Air > 0:
 	case r.Surface == track.Sand || r.Surface == track.Grass:
 		return geom.RGB(0x503818).Fade(0.2)
-	case r.Kart.Drift != 0 || r.Slip > 150:
+	case r.Kart.Drift != 0 || r.Slip > 150 || r.Car.Axles[sim.Front].Locked:
 		return geom.RGB(0x101018).Fade(0.36 - 0.2*e.field.Wetness)
 	}
 	return geom.Colour{}
@@ -48,7 +48,7 @@ func (m *marks) lay(r *field.Racer, colour geom.Colour, seconds float32) {
 		switch {
 		case colour.A == 0:
 			*end = geom.Vec{}
-		case *end == geom.Vec{} || gap > 8:
+		case *end == geom.Vec{} || gap > 12:
 			*end = at
 		case gap >= markLength:
 			pieces := int(gap / markLength)

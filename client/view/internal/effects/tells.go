@@ -4,6 +4,7 @@ import (
 	"github.com/retick/retick/client/view/internal/field"
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/render"
+	"github.com/retick/retick/client/view/internal/vehicle"
 	"github.com/retick/retick/client/view/internal/world"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
@@ -37,6 +38,7 @@ func (e *Effects) emit(r *field.Racer, back geom.Vec) {
 	case e.field.State.Phase == sim.Countdown && e.chance(0.03+0.15*float32(r.Input.Throttle)/255):
 		e.burst(1, 0.4, particle{pos: exhaust, velocity: r.Body.Forward.Scale(-1.5), colour: smoke, size: 0.06, swell: 0.18, life: 0.5, gravity: -1.5})
 	}
+	e.emitCar(r, back)
 	if r.Kart.Star > 0 && e.chance(0.45) {
 		e.burst(1, 2.2, particle{shape: star, pos: r.At.Add(geom.Up(0.8)).Add(e.dice.Scatter(0.7)), carried: r.Velocity.Scale(0.88), size: 0.2, swell: -0.1, life: 0.5})
 	}
@@ -44,9 +46,28 @@ func (e *Effects) emit(r *field.Racer, back geom.Vec) {
 		wall := e.field.World.Section(int(r.Station)).Across.Scale(r.Shape.Width / 2 * (1 - 2*float32(track.SideOf(r.Offset))))
 		e.burst(2, 4, particle{shape: spark, pos: r.At.Add(wall).Add(geom.Up(0.3)), velocity: geom.Up(2).Along(r.Velocity, -0.25), carried: r.Velocity, colour: geom.Gold, size: 0.06, life: 0.3, gravity: 9})
 	}
-	if (r.Kart.Draft > 10 || r.Kart.Slipstream > 0) && e.chance(0.25+0.6*r.Rush) {
+	if (r.Kart.Draft > 10 || r.Kart.Slipstream > 0) && e.chance(0.2+0.3*r.Rush) {
 		around := r.Body.Rolled(e.dice.Between(-1.7, 1.7))
 		e.add(particle{shape: spark, pos: around.Point(geom.V(2, 0, 1.35)), velocity: r.Body.Forward.Scale(-24), carried: r.Velocity, colour: geom.RGB(0xc8f4ff).Fade(0.7), size: 0.05, life: 0.17})
+	}
+}
+
+// emitCar makes what only circuit cars do: locked wheels, damage, the battery, and the floor striking sparks.
+func (e *Effects) emitCar(r *field.Racer, back geom.Vec) {
+	car, tail := &r.Car, r.Body.Point(geom.V(-r.Shape.Length/2, 0, 0.3)).Add(back)
+	for i, wheel := range r.Shape.Wheels {
+		if axle := &car.Axles[sim.Rear-i/2]; (axle.Locked || axle.Spinning) && r.Surface <= track.Kerb && e.chance(0.45) {
+			e.burst(1, 0.8, particle{pos: contact(r, i).Add(back).Add(geom.Up(wheel.Radius)), velocity: geom.Up(1).Along(r.Velocity, 0.8), colour: smoke, size: 0.2, swell: 0.5, life: 0.7, drag: 1})
+		}
+	}
+	if harm := world.Float(car.Damage.Chassis); (car.Wrecked || harm > 0.4) && e.chance(0.1+0.2*harm) {
+		e.burst(1, 0.5, particle{pos: r.At.Add(geom.Up(r.Shape.Height * 0.7)), velocity: geom.Up(2).Along(r.Velocity, 0.8), colour: geom.RGB(0x383844).Fade(0.6), size: 0.2, swell: 0.6, life: 1.3, drag: 0.5})
+	}
+	if car.Boosting && e.chance(0.8) {
+		e.burst(1, 2, particle{shape: spark, pos: tail, velocity: r.Body.Forward.Scale(-7), carried: r.Velocity, colour: geom.Cyan, size: 0.08, life: 0.2})
+	}
+	if r.Kind == vehicle.Formula && r.Pace() > 68 && e.chance(0.07) {
+		e.burst(6, 2.5, particle{shape: spark, pos: tail, velocity: r.Body.Forward.Scale(-9), carried: r.Velocity, colour: geom.Gold, size: 0.04, life: 0.25, gravity: 4})
 	}
 }
 
@@ -63,8 +84,9 @@ func (e *Effects) emitTyre(r *field.Racer, at geom.Vec, side float32) {
 			e.burst(1, 0.9, cloud)
 		}
 	case e.field.Wetness > 0.1:
-		if cloud.colour = geom.RGB(0xdceaf8).Fade(0.3); e.chance(0.5 * pace * e.field.Wetness) {
-			cloud.velocity, cloud.life = geom.Up(1.8).Along(r.Velocity, 0.8), 0.42
+		if cloud.colour = geom.RGB(0xdceaf8).Fade(0.3); e.chance(0.4 * pace * e.field.Wetness) {
+			cloud.velocity, cloud.carried, cloud.life = geom.Up(1.9).Along(r.Chassis.Forward, -6), r.Velocity, 0.42
+			cloud.swell *= r.Shape.Length / 2.3
 			e.burst(1, 1, cloud)
 		}
 	case world.Float(r.TyreLife) < 0.3 && e.chance(0.3*pace):

@@ -2,6 +2,8 @@
 package field
 
 import (
+	"slices"
+
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/render"
 	"github.com/retick/retick/client/view/internal/scenery"
@@ -50,18 +52,19 @@ func New(course *sim.Course, state *sim.State, names []string) *Field {
 	}
 	teams := make([]geom.Colour, len(f.Racers))
 	for i := range f.Racers {
-		driver, kind := course.Setup.Driver(i), vehicle.Kart
-		if course.Setup.Class == sim.CircuitClass {
-			kind = vehicle.Formula + vehicle.Kind(driver.Vehicle)
-		}
-		f.Racers[i] = newRacer(i, sim.RacerName(names, i), kind, sim.Liveries()[driver.Livery])
+		f.Racers[i] = newRacer(i, sim.RacerName(names, i), kindOf(state, i), sim.Liveries()[course.Setup.Driver(i).Livery])
 		teams[i] = f.Racers[i].Colour
 	}
-	f.Ghost = newRacer(0, "", f.Racers[0].Kind, sim.Liveries()[0])
-	f.Ghost.livery.haunt()
 	f.World = world.New(course.Track, teams)
 	f.Show(state, int(state.Tick), false)
 	return f
+}
+
+func kindOf(state *sim.State, racer int) vehicle.Kind {
+	if racer < len(state.Cars) {
+		return vehicle.Formula + vehicle.Kind(state.Cars[racer].Vehicle)
+	}
+	return vehicle.Kart
 }
 
 // Jump makes the next state appear at once, with nothing smoothed.
@@ -73,6 +76,7 @@ func (f *Field) Show(state *sim.State, tick int, rewound bool) {
 	f.State = *state
 	s := &f.State
 	s.Racers, s.Order, s.Karts = append(old.Racers[:0], s.Racers...), append(old.Order[:0], s.Order...), append(old.Karts[:0], s.Karts...)
+	s.Cars = append(old.Cars[:0], s.Cars...)
 	s.Hazards, s.Homings = append(old.Hazards[:0], s.Hazards...), append(old.Homings[:0], s.Homings...)
 	s.CoinsBack, s.BoxesBack = append(old.CoinsBack[:0], s.CoinsBack...), append(old.BoxesBack[:0], s.BoxesBack...)
 
@@ -90,6 +94,10 @@ func (f *Field) Show(state *sim.State, tick int, rewound bool) {
 func (f *Field) ShowGhost(state *sim.State, racer int) {
 	was := f.Haunted
 	if f.Haunted = state != nil && racer >= 0 && racer < len(state.Racers); f.Haunted {
+		if kind := kindOf(state, racer); !was || kind != f.Ghost.Kind {
+			f.Ghost = newRacer(0, "", kind, sim.Liveries()[0])
+			f.Ghost.livery.haunt()
+		}
 		f.Ghost.take(state, racer, f.ticks, false, !f.settled || !was)
 	}
 }
@@ -113,11 +121,24 @@ func (f *Field) Advance(fraction float32) {
 
 // Draw queues the racers and the items. The camera follows one racer, perhaps from inside.
 func (f *Field) Draw(s *render.Scene, followed int, inside bool) {
+	// Only the nearest few are drawn in full, which bounds the cost of a full grid.
+	var depths [sim.MaxRacers]float32
+	seen := depths[:0]
 	for i := range f.Racers {
-		f.Racers[i].draw(s, f, inside, i == followed)
+		if r := &f.Racers[i]; s.Sees(r.At, r.Shape.Length) {
+			seen = append(seen, s.Origin.To(r.At))
+		}
+	}
+	fineWithin := 12 * s.Detail / s.Spread * geom.Sqrt(f.Racers[followed].Shape.Length/2.3)
+	if most := int(2 + 6*s.Detail); len(seen) > most {
+		slices.Sort(seen)
+		fineWithin = min(fineWithin, seen[most])
+	}
+	for i := range f.Racers {
+		f.Racers[i].draw(s, f, fineWithin, inside, i == followed)
 	}
 	if f.Haunted {
-		f.Ghost.draw(s, f, inside, false)
+		f.Ghost.draw(s, f, fineWithin, inside, false)
 	}
 	f.drawCrews(s)
 	if len(f.State.Karts) > 0 {
@@ -129,5 +150,5 @@ func (f *Field) Draw(s *render.Scene, followed int, inside bool) {
 
 // LastLap reports whether a racer is on the last lap of a race of several.
 func (f *Field) LastLap(r *Racer) bool {
-	return r.Lap > 1 && r.Lap == f.Course.Setup.Laps && r.Status == sim.Running
+	return !f.Course.Setup.Session.Timed() && r.Lap > 1 && r.Lap == f.Course.Setup.Laps && r.Status == sim.Running
 }

@@ -14,8 +14,9 @@ import (
 // Racer is one racer as it is seen.
 type Racer struct {
 	sim.Racer
-	// Kart is zero outside the kart class.
+	// Kart and Car are zero outside their own class.
 	Kart sim.Kart
+	Car  sim.Car
 
 	Index  int
 	Name   string
@@ -37,7 +38,7 @@ type Racer struct {
 	trace       trace
 	pose        vehicle.Pose
 	pitch, dive float32
-	twirl       float32
+	twirl, tip  float32
 	livery      livery
 	parts       [vehicle.MaxParts]render.Part
 }
@@ -67,6 +68,9 @@ func (r *Racer) take(state *sim.State, index, ticks int, rewound, jumped bool) {
 	if index < len(state.Karts) {
 		r.Kart = state.Karts[index]
 	}
+	if index < len(state.Cars) {
+		r.Car = state.Cars[index]
+	}
 	r.Velocity = world.Point(r.Vel, 0)
 	r.trace.follow(pose{world.Point(r.Pos, r.Z), world.Float(r.Heading.Radians())}, r.Velocity.Scale(1.0/sim.TickRate), ticks, rewound, jumped)
 }
@@ -89,12 +93,23 @@ func (r *Racer) animate(f *Field) {
 
 	pace := r.Pace()
 	steer := -float32(r.Input.Steer) / input.FullRight
-	ease(&r.pose.Steer, steer, 0.07)
-	ease(&r.pose.Lean, geom.Clamp(r.pose.Steer*0.7-float32(r.Kart.Drift)*0.6, -1, 1)*geom.Ramp(pace, 2, 18), 0.12)
-	ease(&r.dive, (float32(r.Input.Throttle)/2-float32(r.Input.Brake))/input.Full*geom.Ramp(pace, 0, 5), 0.15)
-	ease(&r.Rush, flag(r.Boosting() || r.Kart.Star > 0)+0.5*flag(r.Kart.Slipstream > 0 && !r.Boosting()), 0.22)
+	lean := (steer*0.7 - float32(r.Kart.Drift)*0.6) * geom.Ramp(pace, 2, 18)
+	dive := (float32(r.Input.Throttle)/2 - float32(r.Input.Brake)) / input.Full * geom.Ramp(pace, 0, 5)
+	if r.Kind != vehicle.Kart {
+		// A car's wheels turn very little at speed, so what they do is shown larger.
+		steer, lean, dive = world.Float(r.Car.WheelAngle)*(2.4+pace/12), world.Float(r.Car.Accel.Y)/r.Shape.Grip, world.Float(r.Car.Accel.X)/r.Shape.Grip
+	}
+	ease(&r.pose.Steer, geom.Clamp(steer, -1, 1), 0.07)
+	ease(&r.pose.Lean, geom.Clamp(lean, -1, 1), 0.12)
+	ease(&r.dive, geom.Clamp(dive, -1, 1), 0.15)
+	ease(&r.pose.Flap, flag(r.Car.WingOpen), 0.06)
+	ease(&r.tip, world.Float(r.Car.Tip), 0.03)
+	r.pose.Broken = world.Float(r.Car.Damage.Nose)
+	ease(&r.Rush, flag(r.Boosting() || r.Kart.Star > 0)+0.5*flag(r.Kart.Slipstream > 0 && !r.Boosting() || r.Car.Boosting), 0.22)
 	// Past a certain rate a wheel only flickers, so it is shown turning slower than it does.
-	r.pose.Rolled += geom.Clamp(world.Float(r.Speed), -5, 5) * f.Step * (1 - 2*flag(f.Backwards))
+	if !r.Car.Axles[sim.Front].Locked {
+		r.pose.Rolled += geom.Clamp(world.Float(r.Speed), -5, 5) * f.Step * (1 - 2*flag(f.Backwards))
+	}
 
 	// The road is level from wall to wall, so it tilts a racer only along its own direction.
 	slope := world.Float(section.Slope)
@@ -116,7 +131,7 @@ func (r *Racer) animate(f *Field) {
 	r.paint(f)
 }
 
-// perform adds the turns that the rules leave to the eye: a spin-out, a trick, a stall and the jacks of a pit stop.
+// perform adds the turns that the rules leave to the eye: a spin-out, a trick, tipping over, a stall and the jacks of a pit stop.
 func (r *Racer) perform(f *Field) {
 	k := &r.Kart
 	if k.Spin > 0 {
@@ -128,6 +143,11 @@ func (r *Racer) perform(f *Field) {
 	}
 	if r.twirl > 0 {
 		r.Chassis = r.Chassis.Yawed(geom.Turn * geom.Ease(r.twirl, 0, 0.42)).Rolled(0.35 * geom.Sin(geom.Turn/2*geom.Ramp(r.twirl, 0, 0.42)))
+	}
+	if r.tip != 0 {
+		// It goes over about the wheels that are still on the ground.
+		pivot := geom.V(0, r.Shape.Width/2*(2*flag(r.tip < 0)-1), 0)
+		r.Chassis = r.Chassis.Moved(pivot).Rolled(r.tip).Moved(pivot.Scale(-1))
 	}
 	if k.Stall > 0 {
 		r.Chassis = r.Chassis.Yawed(0.06 * geom.Sin(f.Seconds*35))
@@ -144,6 +164,11 @@ func (r *Racer) paint(f *Field) {
 	if r.Input.Brake > input.Full/8 || f.Wetness > 0.3 && geom.Fract(f.Seconds*3) < 0.5 {
 		l.now[vehicle.LampSlot] = geom.RGB(0xff4838)
 	}
+	if r.Car.Boosting {
+		l.now[vehicle.LampSlot] = geom.Cyan
+	}
+	scorched := 1 - 0.55*world.Float(r.Car.Damage.Chassis)
+	l.now[vehicle.BodySlot] = l.now[vehicle.BodySlot].Shade(scorched)
 	if r.Kart.Star > 0 {
 		for i := range l.now {
 			l.now[i] = geom.Rainbow(f.Seconds*1.6 + float32(i)*0.11).Shade(1.35)
@@ -151,7 +176,7 @@ func (r *Racer) paint(f *Field) {
 	}
 }
 
-func (r *Racer) draw(s *render.Scene, f *Field, cockpit, followed bool) {
+func (r *Racer) draw(s *render.Scene, f *Field, fineWithin float32, cockpit, followed bool) {
 	shape := r.Shape
 	distance := s.Origin.To(r.At)
 	if distance > s.Light.Reach/2 || !s.Sees(r.At, shape.Length) {
@@ -163,12 +188,12 @@ func (r *Racer) draw(s *render.Scene, f *Field, cockpit, followed bool) {
 	}
 	if !followed && !cockpit {
 		// A racer that would fill the screen gets out of the way.
-		model.Clear = max(model.Clear, geom.Ramp(distance, shape.Length*0.6+2.5, shape.Length*0.6+1.3))
+		model.Clear = max(model.Clear, geom.Ramp(distance, shape.Length*0.7+2.4, shape.Length*0.7+1.2))
 	}
 	if model.Clear >= 1 {
 		return
 	}
-	if distance*s.Spread < 12*s.Detail*geom.Sqrt(shape.Length/2.3) || followed {
+	if distance < fineWithin || followed {
 		shape.Arrange(&r.parts, r.Chassis, r.Body, r.pose, cockpit && followed)
 		model.Mesh, model.Parts = shape.Near, r.parts[:]
 	}
@@ -176,7 +201,9 @@ func (r *Racer) draw(s *render.Scene, f *Field, cockpit, followed bool) {
 
 	lift := r.At.Z - r.Road
 	ground := r.Chassis
-	ground.Origin.Z = r.Road
+	if ground.Origin.Z = r.Road; r.tip != 0 {
+		ground = geom.Facing(ground.Origin, r.Facing)
+	}
 	if lift > 0 && r.Grounded() {
 		ground.Origin.Z = r.At.Z // on a ramp
 	}

@@ -67,6 +67,25 @@ type Mesh struct {
 	root node
 }
 
+// Join lays meshes over one another, in order. It copies their points into one block, which is quicker to read.
+func Join(meshes []*Mesh) *Mesh {
+	b, total := New(), 0
+	for _, m := range meshes {
+		for i := range m.Faces {
+			total += len(m.Faces[i].Points)
+		}
+	}
+	points := make([]geom.Vec, 0, total)
+	for _, m := range meshes {
+		for _, face := range m.Faces {
+			points = append(points, face.Points...)
+			face.Points = points[len(points)-len(face.Points):]
+			b.polygons = append(b.polygons, polygon{Face: face})
+		}
+	}
+	return b.Layers()
+}
+
 // Layered reports whether Faces is in the right order for every eye.
 func (m *Mesh) Layered() bool { return m.root.front == nil && m.root.back == nil }
 

@@ -14,8 +14,10 @@ func seconds(ticks int32) float32 { return float32(ticks) / sim.TickRate }
 // drawBanners draws what matters most at this moment. It all follows from the state, so it is right after any seek.
 func (p *Panel) drawBanners(r *field.Racer) {
 	s, y := &p.field.State, max(p.Height*0.3, 150)
-	lap := seconds(r.LapTicks)
+	lap, timed := seconds(r.LapTicks), p.field.Course.Setup.Session.Timed()
 	switch {
+	case s.Phase == sim.Countdown && timed:
+		p.drawBanner(y, p.field.Course.Setup.Session.Title(), geom.Blue, 1)
 	case s.Phase == sim.Countdown:
 		p.drawLights(y, s.Lights(), geom.RGB(0xff3030))
 	case s.Phase == sim.Racing && s.PhaseTicks < sim.TickRate:
@@ -26,7 +28,7 @@ func (p *Panel) drawBanners(r *field.Racer) {
 	case r.Status == sim.Retired:
 		p.drawBanner(y, "RETIRED", geom.Slate, 1)
 	case s.Phase != sim.Racing:
-		p.drawBanner(y, "RACE OVER", geom.Blue, 1)
+		p.drawBanner(y, "TIME IS UP", geom.Blue, 1)
 	case r.WrongWay:
 		p.drawBanner(y, "WRONG WAY", geom.Red.Shade(0.8+0.2*p.pulse(2)), 1)
 	case r.Lap > 1 && lap < bannerSeconds:
@@ -35,13 +37,25 @@ func (p *Panel) drawBanners(r *field.Racer) {
 		}
 		colour := geom.White
 		if r.LastLap == r.BestLap {
-			colour = geom.RGB(0xe0b0ff)
+			colour = violet
 		}
 		p.Text(p.Width/2, y+36, bold(22, colour, overlay.Centre), p.words.start().clock(r.LastLap).String())
 	}
 
-	y = 108 // under the mirror, and above the road
+	p.drawNotices(r, timed)
+}
+
+func (p *Panel) drawNotices(r *field.Racer, timed bool) {
+	y := float32(108) // under the mirror, and above the road
+	if p.narrow() {
+		y = p.Height * 0.38
+	}
 	switch {
+	case r.Status != sim.Running:
+	case r.Car.Wrecked:
+		p.drawNotice(y, "WRECKED", geom.RGB(0xff8088))
+	case r.Car.MayReset:
+		p.drawNotice(y, "STUCK? PRESS RESET", geom.Gold)
 	case r.Kart.Warned:
 		p.Disc(at(p.Width/2, p.Height-62), 30+3*p.pulse(4), geom.Ink)
 		p.Disc(at(p.Width/2, p.Height-62), 27+3*p.pulse(4), geom.RGB(0xff7078))
@@ -54,6 +68,8 @@ func (p *Panel) drawBanners(r *field.Racer) {
 		p.drawNotice(y, [...]string{"< RADIO: PIT FOR TYRES", "RADIO: PIT FOR TYRES >"}[p.field.Course.Track.Pit.Side], geom.Gold)
 	case r.Kart.Stall > 0:
 		p.drawNotice(y, "STALLED", geom.Orange)
+	case timed && r.Checkpoints == 0:
+		p.drawNotice(y, "OUT LAP", geom.White)
 	}
 }
 
@@ -94,7 +110,11 @@ func (p *Panel) drawFinish(r *field.Racer, y float32) {
 			p.Plate(p.Width/2+lean-reach-check/2, top, check, check, colour)
 		}
 	}
-	text := p.words.start().number(int(r.Place), 1).add(ordinal(r.Place)).add("  ").clock(r.FinishTicks).String()
+	ticks := r.FinishTicks
+	if p.field.Course.Setup.Session.Timed() {
+		ticks = r.BestLap
+	}
+	text := p.words.start().number(int(r.Place), 1).add(ordinal(r.Place)).add("  ").clock(ticks).String()
 	p.Text(p.Width/2, y+40, bold(26, placeColour(r.Place), overlay.Centre), text)
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/retick/retick/client/view/internal/field"
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/overlay"
+	"github.com/retick/retick/client/view/internal/vehicle"
 	"github.com/retick/retick/client/view/internal/world"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/input"
@@ -37,7 +38,9 @@ func (p *Panel) drawDash(r *field.Racer, x, bottom float32) {
 	p.Plate(x+8, y+24, 32, 34, geom.White)
 	p.Text(x+24, y+41, pen(22, geom.Ink, overlay.Centre), gear)
 
-	if p.field.Course.Setup.Tyres {
+	if r.Kind != vehicle.Kart {
+		p.drawCar(r, x+8, y)
+	} else if p.field.Course.Setup.Tyres {
 		life := world.Float(r.TyreLife)
 		p.drawGauge(x+8, y-22, "TYRES", life, p.health(life))
 	}
@@ -66,9 +69,9 @@ func (p *Panel) drawGauge(x, y float32, name string, level float32, colour geom.
 // drawInputs shows what the driver's hands and feet are doing.
 func (p *Panel) drawInputs(r *field.Racer) {
 	const width, height = 172, 56
-	x, y := p.Width-margin-dashWidth-width-10, p.Height-margin-height
+	x, y := p.Width-margin-dashWidth-width-24, p.Height-margin-height
 	if p.Touch || x < 150 {
-		x, y = p.Width-margin-width, p.Height-200
+		x, y = p.Width-margin-width, p.Height-height-140
 	}
 	p.Plate(x, y, width, height, plate)
 	for i, pedal := range [...]struct {

@@ -10,7 +10,7 @@ import (
 func (p *Panel) FrameMirror() image.Rectangle {
 	// It hangs between the item slot and the lap counter, or below them if the picture is narrow.
 	width, y := geom.Clamp(p.Width-480, 170, 250), float32(margin-4)
-	if p.Width < 640 {
+	if p.narrow() {
 		y += 104
 	}
 	x, height := (p.Width-width)/2, width*0.27

@@ -8,15 +8,17 @@ import (
 	"github.com/retick/retick/client/view/internal/field"
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/overlay"
+	"github.com/retick/retick/client/view/internal/vehicle"
 	"github.com/retick/retick/sim"
 )
 
 const margin = 16
 
 var (
-	plate = geom.Ink.Fade(0.72)
-	faint = geom.White.Fade(0.22)
-	label = geom.RGB(0xb4c0dc)
+	plate  = geom.Ink.Fade(0.8)
+	faint  = geom.White.Fade(0.22)
+	violet = geom.RGB(0xd8a0ff)
+	label  = geom.RGB(0xb4c0dc)
 )
 
 // Link is the state of a connection.
@@ -75,7 +77,7 @@ func (p *Panel) Aim(bounds image.Rectangle) {
 // Draw draws one racer's instruments.
 func (p *Panel) Draw(r *field.Racer) {
 	top := float32(margin)
-	if r.Kind == 0 {
+	if r.Kind == vehicle.Kart {
 		p.drawItem(r, margin, top)
 		top += itemSize + 12
 	}
@@ -85,10 +87,13 @@ func (p *Panel) Draw(r *field.Racer) {
 	} else {
 		p.drawOrder(r, margin, top, p.Height-top-118)
 		p.drawPlace(r, margin+4, p.Height-margin-34, 68)
-		p.drawDash(r, p.Width-margin-dashWidth, p.Height-margin)
+		p.drawDash(r, p.Width-margin-dashWidth-10, p.Height-margin)
 	}
 	bottom := p.drawTimes(r)
 	size := geom.Clamp(p.Height-bottom-130, 0, 150)
+	if r.Kind != vehicle.Kart && !p.Touch {
+		size = geom.Clamp(p.Height-bottom-215, 0, 150)
+	}
 	if p.Compact {
 		size = min(size, 104)
 	}
@@ -102,9 +107,9 @@ func (p *Panel) Draw(r *field.Racer) {
 // DrawOverview fills a spare part of a split screen with the map and the order.
 func (p *Panel) DrawOverview(watched []int) {
 	p.Box(-1, -1, p.Width+2, p.Height+2, 0, geom.RGB(0x1c2448))
-	rows := min(len(p.field.Racers), 10)
+	rows := len(p.field.Racers)
 	pitch := min((p.Height-2*margin)/float32(rows), 44)
-	width := min(p.Width*0.42, 6.5*pitch)
+	width := min(p.Width*0.38, 9*pitch)
 	for rank, index := range p.field.State.Order[:rows] {
 		mine := false
 		for _, w := range watched {
@@ -114,6 +119,9 @@ func (p *Panel) DrawOverview(watched []int) {
 	}
 	p.drawChart(nil, width+3*margin, 2*margin, p.Width-width-5*margin, p.Height-4*margin)
 }
+
+// narrow reports whether the top of the picture has no room in its middle.
+func (p *Panel) narrow() bool { return p.Width < 640 }
 
 // pulse swings between 0 and 1 so many times a second, or is 1 when calm.
 func (p *Panel) pulse(rate float32) float32 {

@@ -5,6 +5,7 @@ import (
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/overlay"
 	"github.com/retick/retick/client/view/internal/render"
+	"github.com/retick/retick/client/view/internal/vehicle"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
 )
@@ -32,8 +33,8 @@ func (p *Panel) drawPlace(r *field.Racer, x, y, size float32) {
 // drawOrder lists the racers, or as many round this one as there is room for.
 func (p *Panel) drawOrder(r *field.Racer, x, y, room float32) {
 	order, pitch, width := p.field.State.Order, float32(23), float32(132)
-	if r.Kind != 0 {
-		pitch, width = 21, 186
+	if r.Kind != vehicle.Kart {
+		pitch, width = 21, 168
 	}
 	rows := min(len(order), int(room/pitch))
 	if p.Compact {
@@ -66,15 +67,24 @@ func (p *Panel) drawRow(r *field.Racer, mine bool, x, y, width, pitch float32) {
 
 // note is what the order says of a racer besides the name.
 func (p *Panel) note(r *field.Racer) (string, geom.Colour) {
+	timed := p.field.Course.Setup.Session.Timed()
 	switch {
 	case r.Status == sim.Retired:
 		return "OUT", geom.RGB(0xff8088)
-	case r.Status == sim.Flagged:
+	case r.Status == sim.Flagged && !timed:
 		return "FIN", geom.Green
 	case r.Human && r.AwayTicks > 0:
 		return "AWAY", geom.Orange
 	case r.Pit != sim.OnTrack:
 		return "PIT", geom.Cyan
+	case timed && r.BestLap == 0:
+		return "NO TIME", label
+	case timed && r.Place == 1:
+		return p.words.start().clock(r.BestLap).String(), violet
+	case timed:
+		return p.words.start().add("+").seconds(r.Car.Gap, 1).String(), geom.White
+	case r.Car.Interval > 0:
+		return p.words.start().add("+").seconds(r.Car.Interval, 1).String(), geom.White
 	}
 	return "", label
 }
@@ -85,12 +95,7 @@ func (p *Panel) drawTimes(r *field.Racer) (bottom float32) {
 	const width, corner = 150, 50
 	x, y := p.Width-margin-corner-width, float32(margin)
 	p.Plate(x, y, width, 40, plate)
-	p.Text(x+14, y+25, pen(13, label, overlay.Left), "LAP")
-	laps := p.words.start().add("/").number(int(p.field.Course.Setup.Laps), 1).String()
-	small := pen(17, geom.White, overlay.Right)
-	p.Text(x+width-14, y+24, small, laps)
-	x2 := x + width - 20 - small.Width(laps)
-	p.Text(x2, y+20, pen(26, geom.Gold, overlay.Right), p.words.start().number(int(r.Lap), 1).String())
+	p.drawLap(r, x, y, width)
 
 	row := func(name string, ticks int32, colour geom.Colour) {
 		y += 24
@@ -103,15 +108,39 @@ func (p *Panel) drawTimes(r *field.Racer) (bottom float32) {
 	if r.Status != sim.Running {
 		clock = r.FinishTicks
 	}
+	if p.field.Course.Setup.Session.Timed() {
+		clock = r.LapTicks
+	}
 	row("TIME", clock, geom.White)
 	if r.BestLap > 0 {
-		row("BEST", r.BestLap, geom.RGB(0xd8a0ff))
+		row("BEST", r.BestLap, violet)
 	}
 	if s := &p.field.State; s.LastMinute && s.Phase == sim.Racing && r.Status == sim.Running {
 		row("LEFT", s.TicksLeft, geom.Orange)
 	}
 	p.drawLink(p.Width-margin, margin+corner+8)
+	if r.Kind != vehicle.Kart {
+		y += 24
+		p.drawSectors(r, x-(y-margin-9)*overlay.Slant, y+19, width)
+		return margin + 116
+	}
 	return margin + 92
+}
+
+// drawLap draws the lap, or what is left of a timed session.
+func (p *Panel) drawLap(r *field.Racer, x, y, width float32) {
+	setup := &p.field.Course.Setup
+	if setup.Session.Timed() {
+		left := int(max(p.field.State.SessionLeft, 0)+sim.TickRate-1) / sim.TickRate
+		p.Text(x+12, y+25, pen(13, label, overlay.Left), [...]string{sim.Practice: "PRAC", "Q1", "Q2", "Q3"}[setup.Session])
+		p.Text(x+width-12, y+21, pen(20, geom.Gold, overlay.Right), p.words.start().number(left/60, 1).add(":").number(left%60, 2).String())
+		return
+	}
+	p.Text(x+14, y+25, pen(13, label, overlay.Left), "LAP")
+	laps, small := p.words.start().add("/").number(int(setup.Laps), 1).String(), pen(17, geom.White, overlay.Right)
+	p.Text(x+width-14, y+24, small, laps)
+	x += width - 20 - small.Width(laps)
+	p.Text(x, y+20, pen(26, geom.Gold, overlay.Right), p.words.start().number(int(r.Lap), 1).String())
 }
 
 func (p *Panel) drawLink(right, y float32) {

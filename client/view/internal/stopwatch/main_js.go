@@ -15,13 +15,14 @@ import (
 	"github.com/retick/retick/sim/track"
 )
 
-// ticksPerFrame takes a short run well round the track.
-const ticksPerFrame = 6
+// The frames come in fours that are a tick apart. The gaps between take a short run well round the track.
+var ticksBefore = [...]int{21, 1, 1, 1}
 
 type race struct {
-	match *core.Match
-	frame core.PackedFrame
-	view  *view.View
+	match  *core.Match
+	frame  core.PackedFrame
+	view   *view.View
+	frames int
 }
 
 func main() {
@@ -54,7 +55,8 @@ func run(trackID string, views int) error {
 }
 
 func (r *race) Update() error {
-	for range ticksPerFrame {
+	r.frames++
+	for range ticksBefore[(r.frames-1)%len(ticksBefore)] {
 		if err := r.match.Step(&r.frame); err != nil {
 			return err
 		}

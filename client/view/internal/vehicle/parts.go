@@ -81,13 +81,20 @@ func helmet(b *mesh.Builder, r float32) *mesh.Mesh {
 
 // steeringWheel turns about X, and has the driver's gloves on it.
 func steeringWheel(b *mesh.Builder, r float32) *mesh.Mesh {
-	rim := mesh.Circle(geom.Vec{}, v(1, 0, 0), r*0.85, 8)
-	for i, p := range rim {
-		b.Colour(rubber).Beam(p, rim[(i+1)%len(rim)], r*0.2)
+	const sides = 10
+	axis := v(1, 0, 0)
+	inner, outer := mesh.Circle(geom.Vec{}, axis, r*0.72, sides), mesh.Circle(geom.Vec{}, axis, r*0.92, sides)
+	b.Colour(geom.Slate).Sheet(mesh.Rectangle(geom.Vec{}, v(0, r*0.75, 0), up(r*0.12))...)
+	b.Slot(BodySlot, 1).Sheet(mesh.Circle(geom.Vec{}, axis, r*0.26, 6)...)
+	for i := range sides {
+		if b.Colour(rubber); i == 2 {
+			b.Colour(geom.Gold)
+		}
+		next := (i + 1) % sides
+		b.Sheet(inner[i], outer[i], outer[next], inner[next])
 	}
-	b.Slot(AccentSlot, 1).Box(up(-r*0.16), r*0.15, r*1.3, r*0.32)
-	mesh.Sides(func(side float32) { b.Colour(geom.White).Box(v(0, side*r*0.8, -r*0.24), r*0.42, r*0.38, r*0.48) })
-	return b.Mesh()
+	mesh.Sides(func(side float32) { b.Colour(geom.White).Ball(v(0, side*r*0.8, 0), r*0.22, r*0.5, 5) })
+	return b.Layers()
 }
 
 // pattern paints a livery on a flat panel of the latest solid, given by the middles of its back and front edges and their half widths.
@@ -124,7 +131,7 @@ func lamp(b *mesh.Builder, centre geom.Vec, halfWidth, halfHeight float32) {
 func (s *Shape) pipes(b *mesh.Builder, length, radius float32) {
 	mesh.Sides(func(side float32) {
 		end := v(s.Exhaust.X, side*s.Exhaust.Y, s.Exhaust.Z)
-		b.Hex(0xdce2ee).Cone(end.Add(v(length, 0, 0)), end, radius*0.7, radius, 6)
-		b.Glow(geom.Ink).Decal(mesh.Circle(end, v(-1, 0, 0), radius*0.68, 6)...)
+		b.Hex(0xaab2c6).Cone(end.Add(v(length, 0, 0)), end, radius*0.7, radius, 6)
+		b.Glow(geom.Ink).Decal(mesh.Circle(end, v(-1, 0, 0), radius*0.76, 6)...)
 	})
 }

@@ -81,12 +81,14 @@ type Shape struct {
 	Wheels []Wheel
 	// Length and Width are of its shadow.
 	Length, Width, Height float32
+	// Grip is the acceleration, in m/s², at which it sways most.
+	Grip float32
 	// Eye is the driver's, and Exhaust is the end of the left pipe.
 	Eye, Exhaust geom.Vec
 
-	neck, helm           geom.Vec
-	flap                 geom.Vec
-	head, hands, flapper *mesh.Mesh
+	neck, helm                     geom.Vec
+	flap, nose                     geom.Vec
+	head, hands, flapper, splitter *mesh.Mesh
 }
 
 // The sockets.
@@ -94,6 +96,7 @@ const (
 	headPart = iota
 	helmPart
 	flapPart
+	nosePart
 	wheelPart
 	// MaxParts is the most parts that a vehicle has.
 	MaxParts = wheelPart + 4
@@ -107,6 +110,8 @@ type Pose struct {
 	Rolled float32
 	// Flap runs from 0, shut, to 1, open.
 	Flap float32
+	// Broken runs from 0 to 1. The front wing droops, and then is gone.
+	Broken float32
 }
 
 // Arrange places the parts. The wheels stay on the chassis while the body sways above it.
@@ -118,6 +123,10 @@ func (s *Shape) Arrange(parts *[MaxParts]render.Part, chassis, body geom.Frame, 
 	}
 	parts[helmPart] = render.Part{Mesh: s.hands, Frame: body.Moved(s.helm).Pitched(-0.35).Rolled(-1.1 * pose.Steer)}
 	parts[flapPart] = render.Part{Mesh: s.flapper, Frame: body.Moved(s.flap).Pitched(-0.75 * (1 - pose.Flap))}
+	parts[nosePart] = render.Part{Mesh: s.splitter, Frame: body.Moved(s.nose).Rolled(0.15 * pose.Broken).Yawed(0.3 * pose.Broken)}
+	if pose.Broken > 0.7 {
+		parts[nosePart].Mesh = nil
+	}
 	for i, w := range s.Wheels {
 		f := chassis.Moved(w.Hub)
 		if i >= 2 {

@@ -178,6 +178,6 @@ func (s *site) lineRoad() {
 	stack := scenery.TyreStack()
 	for _, f := range s.Track.Stacks {
 		frame := geom.At(Point(f.Pos, f.Height)).Scaled(Float(f.HalfWidth))
-		s.stand(stack, frame, render.BodyLead+outsideLag, 300)
+		s.stand(stack, frame, 0, 300).lead = render.BodyLead
 	}
 }

@@ -130,7 +130,7 @@ func (s *site) buildLand() {
 				corners[i].Z = max(corners[i].Z, water.Origin.Z)
 			}
 		}
-		s.lay(near, far, -outsideLag, corners[:]...)
+		s.lay(near, far, -outsideLag, corners[:]...).layer = landLayer
 	}
 }
 

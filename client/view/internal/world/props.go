@@ -40,7 +40,7 @@ func (s *site) team(garage int) geom.Colour {
 func (s *site) put(m scenery.Model, f geom.Frame, footprint, reach float32) *piece {
 	return s.add(&piece{
 		Model: render.Model{Frame: f}, meshes: m, fine: 110, reach: reach,
-		anchors: []geom.Vec{f.Origin}, lead: footprint - outsideLag,
+		anchors: []geom.Vec{f.Origin}, lead: footprint*0.5 - outsideLag,
 	})
 }
 

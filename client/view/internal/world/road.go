@@ -53,7 +53,8 @@ func (s *site) buildRoad() {
 				s.shade(st.corners()...)
 			}
 			s.raiseFeatures(st)
-			s.lay(s.b.Layers(), far, 0, st.corners()...).Gloom = sp.from.Gloom
+			p := s.lay(s.b.Layers(), far, 0, st.corners()...)
+			p.Gloom, p.layer = sp.from.Gloom, sp.layer(roadLayer)
 		}
 		road := sp.strip(edge(track.Right, 0), edge(track.Left, 0))
 		lay(road, func(fine bool) { s.paintAsphalt(road, fine) })

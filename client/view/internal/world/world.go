@@ -2,9 +2,6 @@
 package world
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/mesh"
 	"github.com/retick/retick/client/view/internal/render"
@@ -14,7 +11,6 @@ import (
 )
 
 const (
-	cellSize = 48
 	// outsideLag pushes back whatever is outside the walls, so that it is painted before the wall in front of it.
 	outsideLag = 3
 )
@@ -45,15 +41,10 @@ type piece struct {
 	lead    float32
 	// roof marks what an overhead camera looks through.
 	roof bool
+	// layer, unless zero, is its turn in its cell's ground, where that is drawn as one.
+	layer layer
 	// animate, if set, poses the model for a time in seconds.
 	animate func(m *render.Model, seconds float32)
-}
-
-// cell holds the pieces whose centres are in one square, those seen from farthest first.
-type cell struct {
-	centre geom.Vec
-	radius float32
-	pieces []*piece
 }
 
 // World is a track, ready to draw.
@@ -125,16 +116,6 @@ func (w *World) cellAt(p geom.Vec) (column, row int) {
 	return min(max(int(p.X), 0), w.columns-1), min(max(int(p.Y), 0), w.rows-1)
 }
 
-func (c *cell) seal() {
-	slices.SortStableFunc(c.pieces, func(a, b *piece) int { return cmp.Compare(b.reach, a.reach) })
-	for _, p := range c.pieces {
-		c.centre = c.centre.Along(p.centre, 1/float32(len(c.pieces)))
-	}
-	for _, p := range c.pieces {
-		c.radius = max(c.radius, c.centre.To(p.centre)+p.radius)
-	}
-}
-
 // Pose sets the time, in seconds, the weather and how many start lights are on. Green shows just after the start.
 func (w *World) Pose(seconds, wetness float32, lights int, green bool) {
 	w.seconds = seconds
@@ -172,15 +153,7 @@ func (w *World) Draw(s *render.Scene, roofs bool) {
 			if c == nil || !s.Sees(c.centre, c.radius) {
 				continue
 			}
-			nearest := s.Origin.To(c.centre) - c.radius
-			for _, p := range c.pieces {
-				if nearest > reach || nearest > p.reach*s.Detail {
-					break
-				}
-				if roofs || !p.roof {
-					w.queue(s, p)
-				}
-			}
+			w.queueCell(s, c, roofs)
 		}
 	}
 }
