@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/internal/delta"
 	"github.com/retick/retick/rollback/internal/packet"
 	"github.com/retick/retick/rollback/testgame"
 )
@@ -232,6 +233,38 @@ func TestGameWithoutCommandsRefusesThem(t *testing.T) {
 	tb := newTable(t, 1, rollback.HostOptions{Players: 1, NoCommands: true}).fill(ordinary)
 	tb.check(tb.members[0].Session.SendCommand(0, []byte("ballast")))
 	if err := tb.Run(time.Second); !errors.Is(err, rollback.ErrMalformed) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOldOwnerWhoWasNotToldActsNoMore(t *testing.T) {
+	tb := fullTable(t, 1, rollback.Rollback, ordinary)
+	old := tb.members[0]
+	old.hold(&testgame.Input{})
+	tb.run(time.Second)
+	old.hold(&testgame.Input{Steer: 100})
+	old.Down.Cut(tb.Now() + time.Minute)
+	from := tb.tick()
+	tb.join(ordinary, 0).hold(&testgame.Input{Steer: 1})
+	tb.run(2 * time.Second)
+	tb.untilPresent(time.Second, 0)
+	for at := from; at < tb.tick(); at++ {
+		if got := tb.sealedInput(at, 0); got.Steer == 100 {
+			t.Fatalf("tick %d, after a change of hands at %d, has %+v", at, from, got)
+		}
+	}
+}
+
+func TestFrameWithAnInputForAnAbsentSeatIsAnError(t *testing.T) {
+	d := newTestDirect(2, rollback.Rollback)
+	sync, session := d.admit(), greetingSession(d.host.Match().Spec())
+	check(session.Receive(0, sync))
+	frame := delta.Frame{PackedFrame: core.PackedFrame{Inputs: []byte{0, 0, 0, 0, 9, 9, 9, 9}}}
+	down := packet.Downlink{
+		End:    uint16(d.host.Match().Tick() + 1),
+		Frames: delta.Codec{Seats: 2, Size: 4}.AppendFrame(nil, make([]byte, 8), &frame, true),
+	}
+	if err := session.Receive(0, down.Append(nil)); err == nil || !strings.Contains(err.Error(), "not present") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -52,3 +52,22 @@ func TestASetbackDoesNotRepeatAMilestone(t *testing.T) {
 		}
 	}
 }
+
+func TestHealingADesyncRepeatsNoEvent(t *testing.T) {
+	tb := fullTable(t, 1, rollback.Rollback, ordinary)
+	m := tb.members[0]
+	m.hold(&testgame.Input{Steer: 127})
+	tb.run(1500 * ms)
+	game.State(m.Session.Sealed()).Hash++
+	tb.run(2 * time.Second)
+	told := map[rollback.Event]bool{}
+	for _, event := range m.events {
+		if told[event] {
+			t.Fatalf("%+v was reported twice", event)
+		}
+		told[event] = true
+	}
+	if len(m.desyncs) != 1 || len(told) < 300 {
+		t.Errorf("there were %d desyncs and %d reports", len(m.desyncs), len(told))
+	}
+}

@@ -325,3 +325,27 @@ func TestFastestTickRateKeepsTimeOnASlowLink(t *testing.T) {
 	// The round trip is longer than the countdown, so the inputs of the first 200 ms cannot be in time.
 	expectBetween(t, "the number of late inputs", tb.Host().Stats(m.ID).LateInputs, 0, 250)
 }
+
+func TestPredictionTakesInCommandsAndMarks(t *testing.T) {
+	for name, change := range map[string]func(*table){
+		"a command": func(tb *table) { tb.check(tb.members[1].Session.SendCommand(1, []byte("hello"))) },
+		"a mark":    func(tb *table) { tb.Drop(tb.members[1].Client) },
+	} {
+		tb := newTable(t, 2, rollback.HostOptions{Players: 3})
+		m := tb.join(ordinary, 0)
+		m.hold(&testgame.Input{})
+		tb.join(ordinary, 1).hold(&testgame.Input{})
+		tb.start()
+		change(tb)
+		tb.run(500 * ms)
+		predicted := m.Session.Predicted().Clone()
+		truth := must(game.Start(tb.spec))
+		tb.run(500 * ms)
+		for at := range predicted.Tick() {
+			tb.check(truth.Step(&tb.frames[at]))
+		}
+		if diffs := predicted.Diff(truth); len(diffs) > 0 {
+			t.Errorf("after %s the prediction differs in %v", name, diffs)
+		}
+	}
+}
