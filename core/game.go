@@ -13,6 +13,9 @@ type Info struct {
 	Revision Revision
 	// TickRate is in ticks a second. Zero means [DefaultTickRate].
 	TickRate int
+	// MinSeats and MaxSeats bound the seats of a match, so that the rules need not guard against others. Zero means 1,
+	// and [MaxSeats].
+	MinSeats, MaxSeats int
 }
 
 // Opening is what the start function knows beside the setup.

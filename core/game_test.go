@@ -240,3 +240,22 @@ func TestAPanicInTheGuessIsAnErrorOfTheNextStep(t *testing.T) {
 		t.Error("the step went on")
 	}
 }
+
+func TestAGameBoundsItsSeats(t *testing.T) {
+	bounded := func(least, most int) (*core.Game[none, none, none], error) {
+		return core.NewGame(core.Info{Name: "test", MinSeats: least, MaxSeats: most},
+			func(*none, core.Opening) none { return none{} }, func(*none, *none, *core.Frame[none]) {}, func(*none) bool { return false })
+	}
+	game := core.Must(bounded(2, 3))
+	for seats, allowed := range map[int]bool{1: false, 2: true, 3: true, 4: false} {
+		spec, _ := game.Spec(1, seats, none{})
+		if _, err := game.Start(spec); (err == nil) != allowed {
+			t.Errorf("%d seats: got %v", seats, err)
+		}
+	}
+	for _, bounds := range [][2]int{{-1, 2}, {3, 2}, {1, core.MaxSeats + 1}} {
+		if _, err := bounded(bounds[0], bounds[1]); err == nil {
+			t.Errorf("the bounds %v were taken", bounds)
+		}
+	}
+}

@@ -32,8 +32,12 @@ type revisionSchema struct {
 func newRules(info Info, setup, state, input reflect.Type) (*Rules, error) {
 	info.Revision = cmp.Or(info.Revision, 1)
 	info.TickRate = cmp.Or(info.TickRate, DefaultTickRate)
+	info.MinSeats, info.MaxSeats = cmp.Or(info.MinSeats, 1), cmp.Or(info.MaxSeats, MaxSeats)
 	if info.Name == "" {
 		return nil, errors.New("a game needs a name")
+	}
+	if info.MinSeats < 1 || info.MinSeats > info.MaxSeats || info.MaxSeats > MaxSeats {
+		return nil, fmt.Errorf("MinSeats is %d and MaxSeats %d, and they must be in order from 1 to %d", info.MinSeats, info.MaxSeats, MaxSeats)
 	}
 	if err := (&Spec{Game: info.Name, TickRate: info.TickRate, Seats: 1}).Check(); err != nil {
 		return nil, err
@@ -133,6 +137,9 @@ func (r *Rules) Start(spec Spec) (match *Match, err error) {
 	}
 	if spec.TickRate != r.TickRate {
 		return nil, fmt.Errorf("it runs at %d ticks a second, and the game at %d", spec.TickRate, r.TickRate)
+	}
+	if spec.Seats < r.MinSeats || spec.Seats > r.MaxSeats {
+		return nil, fmt.Errorf("the number of seats is %d, and the game takes from %d to %d", spec.Seats, r.MinSeats, r.MaxSeats)
 	}
 	defer catchPanic(0, &err)
 	schemas := r.revisions[spec.Revision-1]

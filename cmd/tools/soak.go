@@ -26,7 +26,7 @@ import (
 type SoakConfig struct {
 	// Spec describes the match to soak. Without it the setup is the zero one.
 	Spec func(seed uint64, players int) (core.Spec, error)
-	// Players is the default of --players. Zero means 2.
+	// Players is the default of --players. Zero means 2, or the nearest that the game takes.
 	Players int
 	// TraceSeats is the number of seats in each tick of a --trace file. Zero means as many as there are players.
 	TraceSeats int
@@ -55,7 +55,8 @@ func soakCommand(config Config) *cobra.Command {
 	}
 	var f soakFlags
 	flags := cmd.Flags()
-	flags.IntVar(&f.players, "players", cmp.Or(config.Soak.Players, 2), "number of players")
+	players := cmp.Or(config.Soak.Players, min(max(2, config.Rules.MinSeats), config.Rules.MaxSeats))
+	flags.IntVar(&f.players, "players", players, "number of players")
 	flags.IntVar(&f.ticks, "ticks", soak.DefaultTicks, "ticks to play, unless the match ends sooner")
 	flags.Uint64Var(&f.seed, "seed", 1, "seed of the match, the inputs and the faults")
 	flags.DurationVar(&f.rtt, "rtt", 100*time.Millisecond, "round trip from each player to the host")
@@ -63,7 +64,7 @@ func soakCommand(config Config) *cobra.Command {
 	flags.DurationVar(&f.jitter, "jitter", 0, "most by which each packet is early or late")
 	flags.Float64Var(&f.loss, "loss", 0, "`percent` of datagrams lost in each direction")
 	flags.IntVar(&f.delay, "delay", -1, "input delay in `ticks`, or -1 for automatic")
-	flags.StringVar(&f.mode, "mode", rollback.Rollback.String(), "rollback or lockstep")
+	flags.StringVar(&f.mode, "mode", config.Serve.Netcode.Mode.String(), "rollback or lockstep")
 	flags.StringVar(&f.trace, "trace", "", "`file` of packed inputs, tick after tick, in place of generated ones")
 	flags.BoolVar(&f.chaos, "chaos", false, "let the seed pick faults, rejoins, desyncs and crashes, then heal the network")
 	flags.StringVarP(&f.output, "output", "o", "", "write the replay to a `file`")

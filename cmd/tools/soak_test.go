@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/testgame"
 )
 
 func TestFailedSoakPrintsTheCommandThatRepeatsIt(t *testing.T) {
@@ -26,5 +28,14 @@ func TestFailedSoakPrintsTheCommandThatRepeatsIt(t *testing.T) {
 	}
 	if !strings.HasSuffix(stderr.String(), "repeat with: leaky soak --json=true '--mode=lockstep ' --seed=9\n") {
 		t.Errorf("it said %q", &stderr)
+	}
+}
+
+func TestSoakDefaultsFollowTheGame(t *testing.T) {
+	config := Config{Rules: testgame.New(core.Info{Name: "trio", MinSeats: 3}).Rules}
+	config.Serve.Netcode.Mode = rollback.Lockstep
+	flags := soakCommand(config).Flags()
+	if players, mode := flags.Lookup("players").DefValue, flags.Lookup("mode").DefValue; players != "3" || mode != "lockstep" {
+		t.Errorf("the defaults are %s players in %s", players, mode)
 	}
 }
