@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/client/online"
+	_ "github.com/retick/retick/cmd/tools" // Only a child process uses it, and the cache of test results must see it change.
 	"github.com/retick/retick/examples/pong/rules"
 	"github.com/retick/retick/gate/chromium"
 )
