@@ -18,9 +18,6 @@ type Config struct {
 	Rules *core.Rules
 	// Name is the program's name. It defaults to the game's.
 	Name string
-	// Seats, if set, is the number of seats in every match, and a room starts its first once they are taken. It is the
-	// default of Serve.Lobby and Soak.Players.
-	Seats int
 
 	Serve ServeConfig
 	Gate  GateConfig
@@ -40,10 +37,10 @@ func Command(config Config) *cobra.Command {
 		Use:   cmp.Or(config.Name, config.Rules.Name),
 		Short: "Serve, replay and check " + config.Rules.Name,
 	}
-	if config.Serve.Lobby == nil {
-		config.Serve.Lobby = room.DefaultLobby{Rules: config.Rules, Seats: config.Seats}
+	// A game with a fixed number of seats starts as soon as they are taken.
+	if rules := config.Rules; config.Serve.Lobby == nil && rules.MinSeats == rules.MaxSeats {
+		config.Serve.Lobby = room.DefaultLobby{Rules: rules, Seats: rules.MaxSeats}
 	}
-	config.Soak.Players = cmp.Or(config.Soak.Players, config.Seats)
 
 	serve := serveCommand(config)
 	serve.Flags().String(pagesFlag, "", "serve the pages in this `folder` as they are, and compile nothing")

@@ -10,7 +10,6 @@ import (
 func main() {
 	tools.Main(tools.Config{
 		Rules: rules.Game.Rules,
-		Seats: 2,
 		Serve: tools.ServeConfig{Title: "Conquest", Client: "./client", Netcode: rollback.HostOptions{Mode: rollback.Lockstep}},
 	})
 }

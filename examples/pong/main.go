@@ -9,7 +9,6 @@ import (
 func main() {
 	tools.Main(tools.Config{
 		Rules: rules.Game.Rules,
-		Seats: 2,
 		Serve: tools.ServeConfig{Title: "Pong", Client: "./client"},
 	})
 }

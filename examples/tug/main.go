@@ -7,5 +7,5 @@ import (
 )
 
 func main() {
-	tools.Main(tools.Config{Rules: rules.Game.Rules, Seats: 2, Serve: tools.ServeConfig{Client: "./client"}})
+	tools.Main(tools.Config{Rules: rules.Game.Rules, Serve: tools.ServeConfig{Client: "./client"}})
 }

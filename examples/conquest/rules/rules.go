@@ -49,7 +49,7 @@ type Fleet struct {
 }
 
 // Game steps 20 times a second, which is plenty for orders.
-var Game = core.Must(core.NewGame(core.Info{Name: "conquest", TickRate: tickRate}, start, step, over))
+var Game = core.Must(core.NewGame(core.Info{Name: "conquest", MinSeats: 2, MaxSeats: 2, TickRate: tickRate}, start, step, over))
 
 // Order returns the command that sends half of one planet's ships to another.
 func Order(from, to int) []byte { return []byte{byte(from), byte(to)} }

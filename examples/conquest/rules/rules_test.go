@@ -15,11 +15,11 @@ import (
 )
 
 func TestVet(t *testing.T)  { gatetest.Vet(t, ".") }
-func TestSoak(t *testing.T) { soak.Test(t, Game.Rules, threeSeats(t)) }
+func TestSoak(t *testing.T) { soak.Test(t, Game.Rules, newSpec(t)) }
 
-func threeSeats(t *testing.T) core.Spec {
+func newSpec(t *testing.T) core.Spec {
 	t.Helper()
-	spec, err := Game.Spec(1, 3, Setup{})
+	spec, err := Game.Spec(1, 2, Setup{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,9 +29,9 @@ func threeSeats(t *testing.T) core.Spec {
 // Random inputs do nothing here, so the sync test is given random orders, lawful or not.
 func TestSync(t *testing.T) {
 	luck, mostFleets := core.NewRand(1, 0), 0
-	err := rewind.Generated(Game.Rules, threeSeats(t), rewind.Options{Edit: func(match *core.Match, frame *core.PackedFrame) {
-		if seat := int(luck.Below(3)); frame.Marks.Of(seat) == core.Present {
-			frame.Commands = append(frame.Commands, core.Command{Seat: uint8(seat), Data: Order(int(luck.Below(17)), int(luck.Below(17)))})
+	err := rewind.Generated(Game.Rules, newSpec(t), rewind.Options{Edit: func(match *core.Match, frame *core.PackedFrame) {
+		if seat := int(luck.Below(2)); frame.Marks.Of(seat) == core.Present {
+			frame.Commands = append(frame.Commands, core.Command{Seat: uint8(seat), Data: Order(int(luck.Below(12)), int(luck.Below(12)))})
 		}
 		mostFleets = max(mostFleets, len(Game.State(match).Fleets))
 	}})

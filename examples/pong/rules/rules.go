@@ -24,7 +24,7 @@ type State struct {
 }
 
 // Game is all that the server, the client and the gate need.
-var Game = core.Must(core.NewGame(core.Info{Name: "pong"}, start, step, over))
+var Game = core.Must(core.NewGame(core.Info{Name: "pong", MinSeats: 2, MaxSeats: 2}, start, step, over))
 
 func start(setup *Setup, opening core.Opening) State {
 	s := State{Target: 5 + int32(setup.ExtraPoints), Luck: core.NewRand(opening.Seed, 0)}
@@ -33,7 +33,7 @@ func start(setup *Setup, opening core.Opening) State {
 }
 
 func step(s *State, _ *Setup, frame *core.Frame[Input]) {
-	for seat, input := range frame.Inputs[:min(len(frame.Inputs), 2)] {
+	for seat, input := range frame.Inputs {
 		if input.Up {
 			s.Paddles[seat] = max(s.Paddles[seat]-5, HalfPaddle-HalfHeight)
 		}

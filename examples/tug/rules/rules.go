@@ -8,18 +8,18 @@ type (
 	Input struct{ Pull bool }
 	State struct {
 		Rope int32
-		Held [core.MaxSeats]bool
+		Held [2]bool
 	}
 )
 
-var Game = core.Must(core.NewGame(core.Info{Name: "tug"}, start, step, over))
+var Game = core.Must(core.NewGame(core.Info{Name: "tug", MinSeats: 2, MaxSeats: 2}, start, step, over))
 
 func start(*Setup, core.Opening) State { return State{} }
 
 func step(s *State, _ *Setup, frame *core.Frame[Input]) {
 	for seat, input := range frame.Inputs {
 		if input.Pull && !s.Held[seat] {
-			s.Rope += int32(seat%2*2 - 1)
+			s.Rope += int32(2*seat - 1)
 		}
 		s.Held[seat] = input.Pull
 	}
