@@ -31,6 +31,16 @@ func BenchmarkFrame(b *testing.B) {
 }
 
 func BenchmarkNew(b *testing.B) {
+	b.Run("20km", func(b *testing.B) {
+		match := loop(b, 20_000).match
+		b.ReportAllocs()
+		for b.Loop() {
+			if _, err := New(Config{Match: match}); err != nil {
+				b.Fatal(err)
+			}
+		}
+		yardstick.Report(b)
+	})
 	for _, info := range track.Builtins() {
 		b.Run(info.ID, func(b *testing.B) {
 			for b.Loop() {

@@ -67,6 +67,9 @@ func (g *governor) observe(frame time.Duration, screen image.Point) {
 		g.fall(typical)
 		return
 	}
+	if g.trying {
+		g.patience = leastPatience
+	}
 	g.fellAt, g.trying = 0, false
 	g.limit = max(min(g.limit, typical*3/2), slowFrame)
 	if g.smooth += typical * time.Duration(len(g.frames)); g.smooth >= g.patience && g.level < top {

@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"flag"
 	"image"
 	"math"
 	"testing"
@@ -12,6 +13,8 @@ import (
 	"github.com/retick/retick/client/view/internal/world"
 	"github.com/retick/retick/sim/track"
 )
+
+var places = flag.Int("places", 24, "how many places on each track the order of painting is checked from")
 
 const miss = math.MaxFloat32
 
@@ -28,9 +31,6 @@ func (r *ray) paint(m *mesh.Mesh, f geom.Frame, parts []render.Part) {
 	from, direction := r.from, r.direction
 	if scale := f.Up.Dot(f.Up); scale > 0 {
 		from, direction = f.Resolve(from.Sub(f.Origin)).Scale(1/scale), f.Resolve(direction).Scale(1/scale)
-	}
-	if m.Centre.Sub(from).Cross(direction.Unit()).Len() > m.Radius {
-		return
 	}
 	for _, run := range m.BackToFront(nil, from) {
 		for i := range run {
@@ -87,11 +87,26 @@ func survey(w *world.World, s *render.Scene, frame geom.Frame, roofs bool) (rays
 	s.Begin(render.NewLens(render.Camera{Frame: frame, Spread: 0.54}, image.Rect(0, 0, 16, 9)), &render.Batch{})
 	w.Draw(s, roofs)
 	models := s.Models()
+	// A ray meets a model's sphere only if it passes this far towards the centre, squared.
+	spheres := make([]struct {
+		centre geom.Vec
+		beyond float32
+	}, len(models))
+	for i, m := range models {
+		centre, radius := m.Mesh.Centre, m.Mesh.Radius
+		if scale := m.Frame.Up.Len(); scale > 0 {
+			centre, radius = m.Frame.Point(centre), radius*scale
+		}
+		centre = centre.Sub(frame.Origin)
+		spheres[i].centre, spheres[i].beyond = centre, centre.Dot(centre)-radius*radius*1.05
+	}
 	for i := range columns * rows {
 		x, y := float32(i%columns)+geom.Hash(i, int(frame.Origin.X)), float32(i/columns)+geom.Hash(i, int(frame.Origin.Y))
 		r := newRay(frame.Origin, frame.Forward.Along(frame.Left, 0.95*(2*x/columns-1)).Along(frame.Up, 0.53*(2*y/rows-1)))
-		for _, m := range models {
-			r.paint(m.Mesh, m.Frame, nil)
+		for j, sphere := range spheres {
+			if along := sphere.centre.Dot(r.direction); along*along >= sphere.beyond {
+				r.paint(models[j].Mesh, models[j].Frame, nil)
+			}
 		}
 		switch rays++; {
 		case r.painted > r.nearest*1.05+1:
@@ -113,16 +128,16 @@ func TestTracksPaintAsADepthBufferWould(t *testing.T) {
 		s := &render.Scene{Light: w.Theme.Light(0), Detail: 1}
 		for _, height := range []float32{2.6, 24} {
 			var rays, wrong, gaps, worst int
-			for i := 0; i < len(w.Sections); i += len(w.Sections) / 40 {
+			for i := 0; i < len(w.Sections); i += max(len(w.Sections) / *places, 1) {
 				here := w.Section(i)
 				r, bad, open := survey(w, s, geom.Looking(here.Centre.Add(geom.Up(height)), here.Ahead.Scale(14).Sub(geom.Up(height))), height < 10)
 				rays, wrong, gaps, worst = rays+r, wrong+bad, gaps+open, max(worst, bad+open)
-				if bad+open > 5 {
-					t.Logf("  %s %v station %d flags %d: %d wrong %d gaps", id, height, i, here.Flags, bad, open)
+				if (bad+open)*40 > r {
+					t.Errorf("%s from %v m over station %d: of %d rays, %d are in the wrong order and %d go through a gap", id, height, i, r, bad, open)
 				}
 			}
 			t.Logf("%s from %v m: %d rays, %d in the wrong order, %d through a gap, at worst %d in one picture", id, height, rays, wrong, gaps, worst)
-			if wrong*200 > rays || gaps*2000 > rays {
+			if wrong*400 > rays || gaps*2000 > rays {
 				t.Errorf("%s from %v m: too many", id, height)
 			}
 		}

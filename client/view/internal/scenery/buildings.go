@@ -11,7 +11,7 @@ import (
 type Size struct{ Length, Width, Height float32 }
 
 // footing is how far walls go below the origin, so that a building on a slope does not float.
-const footing = 2
+const footing = 1
 
 var (
 	glass   = geom.RGB(0x2c5c94)

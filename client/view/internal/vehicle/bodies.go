@@ -57,7 +57,8 @@ func formula() *Shape {
 	s.splitter = flap.Mesh()
 	return s.assemble(0.18, 0.14, func(b *mesh.Builder, fine bool) {
 		b.Slot(BodySlot, 1).Body(0, 0.35, rib(-0.2, 0.36, 0.1, 0.62), rib(0.65, 0.32, 0.1, 0.58))
-		b.Body(0, 0.3, rib(0.65, 0.32, 0.14, 0.68), rib(2.3, 0.11, 0.14, 0.26))
+		b.Colour(carbon).Decal(v(-0.2, -0.2, 0.62), v(-0.2, 0.2, 0.62), v(0.65, 0.18, 0.58), v(0.65, -0.18, 0.58))
+		b.Slot(BodySlot, 1).Body(0, 0.3, rib(0.65, 0.32, 0.14, 0.68), rib(2.3, 0.11, 0.14, 0.26))
 		if fine {
 			pattern(b, v(0.65, 0, 0.68), v(2.3, 0, 0.26), 0.22, 0.077)
 		}
@@ -81,7 +82,7 @@ func formula() *Shape {
 		mesh.Sides(func(side float32) {
 			b.Colour(carbon).Beam(v(1.2, side*0.2, 0.42), v(1.45, side*0.6, 0.38), 0.05)
 			b.Beam(v(-1.4, side*0.15, 0.45), v(-1.55, side*0.56, 0.4), 0.06)
-			b.Slot(AccentSlot, 1).Box(v(0.7, side*0.46, 0.64), 0.07, 0.18, 0.08)
+			b.Slot(BodySlot, 1).Box(v(0.7, side*0.4, 0.64), 0.07, 0.18, 0.08)
 		})
 	})
 }

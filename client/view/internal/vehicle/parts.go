@@ -81,7 +81,7 @@ func helmet(b *mesh.Builder, r float32) *mesh.Mesh {
 
 // steeringWheel turns about X, and has the driver's gloves on it.
 func steeringWheel(b *mesh.Builder, r float32) *mesh.Mesh {
-	const sides = 10
+	const sides = 12
 	axis := v(1, 0, 0)
 	inner, outer := mesh.Circle(geom.Vec{}, axis, r*0.72, sides), mesh.Circle(geom.Vec{}, axis, r*0.92, sides)
 	b.Colour(geom.Slate).Sheet(mesh.Rectangle(geom.Vec{}, v(0, r*0.75, 0), up(r*0.12))...)

@@ -130,7 +130,13 @@ func (s *site) buildLand() {
 				corners[i].Z = max(corners[i].Z, water.Origin.Z)
 			}
 		}
-		s.lay(near, far, -outsideLag, corners[:]...).layer = landLayer
+		var lag float32
+		s.foundations.near(centre, longest/2, func(f *foundation) {
+			if centre.Sub(f.centre).Level().Len() < f.radius+longest/2 {
+				lag = max(lag, f.lag)
+			}
+		})
+		s.lay(near, far, -outsideLag-lag, corners[:]...).layer = landLayer
 	}
 }
 

@@ -36,11 +36,28 @@ func (s *site) team(garage int) geom.Colour {
 	return geom.Steel
 }
 
+// foundation is the ground under a large model, which is pushed back by a lag.
+type foundation struct {
+	centre      geom.Vec
+	radius, lag float32
+}
+
+// leadFor is the lead of a model that must be painted after the ground it stands on and before any wall in front of it.
+// No lead does both for a large one, so it sorts late, for the walls, and its ground is made to sort later still.
+func (s *site) leadFor(at geom.Vec, footprint float32) float32 {
+	const large = 3.5
+	if footprint < large {
+		return footprint/2 - outsideLag
+	}
+	s.foundations.add(&foundation{at, footprint, 1.5 * footprint}, at, footprint)
+	return -0.3*footprint - outsideLag
+}
+
 // put stands a model outside the walls. Footprint is how far it reaches along the ground.
 func (s *site) put(m scenery.Model, f geom.Frame, footprint, reach float32) *piece {
 	return s.add(&piece{
 		Model: render.Model{Frame: f}, meshes: m, fine: 110, reach: reach,
-		anchors: []geom.Vec{f.Origin}, lead: footprint*0.5 - outsideLag,
+		anchors: []geom.Vec{f.Origin}, lead: s.leadFor(f.Origin, footprint),
 	})
 }
 
@@ -54,7 +71,7 @@ func (s *site) stand(m scenery.Model, f geom.Frame, footprint, reach float32) *p
 func (s *site) loom(m scenery.Model, f geom.Frame, footprint, radius float32) *piece {
 	return s.add(&piece{
 		Model: render.Model{Frame: f, Looming: 0.5}, meshes: m, fine: 220, reach: always,
-		anchors: []geom.Vec{f.Origin}, lead: footprint - outsideLag, centre: f.Origin, radius: radius,
+		anchors: []geom.Vec{f.Origin}, lead: s.leadFor(f.Origin, footprint), centre: f.Origin, radius: radius,
 	})
 }
 
@@ -145,15 +162,14 @@ func (s *site) placeFerrisWheel(f geom.Frame, size scenery.Size) {
 	const turnsPerSecond = 1.0 / 45
 	radius := min(size.Length/2, size.Height*0.45)
 	hub := f.Moved(geom.Up(size.Height - radius))
-	lead := radius * 0.7
 	legs := scenery.WheelLegs(size.Height - radius)
-	s.loom(legs, hub.Moved(geom.V(0, 2, 0)), lead, 0)
-	s.loom(legs, hub.Moved(geom.V(0, -2, 0)), lead, 0)
-	s.loom(scenery.WheelRim(radius), hub, lead, radius*1.1).animate = func(m *render.Model, seconds float32) {
+	s.loom(legs, hub.Moved(geom.V(0, 2, 0)), radius, 0)
+	s.loom(legs, hub.Moved(geom.V(0, -2, 0)), radius, 0)
+	s.loom(scenery.WheelRim(radius), hub, radius, radius*1.1).animate = func(m *render.Model, seconds float32) {
 		m.Frame = hub.Pitched(seconds * turnsPerSecond * geom.Turn)
 	}
 	for i := range scenery.Gondolas {
-		s.loom(scenery.Gondola(i), hub, lead+0.05, radius*1.3).animate = func(m *render.Model, seconds float32) {
+		s.loom(scenery.Gondola(i), hub, radius-0.2, radius*1.3).animate = func(m *render.Model, seconds float32) {
 			angle := (seconds*turnsPerSecond + float32(i)/scenery.Gondolas) * geom.Turn
 			m.Frame = hub.Moved(geom.V(geom.Cos(angle), 0, geom.Sin(angle)).Scale(radius)).Scaled(radius * 0.21)
 		}

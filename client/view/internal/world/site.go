@@ -15,17 +15,18 @@ import (
 // site is a world while it is being built.
 type site struct {
 	*World
-	teams   []geom.Colour
-	sun     geom.Vec
-	b       *mesh.Builder
-	dice    geom.Dice
-	spans   []span
-	blocks  []block
-	waters  []plot
-	land    *terrain.Surface
-	plots   atlas[plot]
-	shadows atlas[shadow]
-	models  map[modelKey]scenery.Model
+	teams       []geom.Colour
+	sun         geom.Vec
+	b           *mesh.Builder
+	dice        geom.Dice
+	spans       []span
+	blocks      []block
+	waters      []plot
+	land        *terrain.Surface
+	plots       atlas[plot]
+	shadows     atlas[shadow]
+	foundations atlas[foundation]
+	models      map[modelKey]scenery.Model
 }
 
 // span is a slice of road between two sections: the unit in which road, walls and roofs are built.
@@ -51,7 +52,7 @@ type block struct {
 func newSite(w *World, teams []geom.Colour) *site {
 	s := &site{
 		World: w, teams: teams, sun: w.Theme.Light(0).Sun, b: mesh.New(), land: terrain.New(),
-		plots: atlas[plot]{}, shadows: atlas[shadow]{}, models: map[modelKey]scenery.Model{},
+		plots: atlas[plot]{}, shadows: atlas[shadow]{}, foundations: atlas[foundation]{}, models: map[modelKey]scenery.Model{},
 	}
 	for i := 0; i < len(w.Sections); {
 		step := 1

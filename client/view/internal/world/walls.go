@@ -75,7 +75,11 @@ func (s *site) buildWall(st strip, colour geom.Colour, drop float32) {
 	if st.from.Flags&(track.Bridge|track.PitWall) != 0 {
 		p.lead = 1
 	}
-	s.cast(foot[0].Z, append(foot, top[:]...)...)
+	if outward.Dot(s.sun) > 0 {
+		s.cast(foot[0].Z, foot[0], foot[3], top[3], top[0])
+	} else {
+		s.cast(foot[0].Z, foot[1], foot[2], top[2], top[1])
+	}
 }
 
 // buildDeck adds the underside of a bridge, its shadow and its piers.

@@ -1,0 +1,50 @@
+package view_test
+
+import (
+	"log"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/retick/retick/client/view"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim"
+)
+
+// spectator shows a race of bots.
+type spectator struct {
+	match *core.Match
+	frame core.PackedFrame
+	view  *view.View
+}
+
+func (s *spectator) Update() error {
+	if err := s.match.Step(&s.frame); err != nil {
+		return err
+	}
+	s.view.Show(sim.Game.State(s.match), int(s.match.Tick()), false)
+	for _, event := range s.match.Events() {
+		s.view.Event(event)
+	}
+	return nil
+}
+
+func (s *spectator) Draw(screen *ebiten.Image) { s.view.Draw(screen, 1) }
+
+func (*spectator) Layout(width, height int) (int, int) { return width, height }
+
+func Example() {
+	spec, err := sim.Game.Spec(1, 1, sim.Setup{Track: "harbour", Bots: sim.Ace})
+	if err != nil {
+		log.Fatal(err)
+	}
+	match, err := sim.Game.Start(spec)
+	if err != nil {
+		log.Fatal(err)
+	}
+	v, err := view.New(view.Config{Match: match})
+	if err != nil {
+		log.Fatal(err)
+	}
+	v.Options.Camera = view.Director
+	log.Fatal(ebiten.RunGame(&spectator{match, match.NewFrame(), v}))
+}
