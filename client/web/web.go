@@ -1,4 +1,4 @@
-// Package web embeds the game's pages. static holds the HTML, CSS and loader; dist holds what
+// Package web embeds the game's pages. static holds the HTML and CSS; dist holds what
 // `make web` builds (game.wasm, pad.wasm and wasm_exec.js). A server sees both as one folder.
 package web
 
