@@ -13,10 +13,10 @@ import (
 
 var shots = flag.String("shots", "", "photograph every page into this `folder`")
 
-// photograph saves the page at the size of a desktop and of a phone, light and dark.
+// photograph saves the page at the size of a desktop and of a phone held both ways, light and dark.
 func (p *page) photograph(name string) {
 	p.t.Helper()
-	for kind, size := range map[string]device{"desktop": {width: 1280, height: 720}, "phone": {width: 390, height: 780}} {
+	for kind, size := range map[string]device{"desktop": {width: 1280, height: 720}, "phone": {width: 390, height: 780}, "sideways": {width: 780, height: 360}} {
 		p.resize(size)
 		p.until(`document.querySelector("canvas").width == %d`, size.width)
 		p.until("retick().frames > %d", eval[int](p, "retick().frames")+1)
@@ -56,7 +56,13 @@ func TestScreenshots(t *testing.T) {
 	guest.click("#leave-room")
 	guest.createRoom("#create-screen")
 	guest.click("#add-keyboard")
+	guest.click("#add-keyboard")
+	guest.click("#add-keyboard")
 	guest.photograph("screen")
+	guest.click("#start-race")
+	guest.on("race")
+	guest.press("Escape")
+	guest.photograph("menu")
 	guest.close()
 
 	p.pickRing()
