@@ -175,6 +175,8 @@ func (a *app) showBanner() {
 		text = "The screen has gone. Open the room on it again, or scan a new code."
 	case !screen.Connected:
 		text = "Waiting for your screen to come back…"
+	case a.sideways:
+		text = "Switch off the rotation lock, or hold the phone the way that its picture is."
 	case a.page != drivePage:
 		text = room.Notice
 	}

@@ -16,6 +16,7 @@ type driving struct {
 	strip, throttle, brake, hop, item, reset *touch.Zone
 
 	input  input.Input
+	racing bool
 	lesson cockpit.Lesson
 	// shownPhase is the room's phase when the drive page was last drawn.
 	shownPhase message.Phase
@@ -129,6 +130,7 @@ func outOf(value, total uint8) string {
 }
 
 func (a *app) showRacer(racer feed.Feed) {
+	a.racing = racer.Phase == feed.Racing
 	drive := dom.ID("drive")
 	drive.SetData("lights", strconv.Itoa(int(racer.Lights)))
 	drive.SetClass("boosting", racer.Flags.Has(feed.Boosting))

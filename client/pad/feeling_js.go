@@ -50,7 +50,7 @@ func (a *app) hearFeed() {
 	if err != nil {
 		return
 	}
-	if racer.Phase == feed.Countdown && racer.Lights < lastLight {
+	if racer.Phase == feed.Countdown && racer.Lights < lastLight && !a.sensor.OnItsSide() {
 		a.sensor.Recentre()
 	}
 	if len(a.sample) == 0 {

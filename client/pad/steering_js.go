@@ -14,6 +14,8 @@ type steering struct {
 	// tapped is set once the sensor has been asked for in answer to a tap.
 	tapped    bool
 	listening bool
+	// sideways is set while the phone is held across its picture, other than to take a corner.
+	sideways bool
 }
 
 func (a *app) bindSteering() {
@@ -60,6 +62,10 @@ func (a *app) followTilt() {
 		a.showSteering()
 	}
 	a.pump()
+	if sideways := a.tilting() && a.sensor.OnItsSide() && !a.racing; sideways != a.sideways {
+		a.sideways = sideways
+		a.showBanner()
+	}
 }
 
 func (a *app) showSteering() {
