@@ -4,7 +4,6 @@ package view
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -16,34 +15,40 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/performance"
+	"github.com/chromedp/chromedp"
+
 	"github.com/retick/retick/gate/chromium"
 	"github.com/retick/retick/sim/track"
 )
 
-// stopwatchPage times each animation frame, which holds all of Go's work: the rules, the view and Ebitengine.
-// It waits for the software renderer between frames, so that a full queue is not counted as Go's time.
+// stopwatchPage holds the animation frames back, until play lets some through.
+// It waits for the software renderer after each, so that its queue stays short.
 const stopwatchPage = `<!doctype html><script src="wasm_exec.js"></script><body><script>
 var trackID = %q, views = %d
-const warmUp = 48, timed = 160, frames = [], request = requestAnimationFrame.bind(window)
-window.requestAnimationFrame = callback => request(now => {
-	const start = performance.now()
-	callback(now)
-	frames.push((performance.now() - start) * 1e6)
-	const gl = document.querySelector("canvas").getContext("webgl2")
-	gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
-	if (frames.length == warmUp + timed) {
-		const yardstick = yardstickNanoseconds()
-		fetch("times", {method: "POST", body: JSON.stringify(frames.slice(warmUp).map(ns => ns / yardstick))})
+const request = requestAnimationFrame.bind(window)
+let offer, next = new Promise(resolve => offer = resolve)
+window.requestAnimationFrame = callback => offer(callback)
+async function play(frames) {
+	while (frames--) {
+		const callback = await next
+		next = new Promise(resolve => offer = resolve)
+		request(callback)
+		await next
+		const gl = document.querySelector("canvas").getContext("webgl2")
+		gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
 	}
-})
+}
 const go = new Go()
 WebAssembly.instantiateStreaming(fetch("stopwatch.wasm"), go.importObject).then(wasm => go.run(wasm.instance))
 </script>`
 
-// BenchmarkBrowserFrame reports the time of a frame in Chromium, at 40 moments in the first 16 seconds of racing.
-// Each is the quickest of four frames in a row, which leaves out what else the machine was doing.
+// BenchmarkBrowserFrame reports the processor time that Chromium's main thread spends in script for a frame:
+// a tick of the rules, the view, Ebitengine and its WebGL calls. It takes twelve moments, from the start
+// of a race to 25 seconds in, and reports their mean and the worst.
 func BenchmarkBrowserFrame(b *testing.B) {
-	chromium.Need(b)
+	browser := chromium.Need(b)
 	site := b.TempDir()
 	build := exec.Command("go", "build", "-o", filepath.Join(site, "stopwatch.wasm"), "./internal/stopwatch")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
@@ -60,59 +65,62 @@ func BenchmarkBrowserFrame(b *testing.B) {
 	for _, info := range track.Builtins() {
 		for _, views := range []int{1, MaxViews} {
 			b.Run(fmt.Sprintf("%s/views=%d", info.ID, views), func(b *testing.B) {
-				var frames []float64
+				var moments []float64
 				for b.Loop() {
-					for alike := range slices.Chunk(timeFrames(b, site, info.ID, views), 4) {
-						frames = append(frames, slices.Min(alike))
-					}
+					moments = timeMoments(b, browser, site, fmt.Sprintf(stopwatchPage, info.ID, views))
 				}
-				slices.Sort(frames)
+				mean := 0.0
+				for _, m := range moments {
+					mean += m / float64(len(moments))
+				}
 				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(frames[len(frames)/2], "median-yardsticks")
-				b.ReportMetric(frames[len(frames)*9/10], "p90-yardsticks")
+				b.ReportMetric(mean, "yardsticks/frame")
+				b.ReportMetric(slices.Max(moments), "worst-yardsticks/frame")
 			})
 		}
 	}
 }
 
-func timeFrames(b *testing.B, site, trackID string, views int) []float64 {
-	results := make(chan []float64, 1)
-	mux := http.NewServeMux()
-	mux.Handle("/", http.FileServer(http.Dir(site)))
-	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
-		// An isolated page gets the finer clock.
-		w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
-		w.Header().Set("Cross-Origin-Embedder-Policy", "require-corp")
-		fmt.Fprintf(w, stopwatchPage, trackID, views)
-	})
-	mux.HandleFunc("/times", func(_ http.ResponseWriter, r *http.Request) {
-		var frames []float64
-		if err := json.NewDecoder(r.Body).Decode(&frames); err != nil {
-			b.Error(err)
-		}
-		results <- frames
-	})
-	server := httptest.NewServer(mux)
+func timeMoments(b *testing.B, browser, site, page string) (yardsticks []float64) {
+	const moments, framesEach = 12, 6
+	if err := os.WriteFile(filepath.Join(site, "index.html"), []byte(page), 0o644); err != nil {
+		b.Fatal(err)
+	}
+	server := httptest.NewServer(http.FileServer(http.Dir(site)))
 	defer server.Close()
 
-	ctx, cancel := context.WithTimeout(b.Context(), 2*time.Minute)
-	defer cancel()
-	browser, err := chromium.Command(ctx, b.TempDir(), "--window-size=480,400", server.URL)
-	if err != nil {
-		b.Fatal(err)
+	profile := b.TempDir()
+	ctx, stop := context.WithTimeout(b.Context(), 3*time.Minute)
+	defer stop()
+	ctx, release := chromedp.NewExecAllocator(ctx, chromedp.ExecPath(browser), chromedp.UserDataDir(profile),
+		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) { cmd.Args = append(cmd.Args, chromium.Flags(profile)...) }))
+	defer release()
+	ctx, _ = chromedp.NewContext(ctx)
+	defer func() { _ = chromedp.Cancel(ctx) }()
+
+	check := func(err error) {
+		if b.Helper(); err != nil {
+			b.Fatal(err)
+		}
 	}
-	if err := browser.Start(); err != nil {
-		b.Fatal(err)
+	// run returns the nanoseconds that scripts have had so far.
+	run := func(script string) float64 {
+		_, err := chromedp.Run(ctx, chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
+		check(err)
+		result, err := chromedp.Call(ctx, performance.GetMetrics, cdp.Empty{})
+		check(err)
+		return 1e9 * result.Metrics[slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "ScriptDuration" })].Value
 	}
-	defer func() {
-		cancel()
-		_ = browser.Wait() // it was told to stop, so its status says nothing
-	}()
-	select {
-	case frames := <-results:
-		return frames
-	case <-ctx.Done():
-		b.Fatal("the page reported no times")
-		return nil
+	check(chromedp.Do(ctx, chromedp.EmulateViewport(480, 270), chromedp.Navigate(server.URL)))
+	_, err := chromedp.Call(ctx, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks})
+	check(err)
+	run("play(40).then(() => skip(270)).then(() => play(1))")
+	yardstick, err := chromedp.Run(ctx, chromedp.Evaluate[float64]("yardstickNanoseconds()"))
+	check(err)
+	for range moments {
+		before := run("play(1)")
+		yardsticks = append(yardsticks, (run(fmt.Sprintf("play(%d)", framesEach))-before)/framesEach/yardstick)
+		run("skip(120), play(1)")
 	}
+	return yardsticks
 }

@@ -110,6 +110,11 @@ func (s *screen) present(screen *ebiten.Image, scale float32) {
 	if canvas != screen {
 		size := canvas.Bounds().Max
 		s.stretch.GeoM.Reset()
+		if scale < 1 {
+			// The outer half pixel would be blended with nothing, and show as a dark edge.
+			s.stretch.GeoM.Translate(-0.5, -0.5)
+			size = image.Pt(max(size.X-1, 1), max(size.Y-1, 1))
+		}
 		s.stretch.GeoM.Scale(float64(full.X)/float64(size.X), float64(full.Y)/float64(size.Y))
 		screen.DrawImage(canvas, &s.stretch)
 	}

@@ -59,7 +59,7 @@ func (a *album) close() error {
 
 func (a *album) write(name string, picture image.Image) error {
 	var encoded bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture); err != nil {
+	if err := png.Encode(&encoded, picture); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(a.folder, name+".png"), encoded.Bytes(), 0o644)

@@ -15,7 +15,7 @@ import (
 
 // allShots lists every shot. The part of a name before its first hyphen names its contact sheet.
 func allShots(recorded []race) []shot {
-	return slices.Concat(trackShots(), sceneShots(), circuitShots(), tellShots(recorded))
+	return slices.Concat(posterShots(), trackShots(), sceneShots(), circuitShots(), tellShots(recorded))
 }
 
 func on(id string, change func(*sim.Setup)) []race {
@@ -26,7 +26,11 @@ func on(id string, change func(*sim.Setup)) []race {
 	if change != nil {
 		change(&setup)
 	}
-	return []race{botRace(setup, 1), botRace(setup, 2), botRace(setup, 3)}
+	races := make([]race, 12)
+	for seed := range races {
+		races[seed] = botRace(setup, uint64(seed+1))
+	}
+	return races
 }
 
 // midfield is the moment at which the racer in fifth place has driven a share of a lap.
@@ -63,6 +67,22 @@ func facing(kind track.PropKind) func(moment) bool {
 	}
 }
 
+// inThePack is a moment, soon after a share of a lap, at which a kart is drifting hard with rivals ahead and none in the camera's way.
+func inThePack(share float64) func(moment) bool {
+	return func(m moment) bool {
+		ahead, along := 0, m.Progress.Float()/m.course.Track.Length.Float()-share
+		for i := range m.state.Racers {
+			switch gap := (m.state.Racers[i].Distance - m.Distance).Float(); {
+			case i != m.index && gap > -7 && gap < 2:
+				return false
+			case gap > 0 && gap < 22:
+				ahead++
+			}
+		}
+		return ahead >= 3 && along > 0 && along < 0.12 && m.kart.Charge != sim.NoCharge && m.index < sim.LiveryCount-1
+	}
+}
+
 func atTick(tick core.Tick) func(moment) bool {
 	return func(m moment) bool { return m.state.Tick >= tick && m.Place == 6 }
 }
@@ -72,6 +92,16 @@ func event(kind core.EventKind, values ...int32) func(moment) bool {
 		return slices.ContainsFunc(m.events, func(e core.Event) bool {
 			return e.Kind == kind && int(e.Subject) == m.index && slices.Equal(e.Values[:len(values)], values)
 		})
+	}
+}
+
+// posterShots are the pictures in the manual.
+func posterShots() []shot {
+	return []shot{
+		{name: "poster-race", races: on("harbour", nil), when: inThePack(0.12)},
+		{name: "poster-fairground", races: on("fairground", nil), when: inThePack(0.85)},
+		{name: "poster-circuit", races: on("alpine", nil), when: func(m moment) bool { return m.Place == 9 && m.Distance > 420*fixed.One }},
+		{name: "poster-split-screen", races: on("airfield", nil), when: midfield(1.42), views: 4},
 	}
 }
 
@@ -123,6 +153,7 @@ func sceneShots() []shot {
 		{name: "camera-four-views", races: port, when: midfield(0.7), views: 4},
 
 		{name: "phone-landscape", races: fair, when: midfield(1.3), options: view.Options{Touch: true}, size: image.Pt(844, 390)},
+		{name: "phone-circuit", races: on("alpine", nil), when: midfield(1.3), options: view.Options{Touch: true}, size: image.Pt(844, 390)},
 		{name: "phone-portrait", races: port, when: midfield(1.3), options: view.Options{Touch: true, Link: view.LinkPoor, Ping: 230 * time.Millisecond}, size: image.Pt(390, 844)},
 	}
 }
@@ -145,7 +176,7 @@ func circuitShots() (shots []shot) {
 		shot{name: "circuit-garage", races: qualifying, when: atTick(200)},
 		shot{name: "circuit-qualifying", races: qualifying, when: atTick(200 * sim.TickRate)},
 		shot{name: "circuit-three-views", races: on("mountain", nil), when: midfield(1.3), views: 3},
-		shot{name: "circuit-touch", races: worn, when: midfield(1.5), options: view.Options{Touch: true}},
+		shot{name: "circuit-worn", races: worn, when: midfield(4.5), options: view.Options{Inputs: true, Covered: 120}},
 		shot{name: "circuit-trackside", races: on("mountain", nil), when: midfield(0.3), options: view.Options{Camera: view.Trackside, Inputs: true}},
 		shot{name: "circuit-overhead", races: on("mountain", nil), when: midfield(0.27), options: view.Options{Camera: view.Overhead}},
 	)

@@ -164,7 +164,7 @@ func (e *Effects) celebrate(watched []int) (bang bool) {
 	}
 	at := r.At.Along(geom.Heading(r.Facing+e.dice.Between(-0.55, 0.55)), 125).Add(geom.Up(e.dice.Between(20, 34)))
 	hue := e.dice.Between(0, 1)
-	e.burst(44, 27, particle{shape: spark, pos: at, colour: geom.Rainbow(hue), size: 0.95, life: 1.5, gravity: 5, drag: 1.7})
-	e.burst(16, 13, particle{shape: spark, pos: at, colour: geom.Rainbow(hue+0.3).Mix(geom.White, 0.5), size: 0.75, life: 1.3, gravity: 5, drag: 1.7})
+	e.burst(56, 36, particle{shape: spark, pos: at, colour: geom.Rainbow(hue).Mix(geom.White, 0.2), size: 1.35, life: 1.5, gravity: 5, drag: 1.7})
+	e.burst(20, 18, particle{shape: spark, pos: at, colour: geom.Rainbow(hue+0.3).Mix(geom.White, 0.5), size: 1.1, life: 1.3, gravity: 5, drag: 1.7})
 	return true
 }

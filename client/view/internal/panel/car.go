@@ -11,9 +11,6 @@ import (
 // drawCar draws a circuit car's battery, wing, tyres and damage, upwards from a bottom left corner.
 func (p *Panel) drawCar(r *field.Racer, x, y float32) {
 	car, info := &r.Car, r.Car.Vehicle.Info()
-	if p.Touch {
-		x, y = margin, 168 // the dash is under the car, so the gauges go to the side
-	}
 	if info.HasBattery {
 		y -= 22
 		colour := geom.Cyan

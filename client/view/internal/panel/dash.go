@@ -70,8 +70,8 @@ func (p *Panel) drawGauge(x, y float32, name string, level float32, colour geom.
 func (p *Panel) drawInputs(r *field.Racer) {
 	const width, height = 172, 56
 	x, y := p.Width-margin-dashWidth-width-24, p.Height-margin-height
-	if p.Touch || x < 150 {
-		x, y = p.Width-margin-width, p.Height-height-140
+	if p.Touch {
+		x = (p.Width - width) / 2
 	}
 	p.Plate(x, y, width, height, plate)
 	for i, pedal := range [...]struct {

@@ -82,8 +82,7 @@ func (p *Panel) Draw(r *field.Racer) {
 		top += itemSize + 12
 	}
 	if p.Touch {
-		p.drawPlace(r, margin+4, top+26, 50)
-		p.drawDash(r, (p.Width-dashWidth)/2, p.Height-margin/2)
+		p.drawForThumbs(r)
 	} else {
 		p.drawOrder(r, margin, top, p.Height-top-118)
 		p.drawPlace(r, margin+4, p.Height-margin-34, 68)
@@ -102,6 +101,23 @@ func (p *Panel) Draw(r *field.Racer) {
 	if p.Inputs {
 		p.drawInputs(r)
 	}
+}
+
+// drawForThumbs gathers the place and a small dash at the top left.
+func (p *Panel) drawForThumbs(r *field.Racer) {
+	const zoom = 0.72
+	bottom := float32(188)
+	if r.Kind == vehicle.Kart {
+		p.drawPlace(r, margin+itemSize+14, margin+60, 40)
+		if bottom = 156; p.field.Course.Setup.Tyres {
+			bottom += 16
+		}
+	} else {
+		p.drawPlace(r, margin+4, margin+22, 46)
+	}
+	p.Zoom(zoom)
+	p.drawDash(r, margin/zoom, bottom/zoom)
+	p.Zoom(1 / zoom)
 }
 
 // DrawOverview fills a spare part of a split screen with the map and the order.

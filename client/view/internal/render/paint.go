@@ -64,6 +64,7 @@ func (s *Scene) paintFaces(m *Model, sp *space, faces []mesh.Face) {
 			if direct < 0 {
 				direct = 0
 			}
+			direct *= 0.4 + 0.6*open // walls that face a low sun would burn out
 			if m.Fill > 0 {
 				lit += m.Fill * (1 - direct) * face.Normal.Dot(eye) / eye.Len()
 			}

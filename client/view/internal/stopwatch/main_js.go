@@ -1,5 +1,5 @@
 // Command stopwatch draws a race of bots in a browser, for the benchmark that times its frames.
-// The page sets the globals trackID and views, and reads yardstickNanoseconds.
+// The page sets the globals trackID and views, and calls skip(ticks) and yardstickNanoseconds().
 package main
 
 import (
@@ -15,14 +15,11 @@ import (
 	"github.com/retick/retick/sim/track"
 )
 
-// The frames come in fours that are a tick apart. The gaps between take a short run well round the track.
-var ticksBefore = [...]int{21, 1, 1, 1}
-
 type race struct {
-	match  *core.Match
-	frame  core.PackedFrame
-	view   *view.View
-	frames int
+	match   *core.Match
+	frame   core.PackedFrame
+	view    *view.View
+	skipped int
 }
 
 func main() {
@@ -49,14 +46,19 @@ func run(trackID string, views int) error {
 	}
 	r.frame, r.view.Options = r.match.NewFrame(), view.Options{Follow: []int{5, 6, 7, 4}[:views], Scale: 1}
 	js.Global().Set("yardstickNanoseconds", js.FuncOf(func(js.Value, []js.Value) any { return yardstick.Nanoseconds() }))
+	js.Global().Set("skip", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		r.skipped = args[0].Int()
+		return nil
+	}))
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
 	return ebiten.RunGame(r)
 }
 
 func (r *race) Update() error {
-	r.frames++
-	for range ticksBefore[(r.frames-1)%len(ticksBefore)] {
+	ticks := 1 + r.skipped
+	r.skipped = 0
+	for range ticks {
 		if err := r.match.Step(&r.frame); err != nil {
 			return err
 		}

@@ -39,7 +39,7 @@ func (t *Theme) Light(wetness float32) render.Light {
 		Sun:     geom.Heading(t.SunHeading).Scale(geom.Cos(t.SunHeight)).Add(geom.Up(geom.Sin(t.SunHeight))),
 		Direct:  t.Direct.Mix(rgb(0x24262a), wetness),
 		Above:   t.Above.Mix(rgb(0xa0aec2), wetness),
-		Below:   t.Above.Mix(rgb(0xd8c4b4), 0.7).Shade(1 - 0.25*wetness),
+		Below:   t.Above.Mix(rgb(0xe6d8cc), 0.8).Shade(1 - 0.25*wetness),
 		Haze:    t.Horizon.Mix(rgb(0x9fadbd), 0.9*wetness),
 		Reach:   geom.Lerp(Reach, 0.6*Reach, wetness),
 		Wetness: wetness,

@@ -74,19 +74,18 @@ func floraOf(t track.Theme) flora {
 // plant stands one of a species at a point.
 func (s *site) plant(kind *species, variant int, at geom.Vec, scale float32) {
 	heading := s.dice.Between(0, geom.Turn)
+	clearance, road := s.nearest(at, 0)
 	if kind.built {
-		_, road := s.nearest(at, 0)
 		heading, scale = road.Centre.Sub(at).Angle()-geom.Turn/4, 1
 	}
 	variant %= kind.variants
 	m := s.model(kind.name, variant, scenery.Size{}, func() scenery.Model { return kind.build(s.Theme, variant) })
 	f, radius := geom.Facing(at, heading), kind.radius*scale
 	s.claim(plot{f, radius * 0.8, radius * 0.8})
-	if kind.height < 1 {
-		s.put(m, f.Scaled(scale), radius, kind.reach)
-		return
+	if kind.height > 1 && clearance < shadowReach-20 {
+		s.castModel(m.Far, f.Scaled(scale), at.Z)
 	}
-	s.stand(m, f.Scaled(scale), radius, kind.reach).fine = 75
+	s.put(m, f.Scaled(scale), radius, kind.reach).fine = 75
 }
 
 // free reports whether a circle is clear of the walls by a margin, of other scenery, and of water.

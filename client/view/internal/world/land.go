@@ -122,7 +122,7 @@ func (s *site) buildLand() {
 		}
 		far := paint(false)
 		near := far
-		if clearance < groundDetail {
+		if clearance < shadowReach {
 			near = paint(true)
 		}
 		if water := s.waterAt(centre); water != nil {

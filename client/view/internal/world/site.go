@@ -180,5 +180,7 @@ func (s *site) lay(near, far *mesh.Mesh, lead float32, corners ...geom.Vec) *pie
 const (
 	// groundDetail is how far away markings and shadows are drawn.
 	groundDetail = 150
-	landReach    = theme.Reach + 60
+	// shadowReach is how far from the walls the land takes shadows.
+	shadowReach = 70
+	landReach   = theme.Reach + 60
 )

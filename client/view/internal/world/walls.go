@@ -16,7 +16,7 @@ const (
 func (s *site) buildWalls() {
 	for i := range s.spans {
 		sp := &s.spans[i]
-		colour := [...]geom.Colour{s.Theme.Wall, geom.RGB(0xf6f6f2)}[sp.index/4%2]
+		colour := [...]geom.Colour{s.Theme.Wall, geom.RGB(0xeceef2)}[sp.index/4%2]
 		for _, side := range sides {
 			st := sp.strip(func(sec *Section) float32 { return sec.WallAt(side, 0) }, func(sec *Section) float32 { return sec.WallAt(side, wallThickness) })
 			s.buildWall(st, colour, s.dropBehind(st))
@@ -24,7 +24,7 @@ func (s *site) buildWalls() {
 		if sp.from.Flags&track.PitWall != 0 {
 			middle, half := Float(s.Track.Pit.Wall), Float(track.PitWallHalfWidth)
 			st := strip{sp, [2]float32{middle - half, middle - half}, [2]float32{middle + half, middle + half}}
-			s.buildWall(st, [...]geom.Colour{geom.Gold, geom.White}[sp.index/2%2], 0)
+			s.buildWall(st, [...]geom.Colour{geom.Gold, geom.RGB(0xeceef2)}[sp.index/2%2], 0)
 		}
 		if sp.from.Flags&track.Bridge != 0 {
 			s.buildDeck(sp)
