@@ -10,7 +10,6 @@ import (
 
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/core"
-	"github.com/retick/retick/transport/room"
 )
 
 // Config describes a game to the commands. Only Rules is required.
@@ -36,10 +35,6 @@ func Command(config Config) *cobra.Command {
 	root := &cobra.Command{
 		Use:   cmp.Or(config.Name, config.Rules.Name),
 		Short: "Serve, replay and check " + config.Rules.Name,
-	}
-	// A game with a fixed number of seats starts as soon as they are taken.
-	if rules := config.Rules; config.Serve.Lobby == nil && rules.MinSeats == rules.MaxSeats {
-		config.Serve.Lobby = room.DefaultLobby{Rules: rules, Seats: rules.MaxSeats}
 	}
 
 	serve := serveCommand(config)

@@ -80,15 +80,24 @@ type DefaultLobby struct {
 	Rules *core.Rules
 	// Seats fixes the number of seats: the first match starts once they are
 	// taken, and a player who arrives during a match takes a free one. With
-	// zero, a match has one seat for each player, up to eight.
+	// zero, a match has one seat for each player, up to eight, within the rules'
+	// MinSeats and MaxSeats. If those are equal, they fix the seats.
 	Seats int
 }
 
 const defaultMaxPlayers = 8
 
+func (l DefaultLobby) fixedSeats() int {
+	if l.Seats == 0 && l.Rules.MinSeats == l.Rules.MaxSeats {
+		return l.Rules.MaxSeats
+	}
+	return l.Seats
+}
+
 // Seating implements Lobby.
 func (l DefaultLobby) Seating() Seating {
-	return Seating{Max: cmp.Or(l.Seats, defaultMaxPlayers), StartWhenFull: l.Seats > 0}
+	most := min(max(defaultMaxPlayers, l.Rules.MinSeats), l.Rules.MaxSeats)
+	return Seating{Max: cmp.Or(l.fixedSeats(), most), StartWhenFull: l.fixedSeats() > 0}
 }
 
 // CheckPicks accepts any setup with which a match can start.
@@ -113,8 +122,9 @@ func (DefaultLobby) CheckPlayer(picks []byte, _ [][]byte) ([]byte, error) {
 
 // Plan implements Lobby.
 func (l DefaultLobby) Plan(draft Draft) (Plan, error) {
-	spec, err := l.spec(draft.Seed, cmp.Or(l.Seats, len(draft.Players)), draft.Picks, draft.Assets)
-	plan := Plan{Spec: spec, DropIn: l.Seats > 0}
+	seats := cmp.Or(l.fixedSeats(), max(len(draft.Players), l.Rules.MinSeats))
+	spec, err := l.spec(draft.Seed, seats, draft.Picks, draft.Assets)
+	plan := Plan{Spec: spec, DropIn: l.fixedSeats() > 0}
 	for _, player := range draft.Players {
 		plan.Seats = append(plan.Seats, player.ID)
 	}

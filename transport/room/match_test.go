@@ -81,6 +81,25 @@ func TestFixedSeatsStartWhenFullAndTakeNewcomers(t *testing.T) {
 	w.agrees(cy)
 }
 
+func TestTheDefaultLobbyKeepsToTheGamesSeats(t *testing.T) {
+	seated := func(least, most int) *world {
+		rules := core.Must(core.NewGame(core.Info{Name: "tally", MinSeats: least, MaxSeats: most},
+			func(*tally.Setup, core.Opening) tally.State { return tally.State{} },
+			func(*tally.State, *tally.Setup, *core.Frame[tally.Input]) {}, func(*tally.State) bool { return false })).Rules
+		return newWorld(t, func(config *room.Config) { config.Rules = rules })
+	}
+	w := seated(2, 3)
+	ada := w.player("Ada")
+	w.start(ada.Link, 60)
+	equal(t, "seats for one player", ada.Session().Sealed().Spec().Seats, 2)
+	w.join(play.Config{Players: entrants(2)})
+	w.refused(w.player("Fourth").Link, message.Full)
+
+	w = seated(2, 2)
+	w.join(play.Config{Players: entrants(2)})
+	w.untilTick(1)
+}
+
 func TestALeaderWhoFillsTheRoomStillGetsTheirPicks(t *testing.T) {
 	w := newWorld(t, withLobby(room.DefaultLobby{Rules: tally.Game.Rules, Seats: 2}))
 	pair := w.join(play.Config{Players: entrants(2)})
