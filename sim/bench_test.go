@@ -29,41 +29,44 @@ func longTrack(tb testing.TB) []byte {
 	return built.File
 }
 
+func stepRaces(b *testing.B, r *rig) {
+	b.Helper()
+	atGo := r.match.Clone()
+	b.ReportAllocs()
+	for b.Loop() {
+		if r.Racers[r.Order[0]].Status != Running {
+			r.match.CopyFrom(atGo)
+		}
+		if err := r.match.Step(&r.frame); err != nil {
+			b.Fatal(err)
+		}
+	}
+	yardstick.Report(b)
+}
+
 // BenchmarkKartTick steps whole races of eight bots through a Match, and starts again at each flag.
 func BenchmarkKartTick(b *testing.B) {
-	run := func(b *testing.B, r *rig) {
-		atGo := r.match.Clone()
-		b.ReportAllocs()
-		for b.Loop() {
-			if r.Racers[r.Order[0]].Status != Running {
-				r.match.CopyFrom(atGo)
-			}
-			if err := r.match.Step(&r.frame); err != nil {
-				b.Fatal(err)
-			}
-		}
-		yardstick.Report(b)
-	}
 	for _, id := range kartTracks() {
-		b.Run(id, func(b *testing.B) { run(b, everyRule(b, Setup{Track: id})) })
+		b.Run(id, func(b *testing.B) { stepRaces(b, everyRule(b, Setup{Track: id})) })
 	}
 	b.Run("20km", func(b *testing.B) {
 		long := longTrack(b)
 		r := everyRule(b, Setup{CustomTrack: core.AssetIDOf(long), Laps: 1}, long)
 		below(b, "length", 20_000*metre, r.Track.Length)
-		run(b, r)
+		stepRaces(b, r)
 	})
 }
 
 func TestARaceAllocatesNothing(t *testing.T) {
-	r := everyRule(t, Setup{Track: "airfield"})
-	atGo := r.match.Clone()
-	// The run that AllocsPerRun makes first lets the match's list of events grow.
-	equal(t, "allocations", testing.AllocsPerRun(1, func() {
-		for r.match.CopyFrom(atGo); !r.match.Over(); {
-			if err := r.match.Step(&r.frame); err != nil {
-				t.Fatal(err)
+	for _, r := range []*rig{everyRule(t, Setup{Track: "airfield"}), twentyCars(t, "esses")} {
+		atGo := r.match.Clone()
+		// The run that AllocsPerRun makes first lets the match's list of events grow.
+		equal(t, "allocations", testing.AllocsPerRun(1, func() {
+			for r.match.CopyFrom(atGo); !r.match.Over(); {
+				if err := r.match.Step(&r.frame); err != nil {
+					t.Fatal(err)
+				}
 			}
-		}
-	}), 0)
+		}), 0)
+	}
 }

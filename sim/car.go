@@ -60,7 +60,7 @@ func (t *carTuning) newModel(vehicle Vehicle, trim Trim) *carModel {
 	for m.topSpeed = 10 * perSecond; m.power.Div(m.topSpeed) > t.rolling+m.drag.Mul(airPressure(m.topSpeed)); {
 		m.topSpeed += perSecond / 4
 	}
-	first, last := m.topSpeed*28/100, m.topSpeed*112/100
+	first, last := m.topSpeed*28/100, m.topSpeed*108/100
 	for gear := range fixed.Num(m.Gears) {
 		m.gearTops[gear+1] = first + (last-first)*gear/fixed.Num(m.Gears-1)
 	}

@@ -16,9 +16,9 @@ type carBot struct {
 	// own is the racing lane, or the pit lane's on a lap with a stop.
 	own lane
 	// grip is the share of grip that it dares to use, as a gripStep. form is its pace on this lap.
-	grip, form fixed.Num
-	formLap    uint8
-	defends    bool
+	grip, form         fixed.Num
+	formLap            uint8
+	defends, attacking bool
 	// ahead, onLeft and onRight are the racers that it must not hit, or Nobody.
 	ahead, onLeft, onRight uint8
 	// goAt is the PhaseTicks at which it sets off.
@@ -117,12 +117,14 @@ func stationAfter(t *track.Track, station, count int32) int32 {
 // that gives it. That catches a slide too. The strain is the share of their grip that it wanted.
 func (cc *carClass) botSteer(k car, aim *laneAim, assist bool) (steer int8, strain fixed.Num) {
 	const (
-		closing = 2  // the speed towards the lane for each metre from it
-		turning = 5  // the cornering for each metre a second that this speed is out
-		yawing  = 12 // the yaw acceleration for each radian a second that the yaw rate is out
+		closing  = 2  // the speed towards the lane for each metre from it
+		turning  = 5  // the cornering for each metre a second that this speed is out
+		settling = 4  // the yaw rate for each radian that the rear's slip is out
+		yawing   = 12 // the yaw acceleration for each radian a second that the yaw rate is out
 	)
 	m, front, speed := k.model, &k.Axles[Front], k.Speed
-	limit := min(front.grip.Mul(m.yawGain[Front]), k.Axles[Rear].grip.Mul(-m.yawGain[Rear])).Mul(m.Wheelbase)
+	rearLimit := k.Axles[Rear].grip.Mul(-m.yawGain[Rear]).Mul(m.Wheelbase)
+	limit := min(front.grip.Mul(m.yawGain[Front]).Mul(m.Wheelbase), rearLimit)
 	if m.tipAt > 0 {
 		limit = min(limit, m.tipAt.Mul(whole+whole/16-2*k.Tip.Abs()))
 	}
@@ -131,7 +133,11 @@ func (cc *carClass) botSteer(k car, aim *laneAim, assist bool) (steer int8, stra
 	wanted := speed.Mul(speed).Mul(aim.curvature) + turning*((-closing*aim.stray).Clamp(-fastest, fastest)-drift)
 	most := max(limit+limit/16, whole)
 	cornering := wanted.Clamp(-most, most)
-	force := (cornering + yawing*m.Wheelbase.Mul(cornering.Div(speed)-k.YawRate)).Mul(m.share[Front])
+	// The rear's slip follows the car's yaw, so it yaws faster while that slip is too little, and slower while too much.
+	rearUse := cornering.Div(rearLimit+1).Clamp(-whole, whole)
+	lacking := rearUse.Mul(whole/2+rearUse.Abs()/4) + k.Axles[Rear].Slide
+	yawRate := cornering.Div(speed) + settling*lacking.Mul(m.bestSlip)
+	force := (cornering + yawing*m.Wheelbase.Mul(yawRate-k.YawRate)).Mul(m.share[Front])
 	used := min(force.Abs().Div(front.grip+1), whole)
 	slip := force.Sign() * (whole - (whole - used).Sqrt()).Mul(m.bestSlip)
 	angle := cc.frontCourse(k) + slip - cc.countersteer(k, assist)
@@ -167,8 +173,8 @@ func (cc *carClass) followAccel(s *State, c *Course, k car) fixed.Num {
 	}
 	other := cc.car(s, int(k.bot.ahead))
 	theirs := max(other.Vel.Dot(c.Track.Stations[other.Station].Dir), 0)
-	gap := c.Track.Gap(k.Progress, other.Progress) - (k.model.Length+other.model.Length)/2 - metre - k.Speed/16
-	braking := (k.Axles[Front].room + k.Axles[Rear].room) / 2
+	gap := c.Track.Gap(k.Progress, other.Progress) - (k.model.Length+other.model.Length)/2 - metre - k.Speed/40
+	braking := (k.Axles[Front].room + k.Axles[Rear].room) * 2 / 3
 	safe := max((theirs.Mul(theirs) + 2*braking.Mul(gap)).Sqrt(), cc.creep/2)
 	return 5*(safe-k.Speed) + min(other.Accel.X, 0)
 }
@@ -189,21 +195,27 @@ func (cc *carClass) botPedals(k car, accel, strain, slope fixed.Num) input.Input
 		return input.Input{Throttle: pedalInput(min(force.Div(k.pull()), cc.level.throttle))}
 	}
 	room := (front.room + rear.room).Mul(cc.assistPedal)
-	if front.Locked || rear.Locked || rear.Slide.Abs() > whole {
+	if front.Locked || rear.Locked {
 		room /= 2
 	}
+	// Easing the brake gives a sliding rear its load back.
+	room = room.Mul(max(whole-2*k.overslide(whole*3/4).Abs(), whole/4))
 	return input.Input{Brake: pedalInput(min(-force, room).Div(m.brakes))}
 }
 
 // botButtons opens the wing where the road is nearly straight, and spends the battery where the car is slow enough to
-// gain from it and has the grip.
+// gain from it and has the grip. It keeps half the charge for passing.
 func (k car) botButtons() input.Buttons {
 	var buttons input.Buttons
+	reserve := whole / 2
+	if k.bot.attacking {
+		reserve = 0
+	}
 	if k.WingReady && k.Axles[Front].Slide.Abs() < whole/3 {
 		buttons |= input.Wing
 	}
-	if k.model.HasBattery && (k.Boosting || k.Battery > whole/8) &&
-		(k.Speed < k.model.topSpeed*3/4 || k.bot.side != 0 || k.Battery > whole*3/4) {
+	if k.model.HasBattery && (k.Boosting || k.Battery > reserve+whole/16) && k.Battery > reserve &&
+		(k.Speed < k.model.topSpeed*3/4 || k.bot.attacking || k.Battery > whole*3/4) {
 		buttons |= input.Battery
 	}
 	return buttons

@@ -110,7 +110,7 @@ type carGuide [laneCount][][guideSteps]int32
 
 func (t *carTuning) newGuide(lines [laneCount]*track.Track, m *carModel) *carGuide {
 	// Braking takes load off the rear, which a point mass does not know.
-	const brakingShare = whole * 92 / 100
+	const brakingShare = whole * 96 / 100
 	var guide carGuide
 	for l, line := range lines {
 		guide[l] = make([][guideSteps]int32, len(line.Stations))

@@ -64,6 +64,7 @@ func (r *carRace) lookAround(k car) {
 	r.planStop(k)
 	r.chooseSide(k, seen)
 	bot := &k.bot
+	bot.attacking = seen.prey != Nobody || bot.attacking && bot.side != 0
 	bot.blend = bot.blend.Toward(fixed.FromInt(bot.side), whole/(looksPerSecond*3/2))
 
 	runDown(&bot.backing)
@@ -98,9 +99,9 @@ func (r *carRace) survey(k car) traffic {
 		if gap > length && gap < r.wakeLength && beside.Abs() < r.wakeHalfWidth && other.Speed > 2*r.creep {
 			k.draught = max(k.draught, (whole - gap.Div(r.wakeLength)).Mul(min(2*whole-2*beside.Abs().Div(r.wakeHalfWidth), whole)))
 		}
-		// The two overlap, or will within half a second.
-		later := gap - closing/2
-		if min(gap, later) < length+2*metre && max(gap, later) > -length-metre && beside.Abs() > width*2/3 && beside.Abs() < 4*width {
+		// The two overlap, or will within a third of a second.
+		later := gap - closing/3
+		if min(gap, later) < length+2*metre && max(gap, later) > -length*3/4 && beside.Abs() > width*2/3 && beside.Abs() < 4*width {
 			if beside > 0 && beside < nearestLeft {
 				nearestLeft, bot.onLeft = beside, uint8(i)
 			} else if beside < 0 && -beside < nearestRight {
@@ -119,7 +120,7 @@ func (r *carRace) survey(k car) traffic {
 		if ahead := gap - closing; inTheWay && ahead < soonest {
 			soonest, bot.ahead = ahead, uint8(i)
 		}
-		if gap < nearestPrey && gap < length+6*metre+k.Speed/8+closing*5/2 && (closing > 0 || gap < length+4*metre) {
+		if gap < nearestPrey && gap < length+3*metre+max(closing, 0)*3 {
 			nearestPrey, seen.prey = gap, uint8(i)
 		}
 	}

@@ -89,11 +89,11 @@ func (r *carRace) steer(k car, in input.Input, forces *carForces) {
 	}
 	k.wheel = k.wheel.Toward(target, rate)
 	angle := k.wheel.Mul(k.lock) + r.countersteer(k, r.Setup.Assist)
+	if lean := k.Tip.Abs(); r.Setup.Assist && lean > tipWarning {
+		angle, k.Assisting = angle.Mul(max(whole-8*(lean-tipWarning), 0)), true
+	}
 	if r.Setup.Assist && k.Speed > r.creep {
 		course, slip := r.frontCourse(k), m.bestSlip
-		if k.Tip.Abs() > tipWarning {
-			slip, k.Assisting = slip/4, true
-		}
 		// It takes lock off, and never adds any.
 		angle = angle.Clamp(min(course-slip, 0), max(course+slip, 0))
 		if over := k.overslide(r.assistFrom); over != 0 {
@@ -136,7 +136,7 @@ func (r *carRace) usePedals(k car, in input.Input, forces *carForces) {
 	if brake > 0 {
 		// The brakes are shared by the room at each axle, and any excess goes mostly to the front, which locks first.
 		fitting := min(brake, room)
-		forces.brake[Rear] = fitting.MulDiv(rear.room, room+1)*31/32 + (brake-fitting)/8
+		forces.brake[Rear] = fitting.MulDiv(rear.room, room+1)*63/64 + (brake-fitting)/8
 		forces.brake[Front] = brake - forces.brake[Rear]
 	}
 }

@@ -60,9 +60,9 @@ func carModelFor(vehicle Vehicle, trim Trim) carModel {
 	switch vehicle {
 	case Truck:
 		m = carModel{
-			mass: percent(530), friction: percent(byTrim(115, 121, 109)), share: [2]fixed.Num{percent(50)}, transfer: percent(12),
+			mass: percent(530), friction: percent(byTrim(115, 121, 109)), share: [2]fixed.Num{percent(50)}, transfer: percent(9),
 			downforce: 2 * perSecond2, drag: percent(byTrim(1000, 1250, 800)),
-			power: 150 * whole, boost: 22 * whole, launch: percent(800), brakes: 13 * perSecond2,
+			power: 150 * whole, boost: 15 * whole, launch: percent(800), brakes: 13 * perSecond2,
 			bestSlip: permille(100), fullLock: percent(65), shiftTicks: 6,
 		}
 		kerb.grip = percent(98)
@@ -76,14 +76,14 @@ func carModelFor(vehicle Vehicle, trim Trim) carModel {
 		kerb = carSurface{percent(60), percent(50)}
 	case ThreeWheeler:
 		m = carModel{
-			mass: percent(45), friction: percent(112), share: [2]fixed.Num{percent(45)}, transfer: percent(12),
+			mass: percent(45), friction: percent(112), share: [2]fixed.Num{percent(45)}, transfer: percent(9),
 			drag:  12 * perSecond2,
 			power: 85 * whole, launch: percent(750), brakes: 12 * perSecond2,
 			bestSlip: permille(100), fullLock: percent(55), shiftTicks: 6, tipAt: percent(880),
 		}
 	default:
 		m = carModel{
-			mass: percent(80), friction: percent(201), share: [2]fixed.Num{percent(50)}, transfer: percent(6),
+			mass: percent(80), friction: percent(201), share: [2]fixed.Num{percent(52)}, transfer: percent(5),
 			downforce: percent(byTrim(1820, 2100, 1560)), drag: percent(byTrim(900, 1160, 712)), wingDrag: percent(byTrim(155, 210, 115)),
 			power: 640 * whole, boost: 80 * whole, launch: 16 * perSecond2, brakes: 46 * perSecond2,
 			bestSlip: permille(65), fullLock: percent(60), shiftTicks: 2,
@@ -154,7 +154,7 @@ func carTuningFor(core.Revision) carTuning {
 		wheelOut: whole / 12, wheelBack: whole / 6,
 		assistPedal: percent(97), assistFrom: percent(80), assistYaw: percent(30),
 
-		wakeLength: 50 * metre, wakeHalfWidth: 3 * metre, wakeDownforce: percent(25), wakeDrag: percent(35), wingDownforce: percent(15),
+		wakeLength: 50 * metre, wakeHalfWidth: 3 * metre, wakeDownforce: percent(18), wakeDrag: percent(45), wingDownforce: percent(15),
 		batteryDrain: whole / (12 * second), batteryHarvest: whole / (15 * second), batteryTrickle: whole / (180 * second),
 
 		newTyres: 72 * celsius, air: 25 * celsius, degreeLoss: permille(3), mostDegreeLoss: percent(12),
@@ -169,7 +169,7 @@ func carTuningFor(core.Revision) carTuning {
 		bots: [...]carBotTuning{
 			Basic: {pace: percent(76), spread: percent(8), throttle: percent(80), reaction: 40, pitAt: percent(5)},
 			Pro:   {pace: percent(89), spread: percent(6), throttle: percent(95), reaction: 25, pitAt: percent(15), defence: 15, usesButtons: true},
-			Ace:   {pace: percent(98), spread: percent(4), throttle: whole, reaction: 15, pitAt: percent(22), defence: 30, usesButtons: true},
+			Ace:   {pace: percent(99), spread: percent(6), throttle: whole, reaction: 15, pitAt: percent(22), defence: 30, usesButtons: true},
 		},
 	}
 }
