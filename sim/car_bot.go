@@ -16,7 +16,9 @@ type carBot struct {
 	// own is the racing lane, or the pit lane's on a lap with a stop.
 	own lane
 	// grip is the share of grip that it dares to use, as a gripStep. form is its pace on this lap.
-	grip, form         fixed.Num
+	grip, form fixed.Num
+	// lapseAt is the progress at which it is timid for a corner or two on this lap. pitAt is its own for the race.
+	lapseAt, pitAt     fixed.Num
 	formLap            uint8
 	defends, attacking bool
 	// ahead, onLeft and onRight are the racers that it must not hit, or Nobody.
@@ -25,6 +27,8 @@ type carBot struct {
 	goAt int32
 	// stuck counts looks around without headway, and backing those left of a reverse.
 	stuck, backing uint8
+	// duel counts looks with a car alongside, and beaten those left before it tries again after giving way.
+	duel, beaten uint8
 }
 
 func (b *carBot) rejoin(offset fixed.Num) {
@@ -43,7 +47,7 @@ func (b *carBot) sideLane() lane {
 func (cc *carClass) botInput(s *State, c *Course, racer int) input.Input {
 	k := cc.car(s, racer)
 	switch {
-	case s.Phase == Countdown || k.Wrecked || s.Phase == Racing && s.PhaseTicks < k.bot.goAt:
+	case s.Phase == Countdown || k.out() || s.Phase == Racing && s.PhaseTicks < k.bot.goAt:
 		return input.Input{}
 	case k.MayReset:
 		return input.Input{Buttons: input.Reset}

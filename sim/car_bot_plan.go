@@ -5,7 +5,12 @@ import (
 	"github.com/retick/retick/sim/track"
 )
 
-const looksPerSecond = TickRate / slowTicks
+const (
+	looksPerSecond = TickRate / slowTicks
+	// Two cars side by side hold up the whole field, so after longestDuel looks the one that is behind gives way.
+	longestDuel = 5 * looksPerSecond
+	lapseLength = 350 * metre
+)
 
 // seatBot readies a car's bot once the grid is formed.
 func (r *carRace) seatBot(k car) {
@@ -33,6 +38,11 @@ func (r *carRace) judgeGrip(k car) {
 		day, lap := carBotStream.draws(r.Seed, k.index, 1), carBotStream.draws(r.Seed, k.index, 1+int32(k.Lap))
 		bot.formLap, bot.defends = k.Lap, lap.Chance(r.level.defence, 100)
 		bot.form = r.level.pace - r.level.spread*fixed.Num(talent+day.Below(400)+lap.Below(300))/1000
+		bot.lapseAt = -lapseLength
+		if lap.Chance(r.level.lapses, 100) {
+			bot.lapseAt = fixed.FromInt(lap.Below(int32(r.Track.Length.Floor())))
+		}
+		bot.pitAt = r.level.pitAt + percent(fixed.Num(day.Between(-8, 12)))
 	}
 	air, _ := r.downforce(k)
 	weight := earthGravity.Mul(m.share[Front])
@@ -43,7 +53,8 @@ func (r *carRace) judgeGrip(k car) {
 		wetness = min(wetness+whole/8, whole+whole/16) // it will be wetter by the corner
 	}
 	share := bot.form.Mul(load).Mul(tyres).Mul(whole - wetness.Mul(r.wetLoss))
-	if k.Status != Running {
+	lapse := k.Progress > bot.lapseAt && k.Progress < bot.lapseAt+lapseLength
+	if k.Status != Running || lapse || bot.beaten > 0 && bot.duel > 0 {
 		share = share * 4 / 5
 	}
 	bot.grip = gripStep(share)
@@ -55,15 +66,23 @@ type traffic struct {
 	prey, hunter uint8
 	// squeeze is the side that the cars alongside leave it.
 	squeeze int8
+	// losing is set if one of them has its nose in front.
+	losing bool
 }
 
 // lookAround finds the wake that a car is in, and makes its bot's plans.
 func (r *carRace) lookAround(k car) {
 	seen := r.survey(k)
+	bot := &k.bot
+	if countUp(&bot.duel); seen.squeeze == 0 {
+		bot.duel = 0
+	}
+	if runDown(&bot.beaten); bot.duel > longestDuel && seen.losing {
+		bot.beaten = 3 * looksPerSecond
+	}
 	r.judgeGrip(k)
 	r.planStop(k)
 	r.chooseSide(k, seen)
-	bot := &k.bot
 	bot.attacking = seen.prey != Nobody || bot.attacking && bot.side != 0
 	bot.blend = bot.blend.Toward(fixed.FromInt(bot.side), whole/(looksPerSecond*3/2))
 
@@ -91,7 +110,7 @@ func (r *carRace) survey(k car) traffic {
 			continue
 		}
 		other := r.car(i)
-		if other.Pit != OnTrack || other.Wrecked || other.InGarage {
+		if other.Pit != OnTrack || other.out() || other.InGarage || other.Status != Running && k.Status == Running {
 			continue
 		}
 		beside, closing := other.Offset-k.Offset, k.Speed-other.Speed
@@ -101,7 +120,8 @@ func (r *carRace) survey(k car) traffic {
 		}
 		// The two overlap, or will within a third of a second.
 		later := gap - closing/3
-		if min(gap, later) < length+2*metre && max(gap, later) > -length*3/4 && beside.Abs() > width*2/3 && beside.Abs() < 4*width {
+		if min(gap, later) < length+2*metre && max(gap, later) > -length && beside.Abs() > width*2/3 && beside.Abs() < 4*width {
+			seen.losing = seen.losing || gap > 0
 			if beside > 0 && beside < nearestLeft {
 				nearestLeft, bot.onLeft = beside, uint8(i)
 			} else if beside < 0 && -beside < nearestRight {
@@ -145,7 +165,7 @@ func (r *carRace) chooseSide(k car, seen traffic) {
 	case seen.squeeze != 0:
 		bot.side, bot.hold = seen.squeeze, looksPerSecond/2
 	case bot.hold > 0:
-	case seen.prey != Nobody:
+	case seen.prey != Nobody && bot.beaten == 0:
 		prey, side := &r.Racers[seen.prey], inside
 		if prey.Offset.Abs() > metre/2 {
 			side = int8(-prey.Offset.Sign())
@@ -201,6 +221,6 @@ func (r *carRace) wantsStop(k car) bool {
 		return false
 	}
 	lapWear := r.Track.Length.Div(r.stint)
-	return r.Setup.Tyres && k.TyreLife < whole-r.wearKnee && k.TyreLife-lapWear < r.level.pitAt ||
+	return r.Setup.Tyres && k.TyreLife < whole-r.wearKnee && k.TyreLife-lapWear < k.bot.pitAt ||
 		k.Damage.Nose > whole/2 && k.model.HasWing && left > 5*r.Track.Length
 }

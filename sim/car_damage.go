@@ -39,15 +39,14 @@ func (r *carRace) wreck(k car) {
 	case r.Setup.Reset:
 		k.ResetTicks = r.wreckTicks
 	case k.Status == Running && r.Phase == Racing:
-		k.Status, k.FinishTicks, k.WrongWay = Retired, r.Clock, false
-		r.tell(EventRetire, k.index, 0, 0)
+		r.retire(k.index)
 	}
 }
 
 // recover resets a wreck whose time is up, and a stranded car whose driver asks.
 func (r *carRace) recover(k car) {
 	runDown(&k.bumpTicks)
-	if k.Wrecked {
+	if k.out() {
 		k.MayReset = false
 		if k.ResetTicks == 1 {
 			r.reset(k)

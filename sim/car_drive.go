@@ -23,7 +23,7 @@ type carForces struct {
 // drive moves a car through one tick.
 func (r *carRace) drive(k car) {
 	in := k.Input
-	if k.Wrecked {
+	if k.out() {
 		in = input.Input{}
 	}
 	k.Assisting = false
@@ -129,7 +129,7 @@ func (r *carRace) usePedals(k car, in input.Input, forces *carForces) {
 		k.Assisting = k.Assisting || drive > mostDrive || brake > mostBrake
 		drive, brake = min(drive, mostDrive), min(brake, mostBrake)
 	}
-	if k.Wrecked {
+	if k.out() {
 		brake = room * 3 / 4
 	}
 	forces.drive = drive

@@ -127,3 +127,68 @@ func TestAceCarsRaceEveryCircuit(t *testing.T) {
 		})
 	}
 }
+
+func TestBotsRaceEveryVehicleAtEveryLevel(t *testing.T) {
+	for vehicle := range VehicleCount {
+		var gaps [NoBots]float64
+		for level := range NoBots {
+			var sum tally
+			sum.add(venue{name: "esses"}.race(t, 1, Setup{Vehicle: vehicle, Bots: level, Laps: 2, Field: 6, Assist: level == Pro}))
+			t.Log(vehicle, level, &sum)
+			equal(t, "finishers", sum.finishers, sum.starters)
+			gaps[level] = sum.worstGap
+		}
+		below(t, "an ace's gap", gaps[Ace], 0.04)
+		below(t, "an ace against a pro", gaps[Ace]+0.01, gaps[Pro])
+		below(t, "a pro against a basic bot", gaps[Pro]+0.01, gaps[Basic])
+	}
+}
+
+func TestCarBotsStopInALongWetRace(t *testing.T) {
+	for _, v := range venues(t) {
+		if v.name != "esses" && *carFolder == "" {
+			continue
+		}
+		var sum tally
+		r := v.race(t, 2, Setup{Bots: Ace, Laps: 9, Tyres: true, Rain: true})
+		sum.add(r)
+		t.Log(v.name, &sum)
+		below(t, v.name+" finishers", 18, sum.finishers)
+		for _, result := range r.Results() {
+			if result.Finished && result.Stops == 0 {
+				t.Errorf("%s: racer %d never stopped", v.name, result.Racer)
+			}
+		}
+	}
+}
+
+func TestQuickerVehiclesComeThroughAMixedField(t *testing.T) {
+	var sum tally
+	r := venue{name: "causeway"}.race(t, 1, mixedField(Setup{Bots: Ace}))
+	sum.add(r)
+	t.Log(&sum)
+	below(t, "finishers", 18, sum.finishers)
+	for _, i := range r.Order[:4] {
+		equal(t, "a leader's vehicle", r.Cars[i].Vehicle, Formula)
+	}
+}
+
+func TestCarsRaceOnKartTracks(t *testing.T) {
+	for _, id := range kartTracks() {
+		var sum tally
+		sum.add(venue{name: id}.race(t, 1, mixedField(Setup{Bots: Ace, Laps: 2})))
+		t.Log(id, &sum)
+		equal(t, id+" finishers", sum.finishers, sum.starters)
+	}
+}
+
+func TestACarBotRecoversFromAnywhere(t *testing.T) {
+	for vehicle := range VehicleCount {
+		for degrees := 0.0; degrees < 360; degrees += 45 {
+			r := venue{name: "fjord"}.race(t, 1, Setup{Vehicle: vehicle, Field: 1, Bots: Pro})
+			r.run(6 * second)
+			k := r.placeCar(0, 600, r.Track.At(600 * metre).Edges[track.Left].Wall.Float()*(0.9-degrees/400), 0, degrees)
+			below(t, "ticks to get going", r.until(func() bool { return k.Distance > 700*metre && !k.offTrack() }), 20*second)
+		}
+	}
+}

@@ -144,7 +144,10 @@ type car struct {
 	index int
 }
 
-// touchable reports whether other cars can hit the car. Marshals clear a wreck away at once.
-func (k car) touchable() bool { return k.Solid() && !k.Wrecked && !k.InGarage }
+// touchable reports whether other cars can hit the car. One whose race is over is in nobody's way.
+func (k car) touchable() bool { return k.Solid() && k.Status == Running && !k.Wrecked && !k.InGarage }
+
+// out reports whether the car rolls to a stop, deaf to its controls.
+func (k car) out() bool { return k.Wrecked || k.Status == Retired }
 
 func (k car) offTrack() bool { return k.Surface > track.Kerb }

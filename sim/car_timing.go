@@ -2,7 +2,6 @@ package sim
 
 import (
 	"github.com/retick/retick/core/fixed"
-	"github.com/retick/retick/sim/input"
 )
 
 // split is the Clock at which the first car, and the latest, reached a checkpoint.
@@ -18,6 +17,8 @@ func (cc *carClass) planSession(c *Course) {
 	if c.Setup.Minutes == 0 {
 		c.Setup.Minutes = uint8(min((slowest*laps).Floor()/60+1, MaxMinutes))
 	}
+	// The last bot out must have time to start a lap, even in the rain.
+	c.Setup.Minutes = max(c.Setup.Minutes, uint8(min((2*slowest.Floor()+25)/60+1, MaxMinutes)))
 	cc.sessionTicks = int32(c.Setup.Minutes) * 60 * second
 	c.Setup.Laps = uint8(min(fixed.FromInt(c.Setup.Minutes)*60/quickest+2, MaxLaps))
 }
@@ -85,8 +86,7 @@ func (r *race) timeCars() {
 	}
 }
 
-// timeSession ends the session of a car with no lap to finish: one that is in the pits when its driver presses Reset,
-// and one that is in the pits or on its out lap when time is up.
+// timeSession ends the session of a car with no lap to finish: one that is in the pits or on its out lap when time is up.
 func (r *race) timeSession(rank, i int) {
 	racer, car := &r.Racers[i], &r.Cars[i]
 	if racer.BestLap > 0 {
@@ -94,8 +94,7 @@ func (r *race) timeSession(rank, i int) {
 		car.Interval = racer.BestLap - r.Racers[r.Order[max(rank-1, 0)]].BestLap
 	}
 	inPits := racer.Pit != OnTrack || car.InGarage
-	if racer.Status == Running && (inPits && !racer.Bot && racer.pressed.Has(input.Reset) ||
-		r.SessionLeft == 0 && (inPits || racer.Checkpoints == 0)) {
+	if racer.Status == Running && r.SessionLeft == 0 && (inPits || racer.Checkpoints == 0) {
 		r.flag(i)
 	}
 }

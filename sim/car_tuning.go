@@ -140,9 +140,9 @@ type carBotTuning struct {
 	// It reacts to the lights in up to reaction ticks, and stops when its tyres would be under pitAt a lap later.
 	reaction int32
 	pitAt    fixed.Num
-	// defence is the percentage of laps on which it defends.
-	defence     int32
-	usesButtons bool
+	// defence is the percentage of laps on which it defends, and lapses that of those with a timid corner.
+	defence, lapses int32
+	usesButtons     bool
 }
 
 // carTuningFor returns the table of a revision. There has been one so far.
@@ -167,9 +167,9 @@ func carTuningFor(core.Revision) carTuning {
 		wreckTicks: 5 * second / 2, resetShield: 3 * second, strandTicks: 5 * second,
 
 		bots: [...]carBotTuning{
-			Basic: {pace: percent(76), spread: percent(8), throttle: percent(80), reaction: 40, pitAt: percent(5)},
-			Pro:   {pace: percent(89), spread: percent(6), throttle: percent(95), reaction: 25, pitAt: percent(15), defence: 15, usesButtons: true},
-			Ace:   {pace: percent(99), spread: percent(6), throttle: whole, reaction: 15, pitAt: percent(22), defence: 30, usesButtons: true},
+			Basic: {pace: percent(76), spread: percent(8), throttle: percent(80), reaction: 40, pitAt: percent(10), lapses: 60},
+			Pro:   {pace: percent(89), spread: percent(6), throttle: percent(95), reaction: 25, pitAt: percent(15), defence: 15, lapses: 45, usesButtons: true},
+			Ace:   {pace: percent(99), spread: percent(6), throttle: whole, reaction: 15, pitAt: percent(22), defence: 30, lapses: 30, usesButtons: true},
 		},
 	}
 }

@@ -64,10 +64,14 @@ const (
 func (r *race) tell(kind core.EventKind, racer int, first, second int32) {
 	count := &r.Racers[racer].told[kind]
 	*count++
-	r.frame.Emit(core.Event{Kind: kind, Subject: uint16(racer), Key: uint32(*count), Values: [2]int32{first, second}})
+	r.frame.Emit(core.Event{
+		Kind: kind, Subject: uint16(racer), Key: uint32(*count), Values: [2]int32{first, second},
+		// A spin just short of the line moves these far, and they are still the same lap.
+		Milestone: kind == EventLap || kind == EventLastLap || kind == EventFinish,
+	})
 }
 
 // announce reports something that befell the whole race.
 func (r *race) announce(kind core.EventKind, key uint32, value int32) {
-	r.frame.Emit(core.Event{Kind: kind, Subject: Nobody, Key: key, Values: [2]int32{value}})
+	r.frame.Emit(core.Event{Kind: kind, Subject: Nobody, Key: key, Values: [2]int32{value}, Milestone: true})
 }

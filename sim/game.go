@@ -81,6 +81,7 @@ func step(s *State, c *Course, frame *core.Frame[input.Input]) {
 		// Only the first frame says which seats hold humans.
 		c.formGrid(s)
 	}
+	r.takeCommands()
 	r.takeInputs()
 	c.class.step(r)
 	if s.Phase != Countdown {

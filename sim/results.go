@@ -20,7 +20,7 @@ type Result struct {
 	Finished, Retired bool
 	// SatOut is set for a car that an earlier part of qualifying knocked out.
 	SatOut bool
-	// Ticks is the race time of a finisher. BestLapTicks is zero without a lap.
+	// Ticks is the race time of a finisher, and zero in a timed session. BestLapTicks is zero without a lap.
 	Ticks, BestLapTicks int
 	Stops               int
 	Laps                []LapRecord
@@ -40,7 +40,7 @@ func (s *State) Results() []Result {
 		if racer.Status == Retired && len(s.Cars) > 0 && s.Cars[index].InGarage {
 			results[rank].Retired, results[rank].SatOut = false, true
 		}
-		if racer.Status == Flagged {
+		if timed := len(s.Cars) > 0 && len(s.splits) == 0; racer.Status == Flagged && !timed {
 			results[rank].Ticks = int(racer.FinishTicks)
 		}
 	}

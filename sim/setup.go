@@ -47,7 +47,8 @@ type Setup struct {
 	Assist bool `msgpack:"assist" json:"assist,omitempty"`
 
 	// Session makes a circuit match a practice or a part of qualifying, which lasts for Minutes and ignores Laps.
-	// Zero minutes leaves time for an out lap and about two more, or four in practice.
+	// Zero minutes leaves time for an out lap and about two more, or four in practice. Too few for every car to
+	// start a lap are raised.
 	Session Session `msgpack:"session" json:"session,omitempty"`
 	Minutes uint8   `msgpack:"minutes" json:"minutes,omitempty"`
 	// Vehicle is the circuit car of every racer that Drivers leaves out.

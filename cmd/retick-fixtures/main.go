@@ -53,35 +53,38 @@ func fixtures() []fixture {
 
 func main() {
 	log.SetFlags(0)
-	for _, f := range fixtures() {
-		if err := f.record(); err != nil {
+	for _, f := range append(fixtures(), carFixtures()...) {
+		if _, err := f.record(); err != nil {
 			log.Fatalf("%s: %v", f.name, err)
 		}
+	}
+	if err := recordWeekend(); err != nil {
+		log.Fatalf("the weekend: %v", err)
 	}
 }
 
 // record writes the fixture into the working directory. Its name holds the revision, so that a new revision's
 // fixtures never replace an older one's.
-func (f fixture) record() error {
+func (f fixture) record() ([]sim.Result, error) {
 	var assets [][]byte
 	if f.layout != nil {
 		built, err := trackbuild.Build(f.layout, trackbuild.Options{})
 		if err != nil {
-			return err
+			return nil, err
 		}
 		assets, f.setup.CustomTrack = [][]byte{built.File}, core.AssetIDOf(built.File)
 	}
 	spec, err := sim.Game.Spec(f.seed, max(len(f.players), 1), f.setup, assets...)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	match, err := sim.Game.Start(spec)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	recording, err := headless.Record(context.Background(), match, script(f.seed, f.players))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return os.WriteFile(fmt.Sprintf("r%d-%s%s", sim.Revision, f.name, replay.Extension), recording, 0o644)
+	return sim.Game.State(match).Results(), os.WriteFile(fmt.Sprintf("r%d-%s%s", sim.Revision, f.name, replay.Extension), recording, 0o644)
 }

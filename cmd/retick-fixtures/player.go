@@ -20,6 +20,12 @@ type player struct {
 	away     span
 	// wrongWay is spent reversing.
 	wrongWay span
+	// swerves is spent at full throttle and full left lock.
+	swerves span
+	// stamps brakes as hard as it can, or not at all.
+	stamps bool
+	// quitsAt, unless zero, is the tick at which it quits.
+	quitsAt core.Tick
 }
 
 type span struct{ from, to core.Tick }
@@ -31,12 +37,16 @@ func (s span) holds(tick core.Tick) bool { return tick >= s.from && tick < s.to 
 func script(seed uint64, players []player) headless.Script {
 	return func(match *core.Match, frame *core.PackedFrame) {
 		size := match.Input().Size
+		frame.Commands = nil
 		for seat, p := range players {
 			if p.away.holds(match.Tick()) {
 				frame.Marks.Set(seat, core.Away)
 				continue
 			}
 			frame.Marks.Set(seat, core.Present)
+			if p.quitsAt != 0 && p.quitsAt == match.Tick() {
+				frame.Commands = append(frame.Commands, core.Command{Seat: uint8(seat), Data: sim.QuitCommand()})
+			}
 			packed := sim.Game.Pack(p.drive(match, seed, seat))
 			copy(frame.Inputs[seat*size:], packed[:size])
 		}
@@ -52,6 +62,10 @@ func (p player) drive(match *core.Match, seed uint64, seat int) input.Input {
 		in.Throttle = input.Full
 	case p.wrongWay.holds(match.Tick()):
 		in = input.Input{Brake: input.Full}
+	case p.swerves.holds(match.Tick()):
+		in = input.Input{Steer: input.FullLeft, Throttle: input.Full}
+	case p.stamps && in.Brake > 0:
+		in.Brake = input.Full
 	case p.reckless:
 		in = seekTrouble(match, seat, in)
 	case state.Phase == sim.Racing && mood.Chance(p.lapses, 40):

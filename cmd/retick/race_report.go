@@ -11,7 +11,9 @@ import (
 type raceReport struct {
 	Track    string       `json:"track"`
 	Class    sim.Class    `json:"class"`
-	Laps     uint8        `json:"laps"`
+	Session  sim.Session  `json:"session,omitempty"`
+	Laps     uint8        `json:"laps,omitempty"`
+	Minutes  uint8        `json:"minutes,omitempty"`
 	Seed     uint64       `json:"seed"`
 	Ticks    core.Tick    `json:"ticks"`
 	Checksum string       `json:"checksum"`
@@ -35,6 +37,10 @@ func printRace(cmd *cobra.Command, match *core.Match, asJSON bool) error {
 		Track: course.Track.ID, Class: course.Setup.Class, Laps: course.Setup.Laps, Seed: spec.Seed,
 		Ticks: match.Tick(), Checksum: cli.Checksum(match.Checksum()),
 	}
+	heading := report.Class.String() + " class"
+	if report.Session = course.Setup.Session; report.Session.Timed() {
+		report.Laps, report.Minutes, heading = 0, course.Setup.Minutes, heading+", "+report.Session.Title()
+	}
 	for _, r := range sim.Game.State(match).Results() {
 		report.Results = append(report.Results, raceResult{
 			Place: r.Place, Name: sim.RacerName(spec.Names, r.Racer), Finished: r.Finished, Retired: r.Retired,
@@ -45,7 +51,7 @@ func printRace(cmd *cobra.Command, match *core.Match, asJSON bool) error {
 		return cli.PrintJSON(cmd, report)
 	}
 	const row = "%5v  %-10s  %10s  %9s  %4v  %5v\n"
-	cli.Printf(cmd, "%s, %s class, seed %d\n", cli.Text(course.Track.Name), report.Class, report.Seed)
+	cli.Printf(cmd, "%s, %s, seed %d\n", cli.Text(course.Track.Name), heading, report.Seed)
 	cli.Printf(cmd, row, "Place", "Name", "Time", "Best lap", "Laps", "Stops")
 	for _, r := range report.Results {
 		time := raceTime(r.TimeTicks)

@@ -78,7 +78,7 @@ func TestRaceRefusesBadInput(t *testing.T) {
 		{[]string{"--laps", "0"}, cli.ExitUsage, "from 1 to 99"},
 		{[]string{"--laps", "259"}, cli.ExitUsage, "from 1 to 99"},
 		{[]string{"--bots", "wizard"}, cli.ExitUsage, "basic, pro, ace"},
-		{[]string{"--trace", torn, "-o", torn}, cli.ExitUsage, "is an input"},
+		{[]string{"--trace", torn, "-o", torn}, cli.ExitUsage, "is the input"},
 		{[]string{"--trace", torn}, cli.ExitFailed, "torn.bin: not a trace"},
 		{[]string{"--track", "moon"}, cli.ExitFailed, "moon"},
 	} {

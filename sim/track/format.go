@@ -15,10 +15,12 @@ import (
 // A file is the magic, a version byte, the deflated body that [codec.track] lays
 // out, and a little-endian CRC-32 of all that.
 const (
-	magic         = "RTRK"
-	formatVersion = 1
-	headerSize    = len(magic) + 1
+	magic      = "RTRK"
+	headerSize = len(magic) + 1
 )
+
+// FormatVersion is the version of the file that Encode writes and Decode reads.
+const FormatVersion = 1
 
 // Extension is the usual ending of a compiled track's file name.
 const Extension = ".rtrack"
@@ -31,7 +33,7 @@ func IsCompiled(data []byte) bool { return bytes.HasPrefix(data, []byte(magic)) 
 func Encode(t *Track) []byte {
 	var c codec
 	c.track(t)
-	file := bytes.NewBuffer(append([]byte(magic), formatVersion))
+	file := bytes.NewBuffer(append([]byte(magic), FormatVersion))
 	// The level is valid and a buffer takes every write, so nothing here fails.
 	deflater, _ := flate.NewWriter(file, flate.BestCompression)
 	_, _ = deflater.Write(c.data)
@@ -74,8 +76,8 @@ func unwrap(data []byte) ([]byte, error) {
 		return nil, fmt.Errorf("the track file has %d bytes, and the limit is %d", len(data), MaxFileSize)
 	case end < headerSize || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]):
 		return nil, errors.New("the track file is damaged or cut short: its checksum does not match")
-	case data[len(magic)] != formatVersion:
-		return nil, fmt.Errorf("the track file has format %d and needs a newer version: this one reads format %d", data[len(magic)], formatVersion)
+	case data[len(magic)] != FormatVersion:
+		return nil, fmt.Errorf("the track file has format %d and needs a newer version: this one reads format %d", data[len(magic)], FormatVersion)
 	}
 	body, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(data[headerSize:end])), maxBodySize+1))
 	if err != nil {

@@ -53,11 +53,11 @@ func TestBadFilesSayWhy(t *testing.T) {
 	}
 	for fault, file := range map[string][]byte{
 		"not a compiled track": []byte("straight 100"),
-		"needs a newer":        wrapped(formatVersion+1, body),
+		"needs a newer":        wrapped(FormatVersion+1, body),
 		"the limit is":         append([]byte(magic), make([]byte, MaxFileSize)...),
-		"inflates to more":     wrapped(formatVersion, make([]byte, maxBodySize+1)),
-		"ends within":          wrapped(formatVersion, body[:len(body)/2]),
-		"after its end":        wrapped(formatVersion, append(slices.Clip(body), 0)),
+		"inflates to more":     wrapped(FormatVersion, make([]byte, maxBodySize+1)),
+		"ends within":          wrapped(FormatVersion, body[:len(body)/2]),
+		"after its end":        wrapped(FormatVersion, append(slices.Clip(body), 0)),
 		"its id":               spoilt(func(t *Track) { t.ID = "a/b" }),
 		"one line of text":     spoilt(func(t *Track) { t.Name = "a\x1b[2J" }),
 		"the least is 200 m":   spoilt(func(t *Track) { t.Stations = t.Stations[:3] }),

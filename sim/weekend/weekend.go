@@ -12,6 +12,8 @@ type Weekend struct {
 	// Race holds the picks, which every session shares. Its class is taken to be circuit.
 	Race       sim.Setup `msgpack:"race" json:"race"`
 	NoPractice bool      `msgpack:"no_practice" json:"no_practice,omitempty"`
+	// OnePart makes the first part of qualifying the only one.
+	OnePart bool `msgpack:"one_part" json:"one_part,omitempty"`
 	// The lengths of practice and of each part of qualifying, as in [sim.Setup.Minutes].
 	PracticeMinutes   uint8 `msgpack:"practice_minutes" json:"practice_minutes,omitempty"`
 	QualifyingMinutes uint8 `msgpack:"qualifying_minutes" json:"qualifying_minutes,omitempty"`
@@ -32,6 +34,9 @@ func OrderOf(results []sim.Result) Order {
 // Sessions lists the weekend's matches in the order that they are run.
 func (w *Weekend) Sessions() []sim.Session {
 	all := []sim.Session{sim.Practice, sim.Qualifying1, sim.Qualifying2, sim.Qualifying3, sim.RaceSession}
+	if w.OnePart {
+		all = []sim.Session{sim.Practice, sim.Qualifying1, sim.RaceSession}
+	}
 	if w.NoPractice {
 		return all[1:]
 	}
