@@ -1,0 +1,42 @@
+package e2e
+
+import (
+	"flag"
+	"slices"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+var touches = flag.Int("touches", 0, "time so many `touches`, from a phone's page to its screen's kart")
+
+// TestTouchToKart only reports, since its figures depend on the machine. Both pages read the same clock.
+func TestTouchToKart(t *testing.T) {
+	if *touches == 0 {
+		t.Skip("give -touches a number to time them")
+	}
+	s := serve(t)
+	screen := open(t, "the screen", s.url, device{})
+	screen.createRoom("#create-screen")
+	screen.choose(`[name="laps"]`, "9")
+	g := scan(t, "the guest", screen.padLink(), touchSideways)
+	g.takeTheWheel()
+	g.click("#start-race")
+	screen.until("retick().racing")
+	// Drawing in software would hold up the page for many ticks.
+	eval[chromedp.Void](screen, `window.requestAnimationFrame = () => {};
+		setInterval(() => window.seen ??= retick().racers[0].brake > 0 ? Date.now() : null, 4)`)
+	eval[chromedp.Void](g.page, `addEventListener("pointerdown", (event) => window.touched = Date.now() - (performance.now() - event.timeStamp), true)`)
+
+	var millis []float64
+	for range *touches {
+		g.control(0)
+		screen.until(`retick().racers[0].brake == 0 && !(window.seen = null)`)
+		g.control(0, "#brake")
+		screen.until("seen")
+		millis = append(millis, eval[float64](screen, "seen")-eval[float64](g.page, "touched"))
+	}
+	slices.Sort(millis)
+	t.Logf("from touch to kart: median %.0f ms, nine in ten within %.0f, worst %.0f; the screen's round trip is %d",
+		millis[len(millis)/2], millis[len(millis)*9/10], millis[len(millis)-1], eval[int](screen, "retick().roundTripMillis"))
+}
