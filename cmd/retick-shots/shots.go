@@ -98,7 +98,7 @@ func event(kind core.EventKind, values ...int32) func(moment) bool {
 // posterShots are the pictures in the manual.
 func posterShots() []shot {
 	return []shot{
-		{name: "poster-race", races: on("harbour", nil), when: inThePack(0.12)},
+		{name: "poster-race", races: on("harbour", nil), when: inThePack(0.12), options: view.Options{Mirrors: [view.MaxViews]view.Mirror{view.MirrorOff}}},
 		{name: "poster-fairground", races: on("fairground", nil), when: inThePack(0.85)},
 		{name: "poster-circuit", races: on("alpine", nil), when: func(m moment) bool { return m.Place == 9 && m.Distance > 420*fixed.One }},
 		{name: "poster-split-screen", races: on("airfield", nil), when: midfield(1.42), views: 4},

@@ -85,7 +85,7 @@ func (p *Panel) Draw(r *field.Racer) {
 		p.drawForThumbs(r)
 	} else {
 		p.drawOrder(r, margin, top, p.Height-top-118)
-		p.drawPlace(r, margin+4, p.Height-margin-34, 68)
+		p.drawPlace(r, margin+4, p.Height-margin-37, 68)
 		p.drawDash(r, p.Width-margin-dashWidth-10, p.Height-margin)
 	}
 	bottom := p.drawTimes(r)

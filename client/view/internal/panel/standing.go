@@ -24,7 +24,7 @@ func (p *Panel) drawPlace(r *field.Racer, x, y, size float32) {
 	}
 	big := bold(size*p.pop(p.field.Seconds-change.at), placeColour(r.Place), overlay.Left)
 	number := p.words.start().number(int(r.Place), 1).String()
-	p.Text(x, y, big, number)
+	p.Text(x, y-(big.Size-size)/2, big, number)
 	x += big.Width(number) + size*0.2
 	p.Text(x, y-size*0.26, bold(size*0.42, big.Colour, overlay.Left), ordinal(r.Place))
 	p.Text(x-size*0.08, y+size*0.33, bold(size*0.28, geom.White, overlay.Left), p.words.start().add("/").number(len(p.field.Racers), 1).String())
@@ -53,7 +53,8 @@ func (p *Panel) drawRow(r *field.Racer, mine bool, x, y, width, pitch float32) {
 		back, digits = geom.Blue.Fade(0.95), geom.Gold
 	}
 	p.Plate(x, y, width, height, back)
-	p.Plate(x+pitch*1.15, y, pitch*0.3, height, r.Colour)
+	p.Plate(x+pitch*1.15-1, y, pitch*0.3+2, height, geom.White.Fade(0.55))
+	p.Plate(x+pitch*1.15, y+1, pitch*0.3, height-2, r.Colour)
 	p.Text(x+pitch*0.6, middle, pen(pitch*0.48, digits, overlay.Centre), p.words.start().number(int(r.Place), 1).String())
 
 	note, colour := p.note(r)

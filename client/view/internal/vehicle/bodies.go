@@ -47,7 +47,7 @@ func formula() *Shape {
 		Eye: v(-0.15, 0, 1.02), Exhaust: v(-2.05, 0, 0.52), neck: v(0.05, 0, 0.64), helm: v(0.52, 0, 0.7), flap: v(-2.2, 0, 1.08), nose: v(2.2, 0, 0.03),
 	}
 	flap := mesh.New()
-	flap.Slot(BodySlot, 1).Box(v(0.14, 0, -0.02), 0.28, 1.1, 0.03)
+	flap.Slot(AccentSlot, 1).Box(v(0.14, 0, -0.02), 0.28, 1.1, 0.03)
 	s.flapper = flap.Layers()
 	frontWing := func(b *mesh.Builder) {
 		b.Slot(AccentSlot, 1).Body(0, 0.02, rib(-0.27, 0.93, 0, 0.1), rib(0.27, 0.85, 0, 0.03))

@@ -44,7 +44,7 @@ func (s Shape) assemble(head, helm float32, bodywork func(b *mesh.Builder, fine 
 	for _, w := range s.Wheels {
 		b.Colour(rubber).Cone(w.Hub.Sub(v(0, w.Width/2, 0)), w.Hub.Add(v(0, w.Width/2, 0)), w.Radius*1.1, w.Radius*1.1, 6)
 	}
-	b.Slot(BodySlot, 1).Cone(s.neck, s.neck.Add(up(head*1.9)), head*1.05, head*0.8, 5)
+	b.Slot(BodySlot, 1).Lathe(s.neck, s.neck.Add(up(head*2)), 5, []mesh.Ring{ring(0, head*0.7), ring(0.55, head*1.15), ring(1, head*0.5)}, nil)
 	s.Far = b.Mesh()
 	return &s
 }
