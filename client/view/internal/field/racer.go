@@ -186,6 +186,9 @@ func (r *Racer) draw(s *render.Scene, f *Field, fineWithin float32, cockpit, fol
 	if r.Respawned > 0 {
 		model.Clear = 0.45 + 0.25*geom.Sin(f.Seconds*14)
 	}
+	if r.Car.Wrecked && !followed {
+		model.Clear = 0.5 // nobody can hit it
+	}
 	if !followed && !cockpit {
 		// A racer that would fill the screen gets out of the way.
 		model.Clear = max(model.Clear, geom.Ramp(distance, shape.Length*0.7+2.4, shape.Length*0.7+1.2))
@@ -210,6 +213,11 @@ func (r *Racer) draw(s *render.Scene, f *Field, fineWithin float32, cockpit, fol
 	cast := ground.Origin.Along(s.Light.Sun.Level(), -0.22*shape.Height*(1-f.Wetness))
 	size := 0.5 / (1 + 0.15*lift)
 	s.Disc(shadowColour.Fade(1-model.Clear), render.ShadowLead, cast, ground.Forward.Scale(shape.Length*size*1.05), ground.Left.Scale(shape.Width*size*1.1))
+	if f.Wetness > 0.2 && distance < fineWithin && r.Surface <= track.Kerb && model.Clear == 0 {
+		// A wet road mirrors the racer.
+		ground.Origin.Z, ground.Up = ground.Origin.Z-(r.At.Z-ground.Origin.Z), ground.Up.Scale(-1)
+		s.Place(&render.Model{Mesh: shape.Far, Frame: ground, Palette: model.Palette, Clear: 1 - 0.2*geom.Ramp(f.Wetness, 0.2, 1)}, render.ShadowLead-0.2)
+	}
 	if r.Kart.Trailing {
 		f.drawHazard(s, r.Chassis.Point(geom.V(-1.9, 0, 0)))
 	}

@@ -20,7 +20,8 @@ func placeColour(place uint8) geom.Colour {
 func (p *Panel) drawPlace(r *field.Racer, x, y, size float32) {
 	change := &p.changes[r.Index]
 	if change.place != r.Place {
-		change.place, change.at = r.Place, p.field.Seconds
+		// The change came at some time since the last frame, so one found after a seek is long over.
+		change.place, change.at = r.Place, p.field.Seconds-p.field.Step
 	}
 	big := bold(size*p.pop(p.field.Seconds-change.at), placeColour(r.Place), overlay.Left)
 	number := p.words.start().number(int(r.Place), 1).String()

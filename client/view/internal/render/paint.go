@@ -69,7 +69,7 @@ func (s *Scene) paintFaces(m *Model, sp *space, faces []mesh.Face) {
 				lit += m.Fill * (1 - direct) * face.Normal.Dot(eye) / eye.Len()
 			}
 			if face.Finish == mesh.Tarmac {
-				lit, haze = lit*(1-0.4*light.Wetness), haze*(1+2.5*light.Wetness)
+				lit, haze = lit*(1-0.18*light.Wetness), haze*(1+2.5*light.Wetness)
 			}
 			c.R *= lit * (light.Below.R + (light.Above.R-light.Below.R)*open + light.Direct.R*direct)
 			c.G *= lit * (light.Below.G + (light.Above.G-light.Below.G)*open + light.Direct.G*direct)

@@ -1,6 +1,8 @@
 package scenery
 
 import (
+	"strconv"
+
 	"github.com/retick/retick/client/view/internal/font"
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/mesh"
@@ -50,6 +52,15 @@ func Chevron(side float32, paper geom.Colour) Model {
 		mesh.Sides(func(arm float32) {
 			b.Glow(geom.White).Decal(v(0.05*side, 0.07, 2.05), v(0.55*side, 0.07, 2.05), v(0, 0.07, 2.05+0.58*arm), v(-0.5*side, 0.07, 2.05+0.58*arm))
 		})
+	})
+}
+
+// Marker is a board that gives the metres to a corner.
+func Marker(metres int) Model {
+	return Single(func(b *mesh.Builder) {
+		b.Colour(geom.Steel).Box(up(-0.3), 0.16, 0.16, 1.8)
+		b.Glow(geom.RGB(0xf8f8f8)).Box(up(1.5), 3, 0.16, 1.7)
+		b.Glow(geom.Ink).Text(v(0, 0.08, 2.35), v(-1, 0, 0), up(0.9), strconv.Itoa(metres))
 	})
 }
 

@@ -142,7 +142,7 @@ func (s *site) placeProps() {
 func (s *site) closeVista() {
 	start, wheel := &s.Sections[0], size(58, 10, 64)
 	for metres := float32(130); metres < 400; metres += 10 {
-		at := s.land.On(start.At(-metres / 5).Along(start.Ahead, metres))
+		at := s.land.On(start.At(-metres/5).Along(start.Ahead, metres))
 		if s.free(at, wheel.Length/2, 8) {
 			f := geom.Facing(at, start.Across.Angle())
 			s.claim(plot{f, wheel.Length / 2, wheel.Width})

@@ -77,6 +77,8 @@ func New(t *track.Track, teams []geom.Colour) *World {
 	s.buildGantries()
 	s.buildWalls()
 	s.buildCovers()
+	s.placeStacks()
+	s.markBraking()
 	s.lineRoad()
 	s.scatter()
 	// The ground comes last, because it takes the shadows of everything else.
