@@ -12,6 +12,7 @@ type Player struct {
 	frames *Frames
 	match  *core.Match
 	frame  *core.PackedFrame
+	steps  int64
 	// keyframes is nil in a player that only goes forward.
 	keyframes *keyframes
 	// overrun is set once a frame has been stepped after the rules ended the match.
@@ -48,6 +49,9 @@ func (p *Player) Match() *core.Match { return p.match }
 // Frame returns the frame that led to the present state, or nil at tick 0. It is valid until the player moves.
 func (p *Player) Frame() *core.PackedFrame { return p.frame }
 
+// Steps returns how many frames the player has stepped in all, seeks included: the measure of its work.
+func (p *Player) Steps() int64 { return p.steps }
+
 // Done reports whether every frame has been stepped.
 func (p *Player) Done() bool { return p.match.Tick() >= p.replay.Ticks }
 
@@ -61,6 +65,7 @@ func (p *Player) Step() (err error) {
 		return err
 	}
 	p.overrun = p.overrun || p.match.Over()
+	p.steps++
 	if err := p.match.Step(p.frame); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
@@ -13,29 +14,34 @@ import (
 	"github.com/andybalholm/brotli"
 )
 
+const embeddedFolder = "client/web/dist"
+
 // compressClient returns an overlay for the go command in which each built program is replaced by its brotli form.
 // So a release embeds only that, and the checkout is left as it was.
-func compressClient(scratch string, level int) (overlayPath string, err error) {
-	programs, _ := filepath.Glob("client/web/dist/*.wasm") // the pattern is valid
+func (r release) compressClient(scratch string) (overlayPath string, err error) {
+	programs, _ := fs.Glob(os.DirFS(r.client), "*.wasm") // the pattern is valid
 	if len(programs) == 0 {
-		return "", errors.New("client/web/dist has no client: run `make dist` from the top of the checkout")
+		return "", fmt.Errorf("%s has no client: run `make dist` from the top of the checkout", r.client)
 	}
-	overlay := struct{ Replace map[string]string }{map[string]string{}}
+	overlay := struct{ Replace map[string]string }{map[string]string{
+		filepath.Join(embeddedFolder, "wasm_exec.js"): filepath.Join(r.client, "wasm_exec.js"),
+	}}
 	for _, program := range programs {
-		plain, err := os.ReadFile(program)
+		plain, err := os.ReadFile(filepath.Join(r.client, program))
 		if err != nil {
 			return "", err
 		}
 		var small bytes.Buffer
 		// The largest window that browsers take.
-		writer := brotli.NewWriterOptions(&small, brotli.WriterOptions{Quality: level, LGWin: 24})
+		writer := brotli.NewWriterOptions(&small, brotli.WriterOptions{Quality: r.brotliLevel, LGWin: 24})
 		_, err = writer.Write(plain)
-		path := filepath.Join(scratch, filepath.Base(program)+".br")
+		path := filepath.Join(scratch, program+".br")
 		if err := errors.Join(err, writer.Close(), os.WriteFile(path, small.Bytes(), 0o644)); err != nil {
 			return "", err
 		}
-		overlay.Replace[program], overlay.Replace[program+".br"] = "", path
-		log.Printf("%s.br: %d bytes", filepath.Base(program), small.Len())
+		embedded := filepath.Join(embeddedFolder, program)
+		overlay.Replace[embedded], overlay.Replace[embedded+".br"] = "", path
+		log.Printf("%s.br: %d bytes", program, small.Len())
 	}
 	encoded, err := json.Marshal(overlay)
 	if err != nil {

@@ -15,8 +15,8 @@ import (
 const allPlatforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 
 type release struct {
-	version, output string
-	brotliLevel     int
+	version, client, output string
+	brotliLevel             int
 }
 
 func main() {
@@ -24,6 +24,7 @@ func main() {
 	var r release
 	flag.StringVar(&r.version, "version", "dev", "the version, such as v0.1.0")
 	flag.StringVar(&r.output, "o", "dist", "the folder to write to")
+	flag.StringVar(&r.client, "client", embeddedFolder, "the folder that `make web` wrote to")
 	flag.IntVar(&r.brotliLevel, "brotli", 11, "how hard to compress the client, from 0 to 11")
 	platforms := flag.String("platforms", allPlatforms, "the OS/ARCH pairs to build for")
 	flag.Parse()
@@ -41,7 +42,7 @@ func (r release) write(platforms []string) error {
 	if err := os.MkdirAll(r.output, 0o755); err != nil {
 		return err
 	}
-	overlay, err := compressClient(scratch, r.brotliLevel)
+	overlay, err := r.compressClient(scratch)
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,7 @@ func rootCommand() *cobra.Command {
 		ReplayCommands: []*cobra.Command{replayPlotCommand()},
 	})
 	root.Short = "Race online, and record, inspect and check deterministic replays"
+	root.Version = describeBuild()
 	root.AddCommand(raceCommand(), trackCommand(), vetCommand(), loadCommand())
 	return root
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"os"
+	"runtime"
 	"testing"
 
 	"github.com/retick/retick/core"
@@ -85,11 +86,24 @@ func BenchmarkReplay(b *testing.B) {
 		stopOn(b, err)
 		player, err := replay.NewPlayer(sim.Game.Rules, parsed)
 		stopOn(b, err)
+		before := heapBytes()
 		stopOn(b, player.Seek(parsed.Ticks))
+		keyframeBytes, stepsBefore := heapBytes()-before, player.Steps()
 		// Each lands a whole interval past a keyframe, in another chunk than the last.
 		for target := core.Tick(0); b.Loop(); target = (target + 3*minute) % parsed.Ticks {
 			stopOn(b, player.Seek(target+core.ChecksumInterval))
 		}
 		yardstick.Report(b)
+		b.ReportMetric(float64(player.Steps()-stepsBefore)/float64(b.N), "steps/op")
+		b.ReportMetric(keyframeBytes/1e6, "keyframe-MB")
 	})
+}
+
+func heapBytes() float64 {
+	var stats runtime.MemStats
+	// The second collection empties the pools.
+	runtime.GC()
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
 }

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// goTool runs the go command and returns what it printed.
+func goTool(env []string, args ...string) (string, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Env = append(os.Environ(), env...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, out)
+	}
+	return string(out), nil
+}
+
+// inNode returns the environment in which go test runs js/wasm.
+func inNode() ([]string, error) {
+	root, err := goTool(nil, "env", "GOROOT")
+	scripts := filepath.Join(strings.TrimSpace(root), "lib", "wasm")
+	return []string{"GOOS=js", "GOARCH=wasm", "PATH=" + scripts + string(os.PathListSeparator) + os.Getenv("PATH")}, err
+}
+
+// results has, by benchmark and unit, the least figure of all runs: other work can only add to a time.
+type results map[string]map[string]float64
+
+func benchmark(env []string, pkg, pattern string, flags ...string) (results, error) {
+	out, err := goTool(env, append([]string{"test", pkg, "-run", "^$", "-bench", pattern, "-cpu", "1", "-timeout", "30m"}, flags...)...)
+	return parseResults(out), err
+}
+
+func parseResults(out string) results {
+	found := results{}
+	for line := range strings.Lines(out) {
+		words := strings.Fields(line)
+		if len(words) < 4 || !strings.HasPrefix(words[0], "Benchmark") {
+			continue
+		}
+		name := strings.TrimPrefix(words[0], "Benchmark")
+		if found[name] == nil {
+			found[name] = map[string]float64{}
+		}
+		for i := 2; i+1 < len(words); i += 2 {
+			figure, err := strconv.ParseFloat(words[i], 64)
+			if least, seen := found[name][words[i+1]]; err == nil && (!seen || figure < least) {
+				found[name][words[i+1]] = figure
+			}
+		}
+	}
+	return found
+}
+
+// worst returns the highest figure among the benchmarks whose names match a pattern, or NaN if none has one.
+func (r results) worst(pattern, unit string) float64 {
+	return r.worstOf(pattern, func(name string) float64 { return r.figure(name, unit) })
+}
+
+// worstRatio is the same for each benchmark's time over that in base.
+func (r results) worstRatio(base results, pattern string) float64 {
+	return r.worstOf(pattern, func(name string) float64 { return r.figure(name, nanoseconds) / base.figure(name, nanoseconds) })
+}
+
+func (r results) worstOf(pattern string, figure func(name string) float64) float64 {
+	worst := math.Inf(-1)
+	for name := range r {
+		if matches, _ := path.Match(pattern, name); matches {
+			worst = max(worst, figure(name))
+		}
+	}
+	if math.IsInf(worst, -1) {
+		return math.NaN()
+	}
+	return worst
+}
+
+func (r results) figure(name, unit string) float64 {
+	if figure, ok := r[name][unit]; ok {
+		return figure
+	}
+	return math.NaN()
+}
+
+// ratio is one benchmark's time over another's.
+func (r results) ratio(name, base string) float64 {
+	return r.figure(name, nanoseconds) / r.figure(base, nanoseconds)
+}
+
+const (
+	nanoseconds = "ns/op"
+	yardsticks  = "yardsticks/op"
+	allocations = "allocs/op"
+)
