@@ -25,6 +25,7 @@ func (a *app) openMenu() {
 	dom.ID("pause-heading").SetText(either(solo, "Paused", "The race goes on"))
 	dom.ID("restart").Show(solo)
 	dom.ID("end-race").Show(!solo && a.visit.Client.Leads())
+	a.visit.invitePhones(dom.ID("pause"))
 	dom.ID("pause").Open()
 	a.covered = true
 	a.rig.Keyboard.ReleaseAll()

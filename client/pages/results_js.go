@@ -69,6 +69,7 @@ func (a *app) showResults() {
 	dom.ID("race-ghost").Show(kept && solo)
 	dom.ID("share-status").SetText(either(kept, either(o.uploading, "The server is verifying the race…", ""), "The replay could not be stored."))
 
+	v.invitePhones(dom.ID("results"))
 	dom.ID("back-to-room").Show(!solo)
 	dom.ID("rematch").Show(v.Client.Leads())
 	dom.ID("results-status").SetText(either(v.Client.Leads(), "", v.status()))

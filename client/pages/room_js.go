@@ -80,16 +80,12 @@ func (a *app) showRoom() {
 	invitation := route.Room{Code: room.Code}.Path()
 	scanned, caption := invitation, "Scan to join"
 	if v.isScreen() {
-		scanned, caption = fmt.Sprintf("/pad/%s?screen=%d", room.Code, v.Client.Me()), "Scan to drive with a phone"
+		scanned, caption = v.padPath(), "Scan to drive with a phone"
 	}
 	dom.ID("room").SetData("screen", strconv.FormatBool(v.isScreen()))
 	dom.ID("room-code").SetText(room.Code)
 	dom.ID("room-link").SetValue(publicLink(invitation))
-	if qr := dom.ID("room-qr"); qr.Data("path") != scanned {
-		qr.SetData("path", scanned)
-		qr.SetAttribute("src", "/qr"+scanned)
-		qr.SetAttribute("alt", "QR code of "+publicLink(scanned))
-	}
+	showQR(dom.ID("room-qr"), scanned)
 	dom.ID("room-qr-caption").SetText(caption)
 	dom.ID("room-pad-hint").SetText(either(v.isScreen(), "A phone can also open "+publicLink("/pad")+" and type the code.", ""))
 
@@ -107,6 +103,28 @@ func (a *app) showRoom() {
 	dom.ID("start-race").Enable(len(room.Players) > 0)
 	dom.ID("start-label").SetText(either(lesson, "Skip the lesson", "Start the race"))
 	dom.ID("room-status").SetText(v.status())
+}
+
+func (v *visit) padPath() string {
+	return fmt.Sprintf("/pad/%s?screen=%d", v.Client.Code(), v.Client.Me())
+}
+
+func showQR(image dom.Element, path string) {
+	if image.Data("path") != path {
+		image.SetData("path", path)
+		image.SetAttribute("src", "/qr"+path)
+		image.SetAttribute("alt", "QR code of "+publicLink(path))
+	}
+}
+
+// invitePhones shows a screen's QR code within an element, for a late guest or a phone that must scan again.
+func (v *visit) invitePhones(within dom.Element) {
+	invitation := within.Find(".phone-invite")
+	invitation.Show(v.isScreen())
+	if v.isScreen() {
+		showQR(invitation.Find("img"), v.padPath())
+		invitation.Find("figcaption").SetText("Phones join " + v.Client.Code())
+	}
 }
 
 func (v *visit) status() string {
@@ -166,11 +184,12 @@ func (a *app) showMember(row dom.Element, room *message.View, player message.Pla
 	row.Find("bdi").SetText(player.Name)
 	row.Find(".tags").SetText(joinPresent(
 		either(own && !v.isScreen(), "you", ""),
-		either(own && v.isScreen() || member.Screen == v.Client.Me(), "this screen", ""),
-		either(pad, "phone", ""),
-		either(member.ID == room.Leader && member.Role != message.RoleScreen, "leader", ""),
+		either(member.Screen != v.Client.Me() && !own && v.isScreen(), "elsewhere", ""),
 		either(pad && room.Phase == message.PhaseLesson, lessonProgress(player.Lesson), ""),
+		either(member.ID == room.Leader && member.Role != message.RoleScreen, "leader", ""),
+		either(pad, "phone", ""),
 	))
+	row.Find(".ping").Show(!member.Connected || !v.isScreen() || room.Phase != message.PhaseLesson)
 	row.Find(".ping").SetText(either(member.Connected, strconv.Itoa(member.PingMillis)+" ms", "away"))
 	row.Find(".ping").SetClass("slow", !member.Connected || member.PingMillis >= slowPingMillis)
 	remove := row.Find("button")
