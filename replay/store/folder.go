@@ -96,12 +96,15 @@ func (f *Folder) Create(_ context.Context, code string) (Lease, error) {
 	if err := CheckName(code); err != nil {
 		return nil, err
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if _, err := os.Stat(f.path(roomsDir, code)); err == nil || f.held[code] != nil {
+	lease := f.hold(code)
+	if lease == nil {
 		return nil, ErrTaken
 	}
-	return f.hold(code), nil
+	if _, err := os.Stat(lease.dir); err == nil {
+		lease.Release()
+		return nil, ErrTaken
+	}
+	return lease, nil
 }
 
 // Claim implements [Store].
@@ -109,18 +112,25 @@ func (f *Folder) Claim(_ context.Context, code string) (Lease, error) {
 	if err := CheckName(code); err != nil {
 		return nil, err
 	}
+	lease := f.hold(code)
+	if lease == nil {
+		return nil, &HeldError{}
+	}
+	if _, err := os.Stat(lease.dir); err != nil {
+		lease.Release()
+		return nil, notFound(err)
+	}
+	return lease, nil
+}
+
+// hold returns nil if the code is held. The lock is never kept over a call to
+// the disk, or one that hangs would keep players from rejoining any room.
+func (f *Folder) hold(code string) *folderLease {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.held[code] != nil {
-		return nil, &HeldError{}
+		return nil
 	}
-	if _, err := os.Stat(f.path(roomsDir, code)); err != nil {
-		return nil, notFound(err)
-	}
-	return f.hold(code), nil
-}
-
-func (f *Folder) hold(code string) Lease {
 	f.held[code] = &folderLease{folder: f, code: code, dir: f.path(roomsDir, code)}
 	return f.held[code]
 }
@@ -275,11 +285,15 @@ func (l *folderLease) SetAside(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	info, err := os.Stat(path)
+	return l.moveAside(path)
+}
+
+func (l *folderLease) moveAside(path string) error {
+	info, err := os.Lstat(path)
 	if err != nil {
 		return notFound(err)
 	}
-	if err := os.Rename(path, l.folder.path(asideDir, AsideName(l.code, name))); err != nil {
+	if err := os.Rename(path, l.folder.path(asideDir, AsideName(l.code, info.Name()))); err != nil {
 		return err
 	}
 	l.folder.used.Add(onDisk(info.Size()))
@@ -314,8 +328,8 @@ func (l *folderLease) Delete(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == Record || CheckName(e.Name()) != nil }) {
-		if err := l.SetAside(ctx, entry.Name()); err != nil {
+	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == Record }) {
+		if err := l.moveAside(filepath.Join(l.dir, entry.Name())); err != nil {
 			return err
 		}
 	}

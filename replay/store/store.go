@@ -19,13 +19,13 @@ var (
 
 // HeldError says that a room is running elsewhere.
 type HeldError struct {
-	// Node is the URL of the server that holds it, or empty if that is this one.
+	// Node is the URL of the server that holds it, or empty if there is none to send a player to.
 	Node string
 }
 
 func (e *HeldError) Error() string {
 	if e.Node == "" {
-		return "this server holds the room already"
+		return "the room cannot be taken at the moment"
 	}
 	return "the room is held by " + e.Node
 }
@@ -70,7 +70,7 @@ type Lease interface {
 	Publish(ctx context.Context, id string, data []byte) error
 	// Check returns ErrLeaseLost if the room has been taken over. Any goroutine may call it.
 	Check(ctx context.Context) error
-	// Delete removes the room and frees its code. Journals still in it are set aside.
+	// Delete removes the room and frees its code. Any file in it but the record is set aside.
 	Delete(ctx context.Context) error
 	// Release gives up the room and leaves its files.
 	Release()

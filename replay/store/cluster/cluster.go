@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"sync"
@@ -36,9 +37,11 @@ type Options struct {
 	Node string
 	// Name keeps the games that share a NATS server apart. It defaults to "retick".
 	Name string
-	// Replicas is how many NATS servers keep each piece of data. It defaults to 1.
+	// Replicas is how many NATS servers keep each piece of data. If it is zero, streams
+	// that exist are left as they are, and those that are missing are made with one.
 	Replicas int
-	// Lease is how long a server may be silent before its rooms can be taken. It defaults to 2 s.
+	// Lease is how long a server may be silent before its rooms can be taken. It defaults to 2 s,
+	// and must be the same for every server.
 	Lease time.Duration
 }
 
@@ -57,6 +60,8 @@ type Store struct {
 	stopBeating func()
 	mu          sync.Mutex
 	held        map[string]*lease
+	// lastBeat is when the last heartbeat was stored, and steadyFrom is one lease after the last gap in them.
+	lastBeat, steadyFrom time.Time
 }
 
 // Open connects to NATS, makes the buckets and the stream if they are missing, and starts the heartbeat.
@@ -69,6 +74,10 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	// With no reconnect buffer a write fails now, and does not land long after it was given up.
 	conn, err := nats.Connect(options.URL, nats.Name(options.Name), nats.MaxReconnects(-1),
 		nats.ReconnectWait(options.Lease/beatsInLease), nats.ReconnectBufSize(-1))
+	if errors.As(err, new(*url.Error)) {
+		// The parser's error quotes the URL, password and all.
+		err = errors.New("its URL is malformed; punctuation in a password must be percent-encoded")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to NATS: %w", err)
 	}
@@ -101,30 +110,64 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 	if s.js, err = jetstream.New(s.conn); err != nil {
 		return err
 	}
-	if s.nodes, err = s.js.CreateOrUpdateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name + "-nodes", Replicas: replicas, TTL: s.options.Lease}); err != nil {
+	nodes := jetstream.KeyValueConfig{Bucket: name + "-nodes", Replicas: replicas, TTL: s.options.Lease}
+	if s.nodes, err = ensure(ctx, replicas, nodes.Bucket, nodes, s.js.KeyValue, s.js.CreateOrUpdateKeyValue); err != nil {
 		return err
 	}
 	// The marker's lifetime is what lets the key of a deleted room vanish altogether.
-	if s.rooms, err = s.js.CreateOrUpdateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name + "-rooms", Replicas: replicas, LimitMarkerTTL: time.Second}); err != nil {
+	rooms := jetstream.KeyValueConfig{Bucket: name + "-rooms", Replicas: replicas, LimitMarkerTTL: time.Second}
+	if s.rooms, err = ensure(ctx, replicas, rooms.Bucket, rooms, s.js.KeyValue, s.js.CreateOrUpdateKeyValue); err != nil {
 		return err
 	}
-	if s.files, err = s.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{Name: name + "-journals", Replicas: replicas, Subjects: []string{name + ".rooms.>"}, AllowRollup: true}); err != nil {
+	files := jetstream.StreamConfig{Name: name + "-journals", Replicas: replicas, Subjects: []string{name + ".rooms.>"}, AllowRollup: true}
+	if s.files, err = ensure(ctx, replicas, files.Name, files, s.js.Stream, s.js.CreateOrUpdateStream); err != nil {
 		return err
 	}
-	if s.replays, err = s.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name + "-replays", Replicas: replicas}); err != nil {
-		return err
-	}
-	if s.aside, err = s.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name + "-aside", Replicas: replicas}); err != nil {
-		return err
+	for suffix, bucket := range map[string]*jetstream.ObjectStore{"-replays": &s.replays, "-aside": &s.aside} {
+		objects := jetstream.ObjectStoreConfig{Bucket: name + suffix, Replicas: replicas}
+		if *bucket, err = ensure(ctx, replicas, objects.Bucket, objects, s.js.ObjectStore, s.js.CreateOrUpdateObjectStore); err != nil {
+			return err
+		}
 	}
 	return s.beat(ctx)
+}
+
+// ensure opens a stream or a bucket as it is, unless it is missing or the replicas are given.
+// Otherwise one server that was started without them would strip the whole store of its copies.
+func ensure[Config, Handle any](ctx context.Context, replicas int, name string, config Config,
+	open func(context.Context, string) (Handle, error), set func(context.Context, Config) (Handle, error),
+) (Handle, error) {
+	if replicas == 0 {
+		if handle, err := open(ctx, name); !errors.Is(err, jetstream.ErrStreamNotFound) && !errors.Is(err, jetstream.ErrBucketNotFound) {
+			return handle, err
+		}
+	}
+	return set(ctx, config)
 }
 
 func (s *Store) beat(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, max(s.options.Lease, defaultLease))
 	defer cancel()
-	_, err := s.nodes.PutString(ctx, s.id, s.options.Node)
-	return err
+	if _, err := s.nodes.PutString(ctx, s.id, s.options.Node); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	if !s.lastBeat.IsZero() && now.Sub(s.lastBeat) > s.options.Lease {
+		s.steadyFrom = now.Add(s.options.Lease)
+	}
+	s.lastBeat = now
+	return nil
+}
+
+// steady says whether another server's silence is its own. When NATS comes back from an outage every
+// lease has lapsed, and taking a room then would rewind a match that is still being played.
+func (s *Store) steady() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	return now.Sub(s.lastBeat) <= s.options.Lease && !now.Before(s.steadyFrom)
 }
 
 func (s *Store) keepAlive(ctx context.Context) {
@@ -182,6 +225,9 @@ func (s *Store) checkUnheld(ctx context.Context, code, holder string) error {
 	}
 	node, err := s.nodes.Get(ctx, holder)
 	if errors.Is(err, jetstream.ErrKeyNotFound) {
+		if !s.steady() {
+			return &store.HeldError{}
+		}
 		return nil
 	}
 	if err != nil {

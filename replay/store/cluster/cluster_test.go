@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log"
+	"strings"
 	"testing"
 	"time"
 
@@ -81,6 +82,53 @@ func TestASilentNodeLosesItsRoomsAndCannotWrite(t *testing.T) {
 	}
 	if _, err := other.Replay(ctx, "race"); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("the stale node published a replay: %v", err)
+	}
+}
+
+func TestAfterAnOutageNoRoomIsTakenUntilItsNodeHasHadTimeToBeat(t *testing.T) {
+	ctx, options := t.Context(), Options{URL: natstest.Start(t), Node: "node", Lease: time.Minute}
+	holder, other := open(t, options), open(t, options)
+	if _, err := holder.Create(ctx, "ABCD"); err != nil {
+		t.Fatal(err)
+	}
+	// An outage leaves no node's key, and every node's last beat long past.
+	holder.stopBeating()
+	other.stopBeating()
+	other.lastBeat = time.Now().Add(-time.Hour)
+	if err := holder.nodes.Delete(ctx, holder.id); err != nil {
+		t.Fatal(err)
+	}
+	for _, when := range []string{"before", "after"} {
+		if _, err := other.Claim(ctx, "ABCD"); !errors.As(err, new(*store.HeldError)) {
+			t.Fatalf("claiming %s the first beat: %v", when, err)
+		}
+		if err := other.beat(ctx); err != nil {
+			t.Fatal(err)
+		}
+	}
+	other.steadyFrom = other.steadyFrom.Add(-options.Lease)
+	if _, err := other.Claim(ctx, "ABCD"); err != nil {
+		t.Fatalf("claiming a lease later: %v", err)
+	}
+}
+
+func TestANodeThatNamesNoReplicasChangesNoStream(t *testing.T) {
+	ctx, options := t.Context(), Options{URL: natstest.Start(t), Node: "node"}
+	first := open(t, options)
+	config := first.files.CachedInfo().Config
+	config.Description = "the operator's"
+	if _, err := first.js.UpdateStream(ctx, config); err != nil {
+		t.Fatal(err)
+	}
+	if got := open(t, options).files.CachedInfo().Config; got.Description != config.Description {
+		t.Errorf("the stream was set up anew: %+v", got)
+	}
+}
+
+func TestAMalformedURLDoesNotShowItsPassword(t *testing.T) {
+	_, err := Open(t.Context(), Options{URL: "nats://user:secret/word@127.0.0.1:1", Node: "node"})
+	if err == nil || strings.Contains(err.Error(), "secret") || !strings.Contains(err.Error(), "percent-encoded") {
+		t.Errorf("got %v", err)
 	}
 }
 
