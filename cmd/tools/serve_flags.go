@@ -35,8 +35,8 @@ type serveFlags struct {
 	logLevel              slog.Level
 	logJSON               bool
 
-	limits              server.Limits
-	uploadMiB, storeMiB int
+	limits                        server.Limits
+	uploadMiB, storeMiB, dailyMiB int
 }
 
 func (f *serveFlags) declare(cmd *cobra.Command, config Config) {
@@ -55,7 +55,7 @@ func (f *serveFlags) declare(cmd *cobra.Command, config Config) {
 	set.StringSliceVar(&f.origins, "allow-origin", nil, "let the pages of another site, at this `URL`, connect")
 	if config.Serve.Cluster != nil {
 		set.StringVar(&f.nats, "nats", "", "share rooms with other servers through the NATS JetStream at this `URL` (or set RETICK_NATS)")
-		set.IntVar(&f.replicas, "nats-replicas", 1, "how many NATS servers keep each piece of data")
+		set.IntVar(&f.replicas, "nats-replicas", 0, "how many NATS servers keep each piece of data (default: as before, or 1)")
 		set.StringVar(&f.nodeURL, "node-url", "", "with --nats, the `URL` at which players reach this server and no other")
 	}
 	set.StringVar(&f.metrics, "metrics", "", "serve Prometheus metrics at this private `address`, such as localhost:9090")
@@ -77,6 +77,9 @@ func (f *serveFlags) declareLimits(set *pflag.FlagSet) {
 	set.IntVar(&l.UploadsPerHour, "max-uploads", d.UploadsPerHour, "uploads an hour from one address")
 	set.IntVar(&f.uploadMiB, "max-upload-mib", d.UploadBytes>>20, "the size of an upload")
 	set.IntVar(&f.storeMiB, "max-store-mib", int(d.StoreBytes>>20), "the size of all replays; uploads stop at four fifths of it")
+	set.IntVar(&f.dailyMiB, "max-daily-mib", int(d.StoredBytesPerDay>>20), "the replays that one address adds to the store in a day")
+	set.IntVar(&l.BufferMiB, "max-buffer-mib", d.BufferMiB, "memory for downloads and large messages in transit")
+	set.IntVar(&l.BufferMiBPerAddress, "max-buffer-mib-per-address", d.BufferMiBPerAddress, "that memory for one address")
 	set.DurationVar(&l.VerifyTime, "max-verify-time", d.VerifyTime, "the time that verifying an upload may take")
 	set.DurationVar(&l.Room.MatchLength, "max-match-time", d.Room.MatchLength, "the length of a match")
 	set.DurationVar(&l.Room.EmptyTime, "max-empty-time", d.Room.EmptyTime, "the time that a room waits for players who have lost it")
@@ -95,6 +98,7 @@ func (f *serveFlags) config(cmd *cobra.Command, game Config) (config server.Conf
 		return config, errors.New("--node-url is for a server with --nats")
 	}
 	f.limits.UploadBytes, f.limits.StoreBytes = min(f.uploadMiB, 1024)<<20, int64(f.storeMiB)<<20
+	f.limits.StoredBytesPerDay = int64(f.dailyMiB) << 20
 	config = server.Config{
 		Rules: game.Rules, Title: game.Serve.Title, Pages: game.Serve.Pages, Lobby: game.Serve.Lobby,
 		Netcode: game.Serve.Netcode, Preview: game.Serve.Preview,
@@ -115,7 +119,7 @@ func (f *serveFlags) config(cmd *cobra.Command, game Config) (config server.Conf
 		config.Origins = append(config.Origins, origin("allow-origin", text))
 	}
 	_, f.domain, _ = strings.Cut(origin("domain", f.domain), "://")
-	if strings.Contains(f.domain, ":") || net.ParseIP(f.domain) != nil {
+	if strings.Contains(f.domain, ":") || net.ParseIP(f.domain) != nil || f.domain != "" && !strings.Contains(f.domain, ".") {
 		return config, errors.New("--domain takes a name alone, such as race.example.com")
 	}
 	if err != nil {

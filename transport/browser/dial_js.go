@@ -50,7 +50,11 @@ func fetchRoute(ctx context.Context, address string) (route link.Route, err erro
 		return route, err
 	}
 	if !response.Get("ok").Bool() {
-		return route, errors.New("it answered with status " + js.Global().Call("String", response.Get("status")).String())
+		reason, err := await(ctx, response.Call("text"))
+		if err != nil {
+			return route, err
+		}
+		return route, link.StatusError(response.Get("status").Int(), response.Get("headers").Call("get", "Content-Type").String(), reason.String())
 	}
 	body, err := await(ctx, response.Call("json"))
 	if err != nil {

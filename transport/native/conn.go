@@ -15,7 +15,7 @@ import (
 	"github.com/retick/retick/transport/internal/link"
 )
 
-// Limits bound what a server takes from one connection. Every field must be set.
+// Limits bound what a server takes from one connection. Every field but Buffer must be set.
 type Limits struct {
 	// MessageBytes is the size of the largest message.
 	MessageBytes int
@@ -24,6 +24,9 @@ type Limits struct {
 	PacketsPerSecond, BytesPerSecond int
 	// Silence is how long the peer may leave pings unanswered.
 	Silence time.Duration
+	// Buffer, if set, is asked for the whole mebibytes that the connection holds of
+	// messages which the peer has yet to read or to finish. A refusal ends the connection.
+	Buffer func(mebibytes int) (release func(), refusal *transport.Refusal)
 }
 
 const (
@@ -58,6 +61,9 @@ type Conn struct {
 	// While datagrams flow both ways there is no need to ping.
 	heard, sentDatagram atomic.Bool
 
+	// reading and writing are the bytes that the stream's two goroutines hold.
+	reading, writing atomic.Int64
+
 	done     chan struct{}
 	stopOnce sync.Once
 
@@ -72,10 +78,12 @@ type Conn struct {
 	watchdog      *time.Timer
 	// silentFor is the time since anything was heard, or since Close.
 	silentFor time.Duration
+	// unbuffer gives back what Limits.Buffer granted.
+	unbuffer func()
 }
 
 func start(s socket, limits *Limits) *Conn {
-	c := &Conn{socket: s, limits: limits, done: make(chan struct{}), wakeStream: make(chan struct{}, 1)}
+	c := &Conn{socket: s, limits: limits, done: make(chan struct{}), wakeStream: make(chan struct{}, 1), unbuffer: func() {}}
 	if limits != nil {
 		c.packets = rate.NewLimiter(rate.Limit(limits.PacketsPerSecond), burstSeconds*limits.PacketsPerSecond)
 		c.bytes = rate.NewLimiter(rate.Limit(limits.BytesPerSecond), burstSeconds*limits.BytesPerSecond+limits.MessageBytes)
@@ -169,6 +177,7 @@ func (c *Conn) stop(reason error) {
 		c.mu.Lock()
 		c.closing, c.silentFor = true, link.Linger
 		c.watchdog.Stop()
+		c.unbuffer()
 		c.mu.Unlock()
 		go func() {
 			c.abort()
@@ -187,6 +196,9 @@ func (c *Conn) checkHealth() {
 		if !heard || !sent {
 			_ = c.queue(link.Ping, nil) // A backlog shows up as silence.
 		}
+		if refusal := c.chargeBuffers(); refusal != nil {
+			c.reject(refusal)
+		}
 	}
 	c.mu.Lock()
 	c.silentFor += link.PingInterval
@@ -203,6 +215,25 @@ func (c *Conn) checkHealth() {
 	if !healthy {
 		c.stop(link.ErrSilent)
 	}
+}
+
+func (c *Conn) chargeBuffers() *transport.Refusal {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closing || c.limits.Buffer == nil {
+		return nil
+	}
+	c.unbuffer()
+	c.unbuffer = func() {}
+	mebibytes := (len(c.frames) + int(c.reading.Load()+c.writing.Load())) >> 20
+	if mebibytes == 0 {
+		return nil
+	}
+	release, refusal := c.limits.Buffer(mebibytes)
+	if refusal == nil {
+		c.unbuffer = release
+	}
+	return refusal
 }
 
 func signal(wake chan struct{}) {
@@ -225,9 +256,11 @@ func (c *Conn) writeStream() {
 		if len(out) == 0 {
 			continue
 		}
+		c.writing.Store(int64(len(out)))
 		if _, err := c.stream.Write(out); err != nil {
 			return // The reader meets the same fault, after whatever arrived before it.
 		}
+		c.writing.Store(0)
 		if cap(out) > maxIdleBuffer {
 			out = nil
 		}
@@ -270,6 +303,7 @@ func (c *Conn) readStream() {
 				accepting = false
 				c.reject(fault)
 			}
+			c.reading.Store(int64(parser.Held()))
 		}
 		if err != nil {
 			c.stop(fmt.Errorf("the connection was lost: %w", err))

@@ -10,6 +10,7 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -138,6 +139,42 @@ func TestPastALimitThePeerIsToldWhich(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLargeMessagesInTransitAreChargedUntilTheyAreThrough(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var held atomic.Int64
+		limits := Limits{MessageBytes: 4 << 20, PacketsPerSecond: 100, BytesPerSecond: 1, Silence: time.Hour}
+		limits.Buffer = func(mebibytes int) (func(), *transport.Refusal) {
+			if mebibytes > 4 {
+				return nil, &transport.Refusal{Cause: transport.Limited, Message: "Too much."}
+			}
+			held.Add(int64(mebibytes))
+			return func() { held.Add(int64(-mebibytes)) }, nil
+		}
+		a, peer := net.Pipe()
+		server := over(a, &limits)
+		want := func(mebibytes int64) {
+			t.Helper()
+			if time.Sleep(time.Second + time.Millisecond); held.Load() != mebibytes {
+				t.Errorf("%d MiB are held, want %d", held.Load(), mebibytes)
+			}
+		}
+		frame := link.AppendFrame(nil, link.Message, make([]byte, 1<<20+2000))
+		_, _ = peer.Write(frame[:len(frame)-1])
+		want(1)
+		// The start of the next frame must not keep the large buffer alive.
+		_, _ = peer.Write([]byte{0, byte(link.Pong)})
+		want(0)
+		_ = server.SendMessage(make([]byte, 3<<20))
+		want(3)
+		_ = server.SendMessage(make([]byte, 3<<20))
+		<-server.Done()
+		want(0)
+		if drain(server); server.Err().Error() != "Too much." {
+			t.Errorf("got %v", server.Err())
+		}
+	})
 }
 
 func TestAFetchedHashOutlastsARotation(t *testing.T) {

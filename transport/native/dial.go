@@ -74,7 +74,8 @@ func fetchRoute(ctx context.Context, client *http.Client, address string) (route
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
-		return route, fmt.Errorf("%s answered %s", request.URL.Host, response.Status)
+		reason, _ := io.ReadAll(io.LimitReader(response.Body, maxRouteBytes)) // The status alone will do.
+		return route, link.StatusError(response.StatusCode, response.Header.Get("Content-Type"), string(reason))
 	}
 	if err := json.NewDecoder(io.LimitReader(response.Body, maxRouteBytes)).Decode(&route); err != nil {
 		return route, fmt.Errorf("%s is not a Retick server: %w", request.URL.Host, err)

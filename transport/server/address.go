@@ -92,11 +92,26 @@ func (s *Server) webTransportOrigin(r *http.Request) string {
 	return "https://" + net.JoinHostPort(hostname(named), strconv.Itoa(s.sockets.Port()))
 }
 
+// localSuffixes end the names that the public DNS cannot give out.
+var localSuffixes = []string{".localhost", ".local", ".lan", ".home", ".home.arpa", ".internal"}
+
+// answersTo keeps a site from reaching a private server by pointing its own name at it, which would pass for the same origin.
+func (s *Server) answersTo(r *http.Request) bool {
+	private := s.config.PublicURL == "" && (s.sockets.loopbackOnly() || s.config.LANURL != "")
+	if !private || r.TLS != nil {
+		return true
+	}
+	name := hostname(requestOrigin(r))
+	return parseIP(name).IsValid() || !strings.Contains(name, ".") || name == hostname(s.config.NodeURL) || name == s.sockets.host ||
+		slices.ContainsFunc(localSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
 // fromOurPages keeps other sites' pages from using their visitors' browsers against this server.
 func (s *Server) fromOurPages(r *http.Request) bool {
 	page := strings.ToLower(r.Header.Get("Origin"))
 	if page == "" {
-		return true // Not a browser.
+		// A browser names no origin for its own site's requests, nor for another site's images.
+		return r.Header.Get("Sec-Fetch-Site") != "cross-site"
 	}
 	known := func(origins ...string) bool { return slices.Contains(origins, page) }
 	if known(origin("http", r.Host), origin("https", r.Host), s.config.PublicURL, s.config.NodeURL) || known(s.config.Origins...) {
@@ -115,6 +130,9 @@ func (s *Server) fromOurPages(r *http.Request) bool {
 // client is the address that a request's limits are charged to.
 func (s *Server) client(r *http.Request) netip.Prefix {
 	ip := parseIP(r.RemoteAddr)
+	if r.ProtoMajor == 3 {
+		return network(ip) // Whatever relays UDP cannot touch the headers, so they are the client's own.
+	}
 	// Each proxy appends the address that it saw, so only the end of the list can be believed.
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		forwarded := parseIP(strings.TrimSpace(hop))

@@ -39,10 +39,9 @@ func refusalFor(err error) *transport.Refusal {
 // serveRoute tells a client how to reach a room, or sends it to the server that knows.
 func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("Access-Control-Allow-Origin", "*")
-	// After a redirect between two other origins a browser will not say where it
-	// is from. Nothing is lost by letting that pass: /play checks again.
-	if r.Header.Get("Origin") != "null" && !s.fromOurPages(r) {
+	// After a redirect from another node a browser will not say where it is from. /play checks again.
+	redirected := s.config.NodeURL != "" && r.Header.Get("Origin") == "null"
+	if !redirected && !s.fromOurPages(r) {
 		s.refuseOrigin(w, r)
 		return
 	}
@@ -120,7 +119,9 @@ func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.
 		s.refuseOrigin(w, r)
 		return
 	}
-	conn, err := upgrade(w, r, s.limits.connection())
+	address, limits := s.client(r), s.limits.connection()
+	limits.Buffer = func(mebibytes int) (func(), *transport.Refusal) { return s.guard.buffers.takeMany(address, mebibytes) }
+	conn, err := upgrade(w, r, limits)
 	if err != nil {
 		s.log.Debug("a connection failed to open", "error", err)
 		return
@@ -130,13 +131,13 @@ func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.
 		return
 	}
 	// The request's goroutine ends, and its deep stack and its buffers with it.
-	go func(address netip.Prefix, code string) {
+	go func(code string) {
 		defer s.busy.Done()
 		if err := s.attend(conn, address, code); err != nil {
 			conn.Refuse(refusalFor(err))
 		}
 		<-conn.Done()
-	}(s.client(r), r.URL.Query().Get("room"))
+	}(r.URL.Query().Get("room"))
 }
 
 // attend hands a connection to its room, and lasts until one of the two ends.

@@ -42,29 +42,34 @@ func (q *quota) refusal(address netip.Prefix) *transport.Refusal {
 }
 
 func (q *quota) take(address netip.Prefix) (release func(), refusal *transport.Refusal) {
+	return q.takeMany(address, 1)
+}
+
+// takeMany succeeds while there is one place left, so that nothing is too large ever to fit.
+func (q *quota) takeMany(address netip.Prefix, places int) (release func(), refusal *transport.Refusal) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if refusal := q.refusal(address); refusal != nil {
 		return nil, refusal
 	}
-	return q.add(address), nil
+	return q.add(address, places), nil
 }
 
 // force takes a place even past the limit.
 func (q *quota) force() (release func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.add(netip.Prefix{})
+	return q.add(netip.Prefix{}, 1)
 }
 
-func (q *quota) add(address netip.Prefix) (release func()) {
-	q.count++
-	q.held[address]++
+func (q *quota) add(address netip.Prefix, places int) (release func()) {
+	q.count += places
+	q.held[address] += places
 	return sync.OnceFunc(func() {
 		q.mu.Lock()
 		defer q.mu.Unlock()
-		q.count--
-		if q.held[address]--; q.held[address] == 0 {
+		q.count -= places
+		if q.held[address] -= places; q.held[address] == 0 {
 			delete(q.held, address)
 		}
 	})
@@ -87,18 +92,29 @@ type allowance struct {
 	buckets map[netip.Prefix]*rate.Limiter
 }
 
+func (a *allowance) bucket(address netip.Prefix) *rate.Limiter {
+	if a.buckets[address] == nil {
+		a.buckets[address] = rate.NewLimiter(rate.Limit(float64(a.count)/a.period.Seconds()), a.count)
+	}
+	return a.buckets[address]
+}
+
 func (a *allowance) spend(address netip.Prefix) *transport.Refusal {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	bucket := a.buckets[address]
-	if bucket == nil {
-		bucket = rate.NewLimiter(rate.Limit(float64(a.count)/a.period.Seconds()), a.count)
-		a.buckets[address] = bucket
-	}
-	if bucket.Allow() {
+	if a.bucket(address).Allow() {
 		return nil
 	}
 	return a.refusal()
+}
+
+// charge counts what has been done already, even into debt. The zero address is nobody's, and pays nothing.
+func (a *allowance) charge(address netip.Prefix, amount int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if address.IsValid() {
+		a.bucket(address).ReserveN(time.Now(), min(amount, a.count))
+	}
 }
 
 // check says why spend would fail.
@@ -129,9 +145,9 @@ func (a *allowance) forget() {
 
 // guard applies the limits that span connections.
 type guard struct {
-	rooms, connections, sockets, uploading *quota
+	rooms, connections, sockets, uploading, buffers *quota
 	// A dial is one lookup and then one join.
-	requests, lookups, joins, wrongCodes, uploads *allowance
+	requests, lookups, joins, wrongCodes, uploads, stored *allowance
 }
 
 func newGuard(l Limits, refused func(name string)) guard {
@@ -147,6 +163,8 @@ func newGuard(l Limits, refused func(name string)) guard {
 		// The extra sockets are what lets a refusal be heard under a very low limit.
 		sockets:    newQuota("sockets", socketsPerConnection*(l.Connections+16), socketsPerConnection*(l.ConnectionsPerAddress+16)),
 		uploading:  newQuota("uploads at once", uploadsAtOnce, uploadsAtOncePerAddress),
+		buffers:    newQuota("MiB of data in transit", l.BufferMiB, l.BufferMiBPerAddress),
+		stored:     newAllowance("KiB of replays a day", max(int(l.StoredBytesPerDay>>10), 1), 24*time.Hour),
 		requests:   newAllowance("requests a minute", l.RequestsPerMinute, time.Minute),
 		lookups:    newAllowance("joins a minute", l.JoinsPerMinute, time.Minute),
 		joins:      newAllowance("joins a minute", l.JoinsPerMinute, time.Minute),
@@ -155,8 +173,13 @@ func newGuard(l Limits, refused func(name string)) guard {
 	}
 }
 
+// chargeReplay counts a stored replay as no less than the block that it takes on a disk.
+func (g guard) chargeReplay(address netip.Prefix, data []byte) {
+	g.stored.charge(address, max(len(data)>>10, 4))
+}
+
 func (g guard) forget() {
-	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.wrongCodes, g.uploads} {
+	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.wrongCodes, g.uploads, g.stored} {
 		a.forget()
 	}
 }

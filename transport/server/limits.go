@@ -10,8 +10,8 @@ import (
 
 // Limits are all that a server holds its users to. A zero field takes its
 // value from [DefaultLimits]. An address is one IPv4 address or an IPv6 /64,
-// and its limits leave room for a school or a party behind one router. A
-// minute's or an hour's allowance may be spent at once.
+// and its limits leave room for a school or a party behind one router. An
+// allowance for a minute, an hour or a day may be spent at once.
 type Limits struct {
 	Rooms, RoomsPerAddress int
 	// Connections counts those to rooms. Sockets of any kind are capped at four times as many.
@@ -27,6 +27,8 @@ type Limits struct {
 	MessageBytes int
 	// PacketsPerSecond and BytesPerSecond are what one connection may send.
 	PacketsPerSecond, BytesPerSecond int
+	// BufferMiB bounds the memory for downloads of replays, and for large messages that slow peers have yet to finish.
+	BufferMiB, BufferMiBPerAddress int
 	// HandshakeTime is for TLS, a request's headers or a WebTransport session to arrive.
 	HandshakeTime time.Duration
 	// IdleTime is how long a connection may be silent.
@@ -40,6 +42,8 @@ type Limits struct {
 	// StoreBytes is the store's size. Uploads stop at four fifths of it, so that
 	// they cannot crowd out matches, and matches go unrecorded once it is full.
 	StoreBytes int64
+	// StoredBytesPerDay is what an address may add to the store, by uploads and by the matches of rooms that it opened.
+	StoredBytesPerDay int64
 
 	// Room holds the limits within a room, such as a match's length.
 	Room room.Limits
@@ -60,6 +64,9 @@ func (l Limits) withDefaults() Limits {
 		MessageBytes:          cmp.Or(l.MessageBytes, 3<<20),
 		PacketsPerSecond:      cmp.Or(l.PacketsPerSecond, 1000),
 		BytesPerSecond:        cmp.Or(l.BytesPerSecond, 256<<10),
+		BufferMiB:             cmp.Or(l.BufferMiB, 1024),
+		BufferMiBPerAddress:   cmp.Or(l.BufferMiBPerAddress, 256),
+		StoredBytesPerDay:     cmp.Or(l.StoredBytesPerDay, 1<<30),
 		HandshakeTime:         cmp.Or(l.HandshakeTime, 10*time.Second),
 		IdleTime:              cmp.Or(l.IdleTime, 20*time.Second),
 		UploadBytes:           cmp.Or(l.UploadBytes, 8<<20),
@@ -82,7 +89,11 @@ const (
 	socketsPerConnection = 4
 	// Uploads wait in memory for their turn to be verified.
 	uploadsAtOnce, uploadsAtOncePerAddress = 32, 4
-	maxHeaderBytes                         = 16 << 10
+	// readsAtOnce is for replays on their way from the store, whose size is not yet known.
+	readsAtOnce = 8
+	// waitingReports is how many of the rooms' troubles may wait for a slow log.
+	waitingReports = 1024
+	maxHeaderBytes = 16 << 10
 	// readTime and writeTime let a slow phone send an upload and fetch the game.
 	readTime, writeTime = 2 * time.Minute, 10 * time.Minute
 	// storeTime is how long one piece of work for the store may take.

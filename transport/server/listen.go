@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"os"
 	"strconv"
@@ -141,6 +142,7 @@ func (s *Server) newFrontDoor(tcp net.Listener) net.Listener {
 			case errors.Is(err, net.ErrClosed):
 				return
 			case err != nil:
+				s.logLater(slog.LevelError, "cannot accept a connection", "error", err)
 				// The HTTP server decides whether to wait and go on.
 				select {
 				case d.accepted <- acceptance{err: err}:

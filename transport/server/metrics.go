@@ -48,7 +48,7 @@ func newMetrics(s *Server) *metrics {
 		connections: with.NewGaugeVec(gauge("connections", "Connections to rooms."), []string{"transport"}),
 		ticks:       with.NewCounter(counter("sealed_ticks_total", "Frames sealed.")),
 		recovered:   with.NewCounter(counter("recovered_rooms_total", "Rooms brought back from the store.")),
-		panics:      with.NewCounter(counter("panics_total", "Rooms ended by a panic.")),
+		panics:      with.NewCounter(counter("panics_total", "Rooms and requests ended by a panic.")),
 		storeErrors: with.NewCounter(counter("store_errors_total", "Failed work for the store.")),
 		refusals:    with.NewCounterVec(counter("refusals_total", "Requests turned away, by the limit that did it."), []string{"limit"}),
 		replays:     with.NewCounterVec(counter("replays_total", "Replays stored."), []string{"source"}),

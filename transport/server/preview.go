@@ -67,7 +67,7 @@ func (s *Server) unfurl(ctx context.Context, id string) unfurl {
 	ctx, cancel := context.WithTimeout(ctx, previewPatience)
 	defer cancel()
 	card := plain
-	err := s.withReplaying(ctx, func() error {
+	err := inTurn(ctx, s.replaying, func() error {
 		if known, ok := s.previews.get(id); ok {
 			card = known
 			return nil

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -28,7 +29,11 @@ func (s *Server) serveReplay(w http.ResponseWriter, r *http.Request) {
 	id := replayID(r.PathValue("file"))
 	ctx, cancel := context.WithTimeout(r.Context(), storeTime)
 	defer cancel()
-	data, err := s.config.Store.Replay(ctx, id)
+	var data []byte
+	err := inTurn(ctx, s.reading, func() (err error) {
+		data, err = s.config.Store.Replay(ctx, id)
+		return err
+	})
 	if errors.Is(err, store.ErrNotFound) {
 		http.Error(w, "There is no such replay on this server.", http.StatusNotFound)
 		return
@@ -38,12 +43,25 @@ func (s *Server) serveReplay(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, errNoStore.Message, http.StatusServiceUnavailable)
 		return
 	}
+	// A slow reader keeps the whole file in memory.
+	release, refusal := s.guard.buffers.takeMany(s.client(r), len(data)>>20+1)
+	if refusal != nil {
+		http.Error(w, refusal.Message, http.StatusTooManyRequests)
+		return
+	}
+	defer release()
 	header := w.Header()
 	header.Set("Content-Type", "application/octet-stream")
 	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": id + replay.Extension}))
 	header.Set("Cache-Control", "max-age=31536000, immutable")
 	header.Set("ETag", `"`+id+`"`)
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
+}
+
+// serveUploadPreflight lets a page of another site name its upload's type. The upload itself has its origin checked.
+func (*Server) serveUploadPreflight(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Access-Control-Allow-Headers", "Content-Type")
+	w.WriteHeader(http.StatusNoContent)
 }
 
 // serveUpload answers with the new replay's id, or with a sentence that says why not.
@@ -56,7 +74,7 @@ func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
 	release, refusal := s.guard.uploading.take(address)
 	if refusal == nil {
 		defer release()
-		refusal = s.guard.uploads.spend(address)
+		refusal = cmp.Or(s.guard.uploads.spend(address), s.guard.stored.check(address))
 	}
 	if refusal != nil {
 		http.Error(w, refusal.Message, http.StatusTooManyRequests)
@@ -76,8 +94,13 @@ func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) upload(w http.ResponseWriter, r *http.Request, id string) (status int, reason string) {
-	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(s.limits.UploadBytes)))
-	if errors.As(err, new(*http.MaxBytesError)) {
+	var data []byte
+	var err error
+	limit := int64(s.limits.UploadBytes)
+	if r.ContentLength <= limit {
+		data, err = io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
+	}
+	if r.ContentLength > limit || errors.As(err, new(*http.MaxBytesError)) {
 		s.metrics.refusals.WithLabelValues("upload size").Inc()
 		return http.StatusRequestEntityTooLarge, fmt.Sprintf("The replay is larger than the server's limit of %d KiB.", s.limits.UploadBytes>>10)
 	}
@@ -101,13 +124,14 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request, id string) (stat
 		s.storeFailed("cannot store an upload", err)
 		return http.StatusServiceUnavailable, "The server cannot save replays at the moment."
 	}
+	s.guard.chargeReplay(s.client(r), data)
 	return http.StatusCreated, ""
 }
 
 func (s *Server) verify(ctx context.Context, data []byte) (status int, reason string) {
 	waiting, cancel := context.WithTimeout(ctx, max(s.limits.VerifyTime, previewPatience))
 	defer cancel()
-	err := s.withReplaying(waiting, func() error {
+	err := inTurn(waiting, s.replaying, func() error {
 		working, cancel := context.WithTimeout(ctx, s.limits.VerifyTime)
 		defer cancel()
 		_, err := replay.Verify(s.config.Rules, data, replay.Limits{Progress: func(_, _ core.Tick) error { return working.Err() }})
@@ -126,11 +150,11 @@ func (s *Server) verify(ctx context.Context, data []byte) (status int, reason st
 	}
 }
 
-// withReplaying runs work that steps a replay, once it is its turn.
-func (s *Server) withReplaying(ctx context.Context, work func() error) error {
+// inTurn runs work once one of the places is free.
+func inTurn(ctx context.Context, places chan struct{}, work func() error) error {
 	select {
-	case s.replaying <- struct{}{}:
-		defer func() { <-s.replaying }()
+	case places <- struct{}{}:
+		defer func() { <-places }()
 		return work()
 	case <-ctx.Done():
 		return errBusy

@@ -91,6 +91,12 @@ func (r *rig) Write(p []byte) (int, error) {
 	return r.log.Write(p)
 }
 
+// wantLogged waits, since rooms do not wait for the log.
+func (r *rig) wantLogged(text string) {
+	r.t.Helper()
+	newParty(r.t).until(text+" in the log", func() bool { return r.logged(text) })
+}
+
 func (r *rig) logged(text string) bool {
 	r.logMutex.Lock()
 	defer r.logMutex.Unlock()

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"net/netip"
 	"syscall"
 	"time"
 
+	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/roomcode"
@@ -17,6 +19,8 @@ import (
 
 // codeAttempts finds a free code all but surely, until nine in ten are taken.
 const codeAttempts = 100
+
+var errEndedByPanic = errors.New("the room's replay was published with no end mark")
 
 func (s *Server) roomConfig(code string) room.Config {
 	return room.Config{
@@ -62,8 +66,8 @@ func (s *Server) create(ctx context.Context, address netip.Prefix) (made *runner
 			s.storeFailed("cannot make a room", err)
 			return nil, err
 		}
-		s.log.Info("room opened", "room", code)
-		return s.launch(&runner{code: code, room: fresh, lease: lease, release: release})
+		s.logLater(slog.LevelInfo, "room opened", "room", code)
+		return s.launch(&runner{code: code, room: fresh, lease: lease, release: release, opener: address})
 	}
 	return nil, limited("The server has run out of room codes. Try again later.")
 }
@@ -115,7 +119,7 @@ func (s *Server) takeOver(ctx context.Context, code string) (*runner, error) {
 		return nil, err
 	}
 	s.metrics.recovered.Inc()
-	s.log.Info("room recovered", "room", code, "tick", r.room.Stats().Tick)
+	s.logLater(slog.LevelInfo, "room recovered", "room", code, "tick", r.room.Stats().Tick)
 	r.release = s.guard.rooms.force()
 	return s.launch(r)
 }
@@ -135,6 +139,9 @@ func (s *Server) restore(ctx context.Context, r *runner) error {
 		return s.discard(ctx, r, err)
 	}
 	journal, err := s.readJournal(ctx, r)
+	if errors.Is(err, errEndedByPanic) {
+		return s.discard(ctx, r, nil)
+	}
 	if err != nil && !damaged(err) && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
@@ -167,6 +174,10 @@ func (s *Server) readJournal(ctx context.Context, r *runner) ([]byte, error) {
 	finished, err := s.config.Store.Replay(ctx, r.journal)
 	if errors.Is(err, store.ErrNotFound) {
 		return r.lease.Read(ctx, r.journal)
+	}
+	// Playing on from it would end in a result whose link gives the shorter replay.
+	if parsed, unreadable := replay.Parse(finished); unreadable == nil && !parsed.Complete {
+		return nil, errEndedByPanic
 	}
 	return finished, err
 }

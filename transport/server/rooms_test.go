@@ -5,6 +5,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
+	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -54,6 +56,7 @@ func TestAMatchOverBothTransportsLeavesAReplay(t *testing.T) {
 		t.Error("no frame was timed")
 	}
 	r.get("/metrics").want(t, http.StatusNotFound)
+	r.stop()
 	if !r.logged(leader.Code()) || r.logged(leader.Token()) || r.logged(guest.Token()) {
 		t.Error("the log lacks the room, or has a token")
 	}
@@ -113,9 +116,10 @@ func TestUnreadableFilesAreSetAsideAndTheServerStarts(t *testing.T) {
 	})
 	wantRefusal(t, badRecord.Err(), transport.NoRoom, badRecord.Code())
 	// The two damaged files, and the good journal that lost its record.
-	if aside, _ := os.ReadDir(filepath.Join(r.dir, "aside")); len(aside) != 3 || !r.logged("setting aside") {
+	if aside, _ := os.ReadDir(filepath.Join(r.dir, "aside")); len(aside) != 3 {
 		t.Errorf("set aside: %v", aside)
 	}
+	r.wantLogged("setting aside")
 }
 
 // faultyStore gives out leases whose writes fail with the error that it holds.
@@ -202,16 +206,22 @@ func TestAServerThatHasLostItsLeaseShowsNoResultOfItsOwn(t *testing.T) {
 
 func TestAFullStoreRecordsNoMatchButPlaysIt(t *testing.T) {
 	t.Parallel()
-	r, p := newRig(t, func(c *server.Config) { c.Limits.StoreBytes = 1 }), newParty(t)
-	client := p.join(r.dialer(transport.WebSocket), "", tally.Setup{Ticks: 10})
-	client.Start()
-	first := p.result(client)
-	client.Start()
-	p.until("the second match", func() bool { return client.View().Matches == 2 })
-	if second := p.result(client); second.Replay != "" || client.View().Notice == "" || !r.logged("size limit") {
-		t.Errorf("got %+v with notice %q", second, client.View().Notice)
+	for want, limits := range map[string]server.Limits{"size limit": {StoreBytes: 1}, "replays a day": {StoredBytesPerDay: 4 << 10}} {
+		t.Run(want, func(t *testing.T) {
+			t.Parallel()
+			r, p := newRig(t, func(c *server.Config) { c.Limits = limits }), newParty(t)
+			client := p.join(r.dialer(transport.WebSocket), "", tally.Setup{Ticks: 10})
+			client.Start()
+			first := p.result(client)
+			client.Start()
+			p.until("the second match", func() bool { return client.View().Matches == 2 })
+			if second := p.result(client); second.Replay != "" || client.View().Notice == "" {
+				t.Errorf("got %+v with notice %q", second, client.View().Notice)
+			}
+			r.wantLogged(want)
+			r.verified(first)
+		})
 	}
-	r.verified(first)
 }
 
 func TestAPanicEndsItsRoomAloneAndKeepsTheReplay(t *testing.T) {
@@ -225,8 +235,56 @@ func TestAPanicEndsItsRoomAloneAndKeepsTheReplay(t *testing.T) {
 	// The client meets the panic too, and may leave before the room has started.
 	p.until("the room's end", func() bool { return r.hasMetric("retick_rooms 1") })
 	kept, _ := filepath.Glob(filepath.Join(r.dir, "replays", "*.rtk"))
-	if len(kept) != 2 || doomed.Status() != roomlink.Closed || !r.hasMetric("retick_panics_total 1") || !r.logged("the setup asked for this") {
+	if len(kept) != 2 || doomed.Status() != roomlink.Closed || !r.hasMetric("retick_panics_total 1") {
 		t.Errorf("replays %v, status %v", kept, doomed.Status())
+	}
+	r.wantLogged("the setup asked for this")
+}
+
+func TestAReplayThatAPanicCutShortIsNotPlayedOn(t *testing.T) {
+	t.Parallel()
+	r, p := newRig(t, nil), newParty(t)
+	client := p.join(r.dialer(transport.WebSocket), "", tally.Setup{Ticks: endless})
+	client.Start()
+	p.untilTick(client, 1)
+	r.stop()
+	// A crash after the room had published its journal, and before it deleted its record, leaves this.
+	journal := r.journalOf(client.Code())
+	must(t, os.Rename(journal, filepath.Join(r.dir, "replays", filepath.Base(journal)+replay.Extension)))
+	r.start()
+	_, err := r.dialer("")(t.Context(), client.Code())
+	wantRefusal(t, err, transport.NoRoom, client.Code())
+}
+
+func TestSomebodysOwnFilesInTheDataFolderAreLeftAlone(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, nil)
+	r.stop()
+	// Rooms are swept in order of their names.
+	plan, swept := filepath.Join(r.dir, "rooms", "Kitchen", "plan.txt"), filepath.Join(r.dir, "rooms", "ZZZZ")
+	must(t, errors.Join(os.Mkdir(filepath.Dir(plan), 0o700), os.WriteFile(plan, nil, 0o600)))
+	must(t, errors.Join(os.Mkdir(swept, 0o700), os.WriteFile(filepath.Join(swept, "record.bak"), nil, 0o600)))
+	r.start()
+	newParty(t).until("the sweep", func() bool {
+		_, err := os.Stat(swept)
+		return err != nil
+	})
+	_, err := os.Stat(plan)
+	if aside, _ := filepath.Glob(filepath.Join(r.dir, "aside", "*record.bak")); err != nil || len(aside) != 1 {
+		t.Errorf("set aside: %v; the plan: %v", aside, err)
+	}
+}
+
+func TestAStalledLogStopsNoMatch(t *testing.T) {
+	t.Parallel()
+	reader, writer := io.Pipe()
+	defer reader.Close()
+	r := newRig(t, func(c *server.Config) { c.Log, c.Limits.StoreBytes = slog.New(slog.NewTextHandler(writer, nil)), -1 })
+	p := newParty(t)
+	client := p.join(r.dialer(transport.WebSocket), "", tally.Setup{Ticks: 10})
+	client.Start()
+	if result := p.result(client); result.Replay != "" {
+		t.Errorf("the room had no trouble to report: %+v", result)
 	}
 }
 

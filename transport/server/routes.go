@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"runtime/debug"
 	"strings"
 
 	"github.com/retick/retick/transport/internal/link"
@@ -22,6 +23,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /qr/{kind}/{name}", s.serveQR)
 	mux.HandleFunc("GET /replays/{file}", s.serveReplay)
 	mux.HandleFunc("POST /replays", s.serveUpload)
+	mux.HandleFunc("OPTIONS /replays", s.serveUploadPreflight)
 	mux.HandleFunc("GET "+link.ConnectPath, s.serveRoute)
 	mux.HandleFunc("GET "+playPath, s.serveWebSocket)
 	mux.HandleFunc("GET /", s.serveFile)
@@ -39,7 +41,12 @@ func (s *Server) webTransportRoutes() http.Handler {
 
 func (s *Server) guarded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer s.logPanic(r)
 		header := w.Header()
+		// Other sites are kept out by the check of the origin, or by not knowing an id. This lets the rest read the answer.
+		if r.URL.Path == link.ConnectPath || strings.HasPrefix(r.URL.Path, "/replays") {
+			header.Set("Access-Control-Allow-Origin", "*")
+		}
 		header.Set("X-Content-Type-Options", "nosniff")
 		// A link is the only key to its room or replay.
 		header.Set("Referrer-Policy", "same-origin")
@@ -48,10 +55,22 @@ func (s *Server) guarded(next http.Handler) http.Handler {
 			http.Error(w, refusal.Message, http.StatusTooManyRequests)
 		} else if s.config.TLS != nil && s.config.LANURL == "" && r.TLS == nil {
 			http.Redirect(w, r, origin("https", r.Host)+r.URL.RequestURI(), http.StatusTemporaryRedirect)
+		} else if !s.answersTo(r) {
+			s.metrics.refusals.WithLabelValues("host").Inc()
+			http.Error(w, "This server is private, and does not answer to that name. If it is the game's own address, give it to the server as its public URL.", http.StatusForbidden)
 		} else {
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+// logPanic keeps a fault, as in a game's Preview, from being logged among strangers' failed handshakes.
+func (s *Server) logPanic(r *http.Request) {
+	if value := recover(); value != nil {
+		s.metrics.panics.Inc()
+		s.log.Error("a panic ended a request", "route", r.Pattern, "error", value, "stack", string(debug.Stack()))
+		panic(http.ErrAbortHandler)
+	}
 }
 
 // contentPolicy allows no inline script or style, and no other site. Ebitengine loads its audio worklet from a blob.

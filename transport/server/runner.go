@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
+	"log/slog"
+	"net/netip"
 	"sync"
 	"time"
 
-	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport"
@@ -22,7 +22,10 @@ const (
 	tickOnlyWithin = 35 * time.Millisecond
 )
 
-var errStoreFull = errors.New("the store is at its size limit")
+var (
+	errStoreFull  = errors.New("the store is at its size limit")
+	errDailyLimit = errors.New("the address that opened the room is at its limit of replays a day")
+)
 
 // runner gives one room a goroutine, a clock and a store.
 type runner struct {
@@ -31,6 +34,8 @@ type runner struct {
 	room    *room.Room
 	lease   store.Lease
 	release func()
+	// opener pays for the room's replays. After a recovery it is not known.
+	opener netip.Prefix
 
 	arrivals    chan transport.Conn
 	lost, ended chan struct{}
@@ -137,7 +142,7 @@ func (r *runner) run() {
 // abandon sends the players to look for the room's new server. The room is not
 // told that a write failed, or it would go on to show a result that is not the match's.
 func (r *runner) abandon() {
-	r.server.log.Warn("room taken over by another server", "room", r.code)
+	r.server.logLater(slog.LevelWarn, "room taken over by another server", "room", r.code)
 	r.room.Suspend(time.Now())
 }
 
@@ -162,6 +167,9 @@ func (r *runner) write(ctx context.Context, request room.Request) error {
 		return r.lease.Replace(ctx, store.Record, request.Data)
 	case room.AppendJournal, room.ReplaceJournal:
 		if request.Replay != r.journal {
+			if r.server.guard.stored.check(r.opener) != nil {
+				return errDailyLimit
+			}
 			if err := r.server.checkSpace(ctx, r.server.limits.StoreBytes); err != nil {
 				return err
 			}
@@ -174,7 +182,7 @@ func (r *runner) write(ctx context.Context, request room.Request) error {
 	case room.FinishReplay:
 		return r.finish(ctx, request.Replay)
 	case room.DeleteRecord:
-		r.server.log.Info("room ended", "room", r.code)
+		r.server.logLater(slog.LevelInfo, "room ended", "room", r.code)
 		return r.lease.Delete(ctx)
 	}
 	return fmt.Errorf("the store cannot do request %d", request.Kind)
@@ -197,6 +205,7 @@ func (r *runner) finish(ctx context.Context, id string) error {
 	if err := r.lease.Publish(ctx, id, data); err != nil {
 		return err
 	}
+	r.server.guard.chargeReplay(r.opener, data)
 	r.server.metrics.replays.WithLabelValues("match").Inc()
 	return nil
 }
@@ -208,17 +217,4 @@ func (s *Server) checkSpace(ctx context.Context, limit int64) error {
 		return errStoreFull
 	}
 	return err
-}
-
-func (s *Server) reportPanic(code string, value any) {
-	s.report(code, &core.PanicError{Value: fmt.Sprint(value), Stack: debug.Stack()})
-}
-
-func (s *Server) report(code string, err error) {
-	if fault, ok := errors.AsType[*core.PanicError](err); ok {
-		s.metrics.panics.Inc()
-		s.log.Error("a panic ended a room", "room", code, "error", err, "stack", string(fault.Stack))
-		return
-	}
-	s.log.Error("trouble in a room", "room", code, "error", err)
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/roomcode"
 )
 
 const (
@@ -81,6 +82,9 @@ type Server struct {
 	previews     previews
 	// replaying has a place for each replay that is being stepped for a request, so that rooms keep most cores.
 	replaying chan struct{}
+	reading   chan struct{}
+	// reports carries what rooms have to say to the log, which may block.
+	reports chan func()
 
 	stopping chan struct{}
 	opening  singleflight.Group
@@ -100,7 +104,8 @@ func New(sockets *Sockets, config Config) (*Server, error) {
 		config: config, limits: config.Limits.withDefaults(), log: cmp.Or(config.Log, slog.Default()),
 		sockets: sockets, files: files{pages: config.Pages},
 		replaying: make(chan struct{}, max(runtime.GOMAXPROCS(0)/4, 1)),
-		stopping:  make(chan struct{}), rooms: map[string]*runner{},
+		reading:   make(chan struct{}, readsAtOnce), reports: make(chan func(), waitingReports),
+		stopping: make(chan struct{}), rooms: map[string]*runner{},
 	}
 	// A fault in the game's lobby rules shows now, and not to the first player.
 	if _, err := room.New(s.roomConfig(""), time.Now()); err != nil {
@@ -144,9 +149,12 @@ func (s *Server) Run(ctx context.Context) error {
 	}
 	serving.Go(func() { repeat(ctx, sweepEvery, s.sweep) })
 	serving.Go(func() { repeat(ctx, pruneEvery, s.prune) })
+	stopped := make(chan struct{})
+	serving.Go(func() { s.writeReports(stopped) })
 	<-ctx.Done()
 
 	err := s.stop(web)
+	close(stopped)
 	serving.Wait()
 	return errors.Join(failure, err)
 }
@@ -213,7 +221,10 @@ func (s *Server) sweep(ctx context.Context) {
 		s.storeFailed("cannot list the stored rooms", err)
 	}
 	for _, code := range codes {
-		_, _ = s.find(ctx, code) // It logs what goes wrong.
+		// The data folder may be one that holds somebody's own files too.
+		if parsed, _ := roomcode.Parse(code); parsed == code {
+			_, _ = s.find(ctx, code) // It logs what goes wrong.
+		}
 	}
 }
 
@@ -229,9 +240,4 @@ func (s *Server) prune(ctx context.Context) {
 	if deleted > 0 {
 		s.log.Info("deleted old replays", "count", deleted)
 	}
-}
-
-func (s *Server) storeFailed(what string, err error) {
-	s.metrics.storeErrors.Inc()
-	s.log.Error(what, "error", err)
 }

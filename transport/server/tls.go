@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
@@ -86,7 +87,7 @@ type ACME struct {
 // authority must reach this server on port 443. Using it accepts the authority's terms.
 func (a ACME) TLS(log *slog.Logger) *tls.Config {
 	manager := &autocert.Manager{
-		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(a.Domain), Cache: autocert.DirCache(a.Cache),
+		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(a.Domain), Cache: loggedCache{autocert.DirCache(a.Cache), log},
 		Email: a.Email, Client: &acme.Client{DirectoryURL: a.Directory},
 	}
 	config := httpsConfig(func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
@@ -98,6 +99,20 @@ func (a ACME) TLS(log *slog.Logger) *tls.Config {
 	})
 	config.NextProtos = append(config.NextProtos, acme.ALPNProto)
 	return config
+}
+
+// loggedCache reports what autocert passes over. An authority soon refuses a server that asks anew at every start.
+type loggedCache struct {
+	autocert.Cache
+	log *slog.Logger
+}
+
+func (c loggedCache) Put(ctx context.Context, name string, data []byte) error {
+	err := c.Cache.Put(ctx, name, data)
+	if err != nil {
+		c.log.Error("cannot save a certificate or its account", "error", err)
+	}
+	return err
 }
 
 // SelfSignedTLS serves a certificate for the hosts that it keeps in a file, so

@@ -194,3 +194,17 @@ func TestADomainGetsOneCertificateByACME(t *testing.T) {
 		t.Errorf("proven %v, %d issued", mock.proven, len(mock.issued))
 	}
 }
+
+func TestACertificateThatCannotBeSavedIsReported(t *testing.T) {
+	t.Parallel()
+	mock := &authority{t: t, domain: "race.test"}
+	directory := httptest.NewServer(mock)
+	defer directory.Close()
+	// A link to nowhere reads as empty, and takes no writes even from root.
+	source := server.ACME{Domain: mock.domain, Cache: filepath.Join(t.TempDir(), "acme"), Directory: directory.URL}
+	must(t, os.Symlink(filepath.Join(t.TempDir(), "gone", "acme"), source.Cache))
+	r := newRig(t, func(c *server.Config) { c.TLS = source.TLS(c.Log) })
+	mock.rig = r
+	_, _ = r.presented(mock.domain)
+	r.wantLogged("cannot save a certificate")
+}

@@ -149,6 +149,7 @@ func TestPastAnUploadLimitTheRefusalSaysWhich(t *testing.T) {
 		{server.Limits{VerifyTime: time.Nanosecond}, http.StatusRequestEntityTooLarge, "longer to verify"},
 		{server.Limits{UploadsPerHour: 1}, http.StatusTooManyRequests, "1 uploads an hour"},
 		{server.Limits{RequestsPerMinute: 1}, http.StatusTooManyRequests, "1 requests a minute"},
+		{server.Limits{StoredBytesPerDay: 4 << 10}, http.StatusTooManyRequests, "4 KiB of replays a day"},
 		{server.Limits{StoreBytes: 5000}, http.StatusInsufficientStorage, "size limit"},
 	} {
 		r := newRig(t, func(config *server.Config) { config.Limits = c.limits })
@@ -166,7 +167,10 @@ func TestOldReplaysAreDeletedOnlyWhenAsked(t *testing.T) {
 	r.stop()
 	r.start()
 	r.get("/replays/"+id+".rtk").want(t, http.StatusOK)
+	// Stopping waits for the tidying that began with the start.
 	r.stop()
+	_, err := os.Stat(filepath.Join(r.dir, "replays", id+".rtk"))
+	must(t, err)
 	r.adjust = func(c *server.Config) { c.KeepReplays = 24 * time.Hour }
 	r.start()
 	newParty(t).until("the deletion", func() bool { return r.get("/replays/"+id+".rtk").status == http.StatusNotFound })

@@ -109,13 +109,16 @@ func (p *Parser) Feed(piece []byte, handle func(FrameType, []byte) error) error 
 		rest = rest[end:]
 	}
 	switch {
-	case len(rest) == 0 && cap(p.partial) > maxIdleBuffer:
-		p.partial = nil
+	case len(rest) < whole && cap(p.partial) > maxIdleBuffer:
+		p.partial = append([]byte(nil), rest...)
 	case len(rest) < whole || len(p.partial) == 0:
 		p.partial = append(p.partial[:0], rest...)
 	}
 	return nil
 }
+
+// Held is the memory that the parser keeps for frames that arrive in pieces.
+func (p *Parser) Held() int { return cap(p.partial) }
 
 func (p *Parser) checkLength(kind FrameType, length uint64) error {
 	limits := [...]int{Message: p.MaxMessage, Datagram: transport.MaxDatagram, Close: maxCloseBytes}

@@ -42,6 +42,20 @@ type Route struct {
 	Message string          `json:"message"`
 }
 
+// StatusError is the error for an answer from ConnectPath whose status is not 200.
+// A server gives its reason in plain text. A proxy's page of HTML is left out.
+func StatusError(status int, contentType, body string) error {
+	const tooManyRequests = 429
+	reason, _, _ := strings.Cut(body, "\n")
+	switch {
+	case !strings.HasPrefix(contentType, "text/plain") || reason == "" || len(reason) > maxCloseBytes:
+		return fmt.Errorf("it answered with status %d", status)
+	case status == tooManyRequests:
+		return &transport.Refusal{Cause: transport.Limited, Message: reason}
+	}
+	return fmt.Errorf("it answered with status %d: %s", status, reason)
+}
+
 // Resolve makes WebSocket a URL, given the one from which the route came after any redirects.
 func (r *Route) Resolve(fetched string) {
 	if end := strings.LastIndex(fetched, ConnectPath+"?"); end >= 0 {

@@ -1,0 +1,52 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+
+	"github.com/retick/retick/core"
+)
+
+// logLater is for a room's goroutine, which must not wait for a log on a failing disk or a stalled pipe.
+// Past waitingReports the line is dropped.
+func (s *Server) logLater(level slog.Level, text string, attributes ...any) {
+	select {
+	case s.reports <- func() { s.log.Log(context.Background(), level, text, attributes...) }:
+	default:
+	}
+}
+
+// writeReports lasts until the server has stopped and no line is waiting.
+func (s *Server) writeReports(stopped <-chan struct{}) {
+	for {
+		select {
+		case write := <-s.reports:
+			write()
+		case <-stopped:
+			if len(s.reports) == 0 {
+				return
+			}
+		}
+	}
+}
+
+func (s *Server) storeFailed(what string, err error) {
+	s.metrics.storeErrors.Inc()
+	s.logLater(slog.LevelError, what, "error", err)
+}
+
+func (s *Server) reportPanic(code string, value any) {
+	s.report(code, &core.PanicError{Value: fmt.Sprint(value), Stack: debug.Stack()})
+}
+
+func (s *Server) report(code string, err error) {
+	if fault, ok := errors.AsType[*core.PanicError](err); ok {
+		s.metrics.panics.Inc()
+		s.logLater(slog.LevelError, "a panic ended a room", "room", code, "error", err, "stack", string(fault.Stack))
+		return
+	}
+	s.logLater(slog.LevelError, "trouble in a room", "room", code, "error", err)
+}
