@@ -43,6 +43,7 @@ func (b body) scan(root ast.Node) {
 		case *ast.ReturnStmt:
 			for _, result := range n.Results {
 				b.flow(b.node(resultKey(b.self.Key)), b.info.TypeOf(result), result, "")
+				b.handBack(result)
 			}
 		}
 		return true
@@ -61,7 +62,7 @@ func (b body) use(id *ast.Ident, stack []ast.Node) {
 	if obj == nil || obj.Pkg() == nil {
 		return
 	}
-	if slices.ContainsFunc(slices.Collect(b.info.Instances[id].TypeArgs.Types()), isFloat) && b.follows(obj) {
+	if slices.ContainsFunc(slices.Collect(b.typeArguments(id).Types()), isFloat) && b.follows(obj) {
 		b.flag(b.self, id.Pos(), hazard{Kind: Float, What: "uses " + displayName(obj) + " with floats"})
 	}
 	if !b.follows(obj) {
@@ -85,6 +86,16 @@ func (b body) use(id *ast.Ident, stack []ast.Node) {
 	}
 }
 
+// typeArguments returns those of a generic function or type, or of a method's receiver.
+func (b body) typeArguments(id *ast.Ident) *types.TypeList {
+	if fn, ok := b.info.Uses[id].(*types.Func); ok && fn.Signature().Recv() != nil {
+		if named := namedOf(fn.Signature().Recv().Type()); named != nil {
+			return named.TypeArgs()
+		}
+	}
+	return b.info.Instances[id].TypeArgs
+}
+
 // keptIn returns the field that a function is being put in, as in Row{Draw: draw}.
 // Such a function counts only if the field is read.
 func (b body) keptIn(stack []ast.Node) key {
@@ -100,20 +111,6 @@ func (b body) keptIn(stack []ast.Node) key {
 		break
 	}
 	return ""
-}
-
-// sortedAtOnce reports whether the innermost call is the argument of slices.Sorted.
-func (b body) sortedAtOnce(stack []ast.Node) bool {
-	const selectorAndCall = 2
-	if len(stack) <= selectorAndCall {
-		return false
-	}
-	outer, ok := stack[len(stack)-1-selectorAndCall].(*ast.CallExpr)
-	if !ok {
-		return false
-	}
-	fn := funcOf(b.info, outer.Fun)
-	return fn != nil && fn.Pkg() != nil && qualifiedName(fn) == "slices.Sorted"
 }
 
 func (b body) assign(place, value ast.Expr) {

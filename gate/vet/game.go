@@ -33,6 +33,7 @@ func (s *scanner) declareGame(call *ast.CallExpr) {
 	}
 	s.forbidWrite(game, start, 0, DataWrite, "writes to the match's constant data from ")
 	s.forbidWrite(game, step, 1, DataWrite, "writes to the match's constant data from ")
+	s.forbidWrite(game, over, 0, OverWrite, "writes to the state from ")
 
 	if len(call.Args) > fewestArguments {
 		load := call.Args[1]

@@ -64,6 +64,10 @@ func isWord(t types.Type) bool {
 	return kind == types.Int || kind == types.Uint || kind == types.Uintptr
 }
 
+func isReference(t types.Type) bool {
+	return is[*types.Pointer](t) || is[*types.Slice](t) || is[*types.Map](t)
+}
+
 // holdsReference reports whether a copy of a t can share memory with the original.
 func holdsReference(t types.Type) bool {
 	if t == nil {

@@ -20,7 +20,7 @@ type node struct {
 	Key     key
 	Name    string // shown in call chains, if set
 	Code    bool   // a function's body
-	Written *site  // where a function writes to the memory behind this parameter
+	Written *site  // where a function writes to the memory behind this parameter, or returns a package variable's
 	Edges   []edge
 	Hazards []hazard
 	Methods []method
@@ -42,6 +42,7 @@ type hazard struct {
 	What      string
 	Site      site
 	IfWritten key // a hazard only if the memory behind this parameter is written
+	IfEscapes key // a hazard only if this function can return a pointer into a package variable
 	Unless    key // a hazard only if this function does not run during a tick
 }
 

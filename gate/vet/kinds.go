@@ -11,6 +11,7 @@ const (
 	Concurrency  Kind = "concurrency"
 	OutsideState Kind = "outside-state"
 	DataWrite    Kind = "data-write"
+	OverWrite    Kind = "over-write"
 	Float        Kind = "float"
 	Math         Kind = "math"
 	IO           Kind = "io"
@@ -27,6 +28,7 @@ var advice = map[Kind]string{
 	Concurrency:  "scheduling differs between runs; do the work in order, on the step's own goroutine",
 	OutsideState: "a rewind does not undo that; keep the value in the state",
 	DataWrite:    "every copy of the match shares it and a rewind does not undo that; keep the value in the state",
+	OverWrite:    "over also runs whenever a state is restored; change the state in step",
 	Float:        "builds fuse, round and convert floats differently; use core/fixed",
 	Math:         "its result differs between builds; use core/fixed",
 	IO:           "the world differs between machines and ticks are stepped again; pass it in as setup or assets, or out as an event",

@@ -23,7 +23,7 @@ type scanner struct {
 	nodes      map[key]*node
 	edges      map[edgeID]bool
 	locals     map[*types.Var]local
-	aliases    map[*types.Var][]ast.Expr
+	aliases    map[*types.Var][]alias
 	referents  map[*types.Var][]target
 	code       map[types.Type]bool
 	waivers    []waiver
@@ -54,7 +54,7 @@ func scan(pass *analysis.Pass, imported []*graph) *scanner {
 		nodes:     map[key]*node{},
 		edges:     map[edgeID]bool{},
 		locals:    map[*types.Var]local{},
-		aliases:   map[*types.Var][]ast.Expr{},
+		aliases:   map[*types.Var][]alias{},
 		referents: map[*types.Var][]target{},
 		code:      map[types.Type]bool{},
 	}
@@ -80,7 +80,7 @@ func scan(pass *analysis.Pass, imported []*graph) *scanner {
 // each type's methods.
 func (s *scanner) declare(file *ast.File) {
 	ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
-		eachAssignment(n, s.noteAlias)
+		eachAssignment(n, func(place, value ast.Expr) { s.noteAlias(place, value, n, stack[len(stack)-1]) })
 		id, ok := n.(*ast.Ident)
 		if !ok {
 			return true
@@ -253,5 +253,6 @@ func (s *scanner) varKey(v *types.Var) key {
 func typeKey(name *types.TypeName) key  { return key("type " + qualifiedName(name)) }
 func fieldKey(field *types.Var) key     { return key("field " + field.Name()) }
 func resultKey(fn key) key              { return "result " + fn }
+func escapeKey(fn key) key              { return "escape " + fn }
 func argumentKey(fn key, index int) key { return key(fmt.Sprintf("argument %d %s", index, fn)) }
 func memoryKey(fn key, index int) key   { return key(fmt.Sprintf("memory %d %s", index, fn)) }

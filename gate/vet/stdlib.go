@@ -69,12 +69,14 @@ var mutators = []string{
 	"sort.Sort", "sort.Stable", "sort.Slice", "sort.SliceStable", "sort.Ints", "sort.Strings",
 	"maps.Copy", "maps.Insert", "maps.DeleteFunc",
 	"container/heap.Init", "container/heap.Push", "container/heap.Pop", "container/heap.Remove", "container/heap.Fix",
+	"fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln", "io.WriteString", "encoding/binary.Write", "math/rand.New", "math/rand/v2.New",
 }
 
 // statefulTypes change as their methods are called.
 var statefulTypes = []string{
 	"math/rand.Rand.", "math/rand/v2.Rand.", "math/rand/v2.PCG.", "math/rand/v2.ChaCha8.",
 	"bytes.Buffer.", "bytes.Reader.", "strings.Builder.", "strings.Reader.", "container/list.List.",
+	"io.Reader.", "io.Writer.", "math/rand.Source.", "math/rand/v2.Source.",
 }
 
 // qualifiedName gives a name such as "time.Now" or "math/rand.Rand.Intn".

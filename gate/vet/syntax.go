@@ -37,7 +37,7 @@ func (s *scanner) syntaxHazard(n ast.Node, stack []ast.Node) (what string, kind 
 			return "receives from a channel", Concurrency
 		}
 	case *ast.RangeStmt:
-		if is[*types.Map](s.info.TypeOf(n.X)) {
+		if is[*types.Map](s.info.TypeOf(n.X)) && !s.hidesOrder(n, stack[len(stack)-1]) {
 			return "ranges over a map", MapOrder
 		}
 		if is[*types.Chan](s.info.TypeOf(n.X)) {

@@ -34,7 +34,7 @@ func (s *scanner) variablesUnder(e ast.Expr) []*types.Var {
 	if v := s.variable(e); v != nil {
 		found := []*types.Var{v}
 		for _, target := range s.referent(e) {
-			if isPackageVar(target.variable) {
+			if target.variable != nil && isPackageVar(target.variable) {
 				found = append(found, target.variable)
 			}
 		}

@@ -135,6 +135,9 @@ func (w *walk) problems() []problem {
 				if v.preparing && h.Kind.harmlessBeforeMatch() || h.Unless != "" && w.seen[state{key: h.Unless}] {
 					continue
 				}
+				if h.IfEscapes != "" && w.all.write(escapeKey(h.IfEscapes), map[key]bool{}) == nil {
+					continue
+				}
 				if h.IfWritten != "" {
 					at := w.all.write(h.IfWritten, map[key]bool{})
 					if at == nil {

@@ -8,13 +8,22 @@ import (
 )
 
 // This file finds writes to memory that outlives a tick. It follows pointers
-// and slices through local variables and calls, but not through results or
-// struct literals; the sync test covers those.
+// and slices through local variables and calls, and out of a function that returns
+// a package variable's, but not through struct literals; the sync test covers those.
 
-// A target is a variable's own memory, or the memory that it points to.
+// A target is a variable's own memory, or the memory that it points to, or else
+// the memory behind what a function returns.
 type target struct {
 	variable *types.Var
 	behind   bool
+	resultOf *types.Func
+}
+
+// An alias is a value that a local variable is given. From one position to
+// another, the assignment is sure to have run.
+type alias struct {
+	value    ast.Expr
+	from, to token.Pos
 }
 
 // variable returns the variable that e names, as v or as pkg.V, or nil.
@@ -46,9 +55,13 @@ func operand(e ast.Expr) ast.Expr {
 	return nil
 }
 
-func (s *scanner) noteAlias(place, value ast.Expr) {
+func (s *scanner) noteAlias(place, value ast.Expr, assignment, parent ast.Node) {
 	if v := s.variable(place); v != nil && !isPackageVar(v) && holdsReference(v.Type()) {
-		s.aliases[v] = append(s.aliases[v], value)
+		given := alias{value: value}
+		if block, ok := parent.(*ast.BlockStmt); ok && !v.IsField() {
+			given.from, given.to = assignment.End(), block.End()
+		}
+		s.aliases[v] = append(s.aliases[v], given)
 	}
 }
 
@@ -79,14 +92,20 @@ func (s *scanner) referent(e ast.Expr) []target {
 		return nil
 	}
 	if v := s.variable(e); v != nil {
+		// After list = slices.Clone(list), what the variable held before is out of reach.
+		if given := s.aliases[v]; len(given) > 0 {
+			if last := given[len(given)-1]; last.from <= e.Pos() && e.Pos() < last.to {
+				return append([]target{{variable: v}}, s.referent(last.value)...)
+			}
+		}
 		if found, known := s.referents[v]; known {
 			return found
 		}
 		// Noting it first ends cycles such as p = p[1:].
-		found := []target{{v, true}}
+		found := []target{{variable: v, behind: true}}
 		s.referents[v] = found
-		for _, value := range s.aliases[v] {
-			for _, t := range s.referent(value) {
+		for _, given := range s.aliases[v] {
+			for _, t := range s.referent(given.value) {
 				if !slices.Contains(found, t) {
 					found = append(found, t)
 				}
@@ -108,6 +127,9 @@ func (s *scanner) referent(e ast.Expr) []target {
 		if converted(s.info, e) != nil || builtinOf(s.info, e) == "append" {
 			return s.referent(e.Args[0])
 		}
+		if fn := funcOf(s.info, e.Fun); fn != nil && s.follows(fn) && isReference(s.info.TypeOf(e)) {
+			return []target{{resultOf: fn}}
+		}
 	}
 	return s.referent(operand(e))
 }
@@ -121,12 +143,32 @@ func (b body) handOver(fn *types.Func, parameter int, memory []target, pos token
 	}
 }
 
+// handBack records that the function returns memory of a package variable's, as the getter of a singleton does.
+func (b body) handBack(result ast.Expr) {
+	for _, t := range b.referent(result) {
+		if t.resultOf != nil {
+			b.link(b.node(escapeKey(b.self.Key)), result.Pos(), edge{To: escapeKey(b.funcKey(t.resultOf))})
+		} else if isPackageVar(t.variable) {
+			at := b.site(result.Pos())
+			b.node(escapeKey(b.self.Key)).Written = &at
+		}
+	}
+}
+
 // write records a write to memory. With through set, it is one only if that
 // parameter of another function is written.
 func (b body) write(memory []target, pos token.Pos, through key) {
 	for _, t := range memory {
+		if fn := t.resultOf; fn != nil {
+			what := "writes to a package variable that it has from " + displayName(fn)
+			b.flag(b.self, pos, hazard{Kind: OutsideState, What: what, IfWritten: through, IfEscapes: b.funcKey(fn)})
+			continue
+		}
 		v := t.variable
 		if isPackageVar(v) {
+			if !b.follows(v) {
+				continue // such as os.Stderr, whose use is a finding already
+			}
 			b.flag(b.self, pos, hazard{Kind: OutsideState, What: "writes to the package variable " + displayName(v), IfWritten: through})
 			b.prepares(v, pos, through)
 			continue

@@ -6,6 +6,7 @@ import (
 	cryptorand "crypto/rand"
 	"encoding/binary"
 	"fmt"
+	"hash/fnv"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -37,7 +38,7 @@ type (
 var (
 	_, _ = core.NewLoadedGame(core.Info{}, load, start, step, over)
 	_, _ = core.NewGame(core.Info{}, startPlain, counting(func() { time.Sleep(1) }), over) // want clock
-	_, _ = core.NewGame(core.Info{}, startPlain, new(engine).step, over)
+	_, _ = core.NewGame(core.Info{}, startPlain, new(engine).step, tally)
 )
 
 func load(core.Revision, setup, core.Assets) (*data, error) {
@@ -52,6 +53,11 @@ func start(*data, core.Opening) state { return state{N: rand.Int32()} } // want 
 func startPlain(*setup, core.Opening) state { return state{} }
 
 func over(*state) bool { return time.Since(began) > 0 } // want clock
+
+func tally(s *state) bool {
+	s.N++ // want over-write
+	return false
+}
 
 var began = time.Now() // want clock
 
@@ -97,6 +103,11 @@ func order(s *state) {
 	}
 	s.S = slices.Collect(maps.Keys(prices)) // want map-order
 	s.N = library.Count(prices)
+	var keys, others []int32
+	for key := range prices { // want map-order
+		keys = append(keys, key)
+	}
+	slices.Sort(others)
 	sort.Slice(s.S, func(i, j int) bool { return i < j })   // want unstable-sort
 	slices.SortFunc(s.S, func(a, b int32) int { return 0 }) // want unstable-sort
 }
@@ -116,6 +127,7 @@ var (
 	counter library.Counter
 	scratch [8]int32
 	buffer  []int32
+	hasher  = fnv.New32()
 	dice    = rand.New(rand.NewPCG(1, 2))
 )
 
@@ -131,14 +143,30 @@ func globals(s *state) {
 	wear(scratch[1:])             // want outside-state
 	s.S = append(buffer[:0], s.N) // want outside-state
 	slices.Sort(buffer)           // want outside-state
+	singleton().Next()            // want outside-state
+	hasher.Write(nil)             // want outside-state
+	maybe := buffer
+	if s.N > 0 {
+		maybe = slices.Clone(maybe)
+	}
+	maybe[0] = 1 // want outside-state
+	for turn := slices.Clone(buffer); ; {
+		turn[0] = 1 // want outside-state
+		turn = buffer
+	}
 }
+
+func singleton() *library.Counter { return library.Only() }
+
+type floats = library.Pair[float64]
 
 func numbers(s *state) {
 	f := float64(s.N)
-	f *= 1.5              // want float
-	s.N = int32(f)        // want float
-	f = math.Exp(f)       // want math
-	f = library.Double(f) // want float
+	f *= 1.5                   // want float
+	s.N = int32(f)             // want float
+	f = math.Exp(f)            // want math
+	f = library.Double(f)      // want float
+	f = floats{A: f}.Product() // want float
 	s.N = library.Sines[1]
 	s.W = int64(int(s.N) * int(s.N))             // want word-size
 	s.W = int64(len(s.S) * 1000003)              // want word-size

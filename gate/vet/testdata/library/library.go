@@ -21,6 +21,14 @@ func (c *Counter) bump()       { c.n++ }
 
 var Shared int32
 
+var only Counter
+
+func Only() *Counter { return &only }
+
+type Pair[T int32 | float64] struct{ A, B T }
+
+func (p Pair[T]) Product() T { return p.A * p.B }
+
 var Sines [16]int32
 
 func init() { fill(Sines[:]) }

@@ -79,6 +79,15 @@ func step(s *state, d *data, frame *core.Frame[input]) {
 	for _, key := range slices.Sorted(maps.Keys(prices)) {
 		s.N += prices[key]
 	}
+	var keys []int32
+	for key := range prices {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	for range prices {
+		s.N += sorted(d.Grip)[0] + library.Only().Peek()
+	}
+	sorted(tuning[:])[0]++
 	mine := tuning
 	mine[0]++
 	row := &tuning
@@ -96,6 +105,12 @@ func step(s *state, d *data, frame *core.Frame[input]) {
 		s.N += price
 	}
 	trace()
+}
+
+func sorted(list []int32) []int32 {
+	list = slices.Clone(list)
+	slices.Sort(list)
+	return list
 }
 
 //retick:allow writes a log and reads nothing
