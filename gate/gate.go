@@ -81,11 +81,14 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	if report.Replays > 0 {
 		report.Targets = make([]TargetReport, len(r.trials))
 		r.eachTrial(func(i int, t *trial) { report.Targets[i] = r.judge(ctx, t) })
+		if options.Sync {
+			report.SyncFaults = r.syncTest(ctx)
+		}
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	report.OK = len(report.BadFiles) == 0 && !slices.ContainsFunc(report.Targets, func(t TargetReport) bool {
+	report.OK = len(report.BadFiles)+len(report.SyncFaults) == 0 && !slices.ContainsFunc(report.Targets, func(t TargetReport) bool {
 		return t.Status == Fail || t.Status == Unavailable && len(options.Targets) > 0
 	})
 	return report, nil
@@ -183,6 +186,26 @@ func (r *run) setAsideRefused(report *Report) {
 			report.Checksums += len(recorded.checksums)
 		}
 	}
+}
+
+// syncTest returns the text of each fault. It runs in a runner so that it too tests the source as it is now.
+func (r *run) syncTest(ctx context.Context) []string {
+	recordings := slices.DeleteFunc(slices.Clone(r.recordings), func(recorded *recording) bool { return recorded.refused })
+	jobs := make([]job.Job, len(recordings))
+	for i, recorded := range recordings {
+		jobs[i] = job.Job{Replay: recorded.data, Sync: true}
+	}
+	results, err := r.do(ctx, r.native, jobs)
+	faults := []string{}
+	for i, result := range results {
+		if result.Error != "" {
+			faults = append(faults, recordings[i].path+": "+result.Error)
+		}
+	}
+	if err != nil {
+		faults = append(faults, "it did not run to its end: "+err.Error())
+	}
+	return faults
 }
 
 // matched counts the leading checksums of a result that are the recorded ones.

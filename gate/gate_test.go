@@ -250,3 +250,12 @@ var (
 		wantText(t, report, want)
 	}
 }
+
+func TestTheSyncTestFailsAGateThatWouldPass(t *testing.T) {
+	dir := t.TempDir()
+	record(t, dir, zoo.Sound.Rules)
+	options := gate.Options{Paths: []string{dir}, Targets: []string{"native"}, Sync: true}
+	wantText(t, run(t, options), "sync test: pass", "ok: ")
+	record(t, dir, zoo.Exhibits["aliased_slices"].Rules)
+	wantText(t, run(t, options), "aliased_slices.rtk: stepping again", "tick 72 Spare[0]", "FAIL: 1 of 1 targets")
+}

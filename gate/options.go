@@ -37,6 +37,8 @@ type Options struct {
 	// Targets must all run and pass. If there are none, every target is tried, and
 	// those that this machine cannot run are reported as [Unavailable].
 	Targets []string
+	// Sync also runs the sync test on each replay, in the native build.
+	Sync bool
 	// Timeout bounds one replay on one target. Zero means [DefaultTimeout].
 	Timeout time.Duration
 	// Progress, if set, is called as work is done, from one goroutine at a time.

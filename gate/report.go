@@ -22,7 +22,7 @@ const shownFields = 8
 
 // Report is the outcome of [Run].
 type Report struct {
-	// OK means that no file is bad, no target failed, and every target that was
+	// OK means that no file is bad, no target or sync test failed, and every target that was
 	// asked for by name could run.
 	OK bool `json:"ok"`
 	// Replays and Checksums count what is recorded in the files that are not bad.
@@ -30,6 +30,8 @@ type Report struct {
 	Checksums int            `json:"checksums"`
 	BadFiles  []BadFile      `json:"bad_files"`
 	Targets   []TargetReport `json:"targets"`
+	// SyncFaults is nil unless the sync test ran.
+	SyncFaults []string `json:"sync_faults,omitzero"`
 }
 
 // BadFile is a file that no target can rerun.
@@ -69,6 +71,12 @@ func (r *Report) Lines() []string {
 	for _, bad := range r.BadFiles {
 		lines = append(lines, bad.File+": "+bad.Cause)
 	}
+	for _, fault := range r.SyncFaults {
+		lines = append(lines, strings.Split("sync test: "+fault, "\n")...)
+	}
+	if r.SyncFaults != nil && len(r.SyncFaults) == 0 {
+		lines = append(lines, "sync test: pass")
+	}
 	counts, told := map[Status]int{}, map[string]bool{}
 	for _, t := range r.Targets {
 		counts[t.Status]++
@@ -98,6 +106,9 @@ func (r *Report) Lines() []string {
 	}
 	if len(r.BadFiles) > 0 {
 		summary += fmt.Sprintf("; %d of the files cannot be rerun", len(r.BadFiles))
+	}
+	if len(r.SyncFaults) > 0 {
+		summary += "; the sync test failed"
 	}
 	return append(lines, "FAIL: "+summary)
 }

@@ -32,10 +32,7 @@ func TestGateCommand(t *testing.T) {
 	race := filepath.Join(t.TempDir(), "race.rtk")
 	runWithToolchain(t, 0, "race", "--laps", "1", "-o", race)
 
-	var report struct {
-		gate.Report
-		SyncFaults []string `json:"sync_faults"`
-	}
+	var report gate.Report
 	if err := json.Unmarshal(runWithToolchain(t, 0, "gate", race, "--targets", "native", "--sync", "--json"), &report); err != nil {
 		t.Fatal(err)
 	}

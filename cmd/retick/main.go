@@ -7,11 +7,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/cmd/tools"
+	"github.com/retick/retick/gate/vet"
 	"github.com/retick/retick/sim"
 )
 
 func main() {
-	serveGoVet()
+	vet.ServeGoVet()
 	os.Exit(tools.Run(rootCommand()))
 }
 

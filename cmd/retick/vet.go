@@ -63,6 +63,3 @@ func counted(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
-
-// serveGoVet answers go vet and exits, if go vet is what started this process.
-func serveGoVet() { vet.ServeGoVet() }

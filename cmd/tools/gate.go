@@ -10,10 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/cmd/internal/cli"
-	"github.com/retick/retick/core"
 	"github.com/retick/retick/gate"
-	"github.com/retick/retick/gate/rewind"
-	"github.com/retick/retick/replay"
 )
 
 // GateConfig is what the gate command needs.
@@ -23,11 +20,6 @@ type GateConfig struct {
 	Runner string
 	// Fixtures is the folder of replays to use when none is named. It defaults to fixtures.
 	Fixtures string
-}
-
-type gateReport struct {
-	*gate.Report
-	SyncFaults []string `json:"sync_faults,omitzero"`
 }
 
 func gateCommand(config Config) *cobra.Command {
@@ -43,7 +35,7 @@ func gateCommand(config Config) *cobra.Command {
 	options := gate.Options{Runner: cmp.Or(config.Gate.Runner, mainPackage())}
 	cmd.Flags().StringSliceVar(&options.Targets, "targets", nil, "the `names` of the targets that must pass, or all (default: those that can run here)")
 	cmd.Flags().DurationVar(&options.Timeout, "timeout", gate.DefaultTimeout, "the longest that one replay may take on one target")
-	withSync := cmd.Flags().Bool("sync", false, "also run the sync test: rewind and step again on every tick")
+	cmd.Flags().BoolVar(&options.Sync, "sync", false, "also run the sync test: rewind and step again on every tick")
 	asJSON := cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if cmd.Flags().Changed("targets") && len(options.Targets) == 0 {
@@ -59,16 +51,11 @@ func gateCommand(config Config) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *withSync {
-			if err := report.addSyncTest(cmd.Context(), config.Rules, options.Paths); err != nil {
-				return err
-			}
-		}
 		for _, bad := range report.BadFiles {
 			cli.Complain(cmd, cli.InFile(bad.File, errors.New(bad.Cause)))
 		}
 		if !*asJSON {
-			report.print(cmd)
+			printGateReport(cmd, report)
 		} else if err := cli.PrintJSON(cmd, report); err != nil {
 			return err
 		}
@@ -88,7 +75,7 @@ func mainPackage() string {
 	return ""
 }
 
-func runGate(ctx context.Context, options gate.Options) (*gateReport, error) {
+func runGate(ctx context.Context, options gate.Options) (*gate.Report, error) {
 	const steps = 1000
 	bar := cli.Progress("building and rerunning", steps)
 	defer func() { _ = bar.Finish() }()
@@ -98,42 +85,12 @@ func runGate(ctx context.Context, options gate.Options) (*gateReport, error) {
 	if errors.Is(err, gate.ErrUnknownTarget) {
 		err = cli.Usage(err)
 	}
-	return &gateReport{Report: report}, err
+	return report, err
 }
 
-func (r *gateReport) addSyncTest(ctx context.Context, rules *core.Rules, paths []string) error {
-	files, err := replay.Find(paths...)
-	if err != nil {
-		return err
-	}
-	named := map[string]bool{}
-	for _, bad := range r.BadFiles {
-		named[bad.File] = true
-	}
-	r.SyncFaults = []string{}
-	for _, file := range files {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		if named[file] {
-			continue
-		}
-		if err := rewind.File(rules, file); err != nil {
-			r.OK, r.SyncFaults = false, append(r.SyncFaults, err.Error())
-		}
-	}
-	return nil
-}
-
-func (r *gateReport) print(cmd *cobra.Command) {
-	var lines []string
-	for _, fault := range r.SyncFaults {
-		lines = append(lines, strings.Split("sync test: "+fault, "\n")...)
-	}
-	if r.SyncFaults != nil && len(r.SyncFaults) == 0 && r.Replays > 0 {
-		lines = append(lines, "sync test: pass")
-	}
-	for _, line := range append(lines, r.Lines()[len(r.BadFiles):]...) {
+// printGateReport leaves out the bad files, which go to standard error.
+func printGateReport(cmd *cobra.Command, report *gate.Report) {
+	for _, line := range report.Lines()[len(report.BadFiles):] {
 		cli.Printf(cmd, "%s\n", cli.Text(line))
 	}
 }

@@ -116,6 +116,63 @@ func TestCatchesAStartThatVaries(t *testing.T) {
 	wantFault(t, err, rewind.StartDiffers, 0, "Total")
 }
 
+type hand struct {
+	Turns int32
+	Cards []int32
+}
+
+func playHand(step func(*hand, core.Tick), over func(*hand) bool) error {
+	game := core.Must(core.NewGame(core.Info{Name: "test"}, func(*setup, core.Opening) hand { return hand{} },
+		func(h *hand, _ *setup, f *frame) { step(h, f.Tick) }, over))
+	spec, err := game.Spec(1, 1, setup{})
+	if err != nil {
+		return err
+	}
+	return rewind.Generated(game.Rules, spec, rewind.Options{Ticks: 100})
+}
+
+func never(*hand) bool { return false }
+
+func TestCatchesATableThatTheStateBorrows(t *testing.T) {
+	deck := []int32{1, 2}
+	err := playHand(func(h *hand, tick core.Tick) {
+		switch tick {
+		case 10:
+			h.Cards = deck
+		case 50:
+			h.Cards[0] = 9
+		}
+	}, never)
+	wantFault(t, err, rewind.NextMatchDiffers, 11, "Cards[0]")
+}
+
+func TestCatchesATestForNil(t *testing.T) {
+	err := playHand(func(h *hand, tick core.Tick) {
+		if h.Cards == nil {
+			h.Turns++
+		}
+		if tick == 20 {
+			h.Cards = []int32{}
+		}
+	}, never)
+	if fault, ok := errors.AsType[*rewind.Fault](err); !ok || fault.Cause != rewind.StateDiffers {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCatchesAnOverThatWrites(t *testing.T) {
+	err := playHand(func(*hand, core.Tick) {}, func(h *hand) bool { h.Turns++; return false })
+	if fault, ok := errors.AsType[*rewind.Fault](err); !ok || fault.Cause != rewind.OverWrites {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAMatchThatIsOverFromTheStartDoesNotPass(t *testing.T) {
+	if err := playHand(func(*hand, core.Tick) {}, func(*hand) bool { return true }); !errors.Is(err, rewind.ErrNoTicks) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestGeneratedFramesVaryAndKeepTheContract(t *testing.T) {
 	seen := map[string]bool{}
 	err := play(zero, func(s *state, _ *data, f *frame) {
@@ -150,5 +207,5 @@ func ExampleGenerated() {
 	// Output:
 	// stepping again after a rewind gave another state
 	//   tick 1 Total: first 1, then 2
-	//   Look for a value kept outside the state, two slices that share memory, or map order.
+	//   Look for a value kept outside the state, two slices that share memory, map order, cap(s) or s == nil.
 }

@@ -2,8 +2,10 @@ package rewind
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/retick/retick/core"
 )
@@ -13,6 +15,9 @@ import (
 // that remembers the last tick.
 const lag = 7
 
+// openingBytes bounds what is kept of a match's first steps, to play them again once it has ended.
+const openingBytes = 16 << 20
+
 // A Tester runs the sync test on frames that the caller supplies.
 type Tester struct {
 	live, again, late *core.Match
@@ -20,6 +25,10 @@ type Tester struct {
 	recent            [lag + 1]step
 	checked           core.Tick // the late match has repeated the steps before this
 	snapshot          []byte
+
+	first       []byte // the state at tick 0
+	opening     []step
+	openingSize int
 }
 
 type step struct {
@@ -41,7 +50,7 @@ func NewTester(rules *core.Rules, spec core.Spec) (*Tester, error) {
 	if fields := live.Diff(late); len(fields) > 0 {
 		return nil, &Fault{Cause: StartDiffers, Fields: fields}
 	}
-	return &Tester{live: live, again: live.Clone(), late: late, constants: newWatch(live.Data())}, nil
+	return &Tester{live: live, again: live.Clone(), late: late, constants: newWatch(live.Data()), first: live.AppendSnapshot(nil)}, nil
 }
 
 // Match returns the match under test, to read.
@@ -58,6 +67,7 @@ func (t *Tester) Step(frame *core.PackedFrame) error {
 	}
 	s.after = t.live.AppendSnapshot(s.after[:0])
 	s.events = append(s.events[:0], t.live.Events()...)
+	t.keep(s)
 
 	if err := t.checkConstants(t.live.AtChecksum()); err != nil {
 		return err
@@ -73,7 +83,40 @@ func (t *Tester) Finish() error {
 	if err := t.checkConstants(true); err != nil {
 		return err
 	}
-	return t.repeatUpTo(t.live.Tick())
+	if t.live.Tick() == 0 {
+		return ErrNoTicks
+	}
+	if err := t.repeatUpTo(t.live.Tick()); err != nil {
+		return err
+	}
+	return t.playAgain()
+}
+
+func (t *Tester) keep(s *step) {
+	if t.openingSize >= openingBytes {
+		return
+	}
+	kept := step{after: slices.Clone(s.after), events: slices.Clone(s.events)}
+	kept.frame.CopyFrom(&s.frame)
+	t.opening = append(t.opening, kept)
+	t.openingSize += int(unsafe.Sizeof(kept)) + len(kept.after) + len(kept.frame.Inputs)
+}
+
+// playAgain finds what one match leaves behind for the next, as on a server: above all a package's table that the
+// state was given without a copy, and that a step wrote to long afterwards.
+func (t *Tester) playAgain() error {
+	next, err := t.live.Rules().Start(t.live.Spec())
+	if err != nil {
+		return err
+	}
+	err = t.compare(next, t.first)
+	for i := 0; i < len(t.opening) && err == nil; i++ {
+		err = t.repeat(next, &t.opening[i])
+	}
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		fault.Cause = NextMatchDiffers
+	}
+	return err
 }
 
 func (t *Tester) repeatUpTo(tick core.Tick) error {
@@ -94,19 +137,30 @@ func (t *Tester) repeat(match *core.Match, s *step) error {
 	if err := match.Step(&s.frame); err != nil {
 		return fmt.Errorf("after a rewind, %w", err)
 	}
-	t.snapshot = match.AppendSnapshot(t.snapshot[:0])
-	if !bytes.Equal(t.snapshot, s.after) {
-		first := match.Clone()
-		if err := first.Restore(s.after, match.Tick()); err != nil {
-			return err
-		}
-		return &Fault{match.Tick(), StateDiffers, first.Diff(match)}
+	if err := t.compare(match, s.after); err != nil {
+		return err
 	}
 	if !slices.Equal(match.Events(), s.events) {
 		events := core.FieldDiff{Path: "events", A: fmt.Sprintf("%+v", s.events), B: fmt.Sprintf("%+v", match.Events())}
 		return &Fault{match.Tick(), EventsDiffer, []core.FieldDiff{events}}
 	}
 	return nil
+}
+
+// compare holds a match to the snapshot of its first time at that tick.
+func (t *Tester) compare(match *core.Match, snapshot []byte) error {
+	if t.snapshot = match.AppendSnapshot(t.snapshot[:0]); bytes.Equal(t.snapshot, snapshot) {
+		return nil
+	}
+	first := match.Clone()
+	if err := first.Restore(snapshot, match.Tick()); err != nil {
+		return err
+	}
+	if !bytes.Equal(first.AppendSnapshot(nil), snapshot) {
+		// Restoring calls over, and no other part of the rules.
+		return &Fault{Tick: match.Tick(), Cause: OverWrites}
+	}
+	return &Fault{match.Tick(), StateDiffers, first.Diff(match)}
 }
 
 func (t *Tester) checkConstants(mapsToo bool) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/gate/internal/job"
+	"github.com/retick/retick/gate/rewind"
 	"github.com/retick/retick/replay"
 )
 
@@ -36,6 +37,9 @@ func do(j *job.Job, result *job.Result, game *core.Rules, more []*core.Rules) er
 		if other.Name == recording.Spec.Game {
 			game = other
 		}
+	}
+	if j.Sync {
+		return rewind.Replay(game, j.Replay)
 	}
 	match, err := recording.StartMatch(game)
 	switch {

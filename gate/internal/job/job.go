@@ -29,6 +29,8 @@ type Job struct {
 	Window *Window
 	// Compare asks for the fields in which two snapshots differ.
 	Compare [][]byte
+	// Sync asks for the sync test, whose fault is the result's Error.
+	Sync bool
 }
 
 // Window is a range of ticks, with both ends included.
