@@ -11,7 +11,9 @@ import (
 
 // Both buffers add to the delay of a sound; shorter ones crackle when a frame runs long.
 const (
-	deviceBuffer = 50 * time.Millisecond
+	// A page on plain HTTP has only the ScriptProcessor, which takes a power of two frames.
+	// The microsecond survives being rounded down to frames.
+	deviceBuffer = 2048*time.Second/synth.SampleRate + time.Microsecond
 	playerBuffer = 60 * time.Millisecond
 )
 

@@ -67,7 +67,6 @@ func (v *View) compose(screen image.Rectangle, scale float32) {
 			continue
 		}
 		v.panel.Aim(p.bounds)
-		v.panel.Cover(p.bounds.Max.Y - (screen.Max.Y - o.Covered))
 		lens, hidden := render.NewLens(p.rig.Camera, p.bounds), p.rig.Racer
 		if p.rig.Angle >= camera.Trackside {
 			hidden = -1

@@ -26,9 +26,6 @@ type Options struct {
 	HidePanel bool
 	// Touch lays the panel out for a small screen, with its bottom corners clear.
 	Touch bool
-	// Covered is how many pixels at the bottom of the screen are behind something else, such as a bar of controls.
-	// The panel keeps above them.
-	Covered int
 	// ReducedMotion leaves out camera shake and sweeps, the wider view on a boost, wind lines and pulsing.
 	ReducedMotion bool
 	// Paused silences the view.

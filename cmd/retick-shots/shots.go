@@ -176,7 +176,7 @@ func circuitShots() (shots []shot) {
 		shot{name: "circuit-garage", races: qualifying, when: atTick(200)},
 		shot{name: "circuit-qualifying", races: qualifying, when: atTick(200 * sim.TickRate)},
 		shot{name: "circuit-three-views", races: on("mountain", nil), when: midfield(1.3), views: 3},
-		shot{name: "circuit-worn", races: worn, when: midfield(4.5), options: view.Options{Inputs: true, Covered: 120}},
+		shot{name: "circuit-worn", races: worn, when: midfield(4.5), options: view.Options{Inputs: true}},
 		shot{name: "circuit-trackside", races: on("mountain", nil), when: midfield(0.3), options: view.Options{Camera: view.Trackside, Inputs: true}},
 		shot{name: "circuit-overhead", races: on("mountain", nil), when: midfield(0.27), options: view.Options{Camera: view.Overhead}},
 	)

@@ -69,9 +69,6 @@ func (c *Canvas) Use(bounds image.Rectangle, unit float32) {
 	c.Width, c.Height = float32(bounds.Dx())/unit, float32(bounds.Dy())/unit
 }
 
-// Cover takes some pixels, but no more than a third, off the bottom of the rectangle.
-func (c *Canvas) Cover(pixels int) { c.Height -= geom.Clamp(float32(pixels)/c.unit, 0, c.Height/3) }
-
 // Zoom scales the unit.
 func (c *Canvas) Zoom(k float32) { c.unit, c.Width, c.Height = c.unit*k, c.Width/k, c.Height/k }
 
