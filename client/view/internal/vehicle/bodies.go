@@ -11,7 +11,7 @@ func kart() *Shape {
 	s := Shape{
 		Wheels: slices.Concat(axle(-0.6, 0.64, 0.31, 0.38), axle(0.66, 0.6, 0.24, 0.27)),
 		Length: 2.3, Width: 1.7, Height: 1.5,
-		Eye: v(-0.45, 0, 1.14), Exhaust: v(-1.14, 0.24, 0.42), neck: v(-0.2, 0, 0.88), helm: v(0.28, 0, 0.74),
+		Eye: v(-0.34, 0, 1.14), Exhaust: v(-1.14, 0.24, 0.42), neck: v(-0.2, 0, 0.88), helm: v(0.28, 0, 0.74),
 	}
 	return s.assemble(0.29, 0.17, func(b *mesh.Builder, fine bool) {
 		b.Slot(BodySlot, 1).Body(0, 0.3, rib(-0.55, 0.42, 0.12, 0.46), rib(0.4, 0.4, 0.12, 0.46))

@@ -98,16 +98,20 @@ func (s *site) buildDeck(sp *span) {
 	s.fix(m, m.Radius+render.BodyLead)
 
 	_, below := s.nearest(m.Centre, track.Bridge)
-	s.cast(min(below.Centre.Z, s.land.On(m.Centre).Z), under...)
+	// Near its ends a deck is so low that it would take its own shadow.
+	const low = 2.5
+	if ground := min(below.Centre.Z, s.land.On(m.Centre).Z); m.Centre.Z-ground > low {
+		s.cast(ground, under...)
+	}
 	if sp.index%4 != 0 {
 		return
 	}
 	for _, share := range [...]float32{0.06, 0.94} {
 		top := under[0].Lerp(under[1], share)
-		if gap, _ := s.nearest(top, track.Bridge); gap > 1.2 {
-			foot := s.land.On(top)
+		foot := s.land.On(top)
+		if gap, _ := s.nearest(top, track.Bridge); gap > 1.2 && top.Z-foot.Z > low {
 			s.b.Colour(concrete).Cone(foot.Sub(geom.Up(0.5)), geom.V(foot.X, foot.Y, top.Z), 0.8, 0.7, 6)
-			s.fix(s.b.Layers(), 1-outsideLag)
+			s.fix(s.b.Layers(), -outsideLag).anchors[0] = foot
 		}
 	}
 }
