@@ -18,11 +18,14 @@ const (
 // feeder keeps each seat's counts between feeds, and reads the rest from the state.
 type feeder struct {
 	state *sim.State
+	timed bool
 	feeds [sim.MaxSeats]feed.Feed
 }
 
 // NewFeed implements room.Lobby.
-func (Rules) NewFeed(match *core.Match) room.Feed { return &feeder{state: sim.Game.State(match)} }
+func (Rules) NewFeed(match *core.Match) room.Feed {
+	return &feeder{state: sim.Game.State(match), timed: sim.CourseOf(match).Setup.Session.Timed()}
+}
 
 func (f *feeder) Observe(match *core.Match) {
 	f.state = sim.Game.State(match)
@@ -36,7 +39,7 @@ func (f *feeder) Observe(match *core.Match) {
 			f.hit(int(event.Values[0]), event.Values[1])
 		case sim.EventTyreStack:
 			f.hit(racer, event.Values[1])
-		case sim.EventSpin:
+		case sim.EventSpin, sim.EventWreck:
 			f.hit(racer, hardestImpact)
 		case sim.EventCoin, sim.EventBox:
 			if racer < len(f.feeds) {
@@ -71,6 +74,12 @@ func (f *feeder) Append(dst []byte, seat int) []byte {
 		out.Item, out.Coins = feed.Item(kart.Item), kart.Coins
 		out.Flags |= when(kart.Item != sim.NoItem && kart.ItemWait == 0, feed.ItemReady) | when(kart.Boost > 0, feed.Boosting) |
 			when(kart.Drift != 0, feed.Drifting) | when(kart.Spin > 0, feed.Spinning) | when(kart.Warned, feed.Warned)
+	}
+	if seat < len(state.Cars) {
+		car := &state.Cars[seat]
+		out.Battery, out.SecondsLeft = share(car.Battery.Float()), uint16((state.SessionLeft+sim.TickRate-1)/sim.TickRate)
+		out.Flags |= feed.Car | when(f.timed, feed.Timed) | when(car.Boosting, feed.Boosting) | when(car.Wrecked, feed.Spinning) |
+			when(car.WingReady, feed.WingReady) | when(car.WingOpen, feed.WingOpen) | when(car.MayReset, feed.MayReset)
 	}
 	hearRival(out, state.Racers, seat)
 	return out.Append(dst)

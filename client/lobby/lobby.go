@@ -36,18 +36,32 @@ func Menu() picks.Menu {
 	for level := range sim.NoBots + 1 {
 		menu.Bots = append(menu.Bots, level.String())
 	}
+	for vehicle := range sim.VehicleCount {
+		entry := picks.Vehicle{Name: vehicle.Info().Title}
+		for trim := range sim.TrimCount {
+			if vehicle.Info().HasTrims {
+				entry.Trims = append(entry.Trims, trim.String())
+			}
+		}
+		menu.Vehicles = append(menu.Vehicles, entry)
+	}
 	return menu
 }
 
-// RaceOf returns the picks that give a setup.
+// RaceOf returns the picks that give a setup. Those of any timed session are a practice.
 func RaceOf(setup sim.Setup) picks.Race {
-	return picks.Race{
+	race := picks.Race{
 		Track: setup.Track, Class: setup.Class.String(), Laps: int(cmp.Or(setup.Laps, sim.DefaultLaps)), Bots: setup.Bots.String(),
 		Tyres: setup.Tyres, Rain: setup.Rain, Ghost: setup.Ghost, FlyingStart: setup.FlyingStart, Reset: setup.Reset, Assist: setup.Assist,
+		Format: picks.SingleRace, Minutes: int(setup.Minutes),
 	}
+	if setup.Session.Timed() {
+		race.Format, race.Laps = picks.FreePractice, sim.DefaultLaps
+	}
+	return race
 }
 
-// SetupOf returns the setup that a room's picks and assets give, with no drivers in it yet.
+// SetupOf returns the setup that a room's picks and assets give, with no drivers or session in it yet.
 func SetupOf(race picks.Race, assets core.Assets) (sim.Setup, error) {
 	setup, _, err := resolve(race, assets)
 	return setup, err
@@ -57,6 +71,12 @@ func resolve(race picks.Race, assets core.Assets) (sim.Setup, track.Info, error)
 	setup := sim.DefaultSetup()
 	if race.Laps < 0 || race.Laps > sim.MaxLaps {
 		return setup, track.Info{}, fmt.Errorf("a race has 1 to %d laps, not %d", sim.MaxLaps, race.Laps)
+	}
+	if race.Minutes < 0 || race.Minutes > sim.MaxMinutes {
+		return setup, track.Info{}, fmt.Errorf("a session lasts 1 to %d minutes, not %d", sim.MaxMinutes, race.Minutes)
+	}
+	if !slices.Contains(formats, formatOf(race)) {
+		return setup, track.Info{}, fmt.Errorf("there is no format %.40q; choose from %s", race.Format, strings.Join(formats, ", "))
 	}
 	setup.Laps = cmp.Or(uint8(race.Laps), setup.Laps)
 	setup.Tyres, setup.Rain, setup.Ghost = race.Tyres, race.Rain, race.Ghost
@@ -69,7 +89,7 @@ func resolve(race picks.Race, assets core.Assets) (sim.Setup, track.Info, error)
 	if len(assets) > 0 {
 		setup.Track, setup.CustomTrack = "", core.AssetIDOf(assets[0])
 	}
-	if err := setup.Class.UnmarshalText([]byte(cmp.Or(race.Class, setup.Class.String()))); err != nil {
+	if err := setup.Class.UnmarshalText([]byte(cmp.Or(race.Class, info.Class.String()))); err != nil {
 		return setup, info, err
 	}
 	if err := setup.Bots.UnmarshalText([]byte(cmp.Or(race.Bots, setup.Bots.String()))); err != nil {
@@ -121,11 +141,12 @@ func (Rules) CheckPicks(data []byte, assets core.Assets) ([]byte, error) {
 	if err == nil {
 		_, err = sim.Game.Start(spec)
 	}
-	race = RaceOf(setup)
+	tidy := RaceOf(setup)
+	tidy.Format, tidy.Minutes = formatOf(race), race.Minutes
 	if len(assets) > 0 {
-		race.CustomName = cmp.Or(info.Name, info.ID)
+		tidy.CustomName = cmp.Or(info.Name, info.ID)
 	}
-	return picks.Encode(race), err
+	return picks.Encode(tidy), err
 }
 
 // CheckPlayer accepts a picks.Driver, and gives it a livery that nobody else has.
@@ -148,36 +169,6 @@ func (Rules) CheckPlayer(data []byte, others [][]byte) ([]byte, error) {
 	return picks.Encode(driver), nil
 }
 
-// gridStream is the seed's random stream for the draw of the grid.
-const gridStream = 0x67726964
-
-// Plan seats the players in order of arrival, and draws lots for their places at the front of the grid.
-func (Rules) Plan(draft room.Draft) (room.Plan, error) {
-	var plan room.Plan
-	race, err := picks.Decode[picks.Race](draft.Picks)
-	if err != nil {
-		return plan, err
-	}
-	setup, err := SetupOf(race, draft.Assets)
-	if err != nil {
-		return plan, err
-	}
-	lots := core.NewRand(draft.Seed, gridStream)
-	for seat, player := range draft.Players {
-		driver, err := picks.Decode[picks.Driver](player.Picks)
-		if err != nil {
-			return plan, err
-		}
-		plan.Seats = append(plan.Seats, player.ID)
-		setup.Drivers = append(setup.Drivers, sim.Driver(driver))
-		setup.Grid = slices.Insert(setup.Grid, int(lots.Below(int32(seat)+1)), uint8(seat))
-	}
-	// Bots get empty seats, so that any of them can be taken over in the replay.
-	seats := min(setup.RacerCount(len(draft.Players)), sim.MaxSeats)
-	plan.Spec, err = sim.Game.Spec(draft.Seed, seats, setup, draft.Assets...)
-	return plan, err
-}
-
 // Results returns picks.Standings.
 func (Rules) Results(match *core.Match) ([]byte, error) {
 	standings, err := StandingsOf(match)
@@ -192,14 +183,20 @@ func StandingsOf(match *core.Match) (picks.Standings, error) {
 		return nil, err
 	}
 	var standings picks.Standings
-	for _, result := range sim.Game.State(match).Results() {
+	state := sim.Game.State(match)
+	for _, result := range state.Results() {
 		standing := picks.Standing{
 			Racer: result.Racer, Name: sim.RacerName(spec.Names, result.Racer), Livery: setup.Driver(result.Racer).Livery,
 			Human: result.Human, Place: result.Place, GridPlace: result.GridPlace, Finished: result.Finished, Retired: result.Retired,
-			Ticks: result.Ticks, BestLapTicks: result.BestLapTicks, Stops: result.Stops,
+			Ticks: result.Ticks, BestLapTicks: result.BestLapTicks, Stops: result.Stops, SatOut: result.SatOut,
 		}
 		for _, lap := range result.Laps {
 			standing.PlaceByLap = append(standing.PlaceByLap, lap.Place)
+		}
+		if len(state.Cars) > 0 {
+			for _, ticks := range state.Cars[result.Racer].BestSectors {
+				standing.BestSectorTicks = append(standing.BestSectorTicks, int(ticks))
+			}
 		}
 		standings = append(standings, standing)
 	}

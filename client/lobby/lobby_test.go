@@ -41,11 +41,12 @@ func start(t testing.TB, draft room.Draft, players int) *core.Match {
 
 func TestPicksAreTidiedOrRefusedWithTheCause(t *testing.T) {
 	got, err := check(picks.Race{Track: " OVAL ", Bots: "Ace", Rain: true, CustomName: "made up"})
-	if want := (picks.Race{Track: "oval", Class: "kart", Laps: 3, Bots: "ace", Rain: true}); got != want || err != nil {
+	if want := (picks.Race{Track: "oval", Class: "kart", Laps: 3, Bots: "ace", Rain: true, Format: "race"}); got != want || err != nil {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for want, race := range map[string]picks.Race{
 		"not 100": {Laps: 100}, "not 257": {Laps: 257}, "not -1": {Laps: -1}, `"moon"`: {Track: "moon"}, `"boats"`: {Class: "boats"}, `"genius"`: {Bots: "genius"},
+		`"sprint"`: {Format: "sprint"}, "not 61": {Minutes: 61}, "not 256": {Minutes: 256},
 	} {
 		if _, err := check(race); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %s", race, err, want)
@@ -55,7 +56,7 @@ func TestPicksAreTidiedOrRefusedWithTheCause(t *testing.T) {
 
 func TestEveryTrackOnTheMenuCanBePicked(t *testing.T) {
 	for _, entry := range lobby.Menu().Tracks {
-		if got, err := check(picks.Race{Track: entry.ID}); err != nil || got.Track != entry.ID {
+		if got, err := check(picks.Race{Track: entry.ID}); err != nil || got.Track != entry.ID || got.Class != entry.Class {
 			t.Errorf("%s: got %+v, %v", entry.ID, got, err)
 		}
 	}
@@ -163,6 +164,7 @@ func TestTheFeedNumbersSurfacesAndItemsAsTheRulesDo(t *testing.T) {
 // FuzzPicks holds the lobby rules to their word: what they accept can be raced.
 func FuzzPicks(f *testing.F) {
 	f.Add(picks.Encode(picks.Race{Track: "oval", Laps: 9, Bots: "none", FlyingStart: true}), picks.Encode(picks.Driver{Livery: 7}))
+	f.Add(picks.Encode(picks.Race{Track: "esses", Format: picks.FullWeekend, Minutes: 1}), picks.Encode(picks.Driver{Vehicle: 3, Trim: 2}))
 	f.Fuzz(func(t *testing.T, race, driver []byte) {
 		race, raceErr := lobby.Rules{}.CheckPicks(race, nil)
 		driver, driverErr := lobby.Rules{}.CheckPlayer(driver, nil)

@@ -33,6 +33,11 @@ type Feed struct {
 	// RivalSide is -127 for a rival to the left and 127 to the right.
 	RivalSide int8
 	RivalRevs uint8
+
+	// Battery is a circuit car's charge, up to 255.
+	Battery uint8
+	// SecondsLeft is the time until the flag of a [Timed] session.
+	SecondsLeft uint16
 }
 
 // Phase is a part of a race.
@@ -97,6 +102,15 @@ const (
 	Done
 	// BotDriving is set while a bot has the wheel.
 	BotDriving
+	// Car is set in the circuit class, where the buttons are wing, battery and reset.
+	Car
+	// WingReady is set where the button would open the wing.
+	WingReady
+	WingOpen
+	// MayReset is set while the button would put the car back on the track.
+	MayReset
+	// Timed is set in practice and qualifying, where Laps means nothing.
+	Timed
 )
 
 // Has reports whether any of flags is in the set.

@@ -2,13 +2,13 @@ package picks
 
 import "github.com/retick/retick/core/wire"
 
-// Race is the leader's choices: a room view's Picks. A zero Track, Class, Laps or Bots takes its default.
+// Race is the leader's choices: a room view's Picks. A zero Track, Class, Laps, Bots or Format takes its default.
 type Race struct {
 	// Track is the id of a built-in track. It is ignored when the room has an asset, which is a compiled track.
 	Track string `msgpack:"track"`
 	// CustomName is set by the room to the name of that custom track.
 	CustomName string `msgpack:"custom_name"`
-	// Class is "kart" or "circuit".
+	// Class is "kart" or "circuit". Empty means the track's own.
 	Class string `msgpack:"class"`
 	Laps  int    `msgpack:"laps"`
 	// Bots is "basic", "pro", "ace" or "none".
@@ -19,21 +19,43 @@ type Race struct {
 	FlyingStart bool   `msgpack:"flying_start"`
 	Reset       bool   `msgpack:"reset"`
 	Assist      bool   `msgpack:"assist"`
+	// Format is one of the formats below. Karts always run a single race.
+	Format string `msgpack:"format"`
+	// Minutes is the length of practice and of each part of qualifying. Zero fits it to the track.
+	Minutes int `msgpack:"minutes"`
 }
+
+// The formats.
+const (
+	SingleRace   = "race"
+	FreePractice = "practice"
+	// ShortWeekend is one part of qualifying, and the race.
+	ShortWeekend = "short"
+	// FullWeekend is practice, three parts of knockout qualifying, and the race.
+	FullWeekend = "full"
+)
 
 // Driver is one player's choices: their Picks in a room view.
 type Driver struct {
 	// Livery counts from zero. One that is taken gives way to the next that is free.
-	Livery  uint8 `msgpack:"livery"`
+	Livery uint8 `msgpack:"livery"`
+	// Vehicle is an index into the menu's Vehicles, and Trim into that one's Trims. Karts ignore both.
 	Vehicle uint8 `msgpack:"vehicle"`
 	Trim    uint8 `msgpack:"trim"`
 }
 
 // Menu is what there is to choose from: a link's Menu.
 type Menu struct {
-	Tracks   []Track  `msgpack:"tracks"`
-	Liveries []Livery `msgpack:"liveries"`
-	Bots     []string `msgpack:"bots"`
+	Tracks   []Track   `msgpack:"tracks"`
+	Liveries []Livery  `msgpack:"liveries"`
+	Bots     []string  `msgpack:"bots"`
+	Vehicles []Vehicle `msgpack:"vehicles"`
+}
+
+// Vehicle is a circuit car, and the names of its setups if it has a choice.
+type Vehicle struct {
+	Name  string   `msgpack:"name"`
+	Trims []string `msgpack:"trims"`
 }
 
 // Track is a built-in track.
@@ -70,6 +92,10 @@ type Standing struct {
 	Stops        int `msgpack:"stops"`
 	// PlaceByLap is where the racer stood at the end of each lap.
 	PlaceByLap []uint8 `msgpack:"place_by_lap"`
+	// BestSectorTicks is a circuit car's best time in each sector, or zero. It is empty for a kart.
+	BestSectorTicks []int `msgpack:"best_sector_ticks"`
+	// SatOut is set for a car that an earlier part of qualifying knocked out.
+	SatOut bool `msgpack:"sat_out"`
 }
 
 // Value is any of the types that this package encodes.
