@@ -40,6 +40,12 @@ func (d *Drive) press(w *window, key controls.Key) {
 	switch {
 	case key == "Enter" && !d.Running():
 		d.Client.Start()
+	case key == "Backspace" && !d.Running():
+		d.Client.SkipAhead()
+	case key == "Backspace" && d.MayRunOut():
+		d.RunOut()
+	case key == "Backspace" && d.Timed():
+		d.Finish()
 	case key == "Enter" || key == "Escape" || key == "KeyP":
 		d.Client.SetPaused(!d.Client.Paused())
 	case key == "KeyC" && watching:
@@ -79,13 +85,18 @@ func (d *Drive) title() string {
 	if d.Online() {
 		place = fmt.Sprintf("room %s, %d driving", room.Code, len(room.Players))
 	}
+	next, due := d.NextStage()
 	switch status := d.Client.Status(); {
 	case status != roomlink.Connected:
 		return status.String() + "…"
 	case d.Client.Paused():
 		return "paused"
+	case d.MayRunOut() || d.Timed() && d.MayFinish():
+		return place + ", " + room.Label + " (Backspace ends it)"
 	case d.Running():
 		return place
+	case d.Client.Leads() && due:
+		return place + " (Enter starts " + next.Label + ", Backspace skips to the race)"
 	case d.Client.Leads():
 		return place + " (Enter starts a race)"
 	default:

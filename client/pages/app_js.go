@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/client/controls"
 	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/client/scene"
 	"github.com/retick/retick/client/sound"
@@ -26,6 +27,8 @@ const (
 	racePage    page = "race"
 	resultsPage page = "results"
 	theatrePage page = "theatre"
+
+	championshipPage page = "championship"
 )
 
 const (
@@ -49,6 +52,7 @@ type app struct {
 	// open. Either may be nil.
 	visit     *visit
 	screening *screening
+	season    season
 	backdrop  backdrop
 	cards     map[string]trackCard
 	touch     touchControls
@@ -74,7 +78,7 @@ func Run(dial transport.Dial) error {
 func (a *app) open() {
 	for _, bind := range []func(){
 		a.bindSettings, a.bindNotices, a.bindTitle, a.bindPicks, a.bindRoom, a.bindRace, a.bindTouch, a.bindStats,
-		a.bindResults, a.bindTheatre, a.bindHistory, a.bindFiles, a.bindKeys, a.bindProbe, dom.PassOneGesture,
+		a.bindResults, a.bindWeekend, a.bindSeason, a.bindTheatre, a.bindHistory, a.bindFiles, a.bindKeys, a.bindProbe, dom.PassOneGesture,
 	} {
 		bind()
 	}
@@ -100,7 +104,11 @@ func (a *app) follow(link string) {
 	}
 	switch to := found.(type) {
 	case route.Solo:
-		a.startSolo(scene.Solo{Driver: a.driver(), Picks: to.Race, Seed: to.Seed})
+		driver := a.driver()
+		driver.Picks = picks.Encode(to.Dress(a.settings.Driver))
+		a.startSolo(scene.Solo{Driver: driver, Picks: to.Race, Seed: to.Seed})
+	case route.Championship:
+		a.openSeason(func() {})
 	case route.Room:
 		a.join(to)
 	case route.Replay:
@@ -141,6 +149,8 @@ func (a *app) wantedPage() page {
 	switch v := a.visit; {
 	case a.screening != nil:
 		return theatrePage
+	case v == nil && a.season.open:
+		return championshipPage
 	case v == nil || v.Client.View().Code == "":
 		return titlePage
 	case v.Running() || v.solo != nil && v.Client.View().Phase != message.PhaseResults:
@@ -175,6 +185,8 @@ func (a *app) refresh() {
 		}
 	case theatrePage:
 		a.showTheatre()
+	case championshipPage:
+		a.showSeason(entered)
 	}
 	a.showNotices()
 	if entered {
@@ -217,6 +229,8 @@ func (a *app) showAddress() {
 		path = route.Replay{ID: a.screening.id}.Path()
 	} else if a.visit != nil && a.visit.room.Code != "" {
 		path = a.visit.room.Path()
+	} else if a.season.open {
+		path = route.Championship{}.Path()
 	}
 	dom.Window().Get("history").Call("replaceState", nil, "", path)
 }
@@ -247,6 +261,10 @@ func (a *app) compose() *scene.Shot {
 	options.Mirrors = [scene.MaxViews]view.Mirror{view.MirrorOff}
 	switch a.page {
 	case racePage:
+		if a.visit.Hurrying() {
+			a.stage.Silent = true
+			return &scene.Shot{}
+		}
 		a.stage.Aim(a.visit.Race)
 		a.setMirrors()
 		return &a.visit.Shot

@@ -20,10 +20,11 @@ type backdrop struct {
 	drawnAt time.Time
 }
 
-// preview has the backdrop show the track, class and weather of a setup.
+// preview has the backdrop show the track, vehicle and weather of a setup.
 func (b *backdrop) preview(setup sim.Setup, assets core.Assets) {
 	old := b.setup
-	if setup.Track != old.Track || setup.CustomTrack != old.CustomTrack || setup.Class != old.Class || setup.Rain != old.Rain {
+	if setup.Track != old.Track || setup.CustomTrack != old.CustomTrack || setup.Class != old.Class || setup.Rain != old.Rain ||
+		setup.Vehicle != old.Vehicle {
 		*b = backdrop{setup: setup, assets: assets}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
 	"github.com/retick/retick/sim/track/trackmap"
 	"github.com/retick/retick/transport/room/message"
@@ -38,7 +39,7 @@ func raceSwitches(r *picks.Race) map[string]*bool {
 }
 
 func raceChoices(r *picks.Race) map[string]*string {
-	return map[string]*string{"class": &r.Class, "bots": &r.Bots}
+	return map[string]*string{"class": &r.Class, "bots": &r.Bots, "format": &r.Format}
 }
 
 // ownTrack returns the track that the player has loaded, if it is the one picked.
@@ -73,14 +74,18 @@ func (a *app) bindPicks() {
 	}
 	form.On("change", func(event dom.Event) {
 		changed := event.Get("target").Get("name").String()
-		if changed == "livery" {
-			a.settings.Driver.Livery = uint8(form.Field("livery").Number())
-			a.saveDriver()
+		driver := &a.settings.Driver
+		if own := map[string]*uint8{"livery": &driver.Livery, "vehicle": &driver.Vehicle, "trim": &driver.Trim}[changed]; own != nil {
+			*own = uint8(form.Field(changed).Number())
+			if a.saveDriver(); !a.inRoom() {
+				a.showPicks()
+			}
 			return
 		}
 		race, assets := a.currentPicks()
 		readForm(form, raceSwitches(&race), raceChoices(&race))
 		race.Laps, race.Track = int(form.Field("laps").Number()), form.Field("track").Text()
+		race.Minutes = int(form.Field("minutes").Number())
 		if race.Track != ownTrackID {
 			assets = nil
 		}
@@ -132,8 +137,10 @@ func (a *app) showPicks() {
 	dom.ID("picks-fields").Enable(mayPick)
 	dom.ID("open-track").Show(mayPick)
 	dom.ID("own-picks").Show(!a.inRoom() || a.visit.room.Role == message.RolePlayer)
+	a.showCarPicks(form, race)
 	a.showTracks(race, assets)
 	if setup, err := lobby.SetupOf(race, assets); err == nil {
+		setup.Vehicle = sim.Vehicle(a.settings.Driver.Vehicle)
 		a.backdrop.preview(setup, assets)
 	}
 }
@@ -150,13 +157,16 @@ func (a *app) showTracks(race picks.Race, assets core.Assets) {
 		picked, ids = ownTrackID, append(ids, ownTrackID)
 	}
 	for i, row := range dom.ID("tracks").Rows("track-card", len(ids)) {
-		card := a.card(ids[i], assets)
+		a.card(ids[i], assets).fill(row)
 		row.Find("input").SetValue(ids[i])
 		row.Find("input").SetChecked(ids[i] == picked)
-		row.Find("b").SetText(card.name)
-		row.Find("small").SetText(card.length)
-		row.SetStyle("--map", card.outline)
 	}
+}
+
+func (c trackCard) fill(row dom.Element) {
+	row.Find("b").SetText(c.name)
+	row.Find("small").SetText(c.length)
+	row.SetStyle("--map", c.outline)
 }
 
 func (a *app) card(id string, assets core.Assets) trackCard {

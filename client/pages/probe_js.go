@@ -45,6 +45,11 @@ func (a *app) probeShot(report map[string]any, shot *scene.Shot, own []int) {
 	}
 	report["tick"], report["checksum"] = int(shot.Match.Tick()), fmt.Sprintf("%016x", shot.Match.Checksum())
 	report["racing"], report["paused"] = sim.Game.State(shot.Match).Phase == sim.Racing, shot.Paused
+	lapsSet := 0
+	for _, racer := range sim.Game.State(shot.Match).Racers {
+		lapsSet += int(min(racer.BestLap, 1))
+	}
+	report["session"], report["lapsSet"] = sim.CourseOf(shot.Match).Setup.Session.String(), lapsSet
 	if shot.Ghost != nil {
 		report["ghostDistance"] = shot.Ghost.Racers[shot.GhostRacer].Distance.Float()
 	}

@@ -26,6 +26,7 @@ func (a *app) openMenu() {
 	dom.ID("restart").Show(solo)
 	dom.ID("end-race").Show(!solo && a.visit.Client.Leads())
 	a.visit.invitePhones(dom.ID("pause"))
+	a.showSessionMenu()
 	dom.ID("pause").Open()
 	a.covered = true
 	a.rig.Keyboard.ReleaseAll()
@@ -40,10 +41,14 @@ func (a *app) letGo() {
 }
 
 func (a *app) rematch() {
-	if solo := a.visit.solo; solo != nil {
-		a.startSolo(*solo)
-	} else {
-		a.visit.Client.Start()
+	v := a.visit
+	switch _, due := v.NextStage(); {
+	case v.inSeason && !v.Running():
+		a.onwardInSeason()
+	case v.solo != nil && (v.Running() || !due):
+		a.startSolo(*v.solo)
+	default:
+		v.Client.Start()
 	}
 }
 
@@ -67,12 +72,12 @@ func (a *app) setMirrors() {
 
 func (a *app) showRace() {
 	v := a.visit
-	watching := a.spectating() && v.Match != nil
+	watching := a.spectating() && v.Match != nil && !v.Hurrying()
 	dom.ID("spectating").Show(watching)
 	if watching {
 		dom.ID("watched").SetText(sim.RacerName(v.Match.Spec().Names, a.stage.Followed()))
 	}
-	var note string
+	note := a.showSession()
 	switch {
 	case v.Match == nil:
 		note = "Joining the race…"
@@ -80,7 +85,7 @@ func (a *app) showRace() {
 		note = "Waiting for every driver…"
 	case v.Client.View().Phase == message.PhaseSaving:
 		note = "Saving the replay…"
-	case watching && len(v.ownPlayers()) > 0:
+	case note == "" && watching && len(v.ownPlayers()) > 0:
 		note = "You have a seat in the next race."
 	}
 	dom.ID("race-note").SetText(note)

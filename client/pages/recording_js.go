@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/retick/retick/client/championship"
 	"github.com/retick/retick/client/dom"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/client/scene"
@@ -68,7 +69,9 @@ func (a *app) raceGhost(r recording, racer int) {
 
 func (a *app) bindFiles() {
 	picker := dom.ID("file")
-	for button, accepted := range map[string]string{"open-file": ".rtk," + track.Extension, "open-track": track.Extension} {
+	for button, accepted := range map[string]string{
+		"open-file": ".rtk," + track.Extension + "," + championship.Extension, "open-track": track.Extension, "season-import": championship.Extension,
+	} {
 		dom.ID(button).OnClick(func() {
 			picker.SetAttribute("accept", accepted)
 			picker.Call("click")
@@ -97,6 +100,8 @@ func (a *app) openFile(file dom.File) {
 			a.complain("The file cannot be read", fmt.Errorf("%s: %w", name, err))
 		case a.page == racePage:
 			a.toast("Leave the race to open a file.")
+		case championship.IsSave(data) || strings.HasSuffix(strings.ToLower(name), championship.Extension):
+			a.importSeason(name, data)
 		case strings.HasSuffix(strings.ToLower(name), track.Extension):
 			if err := a.useTrack(data); err != nil {
 				a.complain("The track cannot be used", fmt.Errorf("%s: %w", name, err))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/client/dom"
 	"github.com/retick/retick/client/history"
+	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/sim"
@@ -66,13 +67,14 @@ func (a *app) showResults() {
 	dom.ID("upload").Enable(!o.uploading)
 	dom.ID("watch-replay").Show(kept)
 	dom.ID("download").Show(kept)
-	dom.ID("race-ghost").Show(kept && solo)
+	dom.ID("race-ghost").Show(kept && solo && result.Label == "")
 	dom.ID("share-status").SetText(either(kept, either(o.uploading, "The server is verifying the race…", ""), "The replay could not be stored."))
 
 	v.invitePhones(dom.ID("results"))
 	dom.ID("back-to-room").Show(!solo)
 	dom.ID("rematch").Show(v.Client.Leads())
 	dom.ID("results-status").SetText(either(v.Client.Leads(), "", v.status()))
+	a.showWeekend()
 }
 
 // showOutcome fills in what stays the same for as long as a result is on show.
@@ -88,7 +90,10 @@ func (a *app) showOutcome(result *message.Result) {
 	if err != nil {
 		a.complain("The results are not whole", err)
 	}
-	own := v.OwnRacers()
+	if v.inSeason && err == nil {
+		a.recordSession(o.file)
+	}
+	own, stage := v.OwnRacers(), lobby.StageOf(result.Label)
 	heading, about := "Race over", ""
 	if len(standings) > 0 && result.Cut == "" {
 		heading, o.racer = isolated(standings[0].Name)+" wins", standings[0].Racer
@@ -96,6 +101,9 @@ func (a *app) showOutcome(result *message.Result) {
 	if v.Match != nil {
 		course := sim.CourseOf(v.Match)
 		about = describe(course)
+		if result.Label == "" {
+			stage = lobby.StageOf(course.Setup.Session.Title())
+		}
 		a.backdrop.preview(course.Setup, v.Match.Spec().Assets)
 	}
 	if mine := slices.IndexFunc(standings, func(s picks.Standing) bool { return slices.Contains(own, s.Racer) }); mine >= 0 && len(own) == 1 {
@@ -103,13 +111,17 @@ func (a *app) showOutcome(result *message.Result) {
 		if standing := standings[mine]; standing.Finished {
 			heading = either(standing.Place == 1, "You win!", "You came "+ordinal(standing.Place))
 		}
-		if v.Match != nil && a.remember(result, standings[mine], len(standings)) {
+		if v.Match != nil && !v.inSeason && !standings[mine].SatOut && a.remember(result, standings[mine], len(standings)) {
 			about = joinPresent(about, "your best lap here!")
 		}
+	}
+	if stage.Session.Timed() {
+		heading = timedHeading(stage, standings, own)
 	}
 	dom.ID("results-heading").SetText(heading)
 	dom.ID("results-race").SetText(joinPresent(result.Label, about, result.Cut))
 	showStandings(standings, own)
+	showTiming(stage, standings, own)
 	showChart(standings, own)
 }
 
@@ -121,6 +133,11 @@ func (a *app) remember(result *message.Result, mine picks.Standing, field int) b
 		Key: strconv.FormatUint(result.Checksum, 16), UnixTime: time.Now().Unix(), ReplayID: v.outcome.id,
 		Course: fmt.Sprintf("%s/%s/%x", setup.Class, setup.Track, setup.CustomTrack[:8]), Title: trackName(course),
 		Racer: mine.Racer, Place: mine.Place, Field: field,
+	}
+	if setup.Class == sim.CircuitClass {
+		vehicle := vehicleOf(setup.Driver(mine.Racer).Vehicle).Title
+		v.outcome.entry.Course += "/" + vehicle
+		v.outcome.entry.Title = joinPresent(trackName(course), vehicle, result.Label)
 	}
 	// After a take-over, the best lap may be someone else's driving.
 	if v.solo == nil || v.solo.From == nil {

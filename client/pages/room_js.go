@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/retick/retick/client/controls"
 	"github.com/retick/retick/client/dom"
@@ -101,7 +102,7 @@ func (a *app) showRoom() {
 	dom.ID("start-lesson").Show(v.Client.Leads() && hasPads && !lesson)
 	dom.ID("start-race").Show(v.Client.Leads())
 	dom.ID("start-race").Enable(len(room.Players) > 0)
-	dom.ID("start-label").SetText(either(lesson, "Skip the lesson", "Start the race"))
+	dom.ID("start-label").SetText(either(lesson, "Skip the lesson", a.startWording()))
 	dom.ID("room-status").SetText(v.status())
 }
 
@@ -128,11 +129,14 @@ func (v *visit) invitePhones(within dom.Element) {
 }
 
 func (v *visit) status() string {
+	_, midWeekend := v.NextStage()
 	switch room := v.Client.View(); {
 	case room.Phase == message.PhaseLesson:
 		return "Lesson: follow the steps on your phone."
 	case len(room.Players) == 0:
 		return "Waiting for drivers."
+	case v.Client.Leads() && midWeekend:
+		return "New picks for the race would end this weekend."
 	case v.Client.Leads():
 		return "You lead this room."
 	default:
@@ -179,6 +183,7 @@ func (a *app) showMember(row dom.Element, room *message.View, player message.Pla
 	member, _ := room.Member(player.Member)
 	own, pad := member.ID == v.Client.Me(), member.Role == message.RolePad
 	driver, _ := picks.Decode[picks.Driver](player.Picks) // Picks that cannot be read show as the first livery.
+	race, _ := a.currentPicks()
 	paint(row, driver.Livery)
 	row.SetClass("away", !member.Connected)
 	row.Find("bdi").SetText(player.Name)
@@ -188,6 +193,7 @@ func (a *app) showMember(row dom.Element, room *message.View, player message.Pla
 		either(pad && room.Phase == message.PhaseLesson, lessonProgress(player.Lesson), ""),
 		either(member.ID == room.Leader && member.Role != message.RoleScreen, "leader", ""),
 		either(pad, "phone", ""),
+		either(race.Class == sim.CircuitClass.String(), strings.ToLower(vehicleOf(driver.Vehicle).Title), ""),
 	))
 	row.Find(".ping").Show(!member.Connected || !v.isScreen() || room.Phase != message.PhaseLesson)
 	row.Find(".ping").SetText(either(member.Connected, strconv.Itoa(member.PingMillis)+" ms", "away"))

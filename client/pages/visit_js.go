@@ -27,6 +27,11 @@ type visit struct {
 	// dismissed is the number of the race whose results the player has closed.
 	dismissed uint32
 	outcome   *outcome
+	// earlier holds the replay of each session of a weekend so far.
+	earlier map[int]recording
+	// inSeason is set for a session of the championship, and seasonSession counts those before it.
+	inSeason      bool
+	seasonSession int
 }
 
 // place is what a reload needs to come back to a room.
@@ -59,7 +64,7 @@ func (a *app) entrants(role message.Role, devices []controls.Device) []message.E
 	}
 	players := make([]message.Entrant, len(devices))
 	for i, device := range devices {
-		players[i].Name = device.String()
+		players[i] = message.Entrant{Name: device.String(), Picks: picks.Encode(a.settings.Driver)}
 	}
 	return players
 }
@@ -70,7 +75,11 @@ func (a *app) startSolo(solo scene.Solo) {
 		a.complain("The race cannot start", err)
 		return
 	}
-	a.enter(&visit{Race: race, solo: &solo})
+	v := &visit{Race: race, solo: &solo, earlier: map[int]recording{}, inSeason: solo.Lobby != nil}
+	if v.inSeason {
+		v.seasonSession = len(a.season.current.Replays)
+	}
+	a.enter(v)
 }
 
 // join enters a room, or makes one if there is no code.
@@ -85,7 +94,7 @@ func (a *app) join(room route.Room) {
 		Picks: picks.Encode(a.settings.Race), Assets: a.ownTrack(),
 	})
 	race.Devices = before.Devices
-	a.enter(&visit{Race: race, room: room})
+	a.enter(&visit{Race: race, room: room, earlier: map[int]recording{}})
 }
 
 // enter leaves the present room, if any, for another or for none.

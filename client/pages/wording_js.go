@@ -30,12 +30,18 @@ func ordinal(place int) string {
 	return strconv.Itoa(place) + cmp.Or(map[int]string{1: "st", 2: "nd", 3: "rd"}[place], "th")
 }
 
+func counted(count int, thing string) string {
+	return fmt.Sprintf("%d %s%s", count, thing, either(count == 1, "", "s"))
+}
+
+func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
 func trackName(course *sim.Course) string { return cmp.Or(course.Track.Name, course.Track.ID) }
 
 func describe(course *sim.Course) string {
 	setup := &course.Setup
 	return joinPresent(
-		isolated(trackName(course)), fmt.Sprintf("%d %s", setup.Laps, either(setup.Laps == 1, "lap", "laps")),
+		isolated(trackName(course)), either(setup.Session.Timed(), counted(int(setup.Minutes), "minute"), counted(int(setup.Laps), "lap")),
 		either(setup.Bots == sim.NoBots, "", setup.Bots.String()+" bots"), either(setup.Rain, "rain", ""), either(setup.Tyres, "tyre wear", ""),
 	)
 }

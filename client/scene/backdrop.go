@@ -23,9 +23,9 @@ type Backdrop struct {
 	ticks float64
 }
 
-// NewBackdrop starts bots on the track, and in the class and weather, of a setup.
+// NewBackdrop starts bots on the track, and in the vehicle and weather, of a setup.
 func NewBackdrop(picked sim.Setup, assets core.Assets) (*Backdrop, error) {
-	setup := sim.Setup{Track: picked.Track, CustomTrack: picked.CustomTrack, Class: picked.Class, Rain: picked.Rain, Bots: sim.Pro}
+	setup := sim.Setup{Track: picked.Track, CustomTrack: picked.CustomTrack, Class: picked.Class, Vehicle: picked.Vehicle, Rain: picked.Rain, Bots: sim.Pro}
 	spec, err := sim.Game.Spec(1, 1, setup, assets...)
 	if err != nil {
 		return nil, err

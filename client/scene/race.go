@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -39,6 +40,8 @@ type Race struct {
 	solo    bool
 	players []message.Player
 	own     []int
+	// hurried is the number of the solo match that is being run out.
+	hurried uint32
 }
 
 // Join enters a room of the racing game. The config needs no Rules.
@@ -61,6 +64,8 @@ type Solo struct {
 	// From, if set, replaces the picks: the driver takes over Seat at the tick that it has reached.
 	From *replay.Player
 	Seat int
+	// Lobby, if set, plans the match in place of the picks.
+	Lobby room.Lobby
 }
 
 // Against returns a race with the picks and the seed of a ghost's.
@@ -72,8 +77,11 @@ func Against(ghost *Ghost, driver message.Entrant) Solo {
 
 // Start starts the race.
 func (s Solo) Start() (*Race, error) {
+	if s.Lobby == nil {
+		s.Lobby = lobby.Rules{}
+	}
 	client, err := play.Solo(play.SoloConfig{
-		Rules: sim.Game.Rules, Lobby: lobby.Rules{}, Players: []message.Entrant{s.Driver},
+		Rules: sim.Game.Rules, Lobby: s.Lobby, Players: []message.Entrant{s.Driver},
 		Picks: picks.Encode(s.Picks), Assets: s.Assets, Seed: s.Seed, From: s.From, Seats: []int{s.Seat},
 		Session: rollback.SessionOptions{Delay: rollback.FixedDelay(0)},
 	})
@@ -97,6 +105,7 @@ func (r *Race) Advance(elapsed time.Duration, rig *controls.Rig) {
 		}
 	}
 	r.update(elapsed)
+	r.hurry()
 }
 
 func (r *Race) update(elapsed time.Duration) {
@@ -125,11 +134,11 @@ func (r *Race) update(elapsed time.Duration) {
 }
 
 // OwnRacers returns the racers of the drivers who look at this screen, phones included. It is
-// empty for someone who only watches, and valid until the next call.
+// empty for someone who only watches or has been knocked out, and valid until the next call.
 func (r *Race) OwnRacers() []int {
 	r.players, r.own = r.Client.View().AppendPlayersOn(r.players[:0], r.Client.Me()), r.own[:0]
 	for _, player := range r.players {
-		if player.Seat != message.NoSeat && len(r.own) < MaxViews {
+		if player.Seat != message.NoSeat && !r.SitsOut(player.Seat) && len(r.own) < MaxViews {
 			r.own = append(r.own, player.Seat)
 		}
 	}

@@ -66,6 +66,8 @@ func (s *Stage) Choose(racer int) {
 func (s *Stage) Aim(race *scene.Race) {
 	if own := race.OwnRacers(); len(own) > 0 {
 		s.Options.Follow = append(s.Options.Follow[:0], own...)
+	} else if race.SitsOut(s.Followed()) {
+		s.Follow(int(sim.Game.State(race.Match).Order[0]))
 	}
 	s.Options.Link = view.LinkNone
 	if !race.Online() || race.Match == nil {

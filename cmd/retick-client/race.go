@@ -24,6 +24,8 @@ import (
 
 type raceFlags struct {
 	picks                      picks.Race
+	vehicle                    sim.Vehicle
+	trim                       sim.Trim
 	seed                       uint64
 	name, server, room, output string
 	watch                      bool
@@ -45,6 +47,10 @@ func (f *raceFlags) declare(cmd *cobra.Command) {
 	flags.BoolVar(&f.picks.FlyingStart, "flying", false, "a flying start")
 	flags.BoolVar(&f.picks.Reset, "reset", false, "a wrecked circuit car returns")
 	flags.BoolVar(&f.picks.Assist, "assist", true, "stability control for circuit cars")
+	flags.StringVar(&f.picks.Format, "format", picks.SingleRace, "for circuit cars: race, practice, or a short or full weekend")
+	flags.IntVar(&f.picks.Minutes, "minutes", 0, "length of practice and of each part of qualifying (default: to suit the track)")
+	flags.TextVar(&f.vehicle, "vehicle", sim.Formula, "your circuit `CAR`: formula, truck, shifter or three-wheeler")
+	flags.TextVar(&f.trim, "setup", sim.BalancedTrim, "its `SETUP`: balanced, grip or speed")
 	flags.Uint64Var(&f.seed, "seed", 0, "the seed of a solo race (default: a fresh one)")
 	flags.StringVarP(&f.output, "output", "o", "", "write the replay of the last solo race to this `FILE`")
 	cmd.MarkFlagsMutuallyExclusive("server", "seed")
@@ -100,8 +106,9 @@ func (f *raceFlags) assets() (core.Assets, error) {
 }
 
 func (f *raceFlags) start(cmd *cobra.Command, assets core.Assets) (*scene.Race, error) {
+	driver := message.Entrant{Name: f.name, Picks: picks.Encode(picks.Driver{Vehicle: uint8(f.vehicle), Trim: uint8(f.trim)})}
 	if f.server == "" {
-		solo := scene.Solo{Driver: message.Entrant{Name: f.name}, Picks: f.picks, Assets: assets}
+		solo := scene.Solo{Driver: driver, Picks: f.picks, Assets: assets}
 		if cmd.Flags().Changed("seed") {
 			solo.Seed = &f.seed
 		}
@@ -113,6 +120,8 @@ func (f *raceFlags) start(cmd *cobra.Command, assets core.Assets) (*scene.Race, 
 	}
 	if f.watch {
 		config.Role = message.RoleSpectator
+	} else {
+		config.Players = []message.Entrant{driver}
 	}
 	return scene.Join(config), nil
 }
@@ -130,9 +139,15 @@ func (f *raceFlags) save(cmd *cobra.Command, client *play.Client) error {
 
 func printStandings(cmd *cobra.Command, result *message.Result) error {
 	standings, err := picks.Decode[picks.Standings](result.Data)
+	if result.Label != "" {
+		cli.Printf(cmd, "%s\n", cli.Text(result.Label))
+	}
+	timed := lobby.StageOf(result.Label).Session.Timed()
 	for _, standing := range standings {
 		time := "-"
-		if standing.Finished {
+		if timed && standing.BestLapTicks > 0 {
+			time = sim.FormatTicks(standing.BestLapTicks)
+		} else if !timed && standing.Finished {
 			time = sim.FormatTicks(standing.Ticks)
 		}
 		cli.Printf(cmd, "%2d  %9s  %s\n", standing.Place, time, cli.Text(standing.Name))

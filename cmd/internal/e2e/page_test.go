@@ -272,7 +272,7 @@ func (p *page) download(selector string) string {
 	p.click(selector)
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(pollInterval) {
 		// The browser gives the file its name once it is whole.
-		if saved, _ := filepath.Glob(filepath.Join(folder, "*.rtk")); len(saved) > 0 {
+		if saved, _ := filepath.Glob(filepath.Join(folder, "*.rt*[kp]")); len(saved) > 0 {
 			if info, err := os.Stat(saved[0]); err == nil && info.Size() > 0 {
 				return saved[0]
 			}

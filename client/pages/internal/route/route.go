@@ -2,6 +2,7 @@
 package route
 
 import (
+	"encoding"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -9,11 +10,12 @@ import (
 
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim"
 	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
 )
 
-// Route is where a link leads: a [Title], [Solo], [Room] or [Replay].
+// Route is where a link leads: a [Title], [Solo], [Room], [Replay] or [Championship].
 type Route interface{ route() }
 
 // Title is the first page.
@@ -24,7 +26,24 @@ type Solo struct {
 	Race picks.Race
 	// Seed is nil for a fresh one.
 	Seed *uint64
+	// Vehicle and Trim are nil to leave the player's own.
+	Vehicle *sim.Vehicle
+	Trim    *sim.Trim
 }
+
+// Dress returns a player's picks with the link's car in them.
+func (s Solo) Dress(driver picks.Driver) picks.Driver {
+	if s.Vehicle != nil {
+		driver.Vehicle = uint8(*s.Vehicle)
+	}
+	if s.Trim != nil {
+		driver.Trim = uint8(*s.Trim)
+	}
+	return driver
+}
+
+// Championship is the player's season.
+type Championship struct{}
 
 // Room is a room to join.
 type Room struct {
@@ -44,6 +63,11 @@ func (Title) route()  {}
 func (Solo) route()   {}
 func (Room) route()   {}
 func (Replay) route() {}
+
+func (Championship) route() {}
+
+// Path returns the link without its origin.
+func (Championship) Path() string { return "/?championship" }
 
 // Path returns the link without its origin.
 func (r Room) Path() string {
@@ -74,6 +98,8 @@ func Parse(link string) (Route, error) {
 		found = q.room(name)
 	case kind == "w":
 		found = Replay{ID: name, Tick: core.Tick(q.number("tick", 31)), Racer: int(q.number("racer", 8))}
+	case q.Has("championship"):
+		found = Championship{}
 	case q.Has("track") || q.Has("laps") || q.Has("seed") || q.Has("class") || q.Has("bots"):
 		found = q.solo()
 	}
@@ -103,7 +129,16 @@ func (q *query) solo() Solo {
 		Track: q.Get("track"), Class: q.Get("class"), Bots: q.Get("bots"), Laps: int(q.number("laps", 16)),
 		Tyres: q.toggle("tyres", false), Rain: q.toggle("rain", false), Ghost: q.toggle("ghost", false),
 		FlyingStart: q.toggle("flying", false), Reset: q.toggle("reset", false), Assist: q.toggle("assist", true),
+		Format: q.Get("format"), Minutes: int(q.number("minutes", 16)),
 	}}
+	if q.Has("vehicle") {
+		solo.Vehicle = new(sim.Vehicle)
+		q.name("vehicle", solo.Vehicle)
+	}
+	if q.Has("setup") {
+		solo.Trim = new(sim.Trim)
+		q.name("setup", solo.Trim)
+	}
 	if q.Has("seed") {
 		solo.Seed = new(q.number("seed", 64))
 	}
@@ -119,6 +154,12 @@ func (q *query) number(name string, bits int) uint64 {
 		q.err = fmt.Errorf("the link's %s must be a whole number within range, not %.40q", name, q.Get(name))
 	}
 	return number
+}
+
+func (q *query) name(name string, into encoding.TextUnmarshaler) {
+	if err := into.UnmarshalText([]byte(q.Get(name))); err != nil {
+		q.err = err
+	}
 }
 
 func (q *query) toggle(name string, absent bool) bool {

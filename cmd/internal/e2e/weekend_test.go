@@ -1,0 +1,119 @@
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/retick/retick/replay"
+	"github.com/retick/retick/sim"
+)
+
+// finishSession ends the driver's own session, or race, once it is under way.
+func (p *page) finishSession(session sim.Session) {
+	p.t.Helper()
+	p.until(`retick().page == "race" && retick().session == %q && retick().tick > 0`, session)
+	p.click("#race-menu")
+	p.click("#finish-session")
+}
+
+// maybePhotograph takes pictures if the test was given -shots.
+func (p *page) maybePhotograph(name string) {
+	p.t.Helper()
+	if *shots != "" {
+		p.photograph(name)
+	}
+}
+
+func endOf(t *testing.T, file *replay.Replay) (sim.Setup, []sim.Result) {
+	t.Helper()
+	player, err := replay.NewPlayer(sim.Game.Rules, file)
+	must(t, err)
+	must(t, player.Seek(file.Ticks))
+	return sim.CourseOf(player.Match()).Setup, sim.Game.State(player.Match()).Results()
+}
+
+func TestWeekendOnline(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	host := open(t, "the host", s.url, device{})
+	host.write("#name", "Host")
+	host.click(`#picks [name="class"][value="circuit"]`)
+	host.shows("#tracks", "Esses")
+	host.maybePhotograph("weekend-title")
+	host.pickRing()
+	host.click(`#picks .chips [name="reset"]`)
+	host.choose(`#picks [name="vehicle"]`, "2")
+	link := host.createRoom("#create-room")
+	host.click(`#picks [name="format"][value="full"]`)
+	guest := open(t, "the guest", link, device{})
+	guest.write("#room-name", oddName)
+	guest.choose(`#picks [name="vehicle"]`, "1")
+	host.shows("#members", "racing truck")
+	host.shows("#start-race", "Start weekend")
+	host.maybePhotograph("weekend-room")
+	host.click("#start-race")
+	players := []*page{host, guest}
+
+	for _, p := range players {
+		p.finishSession(sim.Practice)
+	}
+	host.shows("#rematch", "On to Qualifying 1")
+	links := []string{host.text("#share-link")}
+	host.click("#rematch")
+
+	// Neither sets a time, so both are out once the ring's six bots have.
+	for _, p := range players {
+		p.finishSession(sim.Qualifying1)
+	}
+	host.until("retick().lapsSet == 6")
+	host.click("#skip-session")
+	for _, p := range players {
+		p.shows("#results-heading", "Out: you start")
+		p.shows("#grid", oddName)
+	}
+	if a, b := host.text("#standings"), guest.text("#standings"); a != b {
+		t.Errorf("the host's results are\n%s\nand the guest's\n%s", a, b)
+	}
+	host.maybePhotograph("weekend-qualifying")
+	links = append(links, host.text("#share-link"))
+	_, qualified := endOf(t, verify(t, guest.download("#download")))
+	host.click("#rematch")
+
+	guest.shows("#race-note", "You are out of qualifying")
+	guest.until("retick().watched.racer > 1")
+	host.maybePhotograph("weekend-knocked-out")
+	host.click("#skip-session")
+	host.shows("#rematch", "On to Qualifying 3")
+	links = append(links, host.text("#share-link"))
+	_, secondPart := endOf(t, verify(t, guest.download("#download")))
+	host.click("#skip-to-race")
+
+	guest.finishSession(sim.RaceSession)
+	stop := host.drive(arrowKeys())
+	host.on("results")
+	stop()
+	host.maybePhotograph("weekend-race")
+	links = append(links, host.text("#share-link"))
+	if slices.Sort(links); len(slices.Compact(links)) != 4 || !strings.Contains(links[0], "/w/") {
+		t.Errorf("the four sessions have the links %q", links)
+	}
+
+	guest.on("results")
+	file := verify(t, guest.download("#download"))
+	for _, p := range players {
+		p.computed(file, 1)
+	}
+	setup, results := endOf(t, file)
+	if vehicles := [2]uint8{setup.Driver(0).Vehicle, setup.Driver(1).Vehicle}; vehicles != [2]uint8{uint8(sim.Shifter), uint8(sim.Truck)} {
+		t.Errorf("they drove the vehicles %v", vehicles)
+	}
+	for _, result := range results {
+		if secondPart[result.GridPlace-1].Racer != result.Racer || result.GridPlace > 6 && qualified[result.GridPlace-1].Racer != result.Racer {
+			t.Errorf("racer %d started in place %d, which it did not qualify in", result.Racer, result.GridPlace)
+		}
+		if result.Racer == 0 && !result.Finished || result.Racer == 1 && !result.Retired {
+			t.Errorf("the host should finish and the guest retire: %+v", result)
+		}
+	}
+}
