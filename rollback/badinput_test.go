@@ -229,8 +229,11 @@ func TestBadSnapshotIsAnError(t *testing.T) {
 	check(greetingSession(spec).Receive(0, good))
 }
 
-func TestGameWithoutCommandsRefusesThem(t *testing.T) {
-	tb := newTable(t, 1, rollback.HostOptions{Players: 1, NoCommands: true}).fill(ordinary)
+func TestACommandThatTheGameLacksIsRefused(t *testing.T) {
+	accept := func(data []byte) bool { return string(data) == "quit" }
+	tb := newTable(t, 1, rollback.HostOptions{Players: 1, AcceptCommand: accept}).fill(ordinary)
+	tb.check(tb.members[0].Session.SendCommand(0, []byte("quit")))
+	tb.run(time.Second)
 	tb.check(tb.members[0].Session.SendCommand(0, []byte("ballast")))
 	if err := tb.Run(time.Second); !errors.Is(err, rollback.ErrMalformed) {
 		t.Errorf("got %v", err)

@@ -9,12 +9,12 @@ import (
 )
 
 func (h *Host) receiveCommand(p *peer, data []byte) error {
-	if h.options.NoCommands {
-		return packet.Malformed("this game takes no commands")
-	}
 	var command packet.Command
 	if err := command.Parse(data); err != nil {
 		return err
+	}
+	if accept := h.options.AcceptCommand; accept != nil && !accept(command.Data) {
+		return packet.Malformed("this game has no such command")
 	}
 	index := int(command.Seat)
 	if index >= len(h.seats) || len(command.Data) > core.MaxCommandBytes {

@@ -46,9 +46,9 @@ type HostOptions struct {
 	MaxWait time.Duration
 	// SpectatorDelay is how far behind the match the connections added by [Host.Watch] are kept.
 	SpectatorDelay time.Duration
-	// NoCommands is for a game that uses none. It makes one a malformed packet, so that no player can fill the
-	// others' connections and the replay with them.
-	NoCommands bool
+	// AcceptCommand, if set, says which commands the game has. Any other is a malformed packet, so that no player
+	// can fill the others' connections and the replay with ballast.
+	AcceptCommand func(data []byte) bool
 	// OnSeal is called for each frame, with the match just after it and before any packet carries it. It must change
 	// and keep neither, and must not call the host.
 	OnSeal func(frame *core.PackedFrame, match *core.Match)
