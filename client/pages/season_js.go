@@ -15,6 +15,7 @@ import (
 	"github.com/retick/retick/client/scene"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/weekend"
+	"github.com/retick/retick/transport/room/message"
 )
 
 // yieldTime is long enough that the runtime goes back to the browser's event loop.
@@ -110,6 +111,14 @@ func (a *app) replaceSeason(next *championship.Season) {
 	a.offer("Replace the championship?", errors.New("This browser keeps one, and the one that it has now will be gone. Export it first if you may want it back."), "Replace it", replace)
 }
 
+func (a *app) saveSeasonAgain() {
+	if s := &a.season; s.shelf.Changed() {
+		a.replaceSeason(s.current)
+	} else {
+		s.hold(s.current, s.shelf.Keep)
+	}
+}
+
 func (a *app) beginSeason() {
 	form := dom.ID("season-form")
 	race := picks.Race{Class: sim.CircuitClass.String(), Laps: int(form.Field("laps").Number()), Minutes: int(form.Field("minutes").Number())}
@@ -171,9 +180,9 @@ func (a *app) exportSeason() {
 // driveSeason starts the session that is due.
 func (a *app) driveSeason() {
 	session, _ := a.season.current.Next()
-	driver := a.driver()
-	driver.Name = a.season.current.Name
-	a.startSolo(scene.Solo{Driver: driver, Lobby: session.InTrim(a.settings.Driver.Trim).Lobby()})
+	session = session.InTrim(a.settings.Driver.Trim)
+	car := picks.Driver(session.Setup.Driver(championship.Player))
+	a.startSolo(scene.Solo{Driver: message.Entrant{Name: a.season.current.Name, Picks: picks.Encode(car)}, Lobby: session.Lobby()})
 }
 
 func (a *app) skipSeasonToRace() {

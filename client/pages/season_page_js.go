@@ -28,7 +28,7 @@ func (a *app) bindSeason() {
 		"season-drive":      a.driveSeason,
 		"season-skip":       a.skipSeasonToRace,
 		"season-export":     a.exportSeason,
-		"season-retry":      func() { s.hold(s.current, s.shelf.Keep) },
+		"season-retry":      a.saveSeasonAgain,
 		"season-cancel":     func() { s.cancelled = true },
 		"season-back": func() {
 			s.open, s.drafting = s.drafting, false
@@ -41,10 +41,6 @@ func (a *app) bindSeason() {
 			a.refresh()
 		})
 	}
-	dom.ID("season-trim").On("change", func(dom.Event) {
-		a.settings.Driver.Trim = uint8(dom.ID("season-trim").Number())
-		a.saveDriver()
-	})
 	dom.ID("calendar").On("click", func(event dom.Event) {
 		if button, ok := event.Within("button"); ok {
 			a.watch(recording{file: s.current.Replays[int(button.Number())]}, route.Replay{Racer: championship.Player + 1})

@@ -27,10 +27,13 @@ func (a *app) bindWeekend() {
 			form.Field("vehicle").AddOption(strconv.Itoa(i), vehicle.Name)
 		}
 	}
-	for _, list := range []dom.Element{dom.ID("picks").Field("trim"), dom.ID("season-trim")} {
+	for _, list := range []dom.Element{dom.ID("picks").Field("trim"), dom.ID("season-trim"), dom.ID("next-trim")} {
 		for trim := range sim.TrimCount {
 			list.AddOption(strconv.Itoa(int(trim)), capitalised(trim.String()))
 		}
+	}
+	for _, list := range []dom.Element{dom.ID("season-trim"), dom.ID("next-trim")} {
+		list.On("change", func(dom.Event) { a.pickTrim(uint8(list.Number())) })
 	}
 	dom.ID("finish-session").OnClick(func() { a.visit.Finish() })
 	dom.ID("skip-session").OnClick(func() { a.visit.RunOut() })
@@ -66,6 +69,24 @@ func (a *app) showCarPicks(form dom.Element, race picks.Race) {
 }
 
 func vehicleOf(index uint8) sim.VehicleInfo { return (sim.Vehicle(index) % sim.VehicleCount).Info() }
+
+// pickTrim changes the player's setup between sessions.
+func (a *app) pickTrim(trim uint8) {
+	a.settings.Driver.Trim = trim
+	a.saveDriver()
+	if v := a.visit; v != nil && v.solo != nil {
+		driver := v.ownDriver()
+		driver.Trim = trim
+		v.solo.Driver.Picks = picks.Encode(driver)
+		v.Client.SetPlayers(v.solo.Driver)
+	}
+}
+
+// ownDriver returns the picks that the room has for this computer's first player. There must be one.
+func (v *visit) ownDriver() picks.Driver {
+	driver, _ := picks.Decode[picks.Driver](v.ownPlayers()[0].Picks) // The room has checked them.
+	return driver
+}
 
 // startWording names what the leader would start now.
 func (a *app) startWording() string {
@@ -129,6 +150,10 @@ func (a *app) showWeekend() {
 		button.SetAttribute("title", either(kept, "Watch the replay", ""))
 		button.SetAttribute("aria-current", either(stages[i].Label == label, "step", "false"))
 		button.Enable(kept)
+	}
+	mayTrim := due && len(v.ownPlayers()) > 0 && vehicleOf(v.ownDriver().Vehicle).HasTrims
+	if dom.ID("next-trim-pick").Show(mayTrim); mayTrim {
+		dom.ID("next-trim").SetValue(strconv.Itoa(int(v.ownDriver().Trim)))
 	}
 	dom.ID("skip-to-race").Show(due && next.Session.Timed() && v.Client.Leads())
 	dom.ID("rematch-label").SetText(either(due, "On to "+either(next.Session.Timed(), next.Label, "the race"), either(v.inSeason, "Standings", "Rematch")))

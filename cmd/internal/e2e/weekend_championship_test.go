@@ -20,6 +20,7 @@ func TestChampionshipIsSavedExportedAndImported(t *testing.T) {
 	for _, track := range []string{"fjord", "causeway", "mountain"} {
 		p.click(`[name="round"][value="` + track + `"]`)
 	}
+	p.choose(`#season-form [name="minutes"]`, "1")
 	p.click("#season-begin")
 	p.click("#season-drive")
 	p.finishSession(sim.Qualifying1)

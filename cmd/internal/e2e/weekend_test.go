@@ -44,6 +44,7 @@ func TestWeekendOnline(t *testing.T) {
 	host.pickRing()
 	host.click(`#picks .chips [name="reset"]`)
 	host.choose(`#picks [name="vehicle"]`, "2")
+	host.choose(`#picks [name="minutes"]`, "20") // The leader ends each session, so none may run out first.
 	link := host.createRoom("#create-room")
 	host.click(`#picks [name="format"][value="full"]`)
 	guest := open(t, "the guest", link, device{})
@@ -58,6 +59,8 @@ func TestWeekendOnline(t *testing.T) {
 	for _, p := range players {
 		p.finishSession(sim.Practice)
 	}
+	guest.shows("#next-trim-pick", "Your setup")
+	guest.choose("#next-trim", "2")
 	host.shows("#rematch", "On to Qualifying 1")
 	links := []string{host.text("#share-link")}
 	host.click("#rematch")
@@ -89,8 +92,8 @@ func TestWeekendOnline(t *testing.T) {
 	_, secondPart := endOf(t, verify(t, guest.download("#download")))
 	host.click("#skip-to-race")
 
-	guest.finishSession(sim.RaceSession)
 	stop := host.drive(arrowKeys())
+	guest.finishSession(sim.RaceSession)
 	host.on("results")
 	stop()
 	host.maybePhotograph("weekend-race")
@@ -105,8 +108,8 @@ func TestWeekendOnline(t *testing.T) {
 		p.computed(file, 1)
 	}
 	setup, results := endOf(t, file)
-	if vehicles := [2]uint8{setup.Driver(0).Vehicle, setup.Driver(1).Vehicle}; vehicles != [2]uint8{uint8(sim.Shifter), uint8(sim.Truck)} {
-		t.Errorf("they drove the vehicles %v", vehicles)
+	if a, b := setup.Driver(0), setup.Driver(1); a.Vehicle != uint8(sim.Shifter) || b.Vehicle != uint8(sim.Truck) || b.Trim != uint8(sim.SpeedTrim) {
+		t.Errorf("they drove %+v and %+v", a, b)
 	}
 	for _, result := range results {
 		if secondPart[result.GridPlace-1].Racer != result.Racer || result.GridPlace > 6 && qualified[result.GridPlace-1].Racer != result.Racer {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/pages/internal/route"
+	"github.com/retick/retick/sim"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -21,6 +22,10 @@ var links = map[string]route.Route{
 	"/?track=oval&laps=1&seed=18446744073709551615&rain&assist=OFF": route.Solo{
 		Race: picks.Race{Track: "oval", Laps: 1, Rain: true}, Seed: new(uint64(1<<64 - 1)),
 	},
+	"/?championship": route.Championship{},
+	"/?class=circuit&format=short&minutes=2&vehicle=Truck&setup=grip": route.Solo{
+		Race: picks.Race{Class: "circuit", Format: "short", Minutes: 2, Assist: true}, Vehicle: new(sim.Truck), Trim: new(sim.GripTrim),
+	},
 }
 
 func TestLinks(t *testing.T) {
@@ -34,6 +39,7 @@ func TestLinks(t *testing.T) {
 func TestBadLinksNameTheCause(t *testing.T) {
 	for link, cause := range map[string]string{
 		"/r/BCD": "four letters", "/?laps=many": "laps", "/?seed=-1": "seed", "/w/a?tick=99999999999": "tick", "/?laps=1&rain=maybe": "rain",
+		"/?track=esses&vehicle=bus": "bus",
 	} {
 		if _, err := route.Parse(link); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s gives %v", link, err)
