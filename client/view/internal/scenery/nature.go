@@ -182,9 +182,8 @@ func Peak(radius, height float32, stone geom.Colour, snowy bool, seed int) Model
 	return Single(func(b *mesh.Builder) {
 		const sides = 9
 		dice := geom.Dice(seed * 100)
-		// The first ring is far below the origin, for those who look up at it from a valley.
-		var rings [4][sides]geom.Vec
-		for level, share := range [...]float32{1.6, 1, 0.58, 0.26} {
+		var rings [3][sides]geom.Vec
+		for level, share := range [...]float32{1, 0.58, 0.26} {
 			for i := range sides {
 				out := geom.Heading((float32(i) + dice.Between(-0.3, 0.3)) * geom.Turn / sides)
 				rings[level][i] = out.Scale(radius * share * dice.Between(0.85, 1.1)).Add(up(height * (0.92 - share) * dice.Between(0.85, 1.05)))
@@ -196,12 +195,12 @@ func Peak(radius, height float32, stone geom.Colour, snowy bool, seed int) Model
 		}
 		for i := range sides {
 			next := (i + 1) % sides
-			for level := range 3 {
+			for level := range 2 {
 				b.Colour(stone.Shade(dice.Between(0.9, 1.05)))
 				b.Floor(rings[level][i], rings[level][next], rings[level+1][i])
 				b.Floor(rings[level][next], rings[level+1][next], rings[level+1][i])
 			}
-			b.Colour(summit).Floor(rings[3][i], rings[3][next], up(height))
+			b.Colour(summit).Floor(rings[2][i], rings[2][next], up(height))
 		}
 	})
 }

@@ -99,7 +99,7 @@ func (s *site) seaward() (direction geom.Vec) {
 	biggest := float32(200 * 200)
 	for _, water := range s.waters {
 		if area := water.halfLength * water.halfWidth; area > biggest {
-			direction, biggest = water.Origin.Sub(Point(s.Track.Min, 0).Lerp(Point(s.Track.Max, 0), 0.5)).Level().Unit(), area
+			direction, biggest = water.Origin.Sub(s.middle()).Level().Unit(), area
 		}
 	}
 	return direction

@@ -126,7 +126,7 @@ func (s *site) placeProps() {
 		case track.Airship:
 			s.fly(scenery.Airship(size), f, 40, 0.05)
 		case track.Peak:
-			s.loom(scenery.Peak(footprint, size.Height, s.Theme.Rock, s.Theme.Snowy, i), f, 0, 0).Looming = 0.72
+			s.placePeak(f, footprint, size.Height, i)
 		case track.Water:
 		}
 	}
@@ -150,6 +150,21 @@ func (s *site) closeVista() {
 			return
 		}
 	}
+}
+
+// placePeak sets a mountain back behind the nearer land, with which one large piece could not be sorted,
+// and takes its foot down to the lowest road, from where it would otherwise seem to float.
+func (s *site) placePeak(f geom.Frame, radius, height float32, seed int) {
+	const setBack, step = 330, 25
+	summit := f.Origin.Z + height
+	for _, b := range s.blocks {
+		f.Origin.Z = min(f.Origin.Z, b.centre.Z)
+	}
+	away := geom.Heading(f.Origin.Sub(s.middle()).Angle())
+	for gap, _ := s.nearest(f.Origin, 0); gap < radius+setBack; gap, _ = s.nearest(f.Origin, 0) {
+		f.Origin = f.Origin.Along(away, step)
+	}
+	s.loom(scenery.Peak(radius, summit-f.Origin.Z, s.Theme.Rock, s.Theme.Snowy, seed), f, 0, 0).Looming = 0.76
 }
 
 // placeStand builds a grandstand in short bays, which sort better than one long piece.
@@ -234,7 +249,7 @@ func (s *site) fly(m scenery.Model, f geom.Frame, radius, rate float32) {
 // flyPast circles three jets over the track.
 func (s *site) flyPast() {
 	const radius = 230
-	middle := Point(s.Track.Min, 0).Lerp(Point(s.Track.Max, 0), 0.5).Add(geom.Up(s.Sections[0].Centre.Z + 62))
+	middle := s.middle().Add(geom.Up(s.Sections[0].Centre.Z + 62))
 	jet := scenery.Jet(scenery.Size{Length: 17, Width: 15, Height: 5}, 0)
 	for wing := float32(-1); wing <= 1; wing++ {
 		r := radius + 17*wing

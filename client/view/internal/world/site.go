@@ -75,6 +75,9 @@ func newSite(w *World, teams []geom.Colour) *site {
 	return s
 }
 
+// middle is the centre of the track's bounds, at no height.
+func (s *site) middle() geom.Vec { return Point(s.Track.Min, 0).Lerp(Point(s.Track.Max, 0), 0.5) }
+
 // plain reports whether a section differs so little from its neighbours that it can be left out.
 func plain(before, s, after *Section) bool {
 	for _, side := range sides {
