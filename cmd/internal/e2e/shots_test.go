@@ -55,9 +55,10 @@ func TestScreenshots(t *testing.T) {
 	p.photograph("room")
 	guest.click("#leave-room")
 	guest.createRoom("#create-screen")
-	guest.click("#add-keyboard")
-	guest.click("#add-keyboard")
-	guest.click("#add-keyboard")
+	for _, name := range []string{"WASD", "Arrows", "UHJK"} {
+		guest.click("#add-keyboard")
+		guest.shows("#members", name)
+	}
 	guest.photograph("screen")
 	guest.click("#start-race")
 	guest.on("race")
