@@ -130,6 +130,6 @@ func (r *Room) welcomeWaiting() {
 		l.send(message.Encode(&message.Welcome{Code: r.Code, Member: m.ID, Token: l.token, Menu: r.seating.Menu}))
 		m.mayReturn = l.token != ""
 		l.token, l.welcomed, l.assetsStale = "", true, true
-		r.viewStale = true
+		r.viewStale, r.unseen = true, false
 	}
 }

@@ -220,6 +220,7 @@ func (r *Room) endMatch(cut string) {
 	m.earlier, m.spectatorsBehind = slices.Clone(r.Results), m.host != nil && r.config.Netcode.SpectatorDelay > 0
 	r.Phase, r.viewStale = message.PhaseSaving, true
 	r.pending = pending{result: m.result, replay: m.journal.id, since: r.now}
+	r.unseen = !slices.ContainsFunc(r.links, func(l *link) bool { return l.welcomed })
 }
 
 // pending is the last match's result on its way to being shown.
@@ -263,6 +264,6 @@ func (r *Room) settleResult() {
 	}
 	if r.Match == nil && r.recordHolds(r.pending.version, r.pending.since) {
 		r.Phase, r.viewStale = message.PhaseResults, true
-		r.issueReceipt(r.pending.replay, r.pending.version)
+		r.issueReceipt(r.pending.receipt(), r.pending.version)
 	}
 }

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -129,7 +130,8 @@ func Restore(config Config, record, journal []byte, now time.Time) (*Room, error
 	if r.Game != config.Rules.Name {
 		return nil, fmt.Errorf("the room %w: %.40q", core.ErrOtherGame, r.Game)
 	}
-	r.Epoch++
+	// A count would repeat after two crashes on a disk that takes no writes. It is odd, so never a new room's zero.
+	r.Epoch = binary.LittleEndian.Uint32(r.random(4)) | 1
 	r.changed()
 	for _, m := range r.Members {
 		m.lostAt, m.mayReturn, m.storedAt = now, true, r.version

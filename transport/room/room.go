@@ -284,7 +284,7 @@ func (r *Room) view() *message.View {
 		view.Results = r.Results[:len(r.Results)-1]
 	}
 	for _, receipt := range r.unsaved {
-		view.Receipts = append(view.Receipts, receipt.replay)
+		view.Receipts = append(view.Receipts, receipt.text)
 	}
 	for _, m := range r.Members {
 		view.Members = append(view.Members, message.Member{ID: m.ID, Role: m.Role, Name: m.Name, Screen: m.Screen, Connected: m.connected()})

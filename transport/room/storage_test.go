@@ -137,12 +137,66 @@ func TestAResultShownWithoutTheStoreIsNeverPlayedToAnotherEnd(t *testing.T) {
 	}
 }
 
+func TestAnotherEndThatNobodySawGivesWayToTheOneThatWasShown(t *testing.T) {
+	for _, journalHasTheEnd := range []bool{false, true} {
+		w := newWorld(t)
+		ada := w.player("Ada")
+		w.start(ada.Link, 300)
+		w.untilTick(130)
+		w.disk.holds = func(request room.Request) bool { return !journalHasTheEnd || request.Kind == room.FinishReplay }
+		shown := *w.result(ada.Link)
+		w.unplug(ada.Link)
+		w.crash()
+		w.disk.holds = nil
+		if err := w.restore(); err != nil {
+			t.Fatal(err)
+		}
+		w.run(40 * time.Second)
+		equal(t, "playing", w.room.Stats().Playing, false)
+		w.plug(ada.Link)
+		w.run(10 * time.Second)
+		if journalHasTheEnd {
+			equal(t, "checksum", w.result(ada.Link).Checksum, shown.Checksum)
+			w.verified(ada.Link)
+		} else if view := ada.View(); len(view.Results) > 0 || !strings.Contains(view.Notice, "result is lost") {
+			t.Errorf("%x was shown, and now %+v", shown.Checksum, view)
+		}
+	}
+}
+
+func TestAMatchGoesOnThroughTwoCrashesOnADiskThatTakesNoNewEpoch(t *testing.T) {
+	w := newWorld(t)
+	ada := w.player("Ada")
+	w.start(ada.Link, 600)
+	w.untilTick(130)
+	w.disk.failing = true
+	for range 2 {
+		epoch := ada.Session().Epoch()
+		w.crash()
+		if err := w.restore(); err != nil {
+			t.Fatal(err)
+		}
+		w.untilTick(400)
+		equal(t, "the epoch is new", ada.Session().Epoch() != epoch, true)
+	}
+	w.disk.failing = false
+	if seat := w.verified(ada.Link).Seats[0]; seat.Away > 60 {
+		t.Errorf("the seat was away for %d ticks", seat.Away)
+	}
+	w.agrees(ada)
+}
+
 func TestAMadeUpReceiptEndsNoMatch(t *testing.T) {
 	w := newWorld(t)
 	ada := w.player("Ada")
 	w.start(ada.Link, 200)
 	ada = w.join(play.Config{Token: message.JoinToken(ada.Token(), []string{"", strings.Repeat("a", 26)})})
-	equal(t, "ticks", w.result(ada.Link).Ticks, 200)
+	result := *w.result(ada.Link)
+	equal(t, "ticks", result.Ticks, 200)
+	// Once a result has been shown, its id is no secret.
+	ada = w.join(play.Config{Token: message.JoinToken(ada.Token(), []string{result.Replay + "-0"})})
+	w.settle()
+	equal(t, "results", len(ada.View().Results), 1)
 }
 
 func TestARecoveredMatchIsHeldForItsPlayers(t *testing.T) {
@@ -160,7 +214,7 @@ func TestARecoveredMatchIsHeldForItsPlayers(t *testing.T) {
 	}
 	w.run(28 * time.Second)
 	equal(t, "tick while one player is missing", w.room.Stats().Tick, 60)
-	equal(t, "epoch", ada.Session().Epoch(), 1)
+	equal(t, "the epoch is new", ada.Session().Epoch() != 0, true)
 	equal(t, "the missing player's mark", w.verified(ada.Link).Seats[1].Mark, core.Away)
 	w.agrees(ada)
 }
