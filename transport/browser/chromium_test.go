@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/retick/retick/gate/chromium"
 	"github.com/retick/retick/replay/store/cluster"
 	"github.com/retick/retick/replay/store/cluster/natstest"
 	"github.com/retick/retick/transport/internal/tally"
@@ -83,11 +84,7 @@ func emptyRoom(t *testing.T, url string) string {
 }
 
 func TestChromiumPlaysOverBothKindsAndFollowsARoomToItsNode(t *testing.T) {
-	chromium, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") != "true" {
-		t.Skip("chromium is not on PATH")
-	}
-	must(t, err)
+	chromium.Need(t)
 	nats, pages := natstest.Start(t), buildPages(t)
 	near, far := startNode(t, nats, pages), startNode(t, nats, pages)
 
@@ -95,17 +92,11 @@ func TestChromiumPlaysOverBothKindsAndFollowsARoomToItsNode(t *testing.T) {
 	profile, err := os.MkdirTemp("", "retick-chromium") //nolint:usetesting // As above.
 	must(t, err)
 	defer os.RemoveAll(profile)
-	args := []string{
-		"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
-		"--enable-logging=stderr", "--remote-debugging-port=0", "--user-data-dir=" + profile, near + "/#" + emptyRoom(t, far) + "," + emptyRoom(t, far),
-	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox")
-	}
+	page := near + "/#" + emptyRoom(t, far) + "," + emptyRoom(t, far)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	browser := exec.CommandContext(ctx, chromium, args...)
-	browser.Cancel, browser.WaitDelay = func() error { return browser.Process.Signal(os.Interrupt) }, 5*time.Second
+	browser, err := chromium.Command(ctx, profile, "--enable-logging=stderr", "--remote-debugging-port=0", page)
+	must(t, err)
 	log, err := browser.StderrPipe()
 	must(t, err)
 	must(t, browser.Start())

@@ -33,18 +33,28 @@ var bothKinds = [...]transport.Kind{transport.WebTransport, transport.WebSocket}
 func TestAMatchOverBothTransportsLeavesAReplay(t *testing.T) {
 	t.Parallel()
 	r, p := newRig(t, nil), newParty(t)
-	leader := p.join(r.dialer(transport.WebTransport), "", tally.Setup{Ticks: 70})
+	leader := p.join(r.dialer(transport.WebTransport), "", tally.Setup{Ticks: endless})
 	guest := p.join(r.dialer(transport.WebSocket), " "+strings.ToLower(leader.Code()), tally.Setup{})
 	if leader.Transport() != transport.WebTransport || guest.Transport() != transport.WebSocket {
 		t.Fatalf("connected over %q and %q", leader.Transport(), guest.Transport())
 	}
 	leader.Start()
-	result := p.result(guest)
+	// On a busy machine inputs may be late for a while, so the match lasts until both seats' have come.
 	p.untilTick(leader, 70)
-	if seats := tally.Game.State(r.verified(result)).Seats; seats[0].Pushed == 0 || seats[1].Pushed == 0 {
-		t.Errorf("inputs did not arrive: %+v", seats[:2])
-	}
-	if leader.Session().Sealed().Checksum() != result.Checksum {
+	p.until("both seats' inputs", func() bool {
+		seats := tally.Game.State(leader.Session().Sealed()).Seats
+		return seats[0].Pushed > 0 && seats[1].Pushed > 0
+	})
+	seen := leader.Session().Sealed().Clone()
+	leader.Stop()
+	result := p.result(guest)
+	r.verified(result)
+	parsed, err := replay.Parse([]byte(r.get("/replays/" + result.Replay + ".rtk").body))
+	must(t, err)
+	player, err := replay.NewPlayer(tally.Game.Rules, parsed)
+	must(t, err)
+	must(t, player.Seek(seen.Tick()))
+	if player.Match().Checksum() != seen.Checksum() {
 		t.Error("the leader's state is not the server's")
 	}
 	for _, line := range []string{"retick_rooms 1", "retick_players 2", `retick_connections{transport="websocket"} 1`} {
