@@ -68,19 +68,21 @@ func TestGeoJSONAsToolsSaveIt(t *testing.T) {
 	}
 	marker := feature(`{"type":"Point","coordinates":[10,60]}`)
 	for name, source := range map[string]string{
-		"open":          lineString(open),
-		"closed":        lineString(closed),
-		"overrun":       lineString(slices.Concat(open, open[:3])),
-		"repeats":       lineString(slices.Concat(open[:5], open[4:5], open[4:], open[:1], open[:1])),
-		"feature":       feature(lineString(closed)),
-		"with a marker": collection(marker, feature("null"), feature(lineString(closed))),
-		"ways":          collection(feature(lineString(closed[:11])), feature(lineString(backHalf)), feature(lineString(closed[10:26]))),
-		"multi-line":    `{"type":"MultiLineString","coordinates":[` + degrees(closed[:26], 10, nil) + "," + degrees(backHalf, 10, nil) + `]}`,
-		"polygon":       `{"type":"Polygon","coordinates":[` + ring + `]}`,
-		"multi-polygon": `{"type":"MultiPolygon","coordinates":[[` + ring + `]]}`,
-		"geometries":    `{"type":"GeometryCollection","geometries":[` + lineString(closed) + `]}`,
-		"BOM and CRLF":  "\ufeff\r\n" + strings.ReplaceAll(lineString(closed), "],", "],\r\n"),
-		"antimeridian":  `{"type":"LineString","coordinates":` + degrees(closed, 180, nil) + `}`,
+		"open":            lineString(open),
+		"closed":          lineString(closed),
+		"overrun":         lineString(slices.Concat(open, open[:3])),
+		"twelve laps":     lineString(slices.Repeat(open, 12)),
+		"laps that stray": lineString(slices.Concat(open, curve(55, func(a float64) point { return complex(203*math.Sin(a), -93*math.Cos(a)) })[:30])),
+		"repeats":         lineString(slices.Concat(open[:5], open[4:5], open[4:], open[:1], open[:1])),
+		"feature":         feature(lineString(closed)),
+		"with a marker":   collection(marker, feature("null"), feature(lineString(closed))),
+		"ways":            collection(feature(lineString(closed[:11])), feature(lineString(backHalf)), feature(lineString(closed[10:26]))),
+		"multi-line":      `{"type":"MultiLineString","coordinates":[` + degrees(closed[:26], 10, nil) + "," + degrees(backHalf, 10, nil) + `]}`,
+		"polygon":         `{"type":"Polygon","coordinates":[` + ring + `]}`,
+		"multi-polygon":   `{"type":"MultiPolygon","coordinates":[[` + ring + `]]}`,
+		"geometries":      `{"type":"GeometryCollection","geometries":[` + lineString(closed) + `]}`,
+		"BOM and CRLF":    "\ufeff\r\n" + strings.ReplaceAll(lineString(closed), "],", "],\r\n"),
+		"antimeridian":    `{"type":"LineString","coordinates":` + degrees(closed, 180, nil) + `}`,
 	} {
 		built := mustBuild(t, source)
 		wantLength(t, name, built, loopLength(open), 0.003)
@@ -92,6 +94,7 @@ func TestGeoJSONAsToolsSaveIt(t *testing.T) {
 
 func TestGeoJSONFaultsSayWhy(t *testing.T) {
 	small := curve(20, func(a float64) point { return cmplx.Rect(60, a) })
+	rosette := curve(480, func(a float64) point { return complex(200*math.Sin(12*a), -90*math.Cos(12*a)) * cmplx.Rect(1, a) })
 	two := `{"type":"Polygon","coordinates":[` + degrees(ellipse(), 10, nil) + "," + degrees(small, 10, nil) + `]}`
 	for source, fault := range map[string]string{
 		two: "several candidate lines (2)",
@@ -107,7 +110,7 @@ func TestGeoJSONFaultsSayWhy(t *testing.T) {
 		`[1]`:                                                                     "not GeoJSON",
 		"{\n\"type\":,}":                                                          "line 2",
 		`<gpx/>`:                                                                  "convert it",
-		lineString(slices.Repeat(ellipse(), 12)):                                  "single lap",
+		lineString(rosette):                                                       "single lap",
 	} {
 		if _, err := Build([]byte(source), Options{}); err == nil || !strings.Contains(err.Error(), fault) {
 			t.Errorf("%.80s: got %v, want %q", source, err, fault)

@@ -25,6 +25,17 @@ func turn(from, to point) float64     { return cmplx.Phase(to * cmplx.Conj(from)
 func toVec(p point) fixed.Vec         { return fixed.VecFromFloat(real(p), imag(p)) }
 func toPoint(v fixed.Vec) point       { return complex(v.Float()) }
 
+// distanceToLine returns how far a point is from the nearest chord of a line.
+func distanceToLine(p point, line []point) float64 {
+	least := math.Inf(1)
+	for i, to := range line[1:] {
+		from, chord := line[i]-p, to-line[i]
+		share := clamp(-dot(from, chord)/max(dot(chord, chord), 1e-12), 0, 1)
+		least = min(least, norm(from+scale(chord, share)))
+	}
+	return least
+}
+
 func clamp(v, low, high float64) float64 { return max(low, min(high, v)) }
 
 // sign returns the direction of offsets on a side.

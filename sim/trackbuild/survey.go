@@ -14,6 +14,7 @@ const (
 	surveyWidth    = 12.0
 	longestKartLap = 1600.0
 	surveySlope    = 0.15 // recorded heights are cut down to this
+	overrun        = 0.15 // the share of a line that may run on past its beginning and not count as another lap
 	maxJitter      = 0.05 // the share of its length that a line may lose to averaging and still count as clean
 )
 
@@ -33,6 +34,10 @@ func survey(line geoLine, options Options) (*plan, error) {
 	if calm := averaged(line); calm.length() < (1-maxJitter)*line.length() && calm.length() > track.MinLength.Float() {
 		p.notef("the points jitter, so they were averaged, which shortened the line from %.0f m", line.length())
 		line = calm
+	}
+	if lap := firstLap(line); len(lap.positions) < len(line.positions) {
+		p.notef("the line goes round %.1f times, so its first lap was used", line.length()/lap.length())
+		line = lap
 	}
 	positions, err := singleLap(line)
 	if err != nil {
@@ -80,16 +85,44 @@ func averaged(line geoLine) geoLine {
 	return calm
 }
 
+// setOff returns the way that a line leaves its first point.
+func (l *geoLine) setOff() (way point) {
+	for i := 1; i < len(l.positions) && norm(way) < 3*joinDistance; i++ {
+		way = l.positions[i].from(l.positions[0])
+	}
+	return way
+}
+
+// firstLap cuts a recording of several laps where it first comes back to its beginning. It leaves alone a line whose
+// later part goes anywhere new.
+func firstLap(line geoLine) geoLine {
+	const sameRoad, samples = 15, 32
+	points := collect(line.positions, func(p *position) point { return p.from(line.positions[0]) })
+	setOff, length, along := unit(line.setOff()), line.length(), 0.0
+	for end := 1; end < len(points) && along < (1-overrun)*length; end++ {
+		chord := points[end] - points[end-1]
+		along += norm(chord)
+		passes := dot(points[end-1], setOff) <= 0 && dot(points[end], setOff) > 0 && distanceToLine(0, points[end-1:end+1]) < sameRoad
+		if !passes || along < track.MinLength.Float() {
+			continue
+		}
+		for rest, i := points[end:], 0; i < samples; i++ {
+			if distanceToLine(rest[i*len(rest)/samples], points[:end+1]) > sameRoad {
+				return line
+			}
+		}
+		return geoLine{name: line.name, positions: line.positions[:end]}
+	}
+	return line
+}
+
 // singleLap drops repeated points, stray steps backwards, and whatever runs on past the beginning.
 func singleLap(line geoLine) ([]position, error) {
-	const samePlace, overrun = 0.05, 0.15
+	const samePlace = 0.05
 	all, length := line.positions, line.length()
 	first, last := all[0], len(all)-1
 	gap := norm(all[last].from(first))
-	var setOff point
-	for i := 1; i <= last && norm(setOff) < 3*joinDistance; i++ {
-		setOff = all[i].from(first)
-	}
+	setOff := line.setOff()
 	for i, back := last, 0.0; i > 1 && back < overrun*length; i-- {
 		back += norm(all[i].from(all[i-1]))
 		// The line has overrun if an earlier chord passes the first point, going the same way.
