@@ -17,7 +17,8 @@ type carBot struct {
 	own lane
 	// grip is the share of grip that it dares to use, as a gripStep. form is its pace on this lap.
 	grip, form fixed.Num
-	// lapseAt is the progress at which it is timid for a corner or two on this lap. pitAt is its own for the race.
+	// lapseAt is the progress at which it is timid for a corner or two on this lap, unless it is the last.
+	// pitAt is its own for the race.
 	lapseAt, pitAt     fixed.Num
 	formLap            uint8
 	defends, attacking bool
@@ -65,7 +66,7 @@ func (cc *carClass) botInput(s *State, c *Course, racer int) input.Input {
 	in := cc.botPedals(k, min(cc.guideAccel(c, k), cc.followAccel(s, c, k)), strain, c.Track.Stations[k.Station].Slope)
 	in.Steer = steer
 	if cc.level.usesButtons && in.Brake == 0 && in.Throttle > input.Full*9/10 {
-		in.Buttons = k.botButtons()
+		in.Buttons = k.botButtons(k.Lap == c.Setup.Laps || c.Setup.Session.Timed() && k.Checkpoints > 0)
 	}
 	return in
 }
@@ -208,14 +209,14 @@ func (cc *carClass) botPedals(k car, accel, strain, slope fixed.Num) input.Input
 }
 
 // botButtons opens the wing where the road is nearly straight, and spends the battery where the car is slow enough to
-// gain from it and has the grip. It keeps half the charge for passing.
-func (k car) botButtons() input.Buttons {
+// gain from it and has the grip. It keeps half the charge for passing, but on a lap when it goes all out.
+func (k car) botButtons(allOut bool) input.Buttons {
 	var buttons input.Buttons
 	reserve := whole / 2
-	if k.bot.attacking {
+	if k.bot.attacking || allOut {
 		reserve = 0
 	}
-	if k.WingReady && k.Axles[Front].Slide.Abs() < whole/3 {
+	if k.WingReady && k.Axles[Front].Slide.Abs() < whole*2/5 {
 		buttons |= input.Wing
 	}
 	if k.model.HasBattery && (k.Boosting || k.Battery > reserve+whole/16) && k.Battery > reserve &&

@@ -39,7 +39,7 @@ func (r *carRace) judgeGrip(k car) {
 		bot.formLap, bot.defends = k.Lap, lap.Chance(r.level.defence, 100)
 		bot.form = r.level.pace - r.level.spread*fixed.Num(talent+day.Below(400)+lap.Below(300))/1000
 		bot.lapseAt = -lapseLength
-		if lap.Chance(r.level.lapses, 100) {
+		if lap.Chance(r.level.lapses, 100) && k.Lap < r.Setup.Laps {
 			bot.lapseAt = fixed.FromInt(lap.Below(int32(r.Track.Length.Floor())))
 		}
 		bot.pitAt = r.level.pitAt + percent(fixed.Num(day.Between(-8, 12)))

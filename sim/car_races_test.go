@@ -71,7 +71,9 @@ type tally struct {
 }
 
 func (y *tally) add(r *rig) {
-	r.until(r.match.Over)
+	for !r.match.Over() {
+		r.run(second)
+	}
 	solved, best := r.SolvedLap(0).Float()*second, 1.0
 	for _, result := range r.Results() {
 		y.starters++
