@@ -131,7 +131,7 @@ func (cc *carClass) step(shared race) {
 		r.meetTrack(k)
 		r.recover(k)
 		// Each car has its turn at the work that need not be done in every tick.
-		switch (int(r.Tick) + i) % slowTicks {
+		switch (uint32(r.Tick) + uint32(i)) % slowTicks {
 		case 0:
 			r.lookAround(k)
 		case slowTicks / 2:

@@ -19,9 +19,9 @@ type carBot struct {
 	grip, form fixed.Num
 	// lapseAt is the progress at which it is timid for a corner or two on this lap, unless it is the last.
 	// pitAt is its own for the race.
-	lapseAt, pitAt     fixed.Num
-	formLap            uint8
-	defends, attacking bool
+	lapseAt, pitAt              fixed.Num
+	formLap                     uint8
+	defends, attacking, lapsing bool
 	// ahead, onLeft and onRight are the racers that it must not hit, or Nobody.
 	ahead, onLeft, onRight uint8
 	// goAt is the PhaseTicks at which it sets off.
@@ -83,7 +83,7 @@ func (cc *carClass) aim(s *State, c *Course, k car) laneAim {
 	t, bot := c.Track, &k.bot
 	next, along := t.Next(k.Station), k.Progress&(track.Spacing-1)/2
 	// The car takes a moment to answer the wheel, so the curvature is that of a little further on.
-	further := stationAfter(t, k.Station, int32((k.Speed.Abs()/28 + along).Round()))
+	further := stationAfter(t, k.Station, int32((k.Speed.Abs().Mul(whole/28) + along).Round()))
 	sample := func(points []lanePoint) (offset, curvature fixed.Num, heading fixed.Angle) {
 		from, to := &points[k.Station], &points[next]
 		return fixed.Lerp(from.offset, to.offset, along), points[further].curvature, from.heading + (to.heading - from.heading).Scale(along)
@@ -133,20 +133,20 @@ func (cc *carClass) botSteer(k car, aim *laneAim, assist bool) (steer int8, stra
 	if m.tipAt > 0 {
 		limit = min(limit, m.tipAt.Mul(whole+whole/16-2*k.Tip.Abs()))
 	}
-	fastest := min(speed/4, whole+limit/6)
+	fastest := min(speed/4, whole+limit.Mul(whole/6))
 	drift := aim.heading.Unit().Cross(k.Vel)
 	wanted := speed.Mul(speed).Mul(aim.curvature) + turning*((-closing*aim.stray).Clamp(-fastest, fastest)-drift)
 	most := max(limit+limit/16, whole)
 	cornering := wanted.Clamp(-most, most)
 	// The rear's slip follows the car's yaw, so it yaws faster while that slip is too little, and slower while too much.
-	rearUse := cornering.Div(rearLimit+1).Clamp(-whole, whole)
+	rearUse := signedQuotient(cornering, rearLimit+1).Clamp(-whole, whole)
 	lacking := rearUse.Mul(whole/2+rearUse.Abs()/4) + k.Axles[Rear].Slide
-	yawRate := cornering.Div(speed) + settling*lacking.Mul(m.bestSlip)
+	yawRate := signedQuotient(cornering, speed) + settling*lacking.Mul(m.bestSlip)
 	force := (cornering + yawing*m.Wheelbase.Mul(yawRate-k.YawRate)).Mul(m.share[Front])
-	used := min(force.Abs().Div(front.grip+1), whole)
+	used := min(quotient(force.Abs(), front.grip+1), whole)
 	slip := force.Sign() * (whole - (whole - used).Sqrt()).Mul(m.bestSlip)
 	angle := cc.frontCourse(k) + slip - cc.countersteer(k, assist)
-	return steerInput(angle.Div(k.lock)), wanted.Abs().Div(most)
+	return steerInput(signedQuotient(angle, k.lock)), quotient(wanted.Abs(), most)
 }
 
 // steerInput returns the input for a share of the steering's range to the left.
@@ -159,16 +159,19 @@ func pedalInput(share fixed.Num) uint8 { return uint8((share.Clamp(0, whole) * i
 // guideAccel returns the acceleration that brings a car to its guide's speed a little way ahead.
 func (cc *carClass) guideAccel(c *Course, k car) fixed.Num {
 	bot, guide := &k.bot, k.model.guide
-	stations := 2 + k.Speed.Floor()/24
+	stations := 2 + k.Speed.Mul(whole/24).Floor()
 	at := stationAfter(c.Track, k.Station, int32(stations))
 	slowness := guide.slowness(bot.own, at, bot.grip)
 	if bot.blend != 0 {
-		// It slows for the side lane well before it is all the way there.
-		share := min(2*bot.blend.Abs(), whole)
+		share := bot.blend.Abs()
+		if bot.side != 0 {
+			// It slows for the side lane well before it is all the way there.
+			share = min(2*share, whole)
+		}
 		slowness = max(slowness, fixed.Lerp(slowness, guide.slowness(bot.sideLane(), at, bot.grip), share))
 	}
 	distance := fixed.Num(stations)*track.Spacing - k.Progress&(track.Spacing-1)
-	return (squaredSpeed(slowness) - k.Speed.Mul(k.Speed)).Div(2 * distance)
+	return signedQuotient(squaredSpeed(slowness)-k.Speed.Mul(k.Speed), 2*distance)
 }
 
 // followAccel returns the most acceleration that keeps a car off the one ahead.
@@ -178,8 +181,8 @@ func (cc *carClass) followAccel(s *State, c *Course, k car) fixed.Num {
 	}
 	other := cc.car(s, int(k.bot.ahead))
 	theirs := max(other.Vel.Dot(c.Track.Stations[other.Station].Dir), 0)
-	gap := c.Track.Gap(k.Progress, other.Progress) - (k.model.Length+other.model.Length)/2 - metre - k.Speed/40
-	braking := (k.Axles[Front].room + k.Axles[Rear].room) * 2 / 3
+	gap := c.Track.Gap(k.Progress, other.Progress) - (k.model.Length+other.model.Length)/2 - metre - k.Speed.Mul(whole/40)
+	braking := (k.Axles[Front].room + k.Axles[Rear].room).Mul(whole * 2 / 3)
 	safe := max((theirs.Mul(theirs) + 2*braking.Mul(gap)).Sqrt(), cc.creep/2)
 	return 5*(safe-k.Speed) + min(other.Accel.X, 0)
 }
@@ -197,7 +200,11 @@ func (cc *carClass) botPedals(k car, accel, strain, slope fixed.Num) input.Input
 		if rear.Spinning || rear.Slide.Abs() > whole {
 			force = min(force, rear.grip/8)
 		}
-		return input.Input{Throttle: pedalInput(min(force.Div(k.pull()), cc.level.throttle))}
+		most := cc.level.throttle
+		if k.bot.lapsing {
+			most /= 2
+		}
+		return input.Input{Throttle: pedalInput(min(quotient(force, k.pull()), most))}
 	}
 	room := (front.room + rear.room).Mul(cc.assistPedal)
 	if front.Locked || rear.Locked {

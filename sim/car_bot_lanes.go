@@ -148,4 +148,4 @@ func (g *carGuide) slowness(l lane, station int32, step fixed.Num) fixed.Num {
 }
 
 // squaredSpeed undoes slowness.
-func squaredSpeed(slowness fixed.Num) fixed.Num { return (whole << slownessBits).Div(slowness) }
+func squaredSpeed(slowness fixed.Num) fixed.Num { return quotient(whole<<slownessBits, slowness) }

@@ -8,8 +8,9 @@ import (
 const (
 	looksPerSecond = TickRate / slowTicks
 	// Two cars side by side hold up the whole field, so after longestDuel looks the one that is behind gives way.
+	// One that is not half alongside does so sooner.
 	longestDuel = 5 * looksPerSecond
-	lapseLength = 350 * metre
+	lapseLength = 300 * metre
 )
 
 // seatBot readies a car's bot once the grid is formed.
@@ -53,21 +54,12 @@ func (r *carRace) judgeGrip(k car) {
 		wetness = min(wetness+whole/8, whole+whole/16) // it will be wetter by the corner
 	}
 	share := bot.form.Mul(load).Mul(tyres).Mul(whole - wetness.Mul(r.wetLoss))
-	lapse := k.Progress > bot.lapseAt && k.Progress < bot.lapseAt+lapseLength
-	if k.Status != Running || lapse || bot.beaten > 0 && bot.duel > 0 {
+	// A leader that lapsed would back the whole field up.
+	bot.lapsing = k.Place > 1 && k.Progress > bot.lapseAt && k.Progress < bot.lapseAt+lapseLength
+	if k.Status != Running || bot.lapsing || bot.beaten > 0 && bot.duel > 0 {
 		share = share * 4 / 5
 	}
 	bot.grip = gripStep(share)
-}
-
-// traffic is what a driver sees of the cars around it.
-type traffic struct {
-	// prey is the nearest car ahead that it is catching, and hunter is one close behind.
-	prey, hunter uint8
-	// squeeze is the side that the cars alongside leave it.
-	squeeze int8
-	// losing is set if one of them has its nose in front.
-	losing bool
 }
 
 // lookAround finds the wake that a car is in, and makes its bot's plans.
@@ -77,8 +69,8 @@ func (r *carRace) lookAround(k car) {
 	if countUp(&bot.duel); seen.squeeze == 0 {
 		bot.duel = 0
 	}
-	if runDown(&bot.beaten); bot.duel > longestDuel && seen.losing {
-		bot.beaten = 3 * looksPerSecond
+	if runDown(&bot.beaten); seen.deficit > 0 && bot.duel > longestDuel || seen.deficit > k.model.Length/2 && bot.duel > longestDuel/2 {
+		bot.beaten = 6 * looksPerSecond
 	}
 	r.judgeGrip(k)
 	r.planStop(k)
@@ -93,61 +85,6 @@ func (r *carRace) lookAround(k car) {
 	if bot.stuck > looksPerSecond*3/2 {
 		bot.stuck, bot.backing = 0, looksPerSecond*3/2
 	}
-}
-
-func (r *carRace) survey(k car) traffic {
-	const behind = 25 * metre
-	t, bot, seen := r.Track, &k.bot, traffic{prey: Nobody, hunter: Nobody}
-	bot.ahead, bot.onLeft, bot.onRight, k.draught = Nobody, Nobody, Nobody, 0
-	if r.Setup.Ghost || k.Pit != OnTrack {
-		return seen
-	}
-	sight := r.wakeLength + 2*k.Speed.Abs()
-	soonest, nearestPrey, nearestLeft, nearestRight := noLimit, sight, noLimit, noLimit
-	for i := range r.Racers {
-		gap := t.Gap(k.Progress, r.Racers[i].Progress)
-		if gap < -behind || gap > sight || i == k.index {
-			continue
-		}
-		other := r.car(i)
-		if other.Pit != OnTrack || other.out() || other.InGarage || other.Status != Running && k.Status == Running {
-			continue
-		}
-		beside, closing := other.Offset-k.Offset, k.Speed-other.Speed
-		length, width := (k.model.Length+other.model.Length)/2, (k.model.Width+other.model.Width)/2
-		if gap > length && gap < r.wakeLength && beside.Abs() < r.wakeHalfWidth && other.Speed > 2*r.creep {
-			k.draught = max(k.draught, (whole - gap.Div(r.wakeLength)).Mul(min(2*whole-2*beside.Abs().Div(r.wakeHalfWidth), whole)))
-		}
-		// The two overlap, or will within a third of a second.
-		later := gap - closing/3
-		if min(gap, later) < length+2*metre && max(gap, later) > -length && beside.Abs() > width*2/3 && beside.Abs() < 4*width {
-			seen.losing = seen.losing || gap > 0
-			if beside > 0 && beside < nearestLeft {
-				nearestLeft, bot.onLeft = beside, uint8(i)
-			} else if beside < 0 && -beside < nearestRight {
-				nearestRight, bot.onRight = -beside, uint8(i)
-			}
-		}
-		if gap < -length && closing < 0 && other.Place > k.Place {
-			seen.hunter = uint8(i)
-		}
-		if gap < length/2 {
-			continue
-		}
-		// Far ahead, what counts is where this car's lane will take it.
-		there := other.Offset - r.laneOffset(bot, other.Station)
-		inTheWay := beside.Abs() < width+metre/4 && gap < length+k.Speed.Abs()/2+3*metre || gap > length && there.Abs() < width+metre/4
-		if ahead := gap - closing; inTheWay && ahead < soonest {
-			soonest, bot.ahead = ahead, uint8(i)
-		}
-		if gap < nearestPrey && gap < length+3*metre+max(closing, 0)*3 {
-			nearestPrey, seen.prey = gap, uint8(i)
-		}
-	}
-	if nearestLeft != nearestRight {
-		seen.squeeze = int8((nearestLeft - nearestRight).Sign())
-	}
-	return seen
 }
 
 func (cc *carClass) laneOffset(bot *carBot, station int32) fixed.Num {

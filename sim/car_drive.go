@@ -5,9 +5,6 @@ import (
 	"github.com/retick/retick/sim/input"
 )
 
-// airPressure is the dynamic pressure at a speed, as a share of that at 100 m/s.
-func airPressure(speed fixed.Num) fixed.Num { return speed.Mul(speed) / (100 * 100) }
-
 // carForces is what holds steady through a tick's sub-steps.
 type carForces struct {
 	// drive is at the rear axle, and negative in reverse. brake is at each axle, and never negative.
@@ -56,8 +53,8 @@ func (k car) halt() {
 func (k car) steerRange() fixed.Num {
 	m := k.model
 	squared := max(k.Speed.Mul(k.Speed), whole)
-	cornering := m.friction.Mul(earthGravity + m.downforce.Mul(squared)/(100*100))
-	return min(m.Wheelbase.MulDiv(cornering, squared)+m.bestSlip*6/10, m.fullLock)
+	cornering := m.friction.Mul(earthGravity + m.downforce.Mul(airPressure(k.Speed)))
+	return min(quotient(m.Wheelbase.Mul(cornering), squared)+m.bestSlip.Mul(whole*6/10), m.fullLock)
 }
 
 // overslide returns how far the rear has slid beyond a share of its best slip, in the sense of Axle.Slide.
@@ -79,7 +76,7 @@ func (t *carTuning) countersteer(k car, assist bool) fixed.Num {
 
 // frontCourse returns the direction in which the front axle travels, from the nose and as a slope.
 func (t *carTuning) frontCourse(k car) fixed.Num {
-	return (k.sideways + k.YawRate.Mul(k.model.arm[Front])).Div(max(k.Speed, t.creep))
+	return signedQuotient(k.sideways+k.YawRate.Mul(k.model.arm[Front]), max(k.Speed, t.creep))
 }
 
 func (r *carRace) steer(k car, in input.Input, forces *carForces) {
@@ -110,7 +107,7 @@ func (k car) pull() fixed.Num {
 	if k.Boosting {
 		power += k.model.boost
 	}
-	return min(k.model.launch, power.Div(max(k.Speed, perSecond)))
+	return min(k.model.launch, quotient(power, max(k.Speed, perSecond)))
 }
 
 func (r *carRace) usePedals(k car, in input.Input, forces *carForces) {
@@ -169,16 +166,16 @@ func (r *carRace) resist(k car, forces *carForces) {
 
 // integrate runs a tick's sub-steps of a car with one tyre at each axle.
 func (r *carRace) integrate(k car, forces *carForces) {
-	const rate, fastestSpin = TickRate * subSteps, 6 * perSecond
+	const fastestSpin = 6 * perSecond
 	m, steer := k.model, k.WheelAngle
 	// WheelAngle is used as a slope, and these are that slope's cosine and sine to within 3%.
-	cos := whole - steer.Mul(steer)*2/5
+	cos := whole - steer.Mul(steer).Mul(whole*2/5)
 	sin := steer.Mul(cos)
 	var felt fixed.Vec
 	for range subSteps {
 		nose := k.nose
 		forward, sideways := k.Vel.Dot(nose), nose.Cross(k.Vel)
-		perSlip := (whole << fixed.FractionBits) / max(forward.Abs(), r.creep).Mul(m.bestSlip)
+		perSlip := quotient(whole, max(forward.Abs(), r.creep).Mul(m.bestSlip))
 		// What opposes motion fades out near rest, so that it never pushes the car backwards.
 		rolling := (forward * 2).Clamp(-whole, whole)
 
@@ -189,14 +186,14 @@ func (r *carRace) integrate(k car, forces *carForces) {
 		front = fixed.Vec{X: front.X.Mul(cos) - front.Y.Mul(sin), Y: front.X.Mul(sin) + front.Y.Mul(cos)}
 
 		felt = fixed.Vec{X: front.X + rear.X - forces.resistance.Mul(rolling), Y: front.Y + rear.Y}
-		k.Vel.X += (felt.X.Mul(nose.X) - felt.Y.Mul(nose.Y) + forces.slope.X) / rate
-		k.Vel.Y += (felt.X.Mul(nose.Y) + felt.Y.Mul(nose.X) + forces.slope.Y) / rate
-		k.YawRate += (front.Y.Mul(m.yawGain[Front]) + rear.Y.Mul(m.yawGain[Rear]) + forces.yaw) / rate
+		k.Vel.X += inSubStep(felt.X.Mul(nose.X) - felt.Y.Mul(nose.Y) + forces.slope.X)
+		k.Vel.Y += inSubStep(felt.X.Mul(nose.Y) + felt.Y.Mul(nose.X) + forces.slope.Y)
+		k.YawRate += inSubStep(front.Y.Mul(m.yawGain[Front]) + rear.Y.Mul(m.yawGain[Rear]) + forces.yaw)
 		k.YawRate = k.YawRate.Clamp(-fastestSpin, fastestSpin)
-		k.Heading += fixed.Angle(int32(fixed.Radians(k.YawRate/4)) / (rate / 4))
+		k.Heading += fixed.Angle(inSubStep(fixed.Num(int32(fixed.Radians(k.YawRate/4))) * 4))
 		k.nose = k.Heading.Unit()
-		k.Pos.X += k.Vel.X / rate
-		k.Pos.Y += k.Vel.Y / rate
+		k.Pos.X += inSubStep(k.Vel.X)
+		k.Pos.Y += inSubStep(k.Vel.Y)
 	}
 	// The springs take a few ticks to pass the load on.
 	k.Accel.X += (felt.X - k.Accel.X) / 4

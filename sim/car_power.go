@@ -21,14 +21,14 @@ func (r *carRace) changeGear(k car, in input.Input) {
 		gear = -1
 	case gear < m.Gears && k.Speed > m.gearTops[gear]:
 		gear, k.shiftTicks = gear+1, m.shiftTicks
-	case gear > 1 && k.Speed < m.gearTops[gear-1]*9/10:
+	case gear > 1 && k.Speed < m.gearTops[gear-1].Mul(whole*9/10):
 		gear--
 	}
 	if gear != k.Gear {
 		r.tell(EventShift, k.index, int32(gear), int32(k.Gear))
 		k.Gear = gear
 	}
-	revs := k.Speed.Abs() * 255 / m.gearTops[max(gear, 1)]
+	revs := quotient(k.Speed.Abs(), m.gearTops[max(gear, 1)]) * 255 >> fixed.FractionBits
 	if k.Axles[Rear].Spinning {
 		revs = 255
 	}

@@ -169,7 +169,7 @@ func carTuningFor(core.Revision) carTuning {
 		bots: [...]carBotTuning{
 			Basic: {pace: percent(76), spread: percent(8), throttle: percent(80), reaction: 40, pitAt: percent(10), lapses: 60},
 			Pro:   {pace: percent(89), spread: percent(6), throttle: percent(95), reaction: 25, pitAt: percent(15), defence: 15, lapses: 45, usesButtons: true},
-			Ace:   {pace: whole, spread: percent(6), throttle: whole, reaction: 15, pitAt: percent(22), defence: 30, lapses: 20, usesButtons: true},
+			Ace:   {pace: whole, spread: percent(4), throttle: whole, reaction: 15, pitAt: percent(22), defence: 30, lapses: 20, usesButtons: true},
 		},
 	}
 }

@@ -82,7 +82,7 @@ func (t *carTuning) feel(k car, wetness fixed.Num) {
 	front.grip = (earthGravity.Mul(m.share[Front]) + frontAir - shift).Mul(friction).Mul(front.condition)
 	rear.grip = (earthGravity.Mul(m.share[Rear]) + rearAir + shift).Mul(friction.Mul(t.rearBite)).Mul(rear.condition)
 	// Some room is always left, or a driver at full lock could neither slow down nor drive on.
-	front.room = max(front.spare(), front.grip*6/10)
+	front.room = max(front.spare(), front.grip.Mul(whole*6/10))
 	rear.room = max(rear.spare(), rear.grip/4)
 }
 
@@ -92,7 +92,9 @@ func (a *Axle) spare() fixed.Num {
 	if slide >= whole {
 		return 0
 	}
-	return otherLeg(a.grip, slide.Mul(2*whole-slide).Mul(a.grip))
+	// With a share f of the grip in use, √(1-f²) is (1-slide)·√(1+f), and a parabola gives that root to within 0.1%.
+	used := slide.Mul(2*whole - slide)
+	return a.grip.Mul(whole - slide).Mul(whole + used.Mul(whole*485/1000-used.Mul(whole*71/1000)))
 }
 
 // howl returns Racer.Slip.

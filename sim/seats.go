@@ -45,4 +45,6 @@ func steering(in input.Input) fixed.Num {
 }
 
 // pedal returns a pedal's travel from zero to one.
-func pedal(travel uint8) fixed.Num { return fixed.FromInt(travel) / input.Full }
+func pedal(travel uint8) fixed.Num {
+	return fixed.Num(uint64(travel) << fixed.FractionBits / input.Full)
+}
