@@ -30,6 +30,8 @@ func (r *carRace) touch(a, b car) {
 		bounce    = whole * 115 / 100
 		// A blow off the middle turns a car less than it would a free body, since the tyres resist.
 		twist = 6
+		// A truck could fling a kart so fast that it would be behind a wall in one tick.
+		fastest = 120 * perSecond
 	)
 	if !a.touchable() || !b.touchable() || !r.sameRoad(&a.Position, &b.Position) {
 		return
@@ -67,6 +69,9 @@ func (r *carRace) touch(a, b car) {
 	knock := func(k car, share, along fixed.Num, push fixed.Vec) {
 		blow := closing.Mul(bounce).Mul(share)
 		k.Vel = k.Vel.Add(push.Scale(blow))
+		if speed := k.Vel.Len(); speed > fastest {
+			k.Vel = k.Vel.Scale(fastest.Div(speed))
+		}
 		k.YawRate += k.nose.Cross(push).Mul(blow).MulDiv(along, k.model.Length) / twist
 		r.hurt(k, blow, push, false)
 	}
