@@ -203,7 +203,7 @@ func (s *Store) Claim(ctx context.Context, code string) (store.Lease, error) {
 	for range maxClaimAttempts {
 		entry, err := s.rooms.Get(ctx, code)
 		if err != nil {
-			return nil, notFound(err)
+			return nil, explain(err)
 		}
 		if err := s.checkUnheld(ctx, code, string(entry.Value())); err != nil {
 			return nil, err
@@ -251,7 +251,7 @@ func (s *Store) take(ctx context.Context, code string, enter func() (uint64, err
 	if err == nil {
 		l.sequence = last.Sequence
 	} else if !errors.Is(err, jetstream.ErrMsgNotFound) {
-		return nil, err
+		return nil, explain(err)
 	}
 	if l.revision, err = enter(); overtaken(err) {
 		return nil, store.ErrLeaseLost
@@ -295,7 +295,7 @@ func (s *Store) Nodes(ctx context.Context) ([]string, error) {
 func contents(ctx context.Context, bucket jetstream.KeyValue) (map[string]string, error) {
 	watcher, err := bucket.WatchAll(ctx, jetstream.IgnoreDeletes())
 	if err != nil {
-		return nil, err
+		return nil, explain(err)
 	}
 	defer func() { _ = watcher.Stop() }()
 	values := map[string]string{}
@@ -317,7 +317,7 @@ func (s *Store) PutReplay(ctx context.Context, id string, data []byte) error {
 	if errors.Is(err, jetstream.ErrObjectNotFound) {
 		_, err = s.replays.PutBytes(ctx, id, data)
 	}
-	return err
+	return explain(err)
 }
 
 // Replay implements [store.Store].
@@ -326,7 +326,7 @@ func (s *Store) Replay(ctx context.Context, id string) ([]byte, error) {
 		return nil, err
 	}
 	data, err := s.replays.GetBytes(ctx, id)
-	return data, notFound(err)
+	return data, explain(err)
 }
 
 // Prune implements [store.Store].
@@ -355,7 +355,7 @@ func (s *Store) Used(ctx context.Context) (used int64, err error) {
 		// A handle of its own, because asking for a stream's state rewrites the handle's copy.
 		stream, err := s.js.Stream(ctx, "OBJ_"+s.options.Name+bucket)
 		if err != nil {
-			return 0, err
+			return 0, explain(err)
 		}
 		used += int64(stream.CachedInfo().State.Bytes)
 	}
@@ -377,9 +377,15 @@ func (s *Store) Close() error {
 	return nil
 }
 
-func notFound(err error) error {
-	if errors.Is(err, jetstream.ErrKeyNotFound) || errors.Is(err, jetstream.ErrObjectNotFound) || errors.Is(err, jetstream.ErrMsgNotFound) {
+// explain gives the library's errors the names that callers and operators know.
+func explain(err error) error {
+	switch {
+	case errors.Is(err, jetstream.ErrKeyNotFound), errors.Is(err, jetstream.ErrObjectNotFound), errors.Is(err, jetstream.ErrMsgNotFound):
 		return store.ErrNotFound
+	case errors.Is(err, nats.ErrReconnectBufExceeded):
+		return errors.New("NATS is out of reach")
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("NATS did not answer in time: %w", err)
 	}
 	return err
 }

@@ -132,6 +132,38 @@ func TestAMalformedURLDoesNotShowItsPassword(t *testing.T) {
 	}
 }
 
+func TestErrorsSayThatNATSIsDown(t *testing.T) {
+	ctx := t.Context()
+	var s *Store
+	var held store.Lease
+	// The server lasts as long as the subtest.
+	t.Run("up", func(t *testing.T) {
+		var err error
+		if s, err = Open(ctx, Options{URL: natstest.Start(t), Node: "node"}); err == nil {
+			held, err = s.Create(ctx, "ABCD")
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	})
+	if held == nil {
+		return
+	}
+	defer s.Close()
+	for s.conn.IsConnected() {
+		time.Sleep(10 * time.Millisecond)
+	}
+	failure := func(_ any, err error) error { return err }
+	for i, err := range []error{
+		held.Append(ctx, "race", nil), s.PutReplay(ctx, "race", nil), failure(held.Read(ctx, "race")), failure(s.Replay(ctx, "race")),
+		failure(s.Create(ctx, "BCDF")), failure(s.Claim(ctx, "BCDF")), failure(s.Unheld(ctx)), failure(s.Used(ctx)),
+	} {
+		if err == nil || err.Error() != "NATS is out of reach" {
+			t.Errorf("call %d: %v", i, err)
+		}
+	}
+}
+
 func TestALostAcknowledgementNeitherLosesTheLeaseNorRepeatsTheWrite(t *testing.T) {
 	ctx := t.Context()
 	held, err := open(t, Options{URL: natstest.Start(t), Node: "a"}).Create(ctx, "ABCD")

@@ -56,10 +56,8 @@ func (l *lease) publish(ctx context.Context, message *nats.Msg) error {
 			return nil
 		case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
 			continue
-		case errors.Is(err, nats.ErrReconnectBufExceeded):
-			return errors.New("NATS is out of reach")
 		case !overtaken(err):
-			return err
+			return explain(err)
 		}
 		// The newer message may be one of ours whose acknowledgement never came.
 		last, err := l.last(ctx)
@@ -148,7 +146,7 @@ func (l *lease) Read(ctx context.Context, name string) ([]byte, error) {
 		MemoryStorage: true, Replicas: 1, InactiveThreshold: time.Minute,
 	})
 	if err != nil {
-		return nil, err
+		return nil, explain(err)
 	}
 	info := consumer.CachedInfo()
 	defer func() { _ = l.store.files.DeleteConsumer(ctx, info.Name) }() // It would expire anyway.
