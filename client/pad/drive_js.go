@@ -1,6 +1,8 @@
 package pad
 
 import (
+	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/retick/retick/client/controls/touch"
@@ -82,7 +84,6 @@ func (a *app) showDrive() {
 	drive := dom.ID("drive")
 	drive.SetData("class", race.Class)
 	drive.SetClass("learning", room.Phase == message.PhaseLesson)
-	dom.ID("reset").Show(race.Class == circuitClass && race.Reset)
 	a.chooseMotor(race.Class)
 	if room.Phase != a.shownPhase {
 		a.shownPhase = room.Phase
@@ -136,13 +137,21 @@ func (a *app) showRacer(racer feed.Feed) {
 	drive.SetClass("boosting", racer.Flags.Has(feed.Boosting))
 	drive.SetClass("alarmed", racer.Flags.Has(feed.Warned|feed.WrongWay))
 	dom.ID("call").SetText(a.call(racer))
+	dom.ID("reset").Show(racer.Flags.Has(feed.MayReset))
+	dom.ID("hop").SetClass("ready", racer.Flags.Has(feed.WingReady|feed.WingOpen))
+	dom.ID("item").SetStyle("--charge", strconv.Itoa(100*int(racer.Battery)/math.MaxUint8)+"%")
 	if !a.settings.channels().Has(feel.Readout) {
 		racer = feed.Feed{}
 	}
 	dom.ID("readout").Show(racer.Racers > 0)
 	dom.ID("place").SetText(strconv.Itoa(int(racer.Place)))
 	dom.ID("racers").SetText("/" + strconv.Itoa(int(racer.Racers)))
-	dom.ID("lap").SetText(outOf(racer.Lap, racer.Laps))
+	label, progress := "Lap", outOf(racer.Lap, racer.Laps)
+	if racer.Flags.Has(feed.Timed) {
+		label, progress = "Left", fmt.Sprintf("%d:%02d", racer.SecondsLeft/60, racer.SecondsLeft%60)
+	}
+	dom.ID("lap-label").SetText(label)
+	dom.ID("lap").SetText(progress)
 	if !racer.Flags.Has(feed.ItemReady) {
 		racer.Item = feed.NoItem
 	}
@@ -158,6 +167,8 @@ func (a *app) call(racer feed.Feed) string {
 		return "Hold the phone straight"
 	case racer.Phase == feed.Countdown:
 		return "Eyes on the screen"
+	case racer.Flags.Has(feed.Done) && racer.Flags.Has(feed.Timed):
+		return "Your session is over"
 	case racer.Flags.Has(feed.Done), racer.Phase > feed.Racing:
 		return "Race over"
 	case racer.Flags.Has(feed.BotDriving):
@@ -168,7 +179,7 @@ func (a *app) call(racer feed.Feed) string {
 		return "Incoming!"
 	case racer.Flags.Has(feed.InPit):
 		return "Pit lane"
-	case racer.Lap == racer.Laps && racer.Laps > 1:
+	case racer.Lap == racer.Laps && racer.Laps > 1 && !racer.Flags.Has(feed.Timed):
 		return "Last lap"
 	}
 	return ""

@@ -36,7 +36,8 @@ func (a *app) bindFeeling() {
 func (a *app) chooseMotor(class string) {
 	a.live.Motor = synth.KartMotor
 	if class == circuitClass {
-		a.live.Motor = synth.FormulaMotor
+		me, _ := a.phone.Player()
+		a.live.Motor = synth.FormulaMotor + synth.Motor(driverOf(me).Vehicle) // The motors are in the menu's order.
 	}
 }
 

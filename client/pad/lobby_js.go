@@ -27,9 +27,17 @@ func (a *app) bindLobby() {
 		if typed := dom.ID("name").Text(); typed != "" {
 			name, a.settings.Name = typed, typed
 		}
-		a.settings.Driver = driver
-		a.saveSettings()
-		a.phone.SetPlayers(message.Entrant{Name: name, Picks: picks.Encode(driver)})
+		a.setDriver(name, driver)
+	})
+	garage := dom.ID("garage")
+	garage.On("change", func(dom.Event) {
+		player, _ := a.phone.Player()
+		driver := driverOf(player)
+		driver.Trim = uint8(garage.Field("trim").Number())
+		if vehicle := uint8(garage.Field("vehicle").Number()); vehicle != driver.Vehicle {
+			driver.Vehicle, driver.Trim = vehicle, 0
+		}
+		a.setDriver(player.Name, driver)
 	})
 	dom.ID("me").OnClick(func() {
 		a.place.Greeted = false
@@ -38,6 +46,31 @@ func (a *app) bindLobby() {
 	dom.ID("name").SetValue(a.settings.Name)
 	onEach(".start", func() { a.phone.Start() })
 	dom.ID("start-lesson").OnClick(func() { a.phone.StartLesson() })
+}
+
+func (a *app) setDriver(name string, driver picks.Driver) {
+	a.settings.Driver = driver
+	a.saveSettings()
+	a.phone.SetPlayers(message.Entrant{Name: name, Picks: picks.Encode(driver)})
+}
+
+func (a *app) showGarage() {
+	garage := dom.ID("garage")
+	me, _ := a.phone.Player()
+	driver := driverOf(me)
+	var vehicles, trims []option
+	for i, vehicle := range a.menu.Vehicles {
+		vehicles = append(vehicles, option{strconv.Itoa(i), vehicle.Name})
+	}
+	if int(driver.Vehicle) < len(vehicles) {
+		for i, trim := range a.menu.Vehicles[driver.Vehicle].Trims {
+			trims = append(trims, option{strconv.Itoa(i), trim})
+		}
+	}
+	offer(garage.Field("vehicle"), vehicles, strconv.Itoa(int(driver.Vehicle)))
+	offer(garage.Field("trim"), trims, strconv.Itoa(int(driver.Trim)))
+	garage.Show(a.race().Class == circuitClass)
+	dom.ID("trim").Show(len(trims) > 0)
 }
 
 // driverOf shows picks that cannot be read as the first livery.
@@ -98,6 +131,7 @@ func (a *app) showLobby() {
 		row.SetClass("own", member.ID == a.phone.Me())
 	}
 	a.showPicks(leads)
+	a.showGarage()
 	dom.ID("lobby-actions").Show(leads)
 	status := a.waitingText()
 	if !room.Phase.BetweenMatches() {

@@ -1,6 +1,7 @@
 package pad
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -26,9 +27,10 @@ func switchesOf(race *picks.Race) map[string]*bool {
 
 func (a *app) bindPicks() {
 	form := dom.ID("picks")
-	form.On("change", func(event dom.Event) {
+	form.On("change", func(dom.Event) {
 		race := a.race()
 		race.Laps, race.Bots = int(form.Field("laps").Number()), form.Field("bots").Text()
+		race.Format = form.Field("format").Text()
 		for name, on := range switchesOf(&race) {
 			*on = form.Field(name).Checked()
 		}
@@ -83,6 +85,7 @@ func (a *app) showPicks(leads bool) {
 	offer(form.Field("track"), tracks, race.Track)
 	offer(form.Field("laps"), laps, strconv.Itoa(race.Laps))
 	offer(form.Field("bots"), bots, race.Bots)
+	form.Field("format").SetValue(cmp.Or(race.Format, picks.SingleRace))
 	for name, on := range switchesOf(&race) {
 		form.Field(name).SetChecked(*on)
 	}

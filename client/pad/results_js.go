@@ -16,6 +16,7 @@ func (a *app) bindResults() {
 		}
 		a.refresh()
 	})
+	dom.ID("skip-ahead").OnClick(func() { a.phone.SkipAhead() })
 	dom.ID("copy-replay").OnClick(func() {
 		link := cmp.Or(dom.Meta("public-url"), location().Get("origin").String()) + "/w/" + a.phone.View().Result().Replay
 		if dom.Copy(link) {
@@ -48,6 +49,7 @@ func (a *app) showResults() {
 	dom.ID("results-cut").SetText(result.Cut)
 	dom.ID("copy-replay").Show(result.Replay != "")
 	dom.ID("rematch").Show(a.phone.Leads() && !result.More)
+	dom.ID("skip-ahead").Show(a.phone.Leads() && result.More)
 	dom.ID("next-race").Show(a.phone.Leads() && result.More)
 	dom.ID("results-status").SetText(a.waitingText())
 }
