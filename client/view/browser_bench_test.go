@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 
+	"github.com/retick/retick/core/yardstick"
 	"github.com/retick/retick/gate/chromium"
 	"github.com/retick/retick/sim/track"
 )
@@ -49,6 +50,8 @@ WebAssembly.instantiateStreaming(fetch("stopwatch.wasm"), go.importObject).then(
 // of a race to 25 seconds in, and reports their mean and the worst.
 func BenchmarkBrowserFrame(b *testing.B) {
 	browser := chromium.Need(b)
+	// The yardstick is taken here, first: in the page the software renderer competes with it, and flatters the result.
+	unit := yardstick.Nanoseconds()
 	site := b.TempDir()
 	build := exec.Command("go", "build", "-o", filepath.Join(site, "stopwatch.wasm"), "./internal/stopwatch")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
@@ -73,15 +76,15 @@ func BenchmarkBrowserFrame(b *testing.B) {
 				for _, m := range moments {
 					mean += m / float64(len(moments))
 				}
-				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(mean, "yardsticks/frame")
-				b.ReportMetric(slices.Max(moments), "worst-yardsticks/frame")
+				b.ReportMetric(mean, "ns/op")
+				b.ReportMetric(mean/unit, "yardsticks/op")
+				b.ReportMetric(slices.Max(moments)/unit, "worst-yardsticks")
 			})
 		}
 	}
 }
 
-func timeMoments(b *testing.B, browser, site, page string) (yardsticks []float64) {
+func timeMoments(b *testing.B, browser, site, page string) (nanoseconds []float64) {
 	const moments, framesEach = 12, 6
 	if err := os.WriteFile(filepath.Join(site, "index.html"), []byte(page), 0o644); err != nil {
 		b.Fatal(err)
@@ -115,12 +118,10 @@ func timeMoments(b *testing.B, browser, site, page string) (yardsticks []float64
 	_, err := chromedp.Call(ctx, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks})
 	check(err)
 	run("play(40).then(() => skip(270)).then(() => play(1))")
-	yardstick, err := chromedp.Run(ctx, chromedp.Evaluate[float64]("yardstickNanoseconds()"))
-	check(err)
 	for range moments {
 		before := run("play(1)")
-		yardsticks = append(yardsticks, (run(fmt.Sprintf("play(%d)", framesEach))-before)/framesEach/yardstick)
+		nanoseconds = append(nanoseconds, (run(fmt.Sprintf("play(%d)", framesEach))-before)/framesEach)
 		run("skip(120), play(1)")
 	}
-	return yardsticks
+	return nanoseconds
 }

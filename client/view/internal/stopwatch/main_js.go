@@ -1,5 +1,5 @@
 // Command stopwatch draws a race of bots in a browser, for the benchmark that times its frames.
-// The page sets the globals trackID and views, and calls skip(ticks) and yardstickNanoseconds().
+// The page sets the globals trackID and views, and calls skip(ticks).
 package main
 
 import (
@@ -10,7 +10,6 @@ import (
 
 	"github.com/retick/retick/client/view"
 	"github.com/retick/retick/core"
-	"github.com/retick/retick/core/yardstick"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
 )
@@ -45,7 +44,6 @@ func run(trackID string, views int) error {
 		return err
 	}
 	r.frame, r.view.Options = r.match.NewFrame(), view.Options{Follow: []int{5, 6, 7, 4}[:views], Scale: 1}
-	js.Global().Set("yardstickNanoseconds", js.FuncOf(func(js.Value, []js.Value) any { return yardstick.Nanoseconds() }))
 	js.Global().Set("skip", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		r.skipped = args[0].Int()
 		return nil
