@@ -19,10 +19,10 @@ func (p *Panel) drawBanners(r *field.Racer) {
 	case s.Phase == sim.Countdown && timed:
 		p.drawBanner(y, p.field.Course.Setup.Session.Title(), geom.Blue, 1)
 	case s.Phase == sim.Countdown:
-		p.drawLights(y, s.Lights(), geom.RGB(0xff3030))
+		p.drawLights(p.Height*0.26, s.Lights(), geom.RGB(0xff3030))
 	case s.Phase == sim.Racing && s.PhaseTicks < sim.TickRate:
 		since := seconds(s.PhaseTicks)
-		p.Text(p.Width/2, y, bold(84*p.pop(since), geom.Green.Fade(geom.Ramp(since, 1, 0.75)), overlay.Centre), "GO!")
+		p.Text(p.Width/2, p.Height*0.26, bold(84*p.pop(since), geom.Green.Fade(geom.Ramp(since, 1, 0.75)), overlay.Centre), "GO!")
 	case r.Status == sim.Flagged:
 		p.drawFinish(r, y)
 	case r.Status == sim.Retired:
@@ -51,7 +51,7 @@ func (p *Panel) drawNotices(r *field.Racer, timed bool) {
 		y = p.Height * 0.38
 	}
 	switch {
-	case r.Status != sim.Running:
+	case r.Status != sim.Running || p.field.State.Phase == sim.Countdown:
 	case r.Car.Wrecked:
 		p.drawNotice(y, "WRECKED", geom.RGB(0xff8088))
 	case r.Car.MayReset:
