@@ -26,17 +26,20 @@ func TestTouchToKart(t *testing.T) {
 	// Drawing in software would hold up the page for many ticks.
 	eval[chromedp.Void](screen, `window.requestAnimationFrame = () => {};
 		setInterval(() => window.seen ??= retick().racers[0].brake > 0 ? Date.now() : null, 4)`)
-	eval[chromedp.Void](g.page, `addEventListener("pointerdown", (event) => window.touched = Date.now() - (performance.now() - event.timeStamp), true)`)
+	eval[chromedp.Void](g.page, `addEventListener("pointerdown", (event) => Object.assign(window, {touched: Date.now(), waited: performance.now() - event.timeStamp}), true)`)
 
-	var millis []float64
+	var millis, waits []float64
 	for range *touches {
 		g.control(0)
 		screen.until(`retick().racers[0].brake == 0 && !(window.seen = null)`)
 		g.control(0, "#brake")
 		screen.until("seen")
 		millis = append(millis, eval[float64](screen, "seen")-eval[float64](g.page, "touched"))
+		waits = append(waits, eval[float64](g.page, "waited"))
 	}
 	slices.Sort(millis)
-	t.Logf("from touch to kart: median %.0f ms, nine in ten within %.0f, worst %.0f; the screen's round trip is %d",
-		millis[len(millis)/2], millis[len(millis)*9/10], millis[len(millis)-1], eval[int](screen, "retick().roundTripMillis"))
+	slices.Sort(waits)
+	t.Logf("the browser took a median of %.0f ms to hand the page a touch", waits[len(waits)/2])
+	t.Logf("from there to the kart: least %.0f ms, median %.0f, nine in ten within %.0f, worst %.0f; the screen's round trip is %d",
+		millis[0], millis[len(millis)/2], millis[len(millis)*9/10], millis[len(millis)-1], eval[int](screen, "retick().roundTripMillis"))
 }

@@ -11,6 +11,7 @@ import (
 
 func (p *page) save(name string) {
 	p.t.Helper()
+	must(p.t, os.MkdirAll(*shots, 0o755))
 	image, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
 	must(p.t, err)
 	must(p.t, os.WriteFile(filepath.Join(*shots, name+".png"), image, 0o644))
@@ -30,7 +31,6 @@ func TestPartyScreenshots(t *testing.T) {
 	if *shots == "" {
 		t.Skip("give -shots a folder to photograph the pad and the split screen")
 	}
-	must(t, os.MkdirAll(*shots, 0o755))
 	s := serve(t)
 	large := device{width: 1280, height: 720}
 	screen := sofa{page: open(t, "the screen", s.url, device{})}
@@ -91,4 +91,11 @@ func TestPartyScreenshots(t *testing.T) {
 	leader.fromMenu("#end-race")
 	leader.on("results")
 	leader.pose("results")
+}
+
+func (g *guest) poseIfAsked(name string) {
+	g.t.Helper()
+	if *shots != "" {
+		g.pose(name)
+	}
 }

@@ -106,3 +106,30 @@ func TestAPartyOnTwoSofas(t *testing.T) {
 	_, err := run(nil, retickPath(), "gate", path, "--targets", "native,wasip1")
 	must(t, err)
 }
+
+func TestAPhoneLeadsAWeekend(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	screen := open(t, "the screen", s.url, device{})
+	screen.createRoom("#create-screen")
+	g := scan(t, "the guest", screen.padLink(), tiltLeftSide, silent)
+	g.takeTheWheel()
+	g.choose(`[name="track"]`, "esses")
+	g.shows("#garage", "Your car")
+	g.choose(`[name="bots"]`, "none")
+	screen.until(`document.querySelector("[name=bots]:checked").value == "none"`)
+	g.choose(`[name="format"]`, "full")
+	g.choose(`[name="vehicle"]`, "2")
+	g.until(`!document.querySelector("#trim").checkVisibility()`)
+	g.poseIfAsked("garage")
+
+	g.click("#start-race")
+	g.shows("#readout", "Left")
+	g.shows("#buttons", "Battery")
+	g.poseIfAsked("circuit")
+	g.fromMenu("#end-race")
+	g.shows("#results-label", "Practice")
+	g.poseIfAsked("session")
+	g.click("#skip-ahead")
+	g.shows("#readout", "Lap")
+}
