@@ -14,7 +14,7 @@ const Revision core.Revision = 1
 
 // Game is the racing game.
 var Game = core.Must(core.NewLoadedGame(
-	core.Info{Name: "retick-racing", Revision: Revision, TickRate: TickRate}, load, start, step, over))
+	core.Info{Name: "retick-racing", Revision: Revision, TickRate: TickRate, MaxSeats: MaxSeats}, load, start, step, over))
 
 // Course is everything about a race that does not change.
 type Course struct {

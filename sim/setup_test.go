@@ -77,3 +77,11 @@ func FuzzSetup(f *testing.F) {
 		r.run(6 * second)
 	})
 }
+
+func TestARaceHasAtMostEightSeats(t *testing.T) {
+	spec := newRace(t, 1, MaxSeats, Setup{}).match.Spec()
+	spec.Seats++
+	if _, err := Game.Start(spec); err == nil {
+		t.Error("a race of nine seats started")
+	}
+}
