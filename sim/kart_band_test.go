@@ -28,3 +28,10 @@ func TestRubberBandPullsOnBotsAlone(t *testing.T) {
 		about(t, fmt.Sprintf("%+v", c), k.Speed, c.speed, 0.02)
 	}
 }
+
+func TestAFinisherDoesNotHoldTheRubberBand(t *testing.T) {
+	r := underWay(t, 2, Setup{Laps: 1})
+	r.place(0, 1601, 0, 0)
+	r.run(1)
+	equal(t, "front", r.shared().stretchBand().front, r.Racers[1].Distance)
+}

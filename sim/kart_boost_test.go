@@ -24,3 +24,11 @@ func TestPadBoostsOncePerCrossing(t *testing.T) {
 	about(t, "speed beside it", beside.Speed, 30, 0.01)
 	equal(t, "boosts", r.count(EventBoost), 1)
 }
+
+func TestAnEqualBoostIsNeverCutShort(t *testing.T) {
+	r := underWay(t, 1, Setup{})
+	k, rules := r.kart(0), r.shared()
+	rules.giveBoost(k, rules.red, BoostRed)
+	rules.giveBoost(k, rules.orange, BoostOrange)
+	equal(t, "ticks", k.Boost, second)
+}

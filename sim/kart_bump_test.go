@@ -42,9 +42,26 @@ func TestAStarIsFastImmuneAndSpinsWhatItPasses(t *testing.T) {
 	other.Star = 1000
 	ticks := r.until(r.saw(EventSpin), flatOut)
 	equal(t, "who spins", fmt.Sprint(star.Spin, ordinary.Spin), "0 60")
+	equal(t, "hazards left", len(r.Hazards), 0)
 	r.run(10, flatOut)
 	about(t, "speed", star.Speed, 37.5, 0.01)
 	equal(t, "bumps with an ordinary kart", r.count(EventBump), 0)
 	equal(t, "ticks", ticks+10+r.until(func() bool { return star.Star == 0 }, flatOut), 6*second)
 	below(t, "bumps with a star", 0, r.count(EventBump))
+}
+
+func TestKartsOnTwoRoadsOrAtTwoHeightsDoNotMeet(t *testing.T) {
+	for apart, part := range map[string]func(kart){
+		"in the air":    func(k kart) { k.Z += 2 * metre },
+		"on a crossing": func(k kart) { k.Progress += 16 * metre },
+	} {
+		r := underWay(t, 2, Setup{})
+		k, other := r.place(0, 100, 0, 30), r.place(1, 101, 0, 30)
+		hazard := Hazard{Position: k.Position, armed: true}
+		part(other)
+		r.shared().touch(k, other)
+		equal(t, apart+": push", k.push.Len(), 0)
+		r.place(0, 0, 0, 0)
+		equal(t, apart+": the hazard is sprung", r.shared().springHazard(&hazard), false)
+	}
 }

@@ -53,3 +53,10 @@ func TestATrailedHazardSpinsWhoeverRunsIntoIt(t *testing.T) {
 	equal(t, "chaser spins", chaser.Spin, second)
 	equal(t, "still trailing", owner.Trailing, false)
 }
+
+func TestASpinningKartFiresNothing(t *testing.T) {
+	r := underWay(t, 1, Setup{})
+	r.shared().spinOut(r.kart(0), SpunByHorn, Nobody)
+	r.fire(ItemStar)
+	equal(t, "item", r.Karts[0].Item, ItemStar)
+}

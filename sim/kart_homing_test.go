@@ -46,3 +46,10 @@ func TestTheLeadersHomingIsWasted(t *testing.T) {
 	r.until(func() bool { return len(r.Homings) == 0 })
 	equal(t, "spins and warnings", r.count(EventSpin)+r.count(EventWarning), 0)
 }
+
+func TestAStarClearsHomingAndKeepsItsTrail(t *testing.T) {
+	r, target := chased(t)
+	target.Star, target.Trailing = 1000, true
+	r.until(func() bool { return len(r.Homings) == 0 }, input.Input{}, holdItem)
+	equal(t, "what is left", fmt.Sprint(target.Spin, target.Trailing, r.count(EventCleared)), "0 true 1")
+}

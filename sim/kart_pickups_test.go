@@ -60,3 +60,15 @@ func TestItemOddsGoByPlace(t *testing.T) {
 		equal(t, "a star for second of two", tuning.drawItem(&draws, 2, 2) == ItemStar, false)
 	}
 }
+
+func TestAFinisherLeavesPickupsAndItemsAlone(t *testing.T) {
+	r := underWay(t, 2, Setup{Laps: 1}, withFeature(track.Coin, 200, 0, 0.6, 0.6))
+	k := r.place(0, 1601, 0, 0)
+	r.run(1)
+	r.place(0, 1800, 0, 0)
+	k.Item, k.Trailing = ItemStar, true
+	r.run(10 * second)
+	equal(t, "coins", k.Coins, 0)
+	equal(t, "item", k.Item, ItemStar)
+	equal(t, "hazards", len(r.Hazards), 0)
+}

@@ -39,3 +39,13 @@ func TestSlipstreamTakesASecondAndLingersForOne(t *testing.T) {
 	r.fire(ItemStar)
 	equal(t, "slipstream after a star", k.Slipstream, 0)
 }
+
+func TestNoSlipstreamForAStarOrFromAnotherRoad(t *testing.T) {
+	r := underWay(t, 2, Setup{})
+	k, leader := r.place(0, 0, 0, 30), r.place(1, 11, 0, 30)
+	k.Star = 255
+	r.run(5, flatOut, flatOut)
+	equal(t, "a star's draft", k.Draft, 0)
+	leader.Progress += 20 * metre
+	equal(t, "towed from a bridge", r.shared().tows(leader, k, k.Pos.Sub(leader.Pos)), false)
+}

@@ -81,3 +81,14 @@ func TestFlyingStartRunsTheClockFromTheLine(t *testing.T) {
 	equal(t, "clock", r.Clock, 10)
 	equal(t, "lap time", r.Racers[0].LapTicks, 10)
 }
+
+func TestASecondFinisherDoesNotStretchTheLastMinute(t *testing.T) {
+	r := underWay(t, 3, Setup{Laps: 1})
+	r.place(0, 1601, 0, 0)
+	r.run(10 * second)
+	r.place(1, 1601, 10, 0)
+	equal(t, "ticks", 10*second+r.until(r.saw(EventRaceOver)), 60*second+1)
+	equal(t, "finishers", r.count(EventFinish), 2)
+	r.run(1)
+	equal(t, "a bot drives the third in the outro", r.Racers[2].Bot, true)
+}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/retick/retick/sim/input"
+
 	"github.com/retick/retick/core/fixed"
 )
 
@@ -69,4 +71,30 @@ func TestRadioCall(t *testing.T) {
 		r.run(1)
 		equal(t, fmt.Sprintf("%+v", c), k.RadioCall, c.want)
 	}
+}
+
+func TestNothingTouchesAKartInThePitLane(t *testing.T) {
+	r := underWay(t, 3, Setup{}, withPit)
+	r.place(0, 200, 0, 0)
+	k, star := r.place(1, 250, -49, 0), r.place(2, 249, -49, 0)
+	r.run(1)
+	star.Star, k.Item = 255, ItemBoost
+	r.Hazards = append(r.Hazards, Hazard{Position: k.Position, Ticks: 1000})
+	r.Homings = append(r.Homings, Homing{Position: r.positionAt(r.Track.Spot(num(230), 0)), Ticks: 1000, Target: 1})
+	r.events = nil
+	r.run(second/5, input.Input{}, holdItem)
+	equal(t, "homing items left", len(r.Homings), 0)
+	equal(t, "hazards left", len(r.Hazards), 1)
+	equal(t, "its own item", k.Item, ItemBoost)
+	star.Star, star.Position, star.bumpTicks, k.bumpTicks = 0, k.Position, 0, 0
+	r.run(1)
+	equal(t, "spins and bumps", r.count(EventSpin)+r.count(EventBump), 0)
+}
+
+func TestNoStopForAKartThatComesInByTheWayOut(t *testing.T) {
+	r := underWay(t, 1, Setup{}, withPit)
+	k := r.place(0, 383, -49, 0)
+	r.until(r.saw(EventPitEnter), input.Input{Brake: input.Full})
+	r.until(r.saw(EventPitExit), flatOut)
+	equal(t, "stops", k.Stops, 0)
 }

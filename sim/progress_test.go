@@ -76,3 +76,13 @@ func TestFinishersThenRunnersThenTheRetired(t *testing.T) {
 	r.run(1)
 	equal(t, "order after a pass beyond the flag", fmt.Sprintf("%d", r.Order), "[3 2 4 1 0]")
 }
+
+func TestCheckpointsRankBeforeProgress(t *testing.T) {
+	r := underWay(t, 2, Setup{})
+	r.place(1, 135, 10, 0)
+	r.run(1)
+	r.place(1, 100, 10, 0)
+	r.place(0, 120, 0, 0)
+	r.run(1)
+	equal(t, "leader", r.Order[0], 1)
+}
