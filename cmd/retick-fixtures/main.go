@@ -44,6 +44,10 @@ func fixtures() []fixture {
 			players: []player{{keys: true}, {away: seconds(12, 20)}, {away: seconds(0, 8)}}},
 		{name: "away-for-good", seed: 6, setup: sim.Setup{Track: "oval", Bots: sim.Basic, Field: 3},
 			players: []player{{away: seconds(15, 600), wrongWay: seconds(8, 14)}}},
+		{name: "stranded", seed: 9, setup: sim.Setup{Track: "harbour", Laps: 1, Bots: sim.NoBots}, players: []player{
+			{idles: seconds(0, 7), away: seconds(7, 15)}, {swerves: seconds(5, 7), away: seconds(7, 15)},
+			{swerves: seconds(8, 12), away: seconds(12, 20)}, {quitsAt: 10 * sim.TickRate},
+		}},
 		{name: "ghost-flying-start", seed: 7, setup: sim.Setup{Track: "airfield", Laps: 1, Bots: sim.Ace, Ghost: true, FlyingStart: true},
 			players: []player{{}}},
 		{name: "custom-track", seed: 8, setup: sim.Setup{Laps: 4, Bots: sim.Pro, Tyres: true, Rain: true},

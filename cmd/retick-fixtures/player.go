@@ -18,6 +18,8 @@ type player struct {
 	// reckless aims at raised kerbs, and gets in the runaway wheel's way.
 	reckless bool
 	away     span
+	// idles is spent with no control touched.
+	idles span
 	// wrongWay is spent reversing.
 	wrongWay span
 	// swerves is spent at full throttle and full left lock.
@@ -60,6 +62,8 @@ func (p player) drive(match *core.Match, seed uint64, seat int) input.Input {
 	switch {
 	case state.Phase == sim.Countdown && p.jumpsTheStart:
 		in.Throttle = input.Full
+	case p.idles.holds(match.Tick()):
+		in = input.Input{}
 	case p.wrongWay.holds(match.Tick()):
 		in = input.Input{Brake: input.Full}
 	case p.swerves.holds(match.Tick()):
