@@ -12,7 +12,7 @@ import (
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/internal/delta"
 	"github.com/retick/retick/rollback/internal/packet"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 // intruder is a connection whose packets a test writes itself.

@@ -10,7 +10,7 @@ import (
 	"github.com/retick/retick/core/yardstick"
 	"github.com/retick/retick/gate/soak"
 	"github.com/retick/retick/rollback"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 // The name -trace is taken: go test would write an execution trace over the file.

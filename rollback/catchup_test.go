@@ -8,7 +8,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/rollback"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 func TestDesyncHealsAndNamesTheField(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/gate/soak"
 	"github.com/retick/retick/rollback"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 // lane is one direction of a perfect connection with a fixed latency. It costs one copy of each packet.

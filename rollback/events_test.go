@@ -7,7 +7,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 // TestASetbackDoesNotRepeatAMilestone has seat 1 brake just short of a line that seat 0 has already seen it cross.

@@ -8,7 +8,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/internal/packet"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 // A script is a run of steps: a byte of ticks to wait and flags, two bytes of length, and a packet.

@@ -10,7 +10,7 @@ import (
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/netsim"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 const (

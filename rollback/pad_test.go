@@ -9,7 +9,7 @@ import (
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/netsim"
 	"github.com/retick/retick/rollback/pad"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 type phone struct {

@@ -10,7 +10,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/netsim"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 func TestRightGuessesNeverRewind(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/retick/retick/gate/soak"
 	"github.com/retick/retick/rollback/netsim"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 // These figures are counts in virtual time, so they are the same on every machine. They use -inputs if it is given.

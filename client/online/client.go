@@ -150,8 +150,8 @@ func (c *Client) Start() {
 	}
 }
 
-// Send queues a command from the player's seat. It is stepped once, in order, when the host has sealed it.
-func (c *Client) Send(command []byte) error {
+// SendCommand queues a command from the player's seat. It is stepped once, in order, when the host has sealed it.
+func (c *Client) SendCommand(command []byte) error {
 	c.turn.Lock()
 	defer c.turn.Unlock()
 	if c.Seat() == NoSeat {

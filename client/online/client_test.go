@@ -89,14 +89,14 @@ func TestAnEveningsPlay(t *testing.T) {
 		if status := first.Status(); status.Link != "http://tally.test/r/BCDF" || status.Start == "" || first.Match() != nil {
 			t.Errorf("alone: %+v", status)
 		}
-		if err := first.Send(nil); !errors.Is(err, rollback.ErrNotOwner) {
+		if err := first.SendCommand(nil); !errors.Is(err, rollback.ErrNotOwner) {
 			t.Errorf("a command with no seat: %v", err)
 		}
 
 		second := b.join()
 		b.until(second, "Starting")
 		b.until(second, "")
-		if err := second.Send([]byte("hello")); err != nil {
+		if err := second.SendCommand([]byte("hello")); err != nil {
 			t.Error(err)
 		}
 		b.until(second, "The match is over. Waiting")

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,14 +12,9 @@ import (
 	"github.com/retick/retick/cmd/internal/headless"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/gate/soak"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
-)
-
-const (
-	// A trace is tick after tick of eight seats' inputs.
-	traceTickBytes = sim.MaxSeats * 4
-	maxTraceHours  = 10
 )
 
 type raceOptions struct {
@@ -85,9 +78,9 @@ func (o *raceOptions) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	trace, seats := []byte(nil), 1
+	trace, seats := new(soak.Trace), 1
 	if o.trace != "" {
-		if trace, err = readTrace(o.trace); err != nil {
+		if trace, err = cli.ReadTrace(o.trace, sim.MaxSeats, sim.Game.InputLayout(sim.Revision)); err != nil {
 			return err
 		}
 		seats = sim.MaxSeats
@@ -112,15 +105,16 @@ func (o *raceOptions) run(cmd *cobra.Command) error {
 	return printRace(cmd, match, *o.asJSON)
 }
 
-func recordRace(cmd *cobra.Command, match *core.Match, trace []byte) ([]byte, error) {
+func recordRace(cmd *cobra.Command, match *core.Match, trace *soak.Trace) ([]byte, error) {
 	state, course := sim.Game.State(match), sim.CourseOf(match)
 	metres := (course.Track.Length * fixed.Num(course.Setup.Laps)).Round()
 	bar := cli.Progress("racing", metres)
 	defer bar.Finish() //nolint:errcheck // A bar that cannot be drawn is no fault of the race.
 	return headless.Record(cmd.Context(), match, func(match *core.Match, frame *core.PackedFrame) {
-		if len(trace) > 0 {
-			frame.Marks = core.AllPresent(sim.MaxSeats)
-			trace = trace[copy(frame.Inputs, trace):]
+		if match.Tick() < trace.Ticks() {
+			for seat := range sim.MaxSeats {
+				match.SetInput(frame, seat, trace.Input(match.Tick(), seat))
+			}
 		}
 		if match.Tick()%(60*sim.TickRate) == 0 {
 			_ = bar.Set64(min(max(state.Racers[state.Order[0]].Distance.Round(), 0), metres))
@@ -173,23 +167,4 @@ func (o *raceOptions) chooseTrack() ([][]byte, error) {
 		o.setup.Track, o.setup.CustomTrack = "", core.AssetIDOf(compiled)
 		return [][]byte{compiled}, nil
 	}
-}
-
-func readTrace(path string) ([]byte, error) {
-	const limit = maxTraceHours * 3600 * sim.TickRate * traceTickBytes
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	trace, err := io.ReadAll(io.LimitReader(file, limit+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(trace) > limit:
-		return nil, cli.InFile(path, fmt.Errorf("a trace may last %d hours at most", maxTraceHours))
-	case len(trace) == 0 || len(trace)%traceTickBytes != 0:
-		return nil, cli.InFile(path, fmt.Errorf("not a trace: it has %d bytes, and a trace has %d for each tick", len(trace), traceTickBytes))
-	}
-	return trace, nil
 }

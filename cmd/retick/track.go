@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -139,7 +138,7 @@ func openTrack(idOrPath string) (*track.Track, []byte, error) {
 		t, err := track.Builtin(strings.ToLower(idOrPath))
 		return t, nil, err
 	}
-	data, err := readTrackFile(idOrPath)
+	data, err := cli.ReadUpTo(idOrPath, trackReadBytes)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil, fmt.Errorf("%q is neither a file nor a built-in track: `retick track list` shows those", idOrPath)
@@ -156,15 +155,8 @@ func openTrack(idOrPath string) (*track.Track, []byte, error) {
 	return built.Track, built.File, nil
 }
 
-// readTrackFile reads one byte past the builder's limit, which is enough for it to refuse a larger file.
-func readTrackFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, trackbuild.MaxSourceSize+1))
-}
+// trackReadBytes is one past the builder's limit, which is enough for it to refuse a larger file.
+const trackReadBytes = trackbuild.MaxSourceSize + 1
 
 func trackNameFrom(path string) string {
 	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))

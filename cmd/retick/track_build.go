@@ -46,7 +46,7 @@ func trackBuildCommand() *cobra.Command {
 		if *class != "" && options.Class == nil {
 			return cli.Usage(fmt.Errorf("--class is %q, and must be kart or circuit", *class))
 		}
-		source, err := readTrackFile(args[0])
+		source, err := cli.ReadUpTo(args[0], trackReadBytes)
 		if err != nil {
 			return err
 		}

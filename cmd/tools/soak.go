@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -147,12 +145,9 @@ func (f *soakFlags) run(cmd *cobra.Command, config Config) (*soak.Report, error)
 		return nil, cli.Usage(fmt.Errorf("--players %d: %w", f.players, err))
 	}
 	if f.trace != "" {
-		data, err := readTrace(f.trace)
-		if err == nil {
-			options.Trace, err = soak.NewTrace(data, cmp.Or(config.Soak.TraceSeats, f.players), rules.InputLayout(spec.Revision))
-		}
+		options.Trace, err = cli.ReadTrace(f.trace, cmp.Or(config.Soak.TraceSeats, f.players), rules.InputLayout(spec.Revision))
 		if err != nil {
-			return nil, cli.InFile(f.trace, err)
+			return nil, err
 		}
 	}
 	bar := cli.Progress("soaking", int64(f.ticks))
@@ -162,22 +157,6 @@ func (f *soakFlags) run(cmd *cobra.Command, config Config) (*soak.Report, error)
 		return cmd.Context().Err()
 	}
 	return soak.Run(rules, spec, options)
-}
-
-// maxTraceBytes is over a day of eight seats.
-const maxTraceBytes = 256 << 20
-
-func readTrace(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err) // the caller names the file
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxTraceBytes+1))
-	if len(data) > maxTraceBytes {
-		return nil, fmt.Errorf("a trace has at most %d MiB", maxTraceBytes>>20)
-	}
-	return data, err
 }
 
 var plainWord = regexp.MustCompile(`^[\w./:=+-]+$`)

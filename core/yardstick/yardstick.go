@@ -1,5 +1,3 @@
-// Package yardstick gives benchmark times in a unit that carries from one machine to another. One yardstick is one
-// pass of a dependent multiply chain over 512 words, about half a microsecond on a recent server core.
 package yardstick
 
 import (

@@ -2,8 +2,8 @@ package chromium
 
 import "os"
 
-// Test is the part of testing.TB that [Need] uses.
-type Test interface {
+// TB is the part of testing.TB that [Need] uses.
+type TB interface {
 	Helper()
 	Fatal(args ...any)
 	Skip(args ...any)
@@ -11,7 +11,7 @@ type Test interface {
 
 // Need returns the browser's path. Without a browser it skips the test, or
 // fails it when the environment has CI=true.
-func Need(t Test) string {
+func Need(t TB) string {
 	t.Helper()
 	path, err := Find()
 	switch {

@@ -10,7 +10,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/gate/soak"
 	"github.com/retick/retick/replay"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 func specOf(t *testing.T, rules *core.Rules) core.Spec {

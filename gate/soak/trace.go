@@ -16,7 +16,7 @@ type Trace struct {
 // NewTrace returns the trace in data, which has the inputs of so many seats for each tick.
 func NewTrace(data []byte, seats int, layout *core.InputLayout) (*Trace, error) {
 	if row := seats * layout.Size; row <= 0 || len(data) == 0 || len(data)%row != 0 {
-		return nil, fmt.Errorf("it has %d bytes, but a trace has %d for each tick (%d seats of %d) and at least one tick",
+		return nil, fmt.Errorf("not a trace: it has %d bytes, but a trace has %d for each tick (%d seats of %d) and at least one tick",
 			len(data), row, seats, layout.Size)
 	}
 	return &Trace{seats: seats, size: layout.Size, data: data}, nil
@@ -62,6 +62,14 @@ func generateByte(random *rand.Rand, buttons byte, ticks int, set func(tick int,
 		}
 		set(tick, byte(value))
 	}
+}
+
+// Ticks returns the trace's length.
+func (t *Trace) Ticks() core.Tick {
+	if len(t.data) == 0 {
+		return 0
+	}
+	return core.Tick(len(t.data) / (t.seats * t.size))
 }
 
 // Input returns a seat's input at a tick. A trace that runs out starts again, and seats beyond its own replay its

@@ -13,7 +13,7 @@ import (
 
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/replay/store/cluster"
-	"github.com/retick/retick/replay/store/cluster/natstest"
+	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
 )
 
 func ExampleOpenFolder() {

@@ -5,9 +5,9 @@ import (
 	"log"
 	"time"
 
+	"github.com/retick/retick/examples/tug/rules"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/netsim"
-	"github.com/retick/retick/rollback/testgame"
 )
 
 func must[T any](value T, err error) T {
@@ -19,8 +19,8 @@ func must[T any](value T, err error) T {
 
 // One of two players loses the network for ten seconds. The other never stalls, and both reach the same end.
 func Example() {
-	game := testgame.Game
-	spec := must(game.Spec(1, 2, testgame.Setup{Ticks: 3600}))
+	game := rules.Game
+	spec := must(game.Spec(1, 2, rules.Setup{}))
 	host := must(rollback.NewHost(must(game.Start(spec)), rollback.HostOptions{Players: rollback.FirstSeats(2)}))
 	network := netsim.New(host, 42)
 
@@ -30,7 +30,8 @@ func Example() {
 		session := must(rollback.NewSession(must(game.Start(spec)), rollback.SessionOptions{}))
 		clients[seat] = must(network.Join(session, rollback.SeatsOf(seat), wifi))
 		clients[seat].BeforeFrame = func() {
-			session.SetInput(seat, game.Pack(testgame.Input{Steer: int8(session.InputTick() / 10)}))
+			// Seat 1 pulls a little more often, and wins slowly.
+			session.SetInput(seat, game.Pack(rules.Input{Pull: int(session.InputTick())%(180-60*seat) < 10}))
 		}
 	}
 	if err := network.Run(20 * time.Second); err != nil {

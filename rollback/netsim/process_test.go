@@ -6,7 +6,7 @@ import (
 
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/netsim"
-	"github.com/retick/retick/rollback/testgame"
+	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
 func TestDriftAndFreezingChangeTheHostsPace(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 
 	"github.com/retick/retick/gate/chromium"
 	"github.com/retick/retick/replay/store/cluster"
-	"github.com/retick/retick/replay/store/cluster/natstest"
+	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/play"

@@ -18,6 +18,7 @@ import (
 	"github.com/quic-go/quic-go/http3"
 	"github.com/quic-go/webtransport-go"
 
+	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/native"
 )
 
@@ -105,7 +106,7 @@ func lateness(moved map[string]float64, ticks float64) (onTime, p99 float64) {
 // serveEcho is the least that a webtransport-go server can do, with the same tuning.
 func serveEcho() error {
 	native.TuneForSmallPackets()
-	certificate, err := native.SelfSigned(time.Now(), time.Now().Add(time.Hour), "localhost")
+	certificate, err := netconn.SelfSigned(time.Now(), time.Now().Add(time.Hour), "localhost")
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retick/retick/replay/store/cluster/natstest"
+	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
 )
 
 var (
@@ -31,15 +31,15 @@ func TestKillsLoseNoMatchResultOrReplay(t *testing.T) {
 		// Most come during play, and some while the server is still recovering from the last.
 		within := 100 * time.Millisecond
 		if random.IntN(5) > 0 {
-			run.until("a match to go on", func() bool { return run.Racing.Load() > 0 })
+			run.until("a match to go on", func() bool { return run.Playing.Load() > 0 })
 			within = 2500 * time.Millisecond
 		}
 		time.Sleep(time.Duration(random.Int64N(int64(within))))
 		server.kill(t)
-		run.until("the matches to stand still", func() bool { return run.Racing.Load() == 0 })
+		run.until("the matches to stand still", func() bool { return run.Playing.Load() == 0 })
 		server = start(t, *gameName, "--data", dir, "--listen", strings.TrimPrefix(server.url, "http://"))
 	}
-	run.until("a match to go on", func() bool { return run.Racing.Load() > 0 })
+	run.until("a match to go on", func() bool { return run.Playing.Load() > 0 })
 	report := run.finish()
 	t.Logf("%d kills: %+v", *kills, report)
 	if report.Reconnects < report.Players {

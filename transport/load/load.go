@@ -13,6 +13,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -98,7 +99,7 @@ func (r *run) verify(ctx context.Context, result message.Result) (err error) {
 	}
 	var data []byte
 	for _, server := range r.Servers {
-		if data, err = r.download(ctx, native.ServerURL(server)+"/replays/"+result.Replay+replay.Extension); err == nil {
+		if data, err = r.download(ctx, netconn.ServerURL(server)+"/replays/"+result.Replay+replay.Extension); err == nil {
 			break
 		}
 	}

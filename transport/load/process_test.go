@@ -176,7 +176,7 @@ func (r *running) until(what string, done func() bool) {
 
 func (r *running) untilAllRace() {
 	r.t.Helper()
-	r.until("every room to race", func() bool { return r.Racing.Load() == r.rooms })
+	r.until("every room to race", func() bool { return r.Playing.Load() == r.rooms })
 }
 
 func (r *running) stop() load.Report {

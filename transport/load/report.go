@@ -9,8 +9,8 @@ import (
 
 // Live is a run's state, for another goroutine to watch.
 type Live struct {
-	// Racing is the number of rooms in which everyone is connected and frames are being sealed.
-	Racing atomic.Int64
+	// Playing is the number of rooms in which everyone is connected and frames are being sealed.
+	Playing atomic.Int64
 	// Results counts the matches whose result has been shown.
 	Results atomic.Int64
 

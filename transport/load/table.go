@@ -30,7 +30,7 @@ type table struct {
 	tick     core.Tick
 	// progressed is when the last frame or result came.
 	progressed, asked time.Time
-	racing            bool
+	playing           bool
 
 	playTime, longestGap           time.Duration
 	bytesUp, bytesDown             int64
@@ -73,7 +73,7 @@ func (t *table) play(ctx context.Context) {
 		last = now
 	}
 	t.playTime = time.Since(start)
-	t.setRacing(false)
+	t.setPlaying(false)
 	for _, p := range t.players {
 		p.Leave()
 	}
@@ -117,19 +117,19 @@ func (t *table) noteProgress(now time.Time) {
 		}
 		t.underWay, t.tick = view.Matches, first.tick
 	}
-	t.setRacing(view.Phase == message.PhasePlaying && view.Matches == t.underWay && t.together() && now.Sub(t.progressed) < time.Second/4)
+	t.setPlaying(view.Phase == message.PhasePlaying && view.Matches == t.underWay && t.together() && now.Sub(t.progressed) < time.Second/4)
 	if now.Sub(t.progressed) > patience {
 		t.failf("nothing has happened for %v; the first player is %v", patience, first.Status())
 	}
 }
 
-func (t *table) setRacing(racing bool) {
-	if racing && !t.racing {
-		t.Live.Racing.Add(1)
-	} else if !racing && t.racing {
-		t.Live.Racing.Add(-1)
+func (t *table) setPlaying(playing bool) {
+	if playing && !t.playing {
+		t.Live.Playing.Add(1)
+	} else if !playing && t.playing {
+		t.Live.Playing.Add(-1)
 	}
-	t.racing = racing
+	t.playing = playing
 }
 
 // together says that every player is connected, and sees the same match in the same phase.
@@ -164,7 +164,7 @@ func (t *table) lead(now time.Time, over bool) (done bool) {
 	case between:
 		p.Start()
 		t.asked = now
-	case over && t.racing:
+	case over && t.playing:
 		p.Stop()
 		t.asked = now
 	}

@@ -1,6 +1,4 @@
-// Package native runs a [transport.Conn] over real sockets, at both ends:
-// [Dialer] for a desktop client, and [AcceptWebSocket] and [WebTransportServer]
-// for a server. Each connection has writers of its own, so a peer that stops
-// reading costs it stale datagrams and then the connection, and never makes a
-// sender wait.
+// Package native dials a server's rooms from a desktop program, over WebTransport
+// or WebSocket. Package browser does the same in a page, and package server is
+// the other end.
 package native

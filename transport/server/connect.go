@@ -12,7 +12,7 @@ import (
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/link"
-	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
 )
@@ -106,7 +106,7 @@ func (s *Server) lookUp(ctx context.Context, address netip.Prefix, typed string)
 }
 
 func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
-	s.play(w, r, native.AcceptWebSocket)
+	s.play(w, r, netconn.AcceptWebSocket)
 }
 
 func (s *Server) serveWebTransport(w http.ResponseWriter, r *http.Request) {
@@ -114,7 +114,7 @@ func (s *Server) serveWebTransport(w http.ResponseWriter, r *http.Request) {
 }
 
 // play upgrades before it refuses, because a page cannot read a failed upgrade's reason.
-func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.ResponseWriter, *http.Request, native.Limits) (*native.Conn, error)) {
+func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.ResponseWriter, *http.Request, netconn.Limits) (*netconn.Conn, error)) {
 	if !s.fromOurPages(r) {
 		s.refuseOrigin(w, r)
 		return
@@ -141,7 +141,7 @@ func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.
 }
 
 // attend hands a connection to its room, and lasts until one of the two ends.
-func (s *Server) attend(conn *native.Conn, address netip.Prefix, code string) (err error) {
+func (s *Server) attend(conn *netconn.Conn, address netip.Prefix, code string) (err error) {
 	defer func() {
 		// A new room runs the game's lobby rules here, before it has a goroutine of its own.
 		if value := recover(); value != nil {

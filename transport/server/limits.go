@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/room"
 )
 
@@ -77,8 +77,8 @@ func (l Limits) withDefaults() Limits {
 	}
 }
 
-func (l Limits) connection() native.Limits {
-	return native.Limits{MessageBytes: l.MessageBytes, PacketsPerSecond: l.PacketsPerSecond, BytesPerSecond: l.BytesPerSecond, Silence: l.IdleTime}
+func (l Limits) connection() netconn.Limits {
+	return netconn.Limits{MessageBytes: l.MessageBytes, PacketsPerSecond: l.PacketsPerSecond, BytesPerSecond: l.BytesPerSecond, Silence: l.IdleTime}
 }
 
 func (l Limits) uploadStoreBytes() int64 { return l.StoreBytes / 5 * 4 }

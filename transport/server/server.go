@@ -19,7 +19,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/rollback"
-	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/roomcode"
 )
@@ -77,7 +77,7 @@ type Server struct {
 	metrics *metrics
 
 	sockets      *Sockets
-	webTransport *native.WebTransportServer
+	webTransport *netconn.WebTransportServer
 	files        files
 	previews     previews
 	// replaying has a place for each replay that is being stepped for a request, so that rooms keep most cores.
@@ -113,7 +113,7 @@ func New(sockets *Sockets, config Config) (*Server, error) {
 	}
 	s.metrics = newMetrics(s)
 	s.guard = newGuard(s.limits, func(name string) { s.metrics.refusals.WithLabelValues(name).Inc() })
-	s.webTransport = native.NewWebTransportServer(native.WebTransportOptions{
+	s.webTransport = netconn.NewWebTransportServer(netconn.WebTransportOptions{
 		Handler: s.webTransportRoutes(), Admit: s.admitSocket, Handshake: s.limits.HandshakeTime,
 	})
 	return s, nil

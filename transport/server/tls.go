@@ -19,7 +19,7 @@ import (
 	"golang.org/x/crypto/acme"
 	"golang.org/x/crypto/acme/autocert"
 
-	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/internal/netconn"
 )
 
 const (
@@ -130,7 +130,7 @@ func SelfSignedTLS(file string, hosts []string, log *slog.Logger) (*tls.Config, 
 
 func writeSelfSigned(file string, hosts []string) error {
 	from := time.Now().Add(-24 * time.Hour)
-	certificate, err := native.SelfSigned(from, from.Add(lanCertificateLife), hosts...)
+	certificate, err := netconn.SelfSigned(from, from.Add(lanCertificateLife), hosts...)
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ import (
 
 	"golang.org/x/crypto/acme"
 
+	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/server"
@@ -165,7 +166,7 @@ func (a *authority) issue(r *http.Request) {
 	request, err := x509.ParseCertificateRequest(decode(fields.CSR))
 	check(err)
 	from, until := time.Now().Add(-time.Hour), time.Now().AddDate(0, 3, 0)
-	signer, err := native.SelfSigned(from, until)
+	signer, err := netconn.SelfSigned(from, until)
 	check(err)
 	leaf := &x509.Certificate{DNSNames: request.DNSNames, NotBefore: from, NotAfter: until}
 	der, err := x509.CreateCertificate(rand.Reader, leaf, &x509.Certificate{}, request.PublicKey, signer.PrivateKey)

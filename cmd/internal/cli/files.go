@@ -3,12 +3,23 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
 	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 )
+
+// ReadUpTo reads no more than the first bytes of a file, which may be endless.
+func ReadUpTo(path string, size int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, size))
+}
 
 // WriteOutput writes what a command made to the path given with -o, or to standard output for "" or "-". A file that
 // is already there is replaced whole or not at all.

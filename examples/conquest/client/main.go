@@ -45,7 +45,7 @@ func (w *window) Update() error {
 	switch {
 	case clicked == none:
 	case from != none:
-		if err := w.client.Send(rules.Order(from, clicked)); err != nil {
+		if err := w.client.SendCommand(rules.Order(from, clicked)); err != nil {
 			log.Print(err)
 		}
 	case int(planets[clicked].Owner) == w.client.Seat():

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/replay/store"
-	"github.com/retick/retick/replay/store/cluster/natstest"
+	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
 )
 
 func ExampleOpen() {

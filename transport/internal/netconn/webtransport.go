@@ -1,4 +1,4 @@
-package native
+package netconn
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"os"
 	"sync"
 	"time"
 
@@ -19,18 +18,6 @@ import (
 
 // maxStreams covers the session's request, its one stream and HTTP/3's own.
 const maxStreams = 8
-
-// TuneForSmallPackets sets the two options that quic-go takes only from the
-// environment, so it is for a program's main to call before it opens a socket.
-// Segmentation offload holds 20 KB for each packet on its way out, and the
-// advice to enlarge UDP buffers is meant for bulk transfers.
-func TuneForSmallPackets() {
-	for _, name := range []string{"QUIC_GO_DISABLE_GSO", "QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING"} {
-		if os.Getenv(name) == "" {
-			_ = os.Setenv(name, "true") // The name and the value are valid.
-		}
-	}
-}
 
 func quicConfig() *quic.Config {
 	return &quic.Config{

@@ -1,3 +1,5 @@
+// Package testgame is a cheap game for the tests of the netcode and the soak. Its state depends on every bit of every
+// frame.
 package testgame
 
 import "github.com/retick/retick/core"

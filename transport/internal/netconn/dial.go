@@ -1,4 +1,4 @@
-package native
+package netconn
 
 import (
 	"context"
@@ -22,16 +22,6 @@ import (
 
 const maxRouteBytes = 8 << 10
 
-// Options adjust a [Dialer]. The zero value suits a player.
-type Options struct {
-	// Only forces one kind of connection. By default WebSocket steps in when
-	// WebTransport does not connect.
-	Only transport.Kind
-	// HTTP makes the requests that find the room and open a WebSocket.
-	// It defaults to http.DefaultClient.
-	HTTP *http.Client
-}
-
 // ServerURL tidies a server's address as a person typed it. Without a scheme it is taken for http.
 func ServerURL(typed string) string {
 	server := strings.TrimRight(strings.TrimSpace(typed), "/")
@@ -41,10 +31,10 @@ func ServerURL(typed string) string {
 	return server
 }
 
-// Dialer dials rooms on the server at a URL such as "https://race.example.com".
-func Dialer(server string, options Options) transport.Dial {
+// Dialer dials rooms on the server at a URL such as "https://race.example.com". An empty kind tries both, and a
+// nil client is the default one.
+func Dialer(server string, only transport.Kind, client *http.Client) transport.Dial {
 	server = ServerURL(server)
-	client := options.HTTP
 	if client == nil {
 		client = http.DefaultClient
 	}
@@ -60,7 +50,7 @@ func Dialer(server string, options Options) transport.Dial {
 			}
 			return start(webSocket(ws), nil), nil
 		},
-	}.Dialer(options.Only)
+	}.Dialer(only)
 }
 
 func fetchRoute(ctx context.Context, client *http.Client, address string) (route link.Route, err error) {

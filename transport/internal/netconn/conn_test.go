@@ -1,7 +1,6 @@
-package native
+package netconn
 
 import (
-	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -18,17 +17,6 @@ import (
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/link"
 )
-
-func ExampleDialer() {
-	dial := Dialer("http://localhost:8080", Options{})
-	conn, err := dial(context.Background(), "KQXZ")
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	defer conn.Close()
-	conn.SendDatagram([]byte("input"))
-}
 
 var testLimits = Limits{MessageBytes: 100_000, PacketsPerSecond: 100, BytesPerSecond: 100_000, Silence: 20 * time.Second}
 
