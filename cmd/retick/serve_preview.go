@@ -48,29 +48,33 @@ func previewRace(race *replay.Replay) (server.Preview, error) {
 		return server.Preview{}, err
 	}
 	course := sim.CourseOf(player.Match())
-	laps := fmt.Sprint(course.Setup.Laps, " laps")
-	if course.Setup.Laps == 1 {
-		laps = "1 lap"
-	}
+	length, verb, timed := counted(int(course.Setup.Laps), "lap"), " wins at ", course.Setup.Session.Timed()
 	preview := server.Preview{Title: "A race at " + course.Track.Name}
+	if timed {
+		length, verb = course.Setup.Session.Title(), " is fastest at "
+		preview.Title = length + " at " + course.Track.Name
+	}
 	var finishers picks.Standings
 	var lines []string
 	for _, s := range standings {
+		if timed { // It ranks by best lap, whether or not the car saw the flag.
+			s.Finished, s.Ticks = s.BestLapTicks > 0, s.BestLapTicks
+		}
 		if s.Finished && len(finishers) < podium {
 			finishers = append(finishers, s)
 			lines = append(lines, fmt.Sprintf("%d. %s %s", s.Place, s.Name, sim.FormatTicks(s.Ticks)))
 		}
 	}
 	if len(finishers) > 0 {
-		preview.Title = finishers[0].Name + " wins at " + course.Track.Name
+		preview.Title = finishers[0].Name + verb + course.Track.Name
 	}
-	preview.Description = strings.Join(append(lines, laps, "Watch it, or take over and drive on."), " · ")
-	preview.Image, err = drawCard(course.Track, laps, finishers)
+	preview.Description = strings.Join(append(lines, length, "Watch it, or take over and drive on."), " · ")
+	preview.Image, err = drawCard(course.Track, length, finishers)
 	return preview, err
 }
 
 // drawCard leaves people's names to the link's text, which has every script.
-func drawCard(t *track.Track, laps string, finishers picks.Standings) (image.Image, error) {
+func drawCard(t *track.Track, length string, finishers picks.Standings) (image.Image, error) {
 	typeface, err := opentype.Parse(gobolditalic.TTF)
 	if err != nil {
 		return nil, err
@@ -82,7 +86,7 @@ func drawCard(t *track.Track, laps string, finishers picks.Standings) (image.Ima
 	if _, err := track.Builtin(t.ID); err == nil {
 		c.write(t.Name, 70, 245, 48, chalk)
 	}
-	c.write(laps, 70, 300, 34, chalk)
+	c.write(length, 70, 300, 34, chalk)
 	for i, s := range finishers {
 		y := 410 + 70*i
 		at := []point{{150, float64(y - 15)}}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/replay"
+	"github.com/retick/retick/sim"
 )
 
 func TestEveryRaceUnfurlsWithItsTrack(t *testing.T) {
@@ -14,7 +15,7 @@ func TestEveryRaceUnfurlsWithItsTrack(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	won := 0
+	won := map[string]int{}
 	for _, path := range paths {
 		race, err := cli.ReadReplay(path)
 		if err != nil {
@@ -24,9 +25,13 @@ func TestEveryRaceUnfurlsWithItsTrack(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}
-		if winner, _, found := strings.Cut(preview.Title, " wins at "); found {
-			won++
-			if !strings.HasPrefix(preview.Description, "1. "+winner+" ") {
+		verb := " wins at "
+		if setup, _ := sim.Game.Setup(race.Spec); setup.Session.Timed() {
+			verb = " is fastest at "
+		}
+		if winner, _, found := strings.Cut(preview.Title, verb); found {
+			won[verb]++
+			if !strings.HasPrefix(preview.Description, "1. "+winner+" ") || strings.Contains(preview.Description, "0:00.00") {
 				t.Errorf("%s: %q does not go with %q", path, preview.Description, preview.Title)
 			}
 		}
@@ -42,7 +47,7 @@ func TestEveryRaceUnfurlsWithItsTrack(t *testing.T) {
 			t.Errorf("%s: only %d pixels of road", path, road)
 		}
 	}
-	if won == 0 {
-		t.Error("no fixture has a winner")
+	if len(won) != 2 {
+		t.Errorf("the fixtures should have winners of races and of timed sessions, and have %v", won)
 	}
 }
