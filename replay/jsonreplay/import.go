@@ -1,7 +1,6 @@
 package jsonreplay
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -111,26 +110,14 @@ func (d *document) length() (core.Tick, error) {
 
 // record steps the match over the document's frames, which it uses up.
 func (d *document) record(match *core.Match, ticks core.Tick) ([]byte, error) {
-	var journal bytes.Buffer
-	writer, err := replay.NewWriter(&journal, match)
-	if err != nil {
-		return nil, err
-	}
 	slices.SortStableFunc(d.Commands, func(a, b command) int { return cmp.Compare(a.Tick, b.Tick) })
-	frame := match.NewFrame()
-	for match.Tick() < ticks && !match.Over() {
-		d.takeFrame(&frame, match)
-		if err := match.Step(&frame); err != nil {
-			return nil, err
+	return replay.Record(match, func(frame *core.PackedFrame) error {
+		if match.Tick() >= ticks {
+			return io.EOF
 		}
-		if err := writer.Record(&frame, match); err != nil {
-			return nil, err
-		}
-	}
-	if err := writer.Finish(); err != nil {
-		return nil, err
-	}
-	return replay.Compact(journal.Bytes())
+		d.takeFrame(frame, match)
+		return nil
+	})
 }
 
 func (d *document) takeFrame(frame *core.PackedFrame, match *core.Match) {

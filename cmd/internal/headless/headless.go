@@ -2,7 +2,6 @@
 package headless
 
 import (
-	"bytes"
 	"context"
 
 	"github.com/retick/retick/core"
@@ -14,28 +13,13 @@ type Script func(match *core.Match, frame *core.PackedFrame)
 
 // Record steps a match from tick 0 to its end, and returns its replay.
 func Record(ctx context.Context, match *core.Match, script Script) ([]byte, error) {
-	var journal bytes.Buffer
-	writer, err := replay.NewWriter(&journal, match)
-	if err != nil {
-		return nil, err
-	}
-	frame := match.NewFrame()
-	for !match.Over() {
+	return replay.Record(match, func(frame *core.PackedFrame) error {
 		if match.AtChecksum() && ctx.Err() != nil {
-			return nil, context.Cause(ctx)
+			return context.Cause(ctx)
 		}
 		frame.Marks = core.Marks{}
 		clear(frame.Inputs)
-		script(match, &frame)
-		if err := match.Step(&frame); err != nil {
-			return nil, err
-		}
-		if err := writer.Record(&frame, match); err != nil {
-			return nil, err
-		}
-	}
-	if err := writer.Finish(); err != nil {
-		return nil, err
-	}
-	return replay.Compact(journal.Bytes())
+		script(match, frame)
+		return nil
+	})
 }
