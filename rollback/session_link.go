@@ -139,10 +139,13 @@ func (l *link) receiveEcho(at span, echo *packet.Echo, end core.Tick, running bo
 		l.boost = min(l.boost-l.boost/256+span(min(late, 2))*l.beat/4, maxBoost*l.beat)
 		l.counted, l.lastProbe, l.late = true, echo.Probe, echo.Late
 	}
-	spread := l.beat*3/8 + l.jitter*5/4
+	spread := l.leastSlack() + l.jitter*5/4
 	l.upSlack = spread + l.up.cover(l.beat) + l.boost
 	l.downSlack = spread + l.down.cover(l.beat)
 }
+
+// leastSlack is allowed even on a link that has shown no jitter.
+func (l *link) leastSlack() span { return l.beat * 3 / 8 }
 
 func (l *link) sampleRoundTrip(sample span) {
 	if l.samples++; l.samples == 1 {

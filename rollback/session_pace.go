@@ -102,6 +102,9 @@ func (s *Session) follow() core.Tick {
 		trip := s.link.roundTrip + s.link.upMargin()
 		s.chooseDelay(trip+s.link.downSlack, oneTick*3/2)
 		target = min(target, oneTick/2+max(spanOf(p.wantedDelay)-trip, 0))
+	} else {
+		// A screen's drivers feel every bit of its buffer, and the waiting half tick already covers a steady link.
+		target -= min(s.link.leastSlack(), oneTick/2)
 	}
 	position := p.position + elapsed
 	switch buffered := end - position; {

@@ -128,10 +128,10 @@ func TestATouchReachesTheScreensKartWithinThreeTicksOfTheNetwork(t *testing.T) {
 			total, extras = total+extra, append(extras, extra)
 		}
 		slices.Sort(extras)
-		// The worst touch waits in full for the sender's rate, the next tick, the jitter buffer and the next frame.
-		usual, worst := extras[touches*98/100], extras[touches-1]
-		t.Logf("network %v: %.1f ticks more on average, %.1f at the 98th percentile, %.1f at worst", 2*oneWay, total/touches, usual, worst)
-		if usual > 3 || worst > 3.5 {
+		// The worst touch waits in full for the next tick, the jitter buffer and the next frame.
+		worst := extras[touches-1]
+		t.Logf("network %v: %.1f ticks more on average, %.1f at worst", 2*oneWay, total/touches, worst)
+		if worst > 3 {
 			t.Fail()
 		}
 	}

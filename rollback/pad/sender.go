@@ -8,11 +8,13 @@ import (
 )
 
 const (
-	// minInterval caps the rate at about one datagram a tick.
-	minInterval = 15 * time.Millisecond
+	// changeInterval caps the rate of changes at about one a tick. A repeat never holds one up.
+	changeInterval = 15 * time.Millisecond
+	// repeatInterval is longer than the gap between touch events, so that a moving finger needs no repeats.
+	repeatInterval = 25 * time.Millisecond
 	// idleInterval keeps the seat present while nothing changes.
 	idleInterval = 100 * time.Millisecond
-	// repeats is how many datagrams carry a change at the full rate, in case some are lost.
+	// repeats is how many datagrams carry a change, in case some are lost.
 	repeats = 3
 )
 
@@ -21,10 +23,11 @@ type Sender struct {
 	pressMask []byte
 	state     packet.Pad
 	due       time.Duration
-	sentAt    time.Duration
-	started   bool
-	toRepeat  int
-	buffer    []byte
+	// nextChange is the earliest that a change may be sent.
+	nextChange time.Duration
+	started    bool
+	toRepeat   int
+	buffer     []byte
 }
 
 // NewSender returns a sender for a game whose input has this press mask, which is as long as a packed input: the
@@ -52,7 +55,7 @@ func (s *Sender) SetInput(packed []byte) {
 			button++
 		}
 		if next != s.state.Input[i] {
-			s.state.Input[i], s.toRepeat, s.due = next, repeats, s.sentAt+minInterval
+			s.state.Input[i], s.toRepeat, s.due = next, repeats, s.nextChange
 		}
 	}
 }
@@ -63,9 +66,12 @@ func (s *Sender) Advance(now time.Duration) []byte {
 	if s.started && now < s.due {
 		return nil
 	}
-	s.started, s.sentAt, s.due = true, now, now+idleInterval
+	s.started, s.due = true, now+idleInterval
+	if s.toRepeat == repeats {
+		s.nextChange = now + changeInterval
+	}
 	if s.toRepeat = max(s.toRepeat-1, 0); s.toRepeat > 0 {
-		s.due = now + minInterval
+		s.due = now + repeatInterval
 	}
 	s.state.Sequence++
 	s.buffer = s.state.Append(s.buffer[:0])
