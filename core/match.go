@@ -100,6 +100,12 @@ func (m *Match) Clone() *Match {
 	return clone
 }
 
+// Checksum is the hash of a match's state after Tick frames.
+type Checksum struct {
+	Tick Tick
+	Sum  uint64
+}
+
 // AtChecksum reports whether this is a state whose checksum is recorded: every 60th, and the last.
 func (m *Match) AtChecksum() bool { return m.tick%ChecksumInterval == 0 || m.over }
 

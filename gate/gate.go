@@ -21,7 +21,7 @@ import (
 type recording struct {
 	path      string
 	data      []byte
-	checksums []replay.Checksum
+	checksums []core.Checksum
 	refused   bool
 }
 

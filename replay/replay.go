@@ -16,17 +16,11 @@ type Replay struct {
 	// Complete means that the file has its end mark. Without it the replay plays as far as it is whole.
 	Complete bool
 	// Checksums are in order: tick 0, every 60th, and the last tick of a complete replay.
-	Checksums []Checksum
+	Checksums []core.Checksum
 
 	chunks []chunk
 	// wholeBytes is where the last whole section ends.
 	wholeBytes int
-}
-
-// Checksum is the hash of the state after Tick frames.
-type Checksum struct {
-	Tick core.Tick
-	Sum  uint64
 }
 
 type chunk struct {
@@ -57,7 +51,7 @@ func parse(data []byte, dropTornEnd bool) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Replay{Header: header, Checksums: []Checksum{{Sum: header.Start}}}
+	r := &Replay{Header: header, Checksums: []core.Checksum{{Sum: header.Start}}}
 	for {
 		r.wholeBytes = len(data) - len(rest)
 		if r.Complete {
@@ -93,7 +87,7 @@ func (r *Replay) addSection(kind byte, payload []byte) error {
 		first := r.Ticks
 		r.Ticks += core.Tick(count)
 		for tick := r.LastChecksum().Tick + core.ChecksumInterval; tick <= r.Ticks; tick += core.ChecksumInterval {
-			r.Checksums = append(r.Checksums, Checksum{tick, in.checksum()})
+			r.Checksums = append(r.Checksums, core.Checksum{Tick: tick, Sum: in.checksum()})
 		}
 		if in.failed || count == 0 {
 			r.Ticks = first
@@ -101,7 +95,7 @@ func (r *Replay) addSection(kind byte, payload []byte) error {
 		}
 		r.chunks = append(r.chunks, chunk{first: first, count: count, body: in.data})
 	case kindEnd:
-		last := Checksum{r.Ticks, in.checksum()}
+		last := core.Checksum{Tick: r.Ticks, Sum: in.checksum()}
 		if r.LastChecksum().Tick != r.Ticks {
 			r.Checksums = append(r.Checksums, last)
 		}
@@ -116,7 +110,7 @@ func (r *Replay) addSection(kind byte, payload []byte) error {
 }
 
 // LastChecksum returns the newest checksum, which in a complete replay is of the final state.
-func (r *Replay) LastChecksum() Checksum { return r.Checksums[len(r.Checksums)-1] }
+func (r *Replay) LastChecksum() core.Checksum { return r.Checksums[len(r.Checksums)-1] }
 
 // ChecksumAt returns the checksum of the state after so many frames, if there is one.
 func (r *Replay) ChecksumAt(tick core.Tick) (sum uint64, ok bool) {

@@ -54,7 +54,7 @@ func TestEveryFrameComesBack(t *testing.T) {
 		for _, data := range [][]byte{journal, compact(t, journal)} {
 			summary, err := replay.Verify(rules, data, replay.Limits{})
 			must(t, err)
-			if summary.LastChecksum() != (replay.Checksum{Tick: c.ticks, Sum: match.Checksum()}) ||
+			if summary.LastChecksum() != (core.Checksum{Tick: c.ticks, Sum: match.Checksum()}) ||
 				!slices.Equal(summary.Spec.Names, match.Spec().Names) || string(summary.Spec.Assets[0]) != "an asset" {
 				t.Fatalf("%+v: came back as %+v", c, summary.Header)
 			}

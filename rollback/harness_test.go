@@ -57,7 +57,7 @@ type member struct {
 
 	events    []rollback.Event
 	desyncs   []rollback.Desync
-	checksum  rollback.Checksum
+	checksum  core.Checksum
 	lostSeats rollback.Seats
 	newEpochs int
 }

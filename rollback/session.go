@@ -21,7 +21,7 @@ type Output struct {
 	Packets []Packet
 	Events  []Event
 	// Checksums are those that the session computed from its own sealed states.
-	Checksums []Checksum
+	Checksums []core.Checksum
 	// Desyncs have just been healed.
 	Desyncs []Desync
 	// Rewound is the number of predicted ticks that were thrown away, so what is drawn may have to be eased over.
@@ -32,12 +32,6 @@ type Output struct {
 	NewEpoch bool
 	// LostSeats have been given to another connection, or vacated.
 	LostSeats Seats
-}
-
-// Checksum is the hash of the sealed state at a tick.
-type Checksum struct {
-	Tick core.Tick
-	Sum  uint64
 }
 
 // Desync reports a sealed state that differed from the host's.

@@ -56,7 +56,7 @@ func (s *Session) stepSealed(until core.Tick) error {
 		if frame.HasChecksum || s.sealed.Over() {
 			sum := s.sealed.Checksum()
 			if isNew {
-				s.output.Checksums = append(s.output.Checksums, Checksum{Tick: tick + 1, Sum: sum})
+				s.output.Checksums = append(s.output.Checksums, core.Checksum{Tick: tick + 1, Sum: sum})
 			}
 			if !frame.HasChecksum || sum != frame.Checksum {
 				s.noteDesync()

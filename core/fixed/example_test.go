@@ -14,3 +14,15 @@ func Example() {
 	fmt.Println(velocity.Y, velocity.X.Round())
 	// Output: 6.25000 11
 }
+
+func ExampleVec3() {
+	from := fixed.Vec3{X: fixed.One, Y: fixed.One, Z: fixed.One}
+	to := from.Add(fixed.Vec3{X: 4 * fixed.One, Y: 6 * fixed.One, Z: 12 * fixed.One}.Scale(fixed.Half))
+	path := to.Sub(from)
+	side := path.Cross(fixed.Vec3{X: fixed.One, Y: 2 * fixed.One, Z: 4 * fixed.One})
+	fmt.Println(path.Len().Round(), path.Dot(from).Round(), path.XY().Y.Round())
+	fmt.Println(side.X.Round(), side.Y.Round(), side.Z.Round())
+	// Output:
+	// 7 11 3
+	// 0 -2 1
+}

@@ -68,7 +68,7 @@ func do(j *job.Job, result *job.Result, game *core.Rules, more []*core.Rules) er
 				return true
 			}
 			computed := match.Checksum()
-			result.Checksums = append(result.Checksums, replay.Checksum{Tick: match.Tick(), Sum: computed})
+			result.Checksums = append(result.Checksums, core.Checksum{Tick: match.Tick(), Sum: computed})
 			return computed == recorded
 		})
 	}

@@ -30,7 +30,7 @@ type machine struct {
 	// tainted is set from an injected desync until the next snapshot.
 	tainted bool
 	// agreed is its last checksum that was the host's too.
-	agreed rollback.Checksum
+	agreed core.Checksum
 	// unsettled counts the events that have been predicted, and neither confirmed nor cancelled.
 	unsettled map[core.EventID]int
 
@@ -109,7 +109,7 @@ func (m *machine) check(output *rollback.Output) {
 		m.tainted = false
 	}
 	if output.NewEpoch {
-		m.agreed = rollback.Checksum{}
+		m.agreed = core.Checksum{}
 		s.commands.interrupt(m.Session.Seats())
 	}
 	s.commands.interrupt(output.LostSeats)

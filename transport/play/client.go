@@ -47,7 +47,7 @@ type Client struct {
 	// offered is set once the present connection has offered the match.
 	offered   bool
 	output    rollback.Output
-	checksums []rollback.Checksum
+	checksums []core.Checksum
 
 	solo   *Host
 	paused bool
@@ -149,7 +149,7 @@ func (c *Client) Events() []rollback.Event { return c.output.Events }
 func (c *Client) Output() *rollback.Output { return &c.output }
 
 // Checksums returns those that this client has computed from its own sealed states, since the match or its epoch began.
-func (c *Client) Checksums() []rollback.Checksum { return c.checksums }
+func (c *Client) Checksums() []core.Checksum { return c.checksums }
 
 // handler keeps the link's callbacks out of the client's API.
 type handler struct{ *Client }

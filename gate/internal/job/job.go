@@ -14,7 +14,6 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/wire"
-	"github.com/retick/retick/replay"
 )
 
 const mark = "retick-gate-1:"
@@ -39,7 +38,7 @@ type Window struct{ From, To core.Tick }
 // Result is as much as a job got done.
 type Result struct {
 	// Checksums end at the first that is not the recorded one.
-	Checksums []replay.Checksum
+	Checksums []core.Checksum
 	// Sums has the checksum of each tick of a window, and Snapshots the first
 	// states of it: as many as it takes to reach [SnapshotBytes].
 	Sums      []uint64
