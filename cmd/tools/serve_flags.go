@@ -44,6 +44,7 @@ func (f *serveFlags) declare(cmd *cobra.Command, config Config) {
 	set.SortFlags = false
 	set.StringVar(&f.listen, "listen", "", "the `address` for TCP and UDP; port 0 picks one (default localhost:8080; :8080 with --lan; :443 with --domain)")
 	set.StringVar(&f.data, "data", cmp.Or(config.Name, config.Rules.Name)+"-data", "the `folder` for rooms, replays and certificates")
+	set.String(pagesFlag, "", "serve the pages in this `folder` as they are, and compile nothing")
 	set.BoolVar(&f.lan, "lan", false, "serve the local network too, with a QR code and self-signed HTTPS")
 	set.StringVar(&f.domain, "domain", "", "get a certificate for this `name` from Let's Encrypt, accepting its terms")
 	set.StringVar(&f.acme.Email, "acme-email", "", "an `address` for the certificate authority's notices")

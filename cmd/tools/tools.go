@@ -34,10 +34,7 @@ func Command(config Config) *cobra.Command {
 		Use:   cmp.Or(config.Name, config.Rules.Name),
 		Short: "Serve, replay and check " + config.Rules.Name,
 	}
-
-	serve := serveCommand(config)
-	serve.Flags().String(pagesFlag, "", "serve the pages in this `folder` as they are, and compile nothing")
-	root.AddCommand(serve, replayCommand(config), gateCommand(config), soakCommand(config))
+	root.AddCommand(serveCommand(config), replayCommand(config), gateCommand(config), soakCommand(config))
 	if config.Serve.Client != "" {
 		root.AddCommand(pagesCommand(config))
 	}

@@ -25,9 +25,6 @@ func (l *Link) SetConditions(conditions netsim.Conditions) {
 	}
 }
 
-// Conditions returns what SetConditions was last given.
-func (l *Link) Conditions() netsim.Conditions { return l.shaper.conditions }
-
 // clear loses what is on its way.
 func (s *shaper) clear() {
 	s.up, s.down = nil, nil
