@@ -23,7 +23,7 @@ func TestRoomToRematch(t *testing.T) {
 			s := serve(t)
 			host := open(t, "the host", s.url, browser)
 			host.write("#name", oddName)
-			room := host.createRoom("#create-room")
+			host.createRoom("#create-room")
 			host.pickRing()
 
 			guest := open(t, "the guest", s.url, browser)
@@ -48,7 +48,9 @@ func TestRoomToRematch(t *testing.T) {
 			}
 			file := verify(t, guest.download("#download"))
 			for _, p := range players {
-				p.computed(file, len(file.Checksums)-1)
+				// A page that is starved of time catches up by a snapshot, and so skips checksums.
+				p.computed(file, 1)
+				p.until(`retick().checksum == "%016x"`, file.LastChecksum().Sum)
 			}
 			droveToTheFlag(t, file, 0, 1)
 			link := host.text("#share-link")
@@ -57,30 +59,23 @@ func TestRoomToRematch(t *testing.T) {
 			guest.until(`retick().page == "race" && retick().tick > 0`)
 			host.click("#race-menu")
 			host.click("#quit")
+			guest.until("retick().leads")
 			host.close()
+			guest.close()
 
 			viewer := open(t, "the viewer", link, browser)
 			viewer.shows("#verdict", fmt.Sprintf("Verified: all %d checksums match", len(file.Checksums)))
 			viewer.until("retick().tick > 0")
 			viewer.press("End")
 			viewer.until(`retick().checksum == "%016x"`, file.LastChecksum().Sum)
-
-			// The guest now leads, and the viewer comes to the room in the middle of the rematch.
-			viewer.visit(room)
-			viewer.shows("#race-note", "a seat in the next race")
-			guest.click("#race-menu")
-			guest.click("#end-race")
-			guest.click("#back-to-room")
-			guest.click(`[aria-label^="Remove Player"]`)
-			viewer.shows("#problem", "Out of the room")
 		})
 	}
 }
 
-// computed checks that the page computed at least so many of a file's checksums, up to its end, and none differently.
+// computed checks that the page computed at least so many of a file's checksums, and none differently.
 func (p *page) computed(file *replay.Replay, least int) {
 	p.t.Helper()
-	p.until(`Object.keys(retick().checksums).length >= %d && retick().checksums[%d]`, least, file.Ticks-file.Ticks%core.ChecksumInterval)
+	p.until("Object.keys(retick().checksums).length >= %d", least)
 	sums := eval[map[core.Tick]string](p, "retick().checksums")
 	for tick, sum := range sums {
 		if recorded, _ := file.ChecksumAt(tick); sum != fmt.Sprintf("%016x", recorded) {
@@ -163,6 +158,10 @@ func TestARaceOutlastsEveryInterruption(t *testing.T) {
 	resumed := eval[int](player, "retick().tick")
 	spectator.until("retick().tick > %d", resumed+2*sim.TickRate)
 
+	spectator.visit(link)
+	spectator.shows("#race-note", "a seat in the next race")
+	spectator.until("Object.keys(retick().checksums).length > 0")
+
 	player.press("Escape")
 	player.click("#end-race")
 	player.on("results")
@@ -172,4 +171,8 @@ func TestARaceOutlastsEveryInterruption(t *testing.T) {
 	}
 	player.computed(file, 1)
 	spectator.computed(file, 1)
+
+	player.click("#back-to-room")
+	player.click(`#members li:nth-child(2) button`)
+	spectator.shows("#problem", "Out of the room")
 }
