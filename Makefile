@@ -11,6 +11,9 @@ INLINED = runtime internal/runtime/... internal/abi internal/bytealg internal/by
 	$(addprefix ./,core/... sim/... rollback/... client/view/... client/sound/...)
 WASM_BUILD = GOOS=js GOARCH=wasm $(GO) build -trimpath -ldflags='-s -w' -gcflags=all=-l $(INLINED:%=-gcflags=%=)
 
+# The packages that have files for the browser alone.
+BROWSER_PACKAGES = $(sort $(dir $(shell find . -name '*_js.go' -o -name '*_js_test.go') $(shell grep -rl --include='*.go' '^//go:build js' .)))
+
 .PHONY: run build web test lint gate shots dist bench
 
 run: build
@@ -26,11 +29,13 @@ web:
 	@install -m 644 "$$($(GO) env GOROOT)/lib/wasm/wasm_exec.js" $(WEB)/
 
 test:
-	$(GO) test ./...
+	$(GO) test -timeout 30m $(TEST_FLAGS) ./...
 
 lint:
 	$(GO) vet ./...
 	$(GOLANGCI_LINT) run ./...
+	GOOS=js GOARCH=wasm $(GO) vet $(BROWSER_PACKAGES)
+	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run $(BROWSER_PACKAGES)
 
 gate:
 	$(GO) run ./cmd/retick gate $(GATE_FLAGS)

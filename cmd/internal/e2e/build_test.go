@@ -3,14 +3,13 @@ package e2e
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -43,36 +42,21 @@ func retickPath() string { return filepath.Join(scratch, "retick") }
 // ringPath is a track whose lap takes about twelve seconds.
 func ringPath() string { return filepath.Join(scratch, "ring.rtrack") }
 
-// build makes the command with a fresh client in it. An overlay puts the client there, so the
+// build makes a release archive for this machine and unpacks it, so that the tests play what users download. The
 // working tree's own client/web/dist is neither used nor changed.
 var build = sync.OnceValue(func() error {
-	root, err := filepath.Abs(moduleRoot)
-	if err != nil {
-		return err
-	}
-	goroot, err := run(nil, "go", "env", "GOROOT")
-	if err != nil {
-		return err
-	}
-	dist := filepath.Join(root, "client", "web", "dist")
-	files := map[string]string{filepath.Join(dist, "wasm_exec.js"): filepath.Join(strings.TrimSpace(goroot), "lib", "wasm", "wasm_exec.js")}
-	for name, program := range map[string]string{"game.wasm": "retick-client", "pad.wasm": "retick-pad"} {
-		files[filepath.Join(dist, name)] = filepath.Join(scratch, name)
-		_, err := run([]string{"GOOS=js", "GOARCH=wasm"}, "go", "build", "-ldflags=-s -w", "-o", filepath.Join(scratch, name), filepath.Join(root, "cmd", program))
-		if err != nil {
+	flags := fmt.Sprintf("DIST_FLAGS=-o %s -platforms %s/%s -brotli 0", scratch, runtime.GOOS, runtime.GOARCH)
+	archive := filepath.Join(scratch, fmt.Sprintf("retick_0.0.0_%s_%s.tar.gz", runtime.GOOS, runtime.GOARCH))
+	for _, command := range [][]string{
+		{"make", "-C", moduleRoot, "dist", "VERSION=v0.0.0", "WEB=" + scratch, flags},
+		{"tar", "-xzf", archive, "-C", scratch},
+		{retickPath(), "track", "build", filepath.Join("testdata", "ring.track"), "-o", ringPath()},
+	} {
+		if _, err := run(nil, command[0], command[1:]...); err != nil {
 			return err
 		}
 	}
-	overlay, err := json.Marshal(map[string]map[string]string{"Replace": files})
-	overlayPath := filepath.Join(scratch, "overlay.json")
-	if err := errors.Join(err, os.WriteFile(overlayPath, overlay, 0o600), touchSources(root)); err != nil {
-		return err
-	}
-	if _, err := run(nil, "go", "build", "-ldflags=-s -w", "-overlay", overlayPath, "-o", retickPath(), filepath.Join(root, "cmd", "retick")); err != nil {
-		return err
-	}
-	_, err = run(nil, retickPath(), "track", "build", filepath.Join("testdata", "ring.track"), "-o", ringPath())
-	return err
+	return touchSources(moduleRoot)
 })
 
 // touchSources makes Go's test cache depend on the sources, which otherwise only a child process reads.

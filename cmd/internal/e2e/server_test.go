@@ -34,6 +34,8 @@ func serve(t *testing.T, flags ...string) *server {
 func (s *server) start(address string) {
 	s.t.Helper()
 	s.process = exec.Command(retickPath(), append([]string{"serve", "--listen", address, "--data", s.data}, s.flags...)...)
+	// A release needs neither Go nor the source.
+	s.process.Dir, s.process.Env = s.data, []string{"PATH="}
 	s.process.Stderr = s.t.Output()
 	out, err := s.process.StdoutPipe()
 	must(s.t, err)
