@@ -53,8 +53,9 @@ func BenchmarkBrowserFrame(b *testing.B) {
 	// The yardstick is taken here, first: in the page the software renderer competes with it, and flatters the result.
 	unit := yardstick.Nanoseconds()
 	site := b.TempDir()
-	build := exec.Command("go", "build", "-o", filepath.Join(site, "stopwatch.wasm"), "./internal/stopwatch")
-	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	// The Makefile says which packages are inlined in the game that ships.
+	build := exec.Command("make", "-C", "../..", "stopwatch", "SITE="+site,
+		`--eval=stopwatch: ; $(WASM_BUILD) -o "$(SITE)/stopwatch.wasm" ./client/view/internal/stopwatch`)
 	if out, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)
 	}
