@@ -115,7 +115,7 @@ func timeMoments(b *testing.B, browser, site, page string) (nanoseconds []float6
 		check(err)
 		return 1e9 * result.Metrics[slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "ScriptDuration" })].Value
 	}
-	check(chromedp.Do(ctx, chromedp.EmulateViewport(480, 270), chromedp.Navigate(server.URL)))
+	check(chromedp.Do(ctx, chromedp.EmulateViewport(1280, 720), chromedp.Navigate(server.URL)))
 	_, err := chromedp.Call(ctx, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks})
 	check(err)
 	run("play(40).then(() => skip(270)).then(() => play(1))")

@@ -129,8 +129,8 @@ func (f *Field) Draw(s *render.Scene, followed int, inside bool) {
 			seen = append(seen, s.Origin.To(r.At))
 		}
 	}
-	fineWithin := 12 * s.Detail / s.Spread * geom.Sqrt(f.Racers[followed].Shape.Length/2.3)
-	if most := int(2 + 6*s.Detail); len(seen) > most {
+	fineWithin := f.Racers[followed].fineReach(s)
+	if most := int(2 + 4*s.Detail); len(seen) > most {
 		slices.Sort(seen)
 		fineWithin = min(fineWithin, seen[most])
 	}

@@ -176,6 +176,14 @@ func (r *Racer) paint(f *Field) {
 	}
 }
 
+// distantTimes is how many times farther away than its fine reach a racer is drawn as a few blocks.
+const distantTimes = 4
+
+// fineReach is how far away the racer is worth drawing in full.
+func (r *Racer) fineReach(s *render.Scene) float32 {
+	return 12 * s.Detail / s.Spread * geom.Sqrt(r.Shape.Length/2.3)
+}
+
 func (r *Racer) draw(s *render.Scene, f *Field, fineWithin float32, cockpit, followed bool) {
 	shape := r.Shape
 	distance := s.Origin.To(r.At)
@@ -183,6 +191,9 @@ func (r *Racer) draw(s *render.Scene, f *Field, fineWithin float32, cockpit, fol
 		return
 	}
 	model := render.Model{Mesh: shape.Far, Frame: r.Body, Palette: &r.livery.now, Gloom: 0.06 + r.Gloom*0.75, Fill: 0.24, Clear: r.livery.clear}
+	if distance > distantTimes*r.fineReach(s) {
+		model.Mesh = shape.Distant
+	}
 	if r.Respawned > 0 {
 		model.Clear = 0.45 + 0.25*geom.Sin(f.Seconds*14)
 	}

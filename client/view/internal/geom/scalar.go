@@ -31,6 +31,33 @@ func Clamp(x, lo, hi float32) float32 {
 	return x
 }
 
+// Min is the lesser of two numbers, without the call that min costs.
+func Min(a, b float32) float32 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+// Max is the greater of two numbers, without the call that max costs.
+func Max(a, b float32) float32 {
+	if b > a {
+		return b
+	}
+	return a
+}
+
+// Positive is x if that is above zero, and otherwise zero. It takes no branch.
+func Positive(x float32) float32 { return (x + float32(math.Abs(float64(x)))) / 2 }
+
+// Count is one for true and zero for false.
+func Count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
 // Lerp goes from a at 0 to b at 1.
 func Lerp(a, b, t float32) float32 { return a + (b-a)*t }
 

@@ -125,14 +125,13 @@ func (b *Builder) Mesh() *Mesh { return b.finish((*Mesh).partition) }
 // It suits markings on the ground, and anything else whose order is the same from every side.
 func (b *Builder) Layers() *Mesh { return b.finish((*Mesh).leaf) }
 
-func (b *Builder) finish(arrange func(*Mesh, []polygon) *node) *Mesh {
+func (b *Builder) finish(arrange func(*Mesh, []polygon) node) *Mesh {
 	m := &Mesh{Faces: make([]Face, 0, len(b.polygons))}
 	if b.Empty() {
 		return m
 	}
-	lo, hi := bounds(b.polygons)
-	m.Centre, m.Radius = lo.Lerp(hi, 0.5), lo.To(hi)/2
-	m.root = *arrange(m, b.polygons)
+	m.surround(bounds(b.polygons))
+	m.root = arrange(m, b.polygons)
 	b.polygons = b.polygons[:0]
 	return m
 }
@@ -140,10 +139,16 @@ func (b *Builder) finish(arrange func(*Mesh, []polygon) *node) *Mesh {
 func bounds(polygons []polygon) (lo, hi geom.Vec) {
 	lo, hi = polygons[0].Points[0], polygons[0].Points[0]
 	for i := range polygons {
-		for _, p := range polygons[i].Points {
-			lo = geom.V(min(lo.X, p.X), min(lo.Y, p.Y), min(lo.Z, p.Z))
-			hi = geom.V(max(hi.X, p.X), max(hi.Y, p.Y), max(hi.Z, p.Z))
-		}
+		lo, hi = widen(lo, hi, polygons[i].Points)
+	}
+	return lo, hi
+}
+
+// widen grows a box to hold some points.
+func widen(lo, hi geom.Vec, points []geom.Vec) (geom.Vec, geom.Vec) {
+	for _, p := range points {
+		lo = geom.V(geom.Min(lo.X, p.X), geom.Min(lo.Y, p.Y), geom.Min(lo.Z, p.Z))
+		hi = geom.V(geom.Max(hi.X, p.X), geom.Max(hi.Y, p.Y), geom.Max(hi.Z, p.Z))
 	}
 	return lo, hi
 }

@@ -21,8 +21,11 @@ const (
 // Slot names a colour that is chosen when a mesh is drawn. The zero slot is none.
 type Slot uint8
 
+// Slots is how many there are. It is a power of two, so that looking one up needs no check.
+const Slots = 16
+
 // Palette holds a colour for each slot.
-type Palette [20]geom.Colour
+type Palette [Slots]geom.Colour
 
 // Paint is the look of a face. With a slot, Colour multiplies the palette's colour.
 type Paint struct {
@@ -45,14 +48,14 @@ type Face struct {
 	Plane
 	Paint
 	Points []geom.Vec
-	// Socket, unless zero, makes this no face but the turn of a moving part, counted from one. It faces no eye.
+	// Socket, unless zero, makes this no face but the turn of a moving part, counted from one. Its plane is zero.
 	Socket uint8
 }
 
-// node splits space. Its faces lie in its plane; a leaf's faces never hide each other.
+// node splits space. Its run of the mesh's faces lies in its plane; a leaf's faces never hide each other.
 type node struct {
 	Plane
-	faces       []Face
+	first, end  int32
 	front, back *node
 }
 
@@ -69,43 +72,50 @@ type Mesh struct {
 
 // Join lays meshes over one another, in order. It copies their points into one block, which is quicker to read.
 func Join(meshes []*Mesh) *Mesh {
-	b, total := New(), 0
+	var faces, corners int
 	for _, m := range meshes {
+		faces += len(m.Faces)
 		for i := range m.Faces {
-			total += len(m.Faces[i].Points)
+			corners += len(m.Faces[i].Points)
 		}
 	}
-	points := make([]geom.Vec, 0, total)
+	joined, points := &Mesh{Faces: make([]Face, 0, faces), root: node{end: int32(faces)}}, make([]geom.Vec, 0, corners)
 	for _, m := range meshes {
 		for _, face := range m.Faces {
 			points = append(points, face.Points...)
 			face.Points = points[len(points)-len(face.Points):]
-			b.polygons = append(b.polygons, polygon{Face: face})
+			joined.Faces = append(joined.Faces, face)
 		}
 	}
-	return b.Layers()
+	if corners > 0 {
+		joined.surround(widen(points[0], points[0], points))
+	}
+	return joined
 }
 
-// Layered reports whether Faces is in the right order for every eye.
-func (m *Mesh) Layered() bool { return m.root.front == nil && m.root.back == nil }
+func (m *Mesh) surround(lo, hi geom.Vec) { m.Centre, m.Radius = lo.Lerp(hi, 0.5), lo.To(hi)/2 }
 
-// BackToFront appends the runs of faces in the order to paint them for an eye.
-// It leaves faces that look away from the eye for the caller to skip.
-func (m *Mesh) BackToFront(runs [][]Face, eye geom.Vec) [][]Face { return m.root.walk(runs, eye) }
+// BackToFront lists the faces that look at an eye, and the sockets, in the order to paint them.
+// The list must have room for every face. It returns how many it took.
+func (m *Mesh) BackToFront(list []int32, eye *geom.Vec) int { return m.root.walk(m.Faces, list, eye) }
 
-func (n *node) walk(runs [][]Face, eye geom.Vec) [][]Face {
+func (n *node) walk(faces []Face, list []int32, eye *geom.Vec) (count int) {
 	for n != nil {
 		near, far := n.front, n.back
-		if n.Height(eye) < 0 {
+		if n.Height(*eye) < 0 {
 			near, far = far, near
 		}
 		if far != nil {
-			runs = far.walk(runs, eye)
+			count += far.walk(faces, list[count:], eye)
 		}
-		if len(n.faces) > 0 {
-			runs = append(runs, n.faces)
+		for i := n.first; i < n.end; i++ {
+			// Every face is written and only some are kept, because no processor could guess that branch.
+			list[count] = i
+			if faces[i].Height(*eye) >= 0 {
+				count++
+			}
 		}
 		n = near
 	}
-	return runs
+	return count
 }

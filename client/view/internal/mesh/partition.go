@@ -17,18 +17,22 @@ const (
 	socketCost = 10_000
 )
 
-func (m *Mesh) leaf(polygons []polygon) *node {
+func (m *Mesh) leaf(polygons []polygon) node {
 	first := len(m.Faces)
 	for i := range polygons {
 		m.Faces = append(m.Faces, polygons[i].Face)
 	}
-	return &node{faces: m.Faces[first:]}
+	return node{first: int32(first), end: int32(len(m.Faces))}
 }
 
-func (m *Mesh) partition(polygons []polygon) *node {
+func (m *Mesh) branch(polygons []polygon) *node {
 	if len(polygons) == 0 {
 		return nil
 	}
+	return new(m.partition(polygons))
+}
+
+func (m *Mesh) partition(polygons []polygon) node {
 	if polygons[0].solid == polygons[len(polygons)-1].solid {
 		return m.leaf(polygons)
 	}
@@ -53,7 +57,7 @@ func (m *Mesh) partition(polygons []polygon) *node {
 		}
 	}
 	n := m.leaf(on)
-	n.Plane, n.front, n.back = plane, m.partition(front), m.partition(back)
+	n.Plane, n.front, n.back = plane, m.branch(front), m.branch(back)
 	return n
 }
 
@@ -110,11 +114,12 @@ func (f *Face) sides(plane *Plane) (ahead, behind bool) {
 	if f.Plane == *plane {
 		return false, false
 	}
+	var over, under int
 	for _, p := range f.Points {
 		height := plane.Height(p)
-		ahead, behind = ahead || height > thickness, behind || height < -thickness
+		over, under = over+geom.Count(height > thickness), under+geom.Count(height < -thickness)
 	}
-	return ahead, behind
+	return over > 0, under > 0
 }
 
 func (p polygon) clipped(plane Plane) polygon {

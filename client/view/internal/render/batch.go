@@ -16,7 +16,7 @@ func (b *Batch) Reset() { b.Vertices, b.Indices = b.Vertices[:0], b.Indices[:0] 
 // Fan adds a convex polygon of n corners, and returns them for the caller to fill in.
 func (b *Batch) Fan(n int) []ebiten.Vertex {
 	first, at := len(b.Vertices), len(b.Indices)
-	if first+n > cap(b.Vertices) || at+3*n > cap(b.Indices) {
+	if first+n > cap(b.Vertices) {
 		b.grow(n)
 	}
 	b.Vertices, b.Indices = b.Vertices[:first+n], b.Indices[:at+3*(n-2)]
@@ -28,11 +28,7 @@ func (b *Batch) Fan(n int) []ebiten.Vertex {
 	return b.Vertices[first:]
 }
 
-// dropFan takes back the last polygon, of n corners.
-func (b *Batch) dropFan(n int) {
-	b.Vertices, b.Indices = b.Vertices[:len(b.Vertices)-n], b.Indices[:len(b.Indices)-3*(n-2)]
-}
-
+// grow makes room for n more vertices. There is always room for three indices to each.
 func (b *Batch) grow(n int) {
 	room := 2*(len(b.Vertices)+n) + 4096
 	b.Vertices = append(make([]ebiten.Vertex, 0, room), b.Vertices...)

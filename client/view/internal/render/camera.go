@@ -57,9 +57,9 @@ func NewLens(camera Camera, bounds image.Rectangle) Lens {
 func (l *Lens) Sees(centre geom.Vec, radius float32) bool {
 	d := centre.Sub(l.Origin)
 	depth := d.Dot(l.Forward)
-	return depth > -radius &&
-		geom.Abs(d.Dot(l.Left)) < depth*l.wide+radius*l.secantX &&
-		geom.Abs(d.Dot(l.Up)) < depth*l.Spread+radius*l.secantY
+	wide := geom.Abs(d.Dot(l.Left)) - depth*l.wide - radius*l.secantX
+	tall := geom.Abs(d.Dot(l.Up)) - depth*l.Spread - radius*l.secantY
+	return geom.Positive(wide)+geom.Positive(tall)+geom.Positive(-depth-radius) == 0
 }
 
 // Project finds a point's pixel. It fails for a point that is not in front of the eye.

@@ -22,9 +22,10 @@ const miss = math.MaxFloat32
 type ray struct {
 	from, direction  geom.Vec
 	painted, nearest float32
+	list             []int32
 }
 
-func newRay(from, direction geom.Vec) ray { return ray{from, direction.Unit(), miss, miss} }
+func newRay(from, direction geom.Vec) ray { return ray{from, direction.Unit(), miss, miss, nil} }
 
 // paint takes a mesh's opaque faces in the order that they would be painted.
 func (r *ray) paint(m *mesh.Mesh, f geom.Frame, parts []render.Part) {
@@ -32,18 +33,22 @@ func (r *ray) paint(m *mesh.Mesh, f geom.Frame, parts []render.Part) {
 	if scale := f.Up.Dot(f.Up); scale > 0 {
 		from, direction = f.Resolve(from.Sub(f.Origin)).Scale(1/scale), f.Resolve(direction).Scale(1/scale)
 	}
-	for _, run := range m.BackToFront(nil, from) {
-		for i := range run {
-			face := &run[i]
-			if face.Socket != 0 {
-				r.paint(parts[face.Socket-1].Mesh, parts[face.Socket-1].Frame, nil)
-				continue
-			}
-			height, closing := face.Height(from), -face.Normal.Dot(direction)
-			if height > 0 && closing > 0 && inside(face, from.Along(direction, height/closing)) {
-				r.painted = height / closing
-				r.nearest = min(r.nearest, r.painted)
-			}
+	if len(r.list) < len(m.Faces) {
+		r.list = make([]int32, len(m.Faces))
+	}
+	for _, i := range r.list[:m.BackToFront(r.list, &from)] {
+		face := &m.Faces[i]
+		if face.Socket != 0 {
+			list := r.list
+			r.list = nil
+			r.paint(parts[face.Socket-1].Mesh, parts[face.Socket-1].Frame, nil)
+			r.list = list
+			continue
+		}
+		height, closing := face.Height(from), -face.Normal.Dot(direction)
+		if closing > 0 && inside(face, from.Along(direction, height/closing)) {
+			r.painted = height / closing
+			r.nearest = min(r.nearest, r.painted)
 		}
 	}
 }

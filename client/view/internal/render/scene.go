@@ -81,7 +81,10 @@ type Scene struct {
 	sprites []sprite
 	corners []geom.Vec
 
-	runs    [][]mesh.Face
+	finishes [finishes]finish
+	pixels   pixels
+	// listed is a stack of the faces to paint: a model's, then those of the part that it has reached.
+	listed  []int32
 	face    [maxCorners]geom.Vec
 	clipped []geom.Vec
 }
@@ -90,6 +93,12 @@ type Scene struct {
 func (s *Scene) Begin(lens Lens, out *Batch) {
 	s.Lens, s.out, s.haze = lens, out, 1/s.Light.Reach
 	s.enter(&s.world, &unmoved)
+	s.pixels = pixelsOf(lens.Bounds)
+	s.finishes = [finishes]finish{
+		mesh.Matt:   {lit: 1, haze: s.haze},
+		mesh.Glow:   {glow: 1, haze: s.haze},
+		mesh.Tarmac: {lit: 1 - 0.18*s.Light.Wetness, haze: s.haze * (1 + 2.5*s.Light.Wetness)},
+	}
 	s.entries, s.sprites, s.corners, s.moved = s.entries[:0], s.sprites[:0], s.corners[:0], 0
 	s.order.reset()
 }
@@ -99,11 +108,7 @@ func (s *Scene) Begin(lens Lens, out *Batch) {
 func (s *Scene) Depth(p geom.Vec) float32 {
 	const levelWithEye, stacking = 4, 2
 	x, y, z := s.Origin.X-p.X, s.Origin.Y-p.Y, s.Origin.Z-p.Z
-	depth := geom.Sqrt(x*x + y*y + z*z)
-	if z > levelWithEye {
-		depth += stacking * (z - levelWithEye)
-	}
-	return depth
+	return geom.Sqrt(x*x+y*y+z*z) + stacking*geom.Positive(z-levelWithEye)
 }
 
 // Add queues a model, which must not change until Paint, at a depth.
@@ -154,10 +159,12 @@ func (s *Scene) Paint() {
 	for _, key := range s.order.sorted() {
 		e := &s.entries[uint32(key)]
 		if e.model != nil {
-			s.paintMesh(e.model, e.model.Mesh, &e.model.Frame)
+			s.paintMesh(e.model, e.model.Mesh, &e.model.Frame, 0)
 			continue
 		}
 		sp := &s.sprites[e.sprite]
-		s.fill(&s.world.toView, s.corners[sp.first:sp.end], &sp.colour, s.haze)
+		var t tint
+		t.set(&sp.colour, &s.Light.Haze)
+		s.fill(&s.world, s.corners[sp.first:sp.end], &t, s.haze)
 	}
 }

@@ -152,7 +152,7 @@ func Tent(s Size, variant int) Model {
 
 // Stand is one bay of a grandstand with its crowd. The two poses differ in who has jumped up.
 func Stand(s Size, variant, pose int) Model {
-	return Both(func(b *mesh.Builder, fine bool) {
+	m := Both(func(b *mesh.Builder, fine bool) {
 		rows := min(max(int(s.Width/1.4), 2), 6)
 		tread, rise := s.Width/float32(rows), (s.Height*0.62-1)/float32(rows)
 		for row := range rows {
@@ -171,6 +171,28 @@ func Stand(s Size, variant, pose int) Model {
 				v(x, back-0.3, s.Height*0.9), v(x, s.Width*0.42, s.Height-0.35), v(x, s.Width*0.42, s.Height), v(x, back-0.3, s.Height*0.94))
 		}
 	})
+	m.Distant = distantStand(s, variant)
+	return m
+}
+
+// distantStand is a slope with patches of colour for a crowd, under a roof.
+func distantStand(s Size, variant int) *mesh.Mesh {
+	const rows, columns = 3, 4
+	b, dice := mesh.New(), geom.Dice(variant*1000)
+	run, end, back := v(s.Length, 0, 0), -s.Length/2, -s.Width/2
+	low, high := v(end, -back, 1.3), v(end, back, s.Height*0.62+0.6)
+	b.Hex(0xdfe4ee).Extrude(run, v(end, -back, -footing), low, high, v(end, back, -footing))
+	for i := range rows * columns {
+		seat := low.Lerp(high, (float32(i/columns)+0.5)/rows).Along(run, (float32(i%columns)+dice.Between(0.4, 0.6))/columns)
+		b.Glow(Bright(dice.Pick(7)).Mix(geom.White, dice.Between(0, 0.35)).Shade(0.9))
+		b.Decal(mesh.Rectangle(seat, run.Scale(0.36/columns), high.Sub(low).Scale(0.45/rows))...)
+	}
+	b.Colour(geom.Steel).Sheet(high, high.Add(run), v(-end, back, s.Height*0.9), v(end, back, s.Height*0.9))
+	for i, colour := range [...]geom.Colour{Bright(variant), geom.White} {
+		rear, front := v(end, back, s.Height*0.9).Along(run, float32(i)/2), v(end, s.Width*0.42, s.Height).Along(run, float32(i)/2)
+		b.Colour(colour).Sheet(rear, front, front.Along(run, 0.5), rear.Along(run, 0.5))
+	}
+	return b.Mesh()
 }
 
 // crowd fills a row. A spectator is a wedge, which has a side to show to a driver who looks along the stand.

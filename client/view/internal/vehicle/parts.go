@@ -46,7 +46,23 @@ func (s Shape) assemble(head, helm float32, bodywork func(b *mesh.Builder, fine 
 	}
 	b.Slot(BodySlot, 1).Lathe(s.neck, s.neck.Add(up(head*2)), 5, []mesh.Ring{ring(0, head*0.7), ring(0.55, head*1.15), ring(1, head*0.5)}, nil)
 	s.Far = b.Mesh()
+	s.Distant = s.blocks(b, head)
 	return &s
+}
+
+// blocks is a box for the body, one for the head and one for each wheel. That is no likeness of a tall vehicle.
+func (s *Shape) blocks(b *mesh.Builder, head float32) *mesh.Mesh {
+	const tall = 2
+	if s.Height > tall {
+		return s.Far
+	}
+	rear := s.Wheels[0]
+	b.Slot(BodySlot, 1).Box(up(rear.Radius/2), s.Length*0.9, 2*rear.Hub.Y-rear.Width, s.neck.Z-rear.Radius/2)
+	b.Box(s.neck, head*1.8, head*1.8, head*2)
+	for _, w := range s.Wheels {
+		b.Colour(rubber).Box(w.Hub.Level(), 1.8*w.Radius, w.Width, 2*w.Radius)
+	}
+	return b.Mesh()
 }
 
 func wheel(b *mesh.Builder, radius, width float32) *mesh.Mesh {

@@ -75,8 +75,8 @@ type Wheel struct {
 
 // Shape is a kind of vehicle, ready to pose.
 type Shape struct {
-	// Near has sockets for the moving parts. Far is all in one.
-	Near, Far *mesh.Mesh
+	// Near has sockets for the moving parts. Far is all in one, and Distant is for when it is a few pixels wide.
+	Near, Far, Distant *mesh.Mesh
 	// Wheels lists the rear pair first. The rest steer.
 	Wheels []Wheel
 	// Length and Width are of its shadow.

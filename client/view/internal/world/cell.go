@@ -13,7 +13,7 @@ import (
 const (
 	cellSize = 40
 	// joinedBeyond is how far away a cell's ground is drawn as one piece, and not as hundreds.
-	joinedBeyond = 160
+	joinedBeyond = 120
 )
 
 // layer orders the kinds of ground.
@@ -47,7 +47,7 @@ func (c *cell) seal() {
 		c.centre = c.centre.Along(p.centre, 1/float32(len(c.pieces)))
 	}
 	for _, p := range c.pieces {
-		c.radius = max(c.radius, c.centre.To(p.centre)+p.radius)
+		c.radius = geom.Max(c.radius, c.centre.To(p.centre)+p.radius)
 	}
 	slices.SortStableFunc(c.pieces, func(a, b *piece) int { return cmp.Or(cmp.Compare(a.layer, b.layer), cmp.Compare(b.reach, a.reach)) })
 	first := slices.IndexFunc(c.pieces, func(p *piece) bool { return p.layer != 0 })
@@ -55,7 +55,7 @@ func (c *cell) seal() {
 		return
 	}
 	c.pieces, c.ground = c.pieces[:first], c.pieces[first:]
-	var meshes []*mesh.Mesh
+	meshes := make([]*mesh.Mesh, 0, len(c.ground))
 	for _, p := range c.ground {
 		meshes = append(meshes, p.meshes.Far)
 	}

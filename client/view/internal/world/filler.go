@@ -73,8 +73,9 @@ func floraOf(t track.Theme) flora {
 // plant stands one of a species at a point.
 func (s *site) plant(kind *species, variant int, at geom.Vec, scale float32) {
 	heading := s.dice.Between(0, geom.Turn)
-	clearance, road := s.nearest(at, 0)
+	clearance, _ := s.nearestWithin(shadowReach, at, 0)
 	if kind.built {
+		_, road := s.nearest(at, 0)
 		heading, scale = road.Centre.Sub(at).Angle()-geom.Turn/4, 1
 	}
 	variant %= kind.variants
@@ -89,7 +90,7 @@ func (s *site) plant(kind *species, variant int, at geom.Vec, scale float32) {
 
 // free reports whether a circle is clear of the walls by a margin, of other scenery, and of water.
 func (s *site) free(at geom.Vec, radius, margin float32) bool {
-	gap, _ := s.nearest(at, 0)
+	gap, _ := s.nearestWithin(radius+margin+1, at, 0)
 	free := gap > radius+margin && s.surface(at).Z == s.land.On(at).Z
 	s.plots.near(at, radius, func(p *plot) { free = free && p.depth(at) < -radius })
 	return free

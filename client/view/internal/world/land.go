@@ -38,17 +38,19 @@ func (s *site) shapeLand() {
 
 // sow visits the points of a ragged grid that are within reach of the walls. Bridges count as open ground.
 func (s *site) sow(step, reach float32, visit func(p geom.Vec, clearance float32, nearest *Section)) {
-	seen := map[[2]int]bool{}
+	// Each word of seen holds a bit for 64 points of a column.
+	seen := map[square]uint64{}
 	for _, b := range s.blocks {
 		r := b.radius + reach
 		for x := geom.Floor((b.centre.X - r) / step); float32(x)*step < b.centre.X+r; x++ {
 			for y := geom.Floor((b.centre.Y - r) / step); float32(y)*step < b.centre.Y+r; y++ {
-				if seen[[2]int{x, y}] {
+				word, bit := squareAt(x, y>>6), uint64(1)<<(y&63)
+				if seen[word]&bit != 0 {
 					continue
 				}
-				seen[[2]int{x, y}] = true
+				seen[word] |= bit
 				p := geom.V(float32(x)+0.7*geom.Hash(x, y), float32(y)+0.7*geom.Hash(y+99, x), 0).Scale(step)
-				if clearance, nearest := s.nearest(p, track.Bridge); clearance < reach {
+				if clearance, nearest := s.nearestWithin(reach, p, track.Bridge); clearance < reach {
 					visit(p, clearance, nearest)
 				}
 			}
@@ -73,8 +75,9 @@ func (s *site) landHeight(p geom.Vec, clearance float32, nearest *Section) float
 		shore := geom.Lerp(height, water.Origin.Z+1, geom.Ease(depth, -shoreReach, 0)*geom.Ease(clearance, 0, 40))
 		height = geom.Lerp(max(shore, water.Origin.Z+0.3), water.Origin.Z-4, geom.Ease(depth, -6, 6)*geom.Ease(clearance, 0, 9))
 	}
-	// Nothing may rise through a bridge.
-	if gap, above := s.nearest(p, 0); above.Flags&track.Bridge != 0 && gap < 8 {
+	// Nothing may rise through a bridge, or this close beside it.
+	const headroom = 8
+	if gap, above := s.nearestWithin(headroom, p, 0); above.Flags&track.Bridge != 0 && gap < headroom {
 		height = min(height, above.Centre.Z-2*deckThickness)
 	}
 	return height
@@ -109,7 +112,7 @@ func (s *site) buildLand() {
 	for corners := range s.land.Triangles() {
 		centre := geom.Centre(corners[:])
 		longest := max(corners[0].To(corners[1]), corners[1].To(corners[2]), corners[2].To(corners[0]))
-		clearance, _ := s.nearest(centre, track.Bridge)
+		clearance, _ := s.nearestWithin(shadowReach, centre, track.Bridge)
 		if clearance == 0 || longest > 260 {
 			continue
 		}

@@ -1,7 +1,6 @@
 package world
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/retick/retick/client/view/internal/geom"
@@ -15,44 +14,57 @@ type shadow struct {
 	radius float32
 	// Only ground between these heights takes it.
 	bottom, top float32
+	// shading counts up to the last patch of ground that it was tried on.
+	shading int
 }
 
 // cast adds the shadow that some points throw on ground at a height.
 func (s *site) cast(ground float32, points ...geom.Vec) {
-	flat := make([]geom.Vec, len(points))
-	for i, p := range points {
-		flat[i] = p.Along(s.sun, -max(p.Z-ground, 0)/s.sun.Z).Level()
+	flat := s.scratch[0][:0]
+	for _, p := range points {
+		flat = append(flat, p.Along(s.sun, -geom.Positive(p.Z-ground)/s.sun.Z).Level())
 	}
-	outline := hull(flat)
+	outline := hull(s.scratch[1][:0], flat)
+	s.scratch = [2][]geom.Vec{flat, outline}
 	if len(outline) < 3 {
 		return
 	}
-	sh := &shadow{centre: geom.Centre(outline), bottom: ground - 8, top: ground + 2.5}
+	sh := &shadow{edges: make([]mesh.Plane, 0, len(outline)), centre: geom.Centre(outline), bottom: ground - 8, top: ground + 2.5}
 	for i, p := range outline {
 		inward := geom.Up(1).Cross(outline[(i+1)%len(outline)].Sub(p)).Unit()
 		sh.edges = append(sh.edges, mesh.Plane{Normal: inward, Offset: inward.Dot(p)})
-		sh.radius = max(sh.radius, sh.centre.To(p))
+		sh.radius = geom.Max(sh.radius, sh.centre.To(p))
 	}
 	s.shadows.add(sh, sh.centre, sh.radius)
 }
 
 // castModel adds the shadow of a mesh that stands at a frame.
 func (s *site) castModel(m *mesh.Mesh, f geom.Frame, ground float32) {
-	var points []geom.Vec
-	for i := range m.Faces {
-		for _, p := range m.Faces[i].Points {
-			points = append(points, f.Point(p))
+	if s.corners[m] == nil {
+		var all []geom.Vec
+		for i := range m.Faces {
+			all = append(all, m.Faces[i].Points...)
 		}
+		slices.SortFunc(all, westFirst)
+		s.corners[m] = slices.Compact(all)
+	}
+	points := make([]geom.Vec, len(s.corners[m]))
+	for i, p := range s.corners[m] {
+		points[i] = f.Point(p)
 	}
 	s.cast(ground, points...)
 }
 
-// hull wraps level points in a convex outline, anticlockwise, leaving out corners that hardly show.
-func hull(points []geom.Vec) []geom.Vec {
+func westFirst(a, b geom.Vec) int {
+	order := func(a, b float32) int { return geom.Count(a > b) - geom.Count(a < b) }
+	return 4*order(a.X, b.X) + 2*order(a.Y, b.Y) + order(a.Z, b.Z)
+}
+
+// hull appends the convex outline of level points, anticlockwise, leaving out corners that hardly show.
+func hull(outline, points []geom.Vec) []geom.Vec {
 	const leastArea = 0.05
-	slices.SortFunc(points, func(a, b geom.Vec) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) })
+	slices.SortFunc(points, westFirst)
 	points = slices.Compact(points)
-	var outline []geom.Vec
 	for range 2 {
 		first := len(outline)
 		for _, p := range points {
@@ -71,17 +83,18 @@ func hull(points []geom.Vec) []geom.Vec {
 func (s *site) shade(ground ...geom.Vec) {
 	centre, radius := geom.Centre(ground), float32(0)
 	for _, p := range ground {
-		radius = max(radius, centre.To(p))
+		radius = geom.Max(radius, centre.To(p))
 	}
-	var done []*shadow
+	s.shadings++
 	s.shadows.near(centre, radius, func(sh *shadow) {
-		if centre.Level().To(sh.centre) > radius+sh.radius || slices.Contains(done, sh) {
+		if sh.shading == s.shadings || centre.Level().To(sh.centre) > radius+sh.radius {
 			return
 		}
-		done = append(done, sh)
+		sh.shading = s.shadings
 		part := ground
-		for _, edge := range sh.edges {
-			if part = mesh.Clip(nil, part, edge); len(part) < 3 {
+		for i, edge := range sh.edges {
+			part = mesh.Clip(s.scratch[i%2][:0], part, edge)
+			if s.scratch[i%2] = part; len(part) < 3 {
 				return
 			}
 		}

@@ -1,15 +1,12 @@
 package world
 
 import (
-	"math"
-
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/mesh"
 	"github.com/retick/retick/client/view/internal/scenery"
 	"github.com/retick/retick/client/view/internal/terrain"
 	"github.com/retick/retick/client/view/internal/theme"
 	"github.com/retick/retick/core/fixed"
-	"github.com/retick/retick/sim/track"
 )
 
 // site is a world while it is being built.
@@ -20,6 +17,7 @@ type site struct {
 	b           *mesh.Builder
 	dice        geom.Dice
 	spans       []span
+	lap         block
 	blocks      []block
 	waters      []plot
 	land        *terrain.Surface
@@ -27,6 +25,11 @@ type site struct {
 	shadows     atlas[shadow]
 	foundations atlas[foundation]
 	models      map[modelKey]scenery.Model
+	// corners holds each mesh's points, once each.
+	corners map[*mesh.Mesh][]geom.Vec
+	// scratch and shadings spare the work on shadows from allocating.
+	scratch  [2][]geom.Vec
+	shadings int
 }
 
 // span is a slice of road between two sections: the unit in which road, walls and roofs are built.
@@ -42,17 +45,11 @@ func (sp *span) at(share, offset float32) geom.Vec {
 	return sp.from.At(offset).Lerp(sp.to.At(offset), share)
 }
 
-// block is a run of sections in a circle, so that a search can skip them together.
-type block struct {
-	centre   geom.Vec
-	radius   float32
-	sections []Section
-}
-
 func newSite(w *World, teams []geom.Colour) *site {
 	s := &site{
 		World: w, teams: teams, sun: w.Theme.Light(0).Sun, b: mesh.New(), land: terrain.New(),
 		plots: atlas[plot]{}, shadows: atlas[shadow]{}, foundations: atlas[foundation]{}, models: map[modelKey]scenery.Model{},
+		corners: map[*mesh.Mesh][]geom.Vec{},
 	}
 	for i := 0; i < len(w.Sections); {
 		step := 1
@@ -64,14 +61,9 @@ func newSite(w *World, teams []geom.Colour) *site {
 	}
 	const blockSections = 32
 	for i := 0; i < len(w.Sections); i += blockSections {
-		b := block{sections: w.Sections[i:min(i+blockSections, len(w.Sections))]}
-		b.centre = b.sections[len(b.sections)/2].Centre
-		for j := range b.sections {
-			edges := b.sections[j].Edges
-			b.radius = max(b.radius, b.centre.To(b.sections[j].Centre)+Float(max(edges[0].Wall, edges[1].Wall))+spacing)
-		}
-		s.blocks = append(s.blocks, b)
+		s.blocks = append(s.blocks, newBlock(w.Sections[i:min(i+blockSections, len(w.Sections))]))
 	}
+	s.lap = newBlock(w.Sections)
 	return s
 }
 
@@ -89,45 +81,6 @@ func plain(before, s, after *Section) bool {
 	return before.Flags == s.Flags && s.Curvature.Abs() < fixed.One/28
 }
 
-// nearest finds the section whose walls are closest to a point, seen from above, and how far outside them the point is.
-// It passes over sections with any of the flags in skip.
-func (s *site) nearest(p geom.Vec, skip track.Flags) (clearance float32, section *Section) {
-	clearance, section = math.MaxFloat32, &s.Sections[0]
-	search := func(b *block) {
-		for i := range b.sections {
-			if sec := &b.sections[i]; sec.Flags&skip == 0 {
-				if d := sec.clearance(p); d < clearance {
-					clearance, section = d, sec
-				}
-			}
-		}
-	}
-	gap := func(b *block) float32 { return p.Sub(b.centre).Level().Len() - b.radius }
-	likely, least := &s.blocks[0], float32(math.MaxFloat32)
-	for i := range s.blocks {
-		if d := gap(&s.blocks[i]); d < least {
-			likely, least = &s.blocks[i], d
-		}
-	}
-	search(likely)
-	for i := range s.blocks {
-		if b := &s.blocks[i]; b != likely && gap(b) < clearance {
-			search(b)
-		}
-	}
-	return clearance, section
-}
-
-// clearance is how far a point is from the section's share of the road, walls included.
-func (s *Section) clearance(p geom.Vec) float32 {
-	d := p.Sub(s.Centre)
-	offset := d.Dot(s.Across)
-	held := geom.Clamp(offset, s.WallAt(track.Right, wallThickness*0.9), s.WallAt(track.Left, wallThickness*0.9))
-	reach := 0.55 * spacing * geom.Clamp(1-Float(s.Curvature)*held, 0.1, 10)
-	along := d.Dot(s.Ahead)
-	return geom.V(along-geom.Clamp(along, -reach, reach), offset-held, 0).Len()
-}
-
 // plot is a rectangle of ground.
 type plot struct {
 	geom.Frame
@@ -137,29 +90,34 @@ type plot struct {
 // depth is how far inside the plot a point is, and negative outside.
 func (p *plot) depth(point geom.Vec) float32 {
 	local := p.Resolve(point.Sub(p.Origin))
-	return min(p.halfLength-geom.Abs(local.X), p.halfWidth-geom.Abs(local.Y))
+	return geom.Min(p.halfLength-geom.Abs(local.X), p.halfWidth-geom.Abs(local.Y))
 }
 
 // atlas finds things by the squares of ground that they touch.
-type atlas[T any] map[[2]int][]*T
+type atlas[T any] map[square][]*T
 
-func squares(centre geom.Vec, radius float32, visit func(square [2]int)) {
+// square names a square of a grid. Maps are far quicker with a key of one word than with a pair.
+type square uint64
+
+func squareAt(x, y int) square { return square(uint32(x))<<32 | square(uint32(y)) }
+
+func squares(centre geom.Vec, radius float32, visit func(square)) {
 	const size = 24
 	for x := geom.Floor((centre.X - radius) / size); x <= geom.Floor((centre.X+radius)/size); x++ {
 		for y := geom.Floor((centre.Y - radius) / size); y <= geom.Floor((centre.Y+radius)/size); y++ {
-			visit([2]int{x, y})
+			visit(squareAt(x, y))
 		}
 	}
 }
 
 func (a atlas[T]) add(thing *T, centre geom.Vec, radius float32) {
-	squares(centre, radius, func(square [2]int) { a[square] = append(a[square], thing) })
+	squares(centre, radius, func(at square) { a[at] = append(a[at], thing) })
 }
 
 // near visits what may be within a radius, perhaps more than once.
 func (a atlas[T]) near(centre geom.Vec, radius float32, visit func(*T)) {
-	squares(centre, radius, func(square [2]int) {
-		for _, thing := range a[square] {
+	squares(centre, radius, func(at square) {
+		for _, thing := range a[at] {
 			visit(thing)
 		}
 	})
@@ -182,7 +140,7 @@ func (s *site) lay(near, far *mesh.Mesh, lead float32, corners ...geom.Vec) *pie
 
 const (
 	// groundDetail is how far away markings and shadows are drawn.
-	groundDetail = 150
+	groundDetail = 120
 	// shadowReach is how far from the walls the land takes shadows.
 	shadowReach = 70
 	landReach   = theme.Reach + 60

@@ -39,7 +39,7 @@ func (s *site) dropBehind(wall strip) float32 {
 	}
 	c := wall.corners()
 	behind := c[1].Lerp(c[2], 0.5).Along(c[1].Sub(c[0]).Unit(), 1.5)
-	if gap, other := s.nearest(behind, track.Bridge); gap < 0.8 {
+	if gap, other := s.nearestWithin(1, behind, track.Bridge); gap < 0.8 {
 		return max(behind.Z-other.Centre.Z, 0)
 	}
 	return 0
