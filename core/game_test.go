@@ -102,7 +102,7 @@ func TestInputsReachTheRulesAsTheyWerePacked(t *testing.T) {
 		match := start(t, game.Rules, revision)
 		frame := match.NewFrame()
 		match.SetInput(&frame, 1, packed)
-		frame.Inputs[match.Input().Size] = 0xff // no bool is ever anything but true or false
+		frame.Inputs[match.InputLayout().Size] = 0xff // no bool is ever anything but true or false
 		if err := match.Step(&frame); err != nil {
 			t.Fatal(err)
 		}

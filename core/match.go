@@ -34,8 +34,8 @@ func (m *Match) Spec() Spec { return *m.spec }
 // Data returns the pointer that the step function gets: the loaded data, or else the setup.
 func (m *Match) Data() any { return m.machine.data() }
 
-// Input describes the match's packed inputs.
-func (m *Match) Input() *InputLayout { return m.input }
+// InputLayout describes the match's packed inputs.
+func (m *Match) InputLayout() *InputLayout { return m.input }
 
 // Tick returns the number of frames stepped, which is the tick of the next frame.
 func (m *Match) Tick() Tick { return m.tick }

@@ -80,7 +80,7 @@ func diffFrames(a, b *Player) []core.FieldDiff {
 	for seat := range min(seatsA, seatsB) {
 		prefix := fmt.Sprintf("Seats[%d].", seat)
 		compare(prefix+"mark", a.frame.Marks.Of(seat).String(), b.frame.Marks.Of(seat).String())
-		for _, field := range a.match.Input().Fields {
+		for _, field := range a.match.InputLayout().Fields {
 			compare(prefix+field.Name, field.Format(inputsA), field.Format(inputsB))
 			inputsA, inputsB = inputsA[field.Size:], inputsB[field.Size:]
 		}

@@ -64,7 +64,7 @@ func (h *Header) StartMatch(rules *core.Rules) (*core.Match, error) {
 		a.Name = b.Name
 		return a == b
 	}
-	if !slices.EqualFunc(h.Input, match.Input().Fields, sameButName) {
+	if !slices.EqualFunc(h.Input, match.InputLayout().Fields, sameButName) {
 		return nil, fmt.Errorf("its input has other fields than revision %d has in this build", h.Spec.Revision)
 	}
 	return match, nil

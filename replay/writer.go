@@ -43,7 +43,7 @@ func NewWriter(dst io.Writer, match *core.Match) (*Writer, error) {
 	if match.Tick() != 0 {
 		return nil, fmt.Errorf("a replay starts at tick 0, and the match is at tick %d", match.Tick())
 	}
-	header := Header{Spec: match.Spec(), Input: match.Input().Fields, Start: match.Checksum()}
+	header := Header{Spec: match.Spec(), Input: match.InputLayout().Fields, Start: match.Checksum()}
 	w := newWriter(dst, &header, match)
 	return w, w.writeHeader(&header)
 }

@@ -69,7 +69,7 @@ func newTable(t *testing.T, seats int, options rollback.HostOptions) *table {
 func newTableOf(t *testing.T, rules *core.Rules, spec core.Spec, options rollback.HostOptions) *table {
 	match := must(rules.Start(spec))
 	tb := &table{t: t, rules: rules, spec: spec, options: options, checksums: map[core.Tick]uint64{}}
-	tb.trace = soak.GenerateTrace(match.Input(), spec.Seats, 3600, 1)
+	tb.trace = soak.GenerateTrace(match.InputLayout(), spec.Seats, 3600, 1)
 	tb.writer = must(replay.NewWriter(&tb.journal, match))
 	tb.options.OnSeal = func(frame *core.PackedFrame, match *core.Match) {
 		var kept core.PackedFrame

@@ -55,7 +55,7 @@ func NewHost(match *core.Match, options HostOptions) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec, layout := match.Spec(), match.Input()
+	spec, layout := match.Spec(), match.InputLayout()
 	h := &Host{
 		options: options, hello: helloOf(match), layout: layout, buttons: buttonsOf(layout.PressMask),
 		codec: delta.Codec{Seats: spec.Seats, Size: layout.Size}, watch: newStopwatch(spec.TickRate),

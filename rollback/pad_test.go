@@ -21,7 +21,7 @@ type phone struct {
 func padTable(t *testing.T, mode rollback.Mode, conditions netsim.Conditions) (*table, phone) {
 	tb := newTable(t, 2, rollback.HostOptions{Mode: mode, Players: rollback.FirstSeats(2)})
 	tb.join(ordinary, 0)
-	client := must(tb.JoinPad(pad.NewSender(tb.Host().Match().Input().PressMask), 1, conditions))
+	client := must(tb.JoinPad(pad.NewSender(tb.Host().Match().InputLayout().PressMask), 1, conditions))
 	tb.start()
 	return tb, phone{client, tb}
 }

@@ -103,13 +103,13 @@ type Session struct {
 func NewSession(match *core.Match, options SessionOptions) (*Session, error) {
 	spec := match.Spec()
 	s := &Session{
-		hello: helloOf(match), codec: delta.Codec{Seats: spec.Seats, Size: match.Input().Size},
+		hello: helloOf(match), codec: delta.Codec{Seats: spec.Seats, Size: match.InputLayout().Size},
 		watch: newStopwatch(spec.TickRate), helloDue: true, greeting: true, sentAt: longAgo,
 		sealed: match, predicted: match.Clone(), guessed: match.NewFrame(), expected: match.NewFrame(), wrongFrom: noTick,
 	}
 	s.window = s.watch.ticks(Window)
 	s.frames = newFrameQueue(s.codec, 2*s.window+2*core.ChecksumInterval)
-	s.inputs = newLocalInputs(s.codec, match.Input().PressMask, s.window)
+	s.inputs = newLocalInputs(s.codec, match.InputLayout().PressMask, s.window)
 	s.link.beat, s.link.cadence = s.watch.beat, s.watch.beat
 	s.link.probedAt, s.link.probeGap = longAgo, s.watch.span(minProbeGap)
 	if options.KeepPrevious {

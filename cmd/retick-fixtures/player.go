@@ -38,7 +38,7 @@ func (s span) holds(tick core.Tick) bool { return tick >= s.from && tick < s.to 
 
 func script(seed uint64, players []player) headless.Script {
 	return func(match *core.Match, frame *core.PackedFrame) {
-		size := match.Input().Size
+		size := match.InputLayout().Size
 		frame.Commands = nil
 		for seat, p := range players {
 			if p.away.holds(match.Tick()) {

@@ -31,11 +31,11 @@ func recordSeats(b *testing.B, ticks int) (file []byte, frames []core.PackedFram
 	stopOn(b, err)
 	match, err := sim.Game.Start(spec)
 	stopOn(b, err)
-	trace := soak.GenerateTrace(match.Input(), gridSeats, ticks, 1)
+	trace := soak.GenerateTrace(match.InputLayout(), gridSeats, ticks, 1)
 	if *replayInputs != "" {
 		data, err := os.ReadFile(*replayInputs)
 		stopOn(b, err)
-		trace, err = soak.NewTrace(data, gridSeats, match.Input())
+		trace, err = soak.NewTrace(data, gridSeats, match.InputLayout())
 		stopOn(b, err)
 	}
 	var journal bytes.Buffer

@@ -40,7 +40,7 @@ func Generated(rules *core.Rules, spec core.Spec, options Options) error {
 	held.Marks = core.AllPresent(spec.Seats)
 	for match.Tick() < cmp.Or(options.Ticks, DefaultTicks) && !match.Over() {
 		for seat := range spec.Seats {
-			generate(&random, &held, seat, match.Input())
+			generate(&random, &held, seat, match.InputLayout())
 		}
 		frame.CopyFrom(&held)
 		if options.Edit != nil {

@@ -53,7 +53,7 @@ func (s *soak) addMachine(role role, seats rollback.Seats) (*machine, error) {
 	case spectator:
 		m.Client = s.network.Watch(session, conditions)
 	case phone:
-		m.Client, err = s.network.JoinPad(pad.NewSender(s.first.Input().PressMask), m.firstSeat(), conditions)
+		m.Client, err = s.network.JoinPad(pad.NewSender(s.first.InputLayout().PressMask), m.firstSeat(), conditions)
 	}
 	m.BeforeFrame, m.AfterFrame = m.giveInputs, m.check
 	s.machines = append(s.machines, m)

@@ -110,7 +110,7 @@ func Run(rules *core.Rules, spec core.Spec, options Options) (*Report, error) {
 		return nil, fmt.Errorf("a soak lasts from 1 to %d ticks, not %d", MaxTicks, options.Ticks)
 	}
 	if options.Trace == nil {
-		options.Trace = GenerateTrace(first.Input(), spec.Seats, min(int(options.Ticks), generatedTicks), options.Seed)
+		options.Trace = GenerateTrace(first.InputLayout(), spec.Seats, min(int(options.Ticks), generatedTicks), options.Seed)
 	}
 	s := &soak{rules: rules, spec: spec, options: options, first: first}
 	s.report.Players = make([]Player, spec.Seats)

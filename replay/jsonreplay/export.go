@@ -37,7 +37,7 @@ func exportWithin(rules *core.Rules, parsed *replay.Replay, limit int) ([]byte, 
 	if err != nil {
 		return nil, err
 	}
-	seats, commands, err := exportFrames(parsed, match.Input(), limit)
+	seats, commands, err := exportFrames(parsed, match.InputLayout(), limit)
 	if err != nil {
 		return nil, err
 	}

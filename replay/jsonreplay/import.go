@@ -121,7 +121,7 @@ func (d *document) record(match *core.Match, ticks core.Tick) ([]byte, error) {
 }
 
 func (d *document) takeFrame(frame *core.PackedFrame, match *core.Match) {
-	size := match.Input().Size
+	size := match.InputLayout().Size
 	for i := range d.Seats {
 		var now segment
 		if left := &d.Seats[i].Segments; len(*left) > 0 {

@@ -21,8 +21,10 @@ func Example() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		if err := weekend.Skip(match, nil); err != nil {
-			log.Fatal(err)
+		for empty := match.NewFrame(); !match.Over(); {
+			if err := match.Step(&empty); err != nil {
+				log.Fatal(err)
+			}
 		}
 		orders = append(orders, weekend.OrderOf(sim.Game.State(match).Results()))
 		fmt.Println(setup.Session.Title(), "with", setup.Session.Runners(4))

@@ -3,7 +3,6 @@ package weekend
 import (
 	"slices"
 
-	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 )
 
@@ -62,28 +61,4 @@ func (w *Weekend) Next(earlier []Order) (sim.Setup, bool) {
 		setup.Grid = slices.Clone(earlier[len(earlier)-1])
 	}
 	return setup, true
-}
-
-// TakesPart reports whether a racer drives in a match that [Weekend.Next] set up, or has been knocked out of it.
-func TakesPart(setup *sim.Setup, racer int) bool {
-	slot := slices.Index(setup.Grid, uint8(racer))
-	return slot < setup.Session.Runners(len(setup.Grid)) || slot < 0
-}
-
-// Skip runs a match from wherever it is to its end, at once, with a bot in every seat. It calls record, if there is
-// one, after each step: pass a replay writer's Record.
-func Skip(match *core.Match, record func(*core.PackedFrame, *core.Match) error) error {
-	frame := match.NewFrame()
-	for !match.Over() {
-		if err := match.Step(&frame); err != nil {
-			return err
-		}
-		if record == nil {
-			continue
-		}
-		if err := record(&frame, match); err != nil {
-			return err
-		}
-	}
-	return nil
 }

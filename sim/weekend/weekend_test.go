@@ -1,13 +1,11 @@
 package weekend
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/retick/retick/core"
-	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -33,18 +31,18 @@ func TestKnockoutFillsTheGridFromTheBack(t *testing.T) {
 		match := start(t, setup)
 		// The one human never leaves the garage in qualifying.
 		frame := match.NewFrame()
-		for frame.Marks.Present = 1; setup.Session.Timed() && !match.Over(); {
+		if setup.Session.Timed() {
+			frame.Marks.Present = 1
+		}
+		for !match.Over() {
 			if err := match.Step(&frame); err != nil {
 				t.Fatal(err)
 			}
 		}
-		if err := Skip(match, nil); err != nil {
-			t.Fatal(err)
-		}
 		last, runners = sim.Game.State(match).Results(), append(runners, 0)
 		for _, result := range last {
-			if result.SatOut == TakesPart(&setup, result.Racer) {
-				t.Errorf("%v: TakesPart disagrees with %+v", setup.Session, result)
+			if slot := slices.Index(setup.Grid, uint8(result.Racer)); result.SatOut != (slot >= setup.Session.Runners(len(last))) {
+				t.Errorf("%v: slot %d has the result %+v", setup.Session, slot, result)
 			}
 			if !result.SatOut {
 				runners[len(runners)-1]++
@@ -63,25 +61,6 @@ func TestKnockoutFillsTheGridFromTheBack(t *testing.T) {
 	}
 	if want[19] != 0 {
 		t.Errorf("the human set no time, and the grid is %v", want)
-	}
-}
-
-func TestASkippedMatchHasAReplay(t *testing.T) {
-	setup, _ := (&Weekend{Race: sim.Setup{Track: "esses", Field: 2}, PracticeMinutes: 1}).Next(nil)
-	match := start(t, setup)
-	var file bytes.Buffer
-	writer, err := replay.NewWriter(&file, match)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := Skip(match, writer.Record); err != nil {
-		t.Fatal(err)
-	}
-	if err := writer.Finish(); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := replay.Verify(sim.Game.Rules, file.Bytes(), replay.Limits{}); err != nil {
-		t.Error(err)
 	}
 }
 

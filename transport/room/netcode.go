@@ -120,7 +120,7 @@ func (r *Room) attachLinks() {
 			m.padsHeld = true
 			continue
 		default:
-			offer.TickRate, offer.PressMask = spec.TickRate, m.state.Input().PressMask
+			offer.TickRate, offer.PressMask = spec.TickRate, m.state.InputLayout().PressMask
 			if !m.feedAsked {
 				m.feed, m.feedAsked = r.config.Lobby.NewFeed(m.state), true
 			}
