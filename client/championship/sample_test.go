@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/client/championship"
+	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/weekend"
 	"github.com/retick/retick/transport/play"
@@ -17,7 +18,12 @@ import (
 
 var update = flag.Bool("update", false, "record the sample again")
 
-const samplePath = "testdata/sample" + championship.Extension
+// Each revision of the rules has a sample, and only the newest is ever recorded again.
+func sample(revision core.Revision, extension string) string {
+	return fmt.Sprintf("testdata/r%d%s", revision, extension)
+}
+
+var samplePath = sample(sim.Revision, championship.Extension)
 
 func quietly(championship.Session, float64) error { return nil }
 
@@ -80,23 +86,22 @@ func table(season *championship.Season) (text string) {
 }
 
 func TestSampleOpensWhole(t *testing.T) {
-	const tablePath = "testdata/sample.txt"
 	if *update {
 		season, err := played()
 		must(t, err)
 		must(t, os.WriteFile(samplePath, season.File(), 0o644))
-		must(t, os.WriteFile(tablePath, []byte(table(season)), 0o644))
+		must(t, os.WriteFile(sample(sim.Revision, ".txt"), []byte(table(season)), 0o644))
 	}
-	file, err := os.ReadFile(samplePath)
-	must(t, err)
-	want, err := os.ReadFile(tablePath)
-	must(t, err)
-	season, err := championship.Open(file, quietly)
-	if err != nil {
-		t.Fatalf("%v\nAfter a deliberate change to the rules or to a format, run go generate ./fixtures.", err)
-	}
-	if _, due := season.Next(); due || len(season.Replays) != 4 || table(season) != string(want) {
-		t.Errorf("it has %d replays, and the table\n%s", len(season.Replays), table(season))
+	for revision := core.Revision(1); revision <= sim.Revision; revision++ {
+		file, err := os.ReadFile(sample(revision, championship.Extension))
+		must(t, err)
+		want, err := os.ReadFile(sample(revision, ".txt"))
+		must(t, err)
+		season, err := championship.Open(file, quietly)
+		must(t, err)
+		if _, due := season.Next(); due || len(season.Replays) != 4 || table(season) != string(want) {
+			t.Errorf("revision %d has %d replays, and the table\n%s", revision, len(season.Replays), table(season))
+		}
 	}
 }
 

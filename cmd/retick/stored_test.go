@@ -1,0 +1,179 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"io"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"reflect"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/retick/retick/client/lobby"
+	"github.com/retick/retick/client/lobby/picks"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay"
+	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/track"
+	"github.com/retick/retick/sim/trackbuild"
+	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/server"
+)
+
+// testdata/stored has a folder for each release, with what users kept then: a layout, its compiled track, and the
+// data folder of a server that stopped during a room's second race on that track. None is ever recorded again.
+var recordStored = flag.String("record-stored", "", "fill this `folder`, which holds only a layout.txt, for a new release")
+
+// kept is what a player knew when the server stopped.
+type kept struct {
+	Code, Token, Replay string
+	Checksum            uint64
+	Tick                core.Tick
+	Track               trackFacts
+}
+
+type trackFacts struct {
+	Name                                        string
+	Metres                                      int64
+	Coins, Boxes, Pads, Ramps, Stacks, PitBoxes int
+}
+
+func factsOf(t *testing.T, compiled []byte) trackFacts {
+	decoded := checked(track.Decode(compiled))(t)
+	return trackFacts{
+		decoded.Name, decoded.Length.Round(),
+		len(decoded.Coins), len(decoded.Boxes), len(decoded.Pads), len(decoded.Ramps), len(decoded.Stacks), len(decoded.Pit.Boxes),
+	}
+}
+
+func checked[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		if t.Helper(); err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func buildLayout(t *testing.T, release string) []byte {
+	return checked(trackbuild.Build(checked(os.ReadFile(filepath.Join(release, "layout.txt")))(t), trackbuild.Options{}))(t).File
+}
+
+func serveFolder(t *testing.T, dir string) (url string, stop func()) {
+	folder := checked(store.OpenFolder(dir))(t)
+	sockets := checked(server.Listen("127.0.0.1:0"))(t)
+	s := checked(server.New(sockets, server.Config{
+		Rules: sim.Game.Rules, Lobby: lobby.Rules{}, Store: folder, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+	}))(t)
+	ctx, cancel := context.WithCancel(context.Background())
+	ended := make(chan error)
+	go func() { ended <- s.Run(ctx) }()
+	stop = sync.OnceFunc(func() {
+		cancel()
+		if err := <-ended; err != nil {
+			t.Error(err)
+		}
+		_ = folder.Close()
+	})
+	t.Cleanup(stop)
+	return "http://" + sockets.Host(), stop
+}
+
+func playUntil(t *testing.T, client *play.Client, done func() bool) {
+	t.Helper()
+	for last, deadline := time.Now(), time.Now().Add(time.Minute); !done(); last = time.Now() {
+		time.Sleep(10 * time.Millisecond)
+		client.Update(time.Since(last))
+		if client.Err() != nil || last.After(deadline) {
+			t.Fatalf("gave up, with the error %v and the view %+v", client.Err(), client.View())
+		}
+	}
+}
+
+func pastTick(client *play.Client, tick core.Tick) func() bool {
+	return func() bool {
+		return client.View().Result() == nil && client.Session() != nil && client.Session().Sealed().Tick() > tick
+	}
+}
+
+func record(t *testing.T, release string) {
+	compiled := buildLayout(t, release)
+	url, stop := serveFolder(t, filepath.Join(release, "data"))
+	client := play.Join(play.Config{
+		Rules: sim.Game.Rules, Dial: native.Dialer(url, native.Options{}), Name: "Kit",
+		Picks: picks.Encode(picks.Race{Laps: 3, Bots: "pro"}), Assets: core.Assets{compiled},
+	})
+	playUntil(t, client, func() bool { return client.Token() != "" })
+	client.Start()
+	playUntil(t, client, pastTick(client, 400))
+	client.Stop()
+	playUntil(t, client, func() bool { return client.View().Result() != nil })
+	first := *client.View().Result()
+	client.Start()
+	playUntil(t, client, func() bool { return pastTick(client, 450)() && client.View().Matches == 2 })
+	known := kept{client.View().Code, client.Token(), first.Replay, first.Checksum, client.Session().Sealed().Tick(), factsOf(t, compiled)}
+	stop()
+	for name, data := range map[string][]byte{"compiled.rtrack": compiled, "kept.json": checked(json.MarshalIndent(known, "", "  "))(t)} {
+		if err := os.WriteFile(filepath.Join(release, name), data, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
+	if *recordStored != "" {
+		record(t, *recordStored)
+	}
+	for _, entry := range checked(os.ReadDir("testdata/stored"))(t) {
+		t.Run(entry.Name(), func(t *testing.T) {
+			release := filepath.Join("testdata/stored", entry.Name())
+			var known kept
+			if err := json.Unmarshal(checked(os.ReadFile(filepath.Join(release, "kept.json")))(t), &known); err != nil {
+				t.Fatal(err)
+			}
+			compiled := checked(os.ReadFile(filepath.Join(release, "compiled.rtrack")))(t)
+			for name, file := range map[string][]byte{"compiled track": compiled, "layout": buildLayout(t, release)} {
+				if got := factsOf(t, file); got != known.Track {
+					t.Errorf("the %s gives %+v, and gave %+v", name, got, known.Track)
+				}
+			}
+			data := t.TempDir()
+			if err := os.CopyFS(data, os.DirFS(filepath.Join(release, "data"))); err != nil {
+				t.Fatal(err)
+			}
+			checkServerFolder(t, data, known, compiled)
+		})
+	}
+}
+
+func checkServerFolder(t *testing.T, data string, known kept, compiled []byte) {
+	url, _ := serveFolder(t, data)
+	response, err := http.Get(url + "/replays/" + known.Replay + replay.Extension)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	summary := checked(replay.Verify(sim.Game.Rules, checked(io.ReadAll(response.Body))(t), replay.Limits{}))(t)
+	if summary.LastChecksum().Sum != known.Checksum {
+		t.Error("the link gives another race")
+	}
+
+	client := play.Join(play.Config{Rules: sim.Game.Rules, Dial: native.Dialer(url, native.Options{}), Code: known.Code, Token: known.Token})
+	defer client.Close()
+	playUntil(t, client, pastTick(client, 0))
+	if tick := client.Session().Sealed().Tick(); tick < known.Tick-core.ChecksumInterval {
+		t.Errorf("the race came back at tick %d, and had reached %d", tick, known.Tick)
+	}
+	playUntil(t, client, func() bool { return pastTick(client, known.Tick+10)() && client.Session().Marks().Of(0) == core.Present })
+	spec := client.Session().Sealed().Spec()
+	if !reflect.DeepEqual(client.Seats(), []int{0}) || spec.Names[0] != "Kit" || !reflect.DeepEqual(spec.Assets, core.Assets{compiled}) {
+		t.Errorf("the player came back to seats %v of a race among %q", client.Seats(), spec.Names)
+	}
+}
