@@ -155,7 +155,7 @@ func (Rules) CheckPlayer(data []byte, others [][]byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the driver's picks cannot be read: %w", err)
 	}
-	alone := sim.Setup{Drivers: []sim.Driver{sim.Driver(driver)}}
+	alone := sim.Setup{Drivers: []sim.Driver{carOf(driver)}}
 	if err := alone.Validate(); err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func dress(setup *sim.Setup, seats []message.PlayerID, players []message.Player)
 		if setup.Class != sim.CircuitClass {
 			driver = picks.Driver{Livery: driver.Livery}
 		}
-		chosen.Drivers = append(chosen.Drivers, sim.Driver(driver))
+		chosen.Drivers = append(chosen.Drivers, carOf(driver))
 	}
 	chosen.Vehicle = sim.Vehicle(chosen.Driver(0).Vehicle)
 	setup.Vehicle = chosen.Vehicle
@@ -100,6 +100,10 @@ func dress(setup *sim.Setup, seats []message.PlayerID, players []message.Player)
 		setup.Drivers = append(setup.Drivers, chosen.Driver(index))
 	}
 	return nil
+}
+
+func carOf(driver picks.Driver) sim.Driver {
+	return sim.Driver{Livery: driver.Livery, Vehicle: driver.Vehicle, Trim: driver.Trim}
 }
 
 func drawLots(seed uint64, seats int) (grid []uint8) {

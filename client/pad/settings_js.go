@@ -60,6 +60,14 @@ func (a *app) bindSettings() {
 	})
 	a.showSteering()
 
+	dom.ID("mirror").SetValue(strconv.Itoa(int(a.settings.Driver.Mirror)))
+	dom.ID("mirror").On("change", func(dom.Event) {
+		player, _ := a.phone.Player()
+		driver := driverOf(player)
+		driver.Mirror = picks.Mirror(dom.ID("mirror").Number())
+		a.setDriver(player.Name, driver)
+	})
+
 	for i, row := range dom.ID("channels").Rows("channel-row", len(channelNames)) {
 		a.bindChannel(row, channelNames[i].channel, channelNames[i].name)
 	}

@@ -77,7 +77,7 @@ func Run(dial transport.Dial) error {
 
 func (a *app) open() {
 	for _, bind := range []func(){
-		a.bindSettings, a.bindNotices, a.bindTitle, a.bindPicks, a.bindRoom, a.bindRace, a.bindTouch, a.bindStats,
+		a.bindSettings, a.bindMirrors, a.bindNotices, a.bindTitle, a.bindPicks, a.bindRoom, a.bindRace, a.bindTouch, a.bindStats,
 		a.bindResults, a.bindWeekend, a.bindSeason, a.bindTheatre, a.bindHistory, a.bindFiles, a.bindKeys, a.bindProbe, dom.PassOneGesture,
 	} {
 		bind()
@@ -178,6 +178,9 @@ func (a *app) refresh() {
 			a.showRoom()
 		}
 	case racePage:
+		if changed {
+			a.noteMirrors()
+		}
 		a.showRace()
 	case resultsPage:
 		if changed {

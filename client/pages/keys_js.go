@@ -15,7 +15,10 @@ func (a *app) bindKeys() {
 			return
 		}
 		key := controls.Key(event.Get("code").String())
-		if a.page == racePage && a.pressInRace(key, event.Get("repeat").Truthy()) || a.page == theatrePage && a.pressInTheatre(key, event) {
+		repeat := event.Get("repeat").Truthy()
+		// A hop key that is still held when Results appear must not press Rematch.
+		heldOver := repeat && key == "Space" && a.page == resultsPage
+		if heldOver || a.page == racePage && a.pressInRace(key, repeat) || a.page == theatrePage && a.pressInTheatre(key, event) {
 			event.PreventDefault()
 		}
 	})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
-
 	"strconv"
 
 	"github.com/retick/retick/client/dom"
@@ -131,7 +130,7 @@ func (a *app) showPicks() {
 	race, assets := a.currentPicks()
 	fillForm(form, raceSwitches(&race), raceChoices(&race))
 	form.SetData("class", race.Class)
-	form.Field("laps").SetValue(strconv.Itoa(race.Laps))
+	showNumber(form.Field("laps"), race.Laps, "")
 	form.Field("livery").SetValue(strconv.Itoa(int(a.settings.Driver.Livery)))
 	mayPick := !a.inRoom() || a.visit.Client.Leads()
 	dom.ID("picks-fields").Enable(mayPick)
@@ -142,6 +141,15 @@ func (a *app) showPicks() {
 	if setup, err := lobby.SetupOf(race, assets); err == nil {
 		setup.Vehicle = sim.Vehicle(a.settings.Driver.Vehicle)
 		a.backdrop.preview(setup, assets)
+	}
+}
+
+// showNumber sets a list, which may lack a number that a phone or a desktop has picked.
+func showNumber(list dom.Element, number int, unit string) {
+	value := strconv.Itoa(number)
+	if list.SetValue(value); list.Text() == "" {
+		list.AddOption(value, value+unit)
+		list.SetValue(value)
 	}
 }
 

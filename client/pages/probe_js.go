@@ -25,6 +25,7 @@ func (a *app) bindProbe() {
 			report["link"], report["transport"], report["code"] = client.Status().String(), string(client.Transport()), client.Code()
 			report["leads"] = client.Leads()
 			a.probeShot(report, &a.visit.Shot, a.visit.OwnRacers())
+			report["mirrors"] = fmt.Sprint(a.stage.Options.Mirrors)
 			checksums := map[string]any{}
 			for _, checksum := range client.Checksums() {
 				checksums[fmt.Sprint(checksum.Tick)] = fmt.Sprintf("%016x", checksum.Sum)

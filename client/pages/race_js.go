@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/retick/retick/client/dom"
@@ -64,9 +65,15 @@ func (a *app) nextCamera() {
 	a.saveSettings()
 }
 
-func (a *app) setMirrors() {
-	for i := range a.stage.Options.Mirrors {
-		a.stage.Options.Mirrors[i] = mirrors[a.settings.Mirror]
+// inviteDuringRace covers part of a screen's picture with its QR code only while someone needs it: a phone of its own
+// has dropped out, or nobody drives here.
+func (a *app) inviteDuringRace() {
+	v := a.visit
+	dropped := slices.ContainsFunc(v.Client.View().Members, func(m message.Member) bool {
+		return m.Role == message.RolePad && m.Screen == v.Client.Me() && !m.Connected
+	})
+	if dom.ID("race-invite").Show(dropped || a.spectating()); dropped || a.spectating() {
+		v.invitePhones(dom.ID("race-invite"))
 	}
 }
 
@@ -89,6 +96,7 @@ func (a *app) showRace() {
 		note = "You have a seat in the next race."
 	}
 	dom.ID("race-note").SetText(note)
+	a.inviteDuringRace()
 	a.showTouch()
 	a.showStats()
 }

@@ -181,8 +181,9 @@ func (a *app) exportSeason() {
 func (a *app) driveSeason() {
 	session, _ := a.season.current.Next()
 	session = session.InTrim(a.settings.Driver.Trim)
-	car := picks.Driver(session.Setup.Driver(championship.Player))
-	a.startSolo(scene.Solo{Driver: message.Entrant{Name: a.season.current.Name, Picks: picks.Encode(car)}, Lobby: session.Lobby()})
+	car := session.Setup.Driver(championship.Player)
+	driver := picks.Driver{Livery: car.Livery, Vehicle: car.Vehicle, Trim: car.Trim}
+	a.startSolo(scene.Solo{Driver: message.Entrant{Name: a.season.current.Name, Picks: picks.Encode(driver)}, Lobby: session.Lobby()})
 }
 
 func (a *app) skipSeasonToRace() {

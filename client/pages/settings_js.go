@@ -27,16 +27,17 @@ type settings struct {
 	Stats      bool   `msgpack:"stats"`
 	Tilt       bool   `msgpack:"tilt"`
 	Camera     string `msgpack:"camera"`
-	Mirror     string `msgpack:"mirror"`
 	Graphics   string `msgpack:"graphics"`
 	Touch      string `msgpack:"touch"`
 	Theme      string `msgpack:"theme"`
+	// Mirrors holds the choice of each driver at this computer, by the name of their device, or "" for one who is alone.
+	Mirrors map[string]picks.Mirror `msgpack:"mirrors"`
 }
 
 func defaultSettings() settings {
 	return settings{
 		Race: lobby.RaceOf(sim.DefaultSetup()), Effects: true, Music: true,
-		Camera: "chase", Mirror: "auto", Graphics: "auto", Touch: "auto", Theme: "auto",
+		Camera: "chase", Graphics: "auto", Touch: "auto", Theme: "auto",
 	}
 }
 
@@ -45,7 +46,7 @@ func (s *settings) switches() map[string]*bool {
 }
 
 func (s *settings) choices() map[string]*string {
-	return map[string]*string{"camera": &s.Camera, "mirror": &s.Mirror, "graphics": &s.Graphics, "touch": &s.Touch, "theme": &s.Theme}
+	return map[string]*string{"camera": &s.Camera, "graphics": &s.Graphics, "touch": &s.Touch, "theme": &s.Theme}
 }
 
 func (s *settings) camera() view.Camera {
@@ -56,8 +57,6 @@ func (s *settings) camera() view.Camera {
 	}
 	return view.Chase
 }
-
-var mirrors = map[string]view.Mirror{"auto": view.MirrorAuto, "on": view.MirrorOn, "off": view.MirrorOff}
 
 func (a *app) bindSettings() {
 	a.settings = storage.Load(a.lasting, settingsKey, defaultSettings())
@@ -79,6 +78,12 @@ func (a *app) bindSettings() {
 			a.startTilt()
 		}
 	})
+	for _, id := range []string{"show-settings", "pause-settings"} {
+		dom.ID(id).OnClick(func() {
+			a.showMirrors()
+			dom.ID("settings").Open()
+		})
+	}
 	for _, id := range []string{"name", "room-name"} {
 		dom.ID(id).On("change", func(dom.Event) {
 			a.settings.Name = strings.TrimSpace(dom.ID(id).Text())

@@ -22,9 +22,7 @@ func (a *app) bindTitle() {
 		}
 		a.join(route.Room{Code: code})
 	})
-	for button, dialog := range map[string]string{
-		"show-settings": "settings", "pause-settings": "settings", "show-controls": "controls", "pause-controls": "controls",
-	} {
-		dom.ID(button).OnClick(dom.ID(dialog).Open)
+	for _, id := range []string{"show-controls", "pause-controls"} {
+		dom.ID(id).OnClick(dom.ID("controls").Open)
 	}
 }

@@ -24,6 +24,8 @@ type visit struct {
 
 	token   string
 	changes uint64
+	// mirrors holds the choice of the driver in each seat.
+	mirrors map[int]picks.Mirror
 	// dismissed is the number of the race whose results the player has closed.
 	dismissed uint32
 	outcome   *outcome
@@ -168,6 +170,8 @@ func (a *app) explainClosing(v *visit) {
 	case message.Outdated:
 		a.offer("The game has been updated", err, "Reload", func() { reloadAt(v.room) })
 	case message.Removed:
+		// The token only keeps a removed tab from dialling again by itself.
+		a.tab.Remove(placeKey)
 		a.complain("Out of the room", err)
 	default:
 		if v.solo != nil {

@@ -56,12 +56,7 @@ func (a *app) bindWeekend() {
 func (a *app) showCarPicks(form dom.Element, race picks.Race) {
 	driver := a.settings.Driver
 	form.SetData("format", race.Format)
-	length := form.Field("minutes")
-	// A room that was made on a desktop may have a length that the list lacks.
-	if length.SetValue(strconv.Itoa(race.Minutes)); length.Text() == "" {
-		length.AddOption(strconv.Itoa(race.Minutes), fmt.Sprint(race.Minutes, " min"))
-		length.SetValue(strconv.Itoa(race.Minutes))
-	}
+	showNumber(form.Field("minutes"), race.Minutes, " min")
 	form.Field("vehicle").SetValue(strconv.Itoa(int(driver.Vehicle)))
 	form.Field("trim").SetValue(strconv.Itoa(int(driver.Trim)))
 	dom.ID("trim-pick").Show(vehicleOf(driver.Vehicle).HasTrims)

@@ -42,7 +42,19 @@ type Driver struct {
 	// Vehicle is an index into the menu's Vehicles, and Trim into that one's Trims. Karts ignore both.
 	Vehicle uint8 `msgpack:"vehicle"`
 	Trim    uint8 `msgpack:"trim"`
+	// Mirror is how a phone asks its screen for a rear-view mirror. The race does not depend on it.
+	Mirror Mirror `msgpack:"mirror"`
 }
+
+// Mirror says when a driver's view has a rear-view mirror.
+type Mirror uint8
+
+// The choices, in the order that the pages list them.
+const (
+	MirrorAuto Mirror = iota
+	MirrorOn
+	MirrorOff
+)
 
 // Menu is what there is to choose from: a link's Menu.
 type Menu struct {

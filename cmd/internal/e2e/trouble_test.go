@@ -154,6 +154,15 @@ func TestAScreenOfSeveralDrivers(t *testing.T) {
 	p.until(`dispatchEvent(new Event("blur")) && delete window.pad`)
 	inputs("0/0 0/0 0/0")
 
+	p.press("Escape")
+	p.shows("#pause .phone-invite", "Phones join")
+	p.click("#pause-settings")
+	p.choose(`#mirrors [name="UHJK"]`, "1")
+	p.choose(`#mirrors [name="Gamepad 1"]`, "2")
+	p.until(`retick().mirrors == "[0 1 2 0]"`)
+	p.click("#settings .dialog-head button")
+	p.click("#resume")
+
 	p.press("KeyN")
 	p.choose("#added-latency", "200")
 	p.until("retick().roundTripMillis > 150")
