@@ -101,6 +101,9 @@ func (v *View) film(p *port, cam render.Camera, bounds image.Rectangle, scale fl
 	}
 	r := &f.Racers[p.rig.Racer]
 	s.Begin(render.NewLens(cam, picture.bounds), &picture.Batch)
+	if s.Subject = nil; p.rig.Angle == camera.Overhead {
+		s.Subject = &r.At
+	}
 	f.World.Draw(s, p.rig.Angle != camera.Overhead)
 	f.Draw(s, r.Index, p.rig.Angle == camera.Cockpit)
 	if !cam.Mirrored {

@@ -70,6 +70,8 @@ type Scene struct {
 	Light Light
 	// Detail scales how far away small things are still drawn. 1 is all of them.
 	Detail float32
+	// Subject, unless nil, is a point that bridges must not hide.
+	Subject *geom.Vec
 
 	out     *Batch
 	world   space

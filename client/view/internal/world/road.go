@@ -54,7 +54,7 @@ func (s *site) buildRoad() {
 			}
 			s.raiseFeatures(st)
 			p := s.lay(s.b.Layers(), far, 0, st.corners()...)
-			p.Gloom, p.layer = sp.from.Gloom, sp.layer(roadLayer)
+			p.Gloom, p.layer, p.deck = sp.from.Gloom, sp.layer(roadLayer), sp.from.Flags&track.Bridge != 0
 		}
 		road := sp.strip(edge(track.Right, 0), edge(track.Left, 0))
 		lay(road, func(fine bool) { s.paintAsphalt(road, fine) })

@@ -70,7 +70,7 @@ func (s *site) buildWall(st strip, colour geom.Colour, drop float32) {
 	}
 	p := s.fix(paint(true), 0)
 	p.meshes.Far, p.anchors[0], p.Gloom = paint(false), geom.Centre(foot), st.from.Gloom
-	p.layer = st.layer(wallLayer)
+	p.layer, p.deck = st.layer(wallLayer), st.from.Flags&track.Bridge != 0
 	// A parapet must hide the racers on its bridge from below, and a pit wall those behind it.
 	if st.from.Flags&(track.Bridge|track.PitWall) != 0 {
 		p.lead = 1

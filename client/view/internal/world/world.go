@@ -41,6 +41,8 @@ type piece struct {
 	lead    float32
 	// roof marks what an overhead camera looks through.
 	roof bool
+	// deck marks a part of a bridge, which fades while it hides the subject of an overhead camera.
+	deck bool
 	// layer, unless zero, is its turn in its cell's ground, where that is drawn as one.
 	layer layer
 	// animate, if set, poses the model for a time in seconds.
@@ -169,6 +171,13 @@ func (p *piece) face(eye geom.Vec) {
 	p.Frame.Forward, p.Frame.Left = forward, geom.V(-forward.Y, forward.X, 0)
 }
 
+// veil is how see-through a piece must be for an eye to see a subject that is under it.
+func (p *piece) veil(eye, subject geom.Vec) float32 {
+	offset := p.centre.Sub(subject)
+	aside := offset.Cross(eye.Sub(subject).Unit()).Len()
+	return 0.7 * geom.Ramp(offset.Z, 2.5, 3.5) * geom.Ease(aside, 18, 10)
+}
+
 // always is the reach of what is drawn as far as the haze allows, whatever the detail.
 const always = 1e6
 
@@ -191,6 +200,9 @@ func (w *World) queue(s *render.Scene, p *piece) {
 	}
 	// Small things fade in, and do not pop.
 	p.Clear = geom.Ramp(distance, 0.88*reach, reach)
+	if p.deck && s.Subject != nil {
+		p.Clear = p.veil(s.Origin, *s.Subject)
+	}
 	if p.animate != nil {
 		p.animate(&p.Model, w.seconds)
 	}
