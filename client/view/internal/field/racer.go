@@ -177,17 +177,22 @@ func (r *Racer) paint(f *Field) {
 }
 
 // distantTimes is how many times farther away than its fine reach a racer is drawn as a few blocks.
-const distantTimes = 4
+const distantTimes = 3
 
 // fineReach is how far away the racer is worth drawing in full.
 func (r *Racer) fineReach(s *render.Scene) float32 {
-	return 12 * s.Detail / s.Spread * geom.Sqrt(r.Shape.Length/2.3)
+	reach := 12 * s.Detail / s.Spread * geom.Sqrt(r.Shape.Length/2.3)
+	if s.Mirrored {
+		return 0.6 * reach // it has so few pixels
+	}
+	return reach
 }
 
 func (r *Racer) draw(s *render.Scene, f *Field, fineWithin float32, cockpit, followed bool) {
 	shape := r.Shape
 	distance := s.Origin.To(r.At)
-	if distance > s.Light.Reach/2 || !s.Sees(r.At, shape.Length) {
+	// A mirror looks back from behind its own racer.
+	if distance > s.Light.Reach/2 || !s.Sees(r.At, shape.Length) || followed && s.Mirrored && !r.Kart.Trailing {
 		return
 	}
 	model := render.Model{Mesh: shape.Far, Frame: r.Body, Palette: &r.livery.now, Gloom: 0.06 + r.Gloom*0.75, Fill: 0.24, Clear: r.livery.clear}

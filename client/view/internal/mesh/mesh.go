@@ -108,12 +108,11 @@ func (n *node) walk(faces []Face, list []int32, eye *geom.Vec) (count int) {
 		if far != nil {
 			count += far.walk(faces, list[count:], eye)
 		}
-		for i := n.first; i < n.end; i++ {
+		run := faces[n.first:n.end]
+		for i := range run {
 			// Every face is written and only some are kept, because no processor could guess that branch.
-			list[count] = i
-			if faces[i].Height(*eye) >= 0 {
-				count++
-			}
+			list[count] = n.first + int32(i)
+			count += geom.Count(run[i].Height(*eye) >= 0)
 		}
 		n = near
 	}

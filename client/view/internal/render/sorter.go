@@ -1,6 +1,6 @@
 package render
 
-import "github.com/retick/retick/client/view/internal/geom"
+import "slices"
 
 const (
 	digitBits = 10
@@ -14,15 +14,15 @@ const (
 // A key holds a distance in its upper half and the order of arrival in its lower.
 type sorter struct{ keys, spare []uint64 }
 
-func (s *sorter) reset() { s.keys, s.spare = s.keys[:0], s.spare[:0] }
+func (s *sorter) reset() { s.keys = s.keys[:0] }
 
 func (s *sorter) add(distance float32) {
-	step := uint64(geom.Clamp((distance-nearestMetres)*stepsPerMetre, 0, lastStep)) & lastStep
+	step := uint64(min(max(int((distance-nearestMetres)*stepsPerMetre), 0), lastStep))
 	s.keys = append(s.keys, (lastStep-step)<<32|uint64(len(s.keys)))
-	s.spare = append(s.spare, 0)
 }
 
 func (s *sorter) sorted() []uint64 {
+	s.spare = slices.Grow(s.spare[:0], cap(s.keys))[:len(s.keys)]
 	scatter(s.spare, s.keys, 32)
 	scatter(s.keys, s.spare, 32+digitBits)
 	return s.keys

@@ -183,9 +183,9 @@ func distantStand(s Size, variant int) *mesh.Mesh {
 	low, high := v(end, -back, 1.3), v(end, back, s.Height*0.62+0.6)
 	b.Hex(0xdfe4ee).Extrude(run, v(end, -back, -footing), low, high, v(end, back, -footing))
 	for i := range rows * columns {
-		seat := low.Lerp(high, (float32(i/columns)+0.5)/rows).Along(run, (float32(i%columns)+dice.Between(0.4, 0.6))/columns)
+		seat := low.Lerp(high, (float32(i/columns)+0.5)/rows).Along(run, (float32(i%columns)+0.5)/columns)
 		b.Glow(Bright(dice.Pick(7)).Mix(geom.White, dice.Between(0, 0.35)).Shade(0.9))
-		b.Decal(mesh.Rectangle(seat, run.Scale(0.36/columns), high.Sub(low).Scale(0.45/rows))...)
+		b.Decal(mesh.Rectangle(seat, run.Scale(0.48/columns), high.Sub(low).Scale(0.48/rows))...)
 	}
 	b.Colour(geom.Steel).Sheet(high, high.Add(run), v(-end, back, s.Height*0.9), v(end, back, s.Height*0.9))
 	for i, colour := range [...]geom.Colour{Bright(variant), geom.White} {
