@@ -130,7 +130,7 @@ func (f *Field) Draw(s *render.Scene, followed int, inside bool) {
 		}
 	}
 	fineWithin := f.Racers[followed].fineReach(s)
-	if most := int(2 + 4*s.Detail); len(seen) > most {
+	if most := int(2 + 3*s.Detail); len(seen) > most {
 		slices.Sort(seen)
 		fineWithin = min(fineWithin, seen[most])
 	}
