@@ -1,7 +1,6 @@
 package championship
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -188,26 +187,18 @@ func (s Session) sitOut(name string, progress Progress) ([]byte, *core.Match, er
 	if err != nil {
 		return nil, nil, err
 	}
-	var journal bytes.Buffer
-	writer, err := replay.NewWriter(&journal, match)
-	if err != nil {
-		return nil, nil, err
-	}
-	state, frame := sim.Game.State(match), match.NewFrame()
+	state := sim.Game.State(match)
 	length := float64(state.SessionLeft)
-	frame.Marks, frame.Commands = core.AllPresent(1), []core.Command{{Seat: Player, Data: sim.QuitCommand()}}
-	for ; err == nil && !match.Over(); frame.Commands = nil {
-		if err = match.Step(&frame); err == nil {
-			err = writer.Record(&frame, match)
+	file, err := replay.Record(match, func(frame *core.PackedFrame) error {
+		frame.Marks, frame.Commands = core.AllPresent(1), nil
+		switch {
+		case match.Tick() == 0:
+			frame.Commands = []core.Command{{Seat: Player, Data: sim.QuitCommand()}}
+		case match.Tick()%progressTicks == 0:
+			return progress(s, 1-float64(state.SessionLeft)/length)
 		}
-		if err == nil && match.Tick()%progressTicks == 0 {
-			err = progress(s, 1-float64(state.SessionLeft)/length)
-		}
-	}
-	if err := errors.Join(err, writer.Finish()); err != nil {
-		return nil, nil, err
-	}
-	file, err := replay.Compact(journal.Bytes())
+		return nil
+	})
 	return file, match, err
 }
 
