@@ -20,8 +20,8 @@ func (h *Host) receiveCommand(p *peer, data []byte) error {
 	if index >= len(h.seats) || len(command.Data) > core.MaxCommandBytes {
 		return packet.Malformed("a command of %d bytes is for seat %d of %d", len(command.Data), index, len(h.seats))
 	}
-	// A seat can change hands while its commands are on their way.
-	if !p.seats.Has(index) || p.state == greeting {
+	// A seat can change hands, and even come back, while its commands are on their way.
+	if !p.seats.Has(index) || command.Tenure != p.tenures[index] || p.state == greeting {
 		return nil
 	}
 	seat := &h.seats[index]

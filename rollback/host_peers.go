@@ -57,6 +57,8 @@ type peer struct {
 	nextInput core.Tick
 	ackDue    bool
 	lateTick  core.Tick
+	// tenures counts the times that it has lost each seat.
+	tenures [core.MaxSeats]uint8
 	// unacked are its seats with sealed commands that it has not been told of.
 	unacked Seats
 
@@ -171,6 +173,7 @@ func (h *Host) setOwner(index int, owner *peer) {
 	}
 	if seat.owner != nil {
 		seat.owner.lost |= SeatsOf(index)
+		seat.owner.tenures[index]++
 	}
 	seat.owner = owner
 	if owner == nil {

@@ -55,7 +55,7 @@ func (h *Host) sendSync(p *peer) {
 		Frames: h.log.run(from.Tick(), p.feed.tick()),
 	}
 	for seat := range seats.All() {
-		sync.Commands[seat] = h.seats[seat].sealedCommands
+		sync.Commands[seat], sync.Tenures[seat] = h.seats[seat].sealedCommands, p.tenures[seat]
 	}
 	h.send(p, true, sync.Append(h.out.bytes))
 	if p.state == behind {

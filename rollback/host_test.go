@@ -291,3 +291,32 @@ func TestSeatThatIsTakenAndGivenBackAtOnceRepeatsNoCommand(t *testing.T) {
 		tb.agree()
 	})
 }
+
+func TestCommandsOnTheirWayWhenASeatIsTakenAndGivenBackAreDropped(t *testing.T) {
+	tb := fullTable(t, 2, rollback.Rollback, ordinary)
+	m := tb.members[0]
+	send := func(text string) {
+		for range rollback.MaxPendingCommands {
+			tb.check(m.Session.SendCommand(0, []byte(text)))
+		}
+	}
+	m.Up.Conditions.Latency = 900 * ms
+	send("old")
+	tb.run(50 * ms)
+	m.Up.Conditions = ordinary
+	tb.Host().Vacate(rollback.SeatsOf(0))
+	tb.check(tb.Host().Assign(m.ID, rollback.SeatsOf(0)))
+	tb.run(500 * ms)
+	send("new")
+	tb.run(6 * time.Second)
+	counts := map[string]int{}
+	for _, frame := range tb.frames {
+		for _, command := range frame.Commands {
+			counts[string(command.Data)]++
+		}
+	}
+	if counts["old"] != 0 || counts["new"] != rollback.MaxPendingCommands {
+		t.Errorf("sealed %v", counts)
+	}
+	tb.agree()
+}

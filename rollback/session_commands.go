@@ -15,6 +15,7 @@ type pendingCommands struct {
 	// out on this connection.
 	sealed uint32
 	sent   int
+	tenure uint8
 }
 
 func (c *pendingCommands) acknowledge(sealed uint32) {
@@ -42,7 +43,7 @@ func (s *Session) sendCommands() {
 	for seat := range s.commandsDue.All() {
 		pending := &s.commands[seat]
 		for ; pending.sent < len(pending.queue); pending.sent++ {
-			command := packet.Command{Seat: uint8(seat), Data: pending.queue[pending.sent]}
+			command := packet.Command{Seat: uint8(seat), Tenure: pending.tenure, Data: pending.queue[pending.sent]}
 			s.emit(true, command.Append(s.out.bytes))
 		}
 	}
@@ -72,6 +73,7 @@ func (s *Session) syncCommands(sync *packet.Sync, fresh bool) {
 			*pending = pendingCommands{}
 			continue
 		}
+		pending.tenure = sync.Tenures[seat]
 		if pending.acknowledge(sync.Commands[seat]); fresh {
 			pending.sent = 0
 			s.commandsDue |= SeatsOf(seat)

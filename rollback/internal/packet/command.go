@@ -4,22 +4,24 @@ import "encoding/binary"
 
 // Command is a seat's command on its way to the host.
 //
-//	kind | seat u8 | data
+//	kind | seat u8 | tenure u8 | data
 type Command struct {
 	Seat uint8
-	Data []byte
+	// Tenure is the seat's, from the last Sync.
+	Tenure uint8
+	Data   []byte
 }
 
 // Append appends the packet.
 func (c *Command) Append(dst []byte) []byte {
-	return append(append(dst, byte(KindCommand), c.Seat), c.Data...)
+	return append(append(dst, byte(KindCommand), c.Seat, c.Tenure), c.Data...)
 }
 
 // Parse fills c from a packet, whose memory it shares.
 func (c *Command) Parse(data []byte) error {
 	r := Reader{Rest: data}
 	r.Uint8()
-	c.Seat = r.Uint8()
+	c.Seat, c.Tenure = r.Uint8(), r.Uint8()
 	c.Data = r.Rest
 	return r.Err("a command")
 }

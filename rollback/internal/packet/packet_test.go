@@ -54,14 +54,14 @@ func FuzzHello(f *testing.F) {
 
 func FuzzSync(f *testing.F) {
 	fuzz(f, packet.Sync{
-		Generation: 7, Lockstep: true, Epoch: 2, Seats: 1<<31 | 2, Commands: [32]uint32{1: 5, 31: 6},
+		Generation: 7, Lockstep: true, Epoch: 2, Seats: 1<<31 | 2, Commands: [32]uint32{1: 5, 31: 6}, Tenures: [32]uint8{31: 2},
 		Tick: 60, End: 61, Checksum: 9, Snapshot: []byte{1, 2}, Base: []byte{3}, Frames: []byte{4},
 	})
 }
 
 func FuzzResync(f *testing.F) { fuzz(f, packet.Resync{Tick: 120}) }
 
-func FuzzCommand(f *testing.F) { fuzz(f, packet.Command{Seat: 3, Data: []byte("go")}) }
+func FuzzCommand(f *testing.F) { fuzz(f, packet.Command{Seat: 3, Tenure: 1, Data: []byte("go")}) }
 
 func FuzzCommandAck(f *testing.F) { fuzz(f, packet.CommandAck{Seat: 3, Sealed: 1 << 31}) }
 

@@ -8,7 +8,7 @@ import (
 
 // Sync gives a session its seats, a snapshot, and the frames since.
 //
-//	kind | generation u8 | lockstep u8 | epoch u32 | seats u32 | commands u32 for each seat |
+//	kind | generation u8 | lockstep u8 | epoch u32 | seats u32 | commands u32 and tenure u8 for each seat |
 //	tick u32 | end u32 | checksum u64 | length u32 | snapshot | length u32 | base | frames, newest first
 type Sync struct {
 	Generation uint8
@@ -17,6 +17,8 @@ type Sync struct {
 	Seats      uint32
 	// Commands counts the sealed commands of each seat in Seats, by seat.
 	Commands [32]uint32
+	// Tenures counts, by seat, the times that this connection has lost it.
+	Tenures [32]uint8
 	// Tick and Checksum are the snapshot's. End is the tick after the newest frame.
 	Tick, End int32
 	Checksum  uint64
@@ -35,7 +37,8 @@ func (s *Sync) Append(dst []byte) []byte {
 	dst = append(dst, byte(KindSync), s.Generation, flagIf(s.Lockstep, 1))
 	dst = le.AppendUint32(le.AppendUint32(dst, s.Epoch), s.Seats)
 	for rest := s.Seats; rest != 0; rest &= rest - 1 {
-		dst = le.AppendUint32(dst, s.Commands[bits.TrailingZeros32(rest)])
+		seat := bits.TrailingZeros32(rest)
+		dst = append(le.AppendUint32(dst, s.Commands[seat]), s.Tenures[seat])
 	}
 	dst = le.AppendUint64(le.AppendUint32(le.AppendUint32(dst, uint32(s.Tick)), uint32(s.End)), s.Checksum)
 	dst = append(le.AppendUint32(dst, uint32(len(s.Snapshot))), s.Snapshot...)
@@ -51,7 +54,8 @@ func (s *Sync) Parse(data []byte) error {
 	mode := r.Uint8()
 	s.Lockstep, s.Epoch, s.Seats = mode == 1, r.Uint32(), r.Uint32()
 	for rest := s.Seats; rest != 0; rest &= rest - 1 {
-		s.Commands[bits.TrailingZeros32(rest)] = r.Uint32()
+		seat := bits.TrailingZeros32(rest)
+		s.Commands[seat], s.Tenures[seat] = r.Uint32(), r.Uint8()
 	}
 	s.Tick, s.End, s.Checksum = int32(r.Uint32()), int32(r.Uint32()), r.Uint64()
 	s.Snapshot = r.Bytes(int(r.Uint32()))
