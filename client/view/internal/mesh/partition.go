@@ -65,7 +65,7 @@ func (m *Mesh) partition(polygons []polygon) node {
 func choosePlane(polygons []polygon) Plane {
 	best, bestCost := polygons[0].Plane, math.MaxInt
 	try := func(plane Plane) {
-		var front, back, cut, cutSockets int
+		var front, back, cut, cutSockets, cost int
 		for i := range polygons {
 			switch ahead, behind := polygons[i].sides(&plane); {
 			case ahead && behind:
@@ -76,12 +76,12 @@ func choosePlane(polygons []polygon) Plane {
 			case behind:
 				back++
 			}
+			if cost = cutSockets*socketCost + cut*cutCost + max(front, back); cost >= bestCost {
+				return
+			}
 		}
 		// A plane that takes nothing from one side would be chosen again for ever.
-		if max(front, back)+cut == len(polygons) {
-			return
-		}
-		if cost := cutSockets*socketCost + cut*cutCost + max(front, back); cost < bestCost {
+		if max(front, back)+cut < len(polygons) {
 			best, bestCost = plane, cost
 		}
 	}
