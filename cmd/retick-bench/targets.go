@@ -77,7 +77,7 @@ func measureFrame(t *table, _ []inputs) error {
 		return err
 	}
 	t.row("Yardsticks of Go for a frame in Chromium, on the worst track: one view / four", atMost(8000, 16000),
-		r.worst("BrowserFrame/*/views=1", "median-yardsticks"), r.worst("BrowserFrame/*/views=4", "median-yardsticks"))
+		r.worst("BrowserFrame/*/views=1", yardsticks), r.worst("BrowserFrame/*/views=4", yardsticks))
 	return nil
 }
 
