@@ -78,7 +78,7 @@ func Run(dial transport.Dial) error {
 func (a *app) open() {
 	for _, bind := range []func(){
 		a.bindSettings, a.bindMirrors, a.bindNotices, a.bindTitle, a.bindPicks, a.bindRoom, a.bindRace, a.bindTouch, a.bindStats,
-		a.bindResults, a.bindWeekend, a.bindSeason, a.bindTheatre, a.bindHistory, a.bindFiles, a.bindKeys, a.bindProbe, dom.PassOneGesture,
+		a.bindResults, a.bindWeekend, a.bindSeason, a.bindTheatre, a.bindHistory, a.bindFiles, a.bindKeys, a.bindReload, a.bindProbe, dom.PassOneGesture,
 	} {
 		bind()
 	}
@@ -103,12 +103,14 @@ func (a *app) follow(link string) {
 		return
 	}
 	switch to := found.(type) {
+	case route.Title:
+		a.resume()
 	case route.Solo:
 		driver := a.driver()
 		driver.Picks = picks.Encode(to.Dress(a.settings.Driver))
 		a.startSolo(scene.Solo{Driver: driver, Picks: to.Race, Seed: to.Seed})
 	case route.Championship:
-		a.openSeason(func() {})
+		a.openSeason(a.resume)
 	case route.Room:
 		a.join(to)
 	case route.Replay:

@@ -77,6 +77,10 @@ func (a *app) startSolo(solo scene.Solo) {
 		a.complain("The race cannot start", err)
 		return
 	}
+	a.enterSolo(solo, race)
+}
+
+func (a *app) enterSolo(solo scene.Solo, race *scene.Race) {
 	v := &visit{Race: race, solo: &solo, earlier: map[int]recording{}, inSeason: solo.Lobby != nil}
 	if v.inSeason {
 		v.seasonSession = len(a.season.current.Replays)

@@ -11,23 +11,20 @@ import (
 // Ghost is one racer of a replay, rerun beside a new race. It touches nothing there.
 type Ghost struct {
 	Racer  int
+	file   []byte
 	player *replay.Player
 }
 
 // NewGhost returns the ghost of a racer in a replay file.
 func NewGhost(file []byte, racer int) (*Ghost, error) {
-	recorded, err := replay.Parse(file)
-	if err != nil {
-		return nil, err
-	}
-	player, err := replay.NewPlayer(sim.Game.Rules, recorded)
+	player, err := openReplay(file)
 	if err != nil {
 		return nil, err
 	}
 	if racer < 0 || racer >= len(sim.Game.State(player.Match()).Racers) {
 		return nil, errors.New("the replay has no such racer")
 	}
-	return &Ghost{Racer: racer, player: player}, nil
+	return &Ghost{Racer: racer, file: file, player: player}, nil
 }
 
 // At returns the ghost's race at a tick, or nil where its replay has ended or does not rerun.

@@ -76,13 +76,15 @@ func Against(ghost *Ghost, driver message.Entrant) Solo {
 }
 
 // Start starts the race.
-func (s Solo) Start() (*Race, error) {
+func (s Solo) Start() (*Race, error) { return s.start(nil) }
+
+func (s Solo) start(saved []byte) (*Race, error) {
 	if s.Lobby == nil {
 		s.Lobby = lobby.Rules{}
 	}
 	client, err := play.Solo(play.SoloConfig{
 		Rules: sim.Game.Rules, Lobby: s.Lobby, Players: []message.Entrant{s.Driver},
-		Picks: picks.Encode(s.Picks), Assets: s.Assets, Seed: s.Seed, From: s.From, Seats: []int{s.Seat},
+		Picks: picks.Encode(s.Picks), Assets: s.Assets, Seed: s.Seed, From: s.From, Seats: []int{s.Seat}, Resume: saved,
 		Session: rollback.SessionOptions{Delay: rollback.FixedDelay(0)},
 	})
 	if err != nil {

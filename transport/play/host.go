@@ -24,6 +24,7 @@ var ErrNoReplay = errors.New("there is no such replay")
 type Host struct {
 	room     *room.Room
 	now      time.Time
+	record   []byte
 	journals []journal
 
 	mu       sync.Mutex
@@ -93,14 +94,17 @@ func (h *Host) Update(elapsed time.Duration) {
 
 func (h *Host) keep(request room.Request) {
 	if request.Replay == "" {
-		return // The room's record is of no use without a disk.
+		h.record = request.Data
+		return
 	}
 	j := h.journal(request.Replay)
 	if j == nil {
 		h.journals = append(slices.Delete(h.journals, 0, max(len(h.journals)+1-keptReplays, 0)), journal{id: request.Replay})
 		j = &h.journals[len(h.journals)-1]
 	}
-	// Memory never fails and never crashes alone, so a journal is only ever appended to.
+	if request.Kind == room.ReplaceJournal {
+		j.data = nil
+	}
 	j.data, j.finished = append(j.data, request.Data...), request.Kind == room.FinishReplay
 }
 

@@ -2,6 +2,7 @@ package play
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"time"
 
@@ -31,6 +32,8 @@ type SoloConfig struct {
 	From *replay.Player
 	// Seats, with Spec or From, are those of the Players. They default to the first. The other seats are empty.
 	Seats []int
+	// Resume, if set, is what [Client.Save] returned: that room goes on, and the rest of the config plans its later matches.
+	Resume []byte
 
 	Session rollback.SessionOptions
 	// Report is told of a panic in the rules, with its stack.
@@ -39,6 +42,9 @@ type SoloConfig struct {
 
 // maxSoloElapsed makes a solo match wait through a hidden tab or a long frame, as no other player is waiting.
 const maxSoloElapsed = 250 * time.Millisecond
+
+// startTurns is enough for a hello, its welcome and the start, which each take one turn and no time.
+const startTurns = 8
 
 // Solo starts a match in a room of its own, in this process. It runs the same
 // code as a match online. The client leads the room, so Start is a rematch.
@@ -61,15 +67,19 @@ func Solo(config SoloConfig) (*Client, error) {
 	if config.Session.Delay == rollback.AutoDelay {
 		config.Session.Delay = rollback.FixedDelay(0) // Delay only shortens rewinds, and there are none.
 	}
-	host, err := NewHost(room.Config{Rules: config.Rules, Lobby: lobby, Report: config.Report})
+	hosting := room.Config{Rules: config.Rules, Lobby: lobby, Report: config.Report, Random: rand.Reader}
+	joining := Config{Rules: config.Rules, Players: config.Players, Picks: config.Picks, Assets: config.Assets, Session: config.Session}
+	if config.Resume != nil {
+		return resume(config.Resume, hosting, joining)
+	}
+	host, err := NewHost(hosting)
 	if err != nil {
 		return nil, err
 	}
-	c := host.Join(Config{Rules: config.Rules, Players: config.Players, Picks: config.Picks, Assets: config.Assets, Session: config.Session})
+	c := host.Join(joining)
 	c.solo = host
 	c.Start()
-	// A hello, its welcome and the start each take one turn, and no time.
-	for range 8 {
+	for range startTurns {
 		c.Update(0)
 		if denied := c.TakeDenied(); denied != nil {
 			return nil, denied

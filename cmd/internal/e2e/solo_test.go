@@ -107,4 +107,11 @@ func TestALinkStartsASoloRaceThatTiltSteers(t *testing.T) {
 	p.until("retick().racers[0].steer == 127")
 	tilt(-14)
 	p.until("(steer => steer < -50 && steer > -70)(retick().racers[0].steer)")
+
+	reached := eval[int](p, "retick().tick")
+	p.loseContext()
+	p.until("retick().paused && retick().tick > %d", reached-2*sim.TickRate)
+	p.click("#resume")
+	p.key("ArrowUp", true)
+	p.until("retick().tick > %d && retick().racers[0].throttle == 255 && !retick().racers[0].bot", reached)
 }

@@ -123,6 +123,13 @@ func (s *server) fillRoom() string {
 	}
 }
 
+// loseContext takes WebGL from the page, and waits until it has loaded again.
+func (p *page) loseContext() {
+	p.t.Helper()
+	eval[chromedp.Void](p, `window.old = true, document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext()`)
+	p.until("!window.old && retick()")
+}
+
 func TestAScreenOfSeveralDrivers(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
@@ -169,8 +176,8 @@ func TestAScreenOfSeveralDrivers(t *testing.T) {
 	p.shows("#stats", "webtransport")
 
 	// A lost WebGL context reloads the page, and the screen gets its drivers back.
-	eval[chromedp.Void](p, `window.old = true, document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext()`)
-	p.until("!window.old && retick().racers.length == 3")
+	p.loseContext()
+	p.until("retick().racers.length == 3")
 	p.key("KeyU", true)
 	inputs("0/0 0/255 0/0")
 }

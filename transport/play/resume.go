@@ -1,0 +1,60 @@
+package play
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/retick/retick/core/wire"
+	"github.com/retick/retick/transport/room"
+)
+
+// saved is a solo room as its host would have it on a disk.
+type saved struct {
+	Token    string `msgpack:"token"`
+	Record   []byte `msgpack:"record"`
+	Replay   string `msgpack:"replay"`
+	Journal  []byte `msgpack:"journal"`
+	Finished bool   `msgpack:"finished"`
+}
+
+// Save returns a solo room for [SoloConfig.Resume], with its match as of the last whole second. Online it returns nil.
+func (c *Client) Save() []byte {
+	if c.solo == nil {
+		return nil
+	}
+	s := saved{Token: c.Token(), Record: c.solo.record}
+	if journals := c.solo.journals; len(journals) > 0 {
+		last := journals[len(journals)-1]
+		s.Replay, s.Journal, s.Finished = last.id, last.data, last.finished
+	}
+	data, err := wire.Marshal(s)
+	if err != nil {
+		panic(err) // It is plain data.
+	}
+	return data
+}
+
+func resume(data []byte, hosting room.Config, config Config) (*Client, error) {
+	var s saved
+	if err := wire.Unmarshal(data, &s); err != nil {
+		return nil, fmt.Errorf("the saved room cannot be read: %w", err)
+	}
+	host := &Host{now: time.Unix(0, 0), journals: []journal{{s.Replay, s.Journal, s.Finished}}}
+	var err error
+	if host.room, err = room.Restore(hosting, s.Record, s.Journal, host.now); err != nil {
+		return nil, err
+	}
+	config.Token = s.Token
+	c := host.Join(config)
+	c.solo = host
+	for range startTurns {
+		if c.Update(0); c.Err() != nil {
+			return nil, c.Err()
+		}
+	}
+	if c.View().Code == "" {
+		return nil, errors.New("the saved room did not open")
+	}
+	return c, nil
+}
