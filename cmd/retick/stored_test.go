@@ -171,7 +171,9 @@ func checkServerFolder(t *testing.T, data string, known kept, compiled []byte) {
 	if tick := client.Session().Sealed().Tick(); tick < known.Tick-core.ChecksumInterval {
 		t.Errorf("the race came back at tick %d, and had reached %d", tick, known.Tick)
 	}
-	playUntil(t, client, func() bool { return pastTick(client, known.Tick+10)() && client.Session().Marks().Of(0) == core.Present })
+	playUntil(t, client, func() bool {
+		return pastTick(client, known.Tick+10)() && client.Session().Marks().Of(0) == core.Present
+	})
 	spec := client.Session().Sealed().Spec()
 	if !reflect.DeepEqual(client.Seats(), []int{0}) || spec.Names[0] != "Kit" || !reflect.DeepEqual(spec.Assets, core.Assets{compiled}) {
 		t.Errorf("the player came back to seats %v of a race among %q", client.Seats(), spec.Names)
