@@ -34,6 +34,7 @@ func (a *app) bindProbe() {
 			if session := client.Session(); session != nil {
 				report["epoch"], report["desyncs"] = session.Epoch(), session.Stats().Desyncs
 				report["roundTripMillis"] = session.Stats().RoundTrip.Milliseconds()
+				report["lapsSet"] = lapsSet(session.Sealed())
 			}
 		}
 		return report
@@ -46,11 +47,7 @@ func (a *app) probeShot(report map[string]any, shot *scene.Shot, own []int) {
 	}
 	report["tick"], report["checksum"] = int(shot.Match.Tick()), fmt.Sprintf("%016x", shot.Match.Checksum())
 	report["racing"], report["paused"] = sim.Game.State(shot.Match).Phase == sim.Racing, shot.Paused
-	lapsSet := 0
-	for _, racer := range sim.Game.State(shot.Match).Racers {
-		lapsSet += int(min(racer.BestLap, 1))
-	}
-	report["session"], report["lapsSet"] = sim.CourseOf(shot.Match).Setup.Session.String(), lapsSet
+	report["session"] = sim.CourseOf(shot.Match).Setup.Session.String()
 	if shot.Ghost != nil {
 		report["ghostDistance"] = shot.Ghost.Racers[shot.GhostRacer].Distance.Float()
 	}
@@ -58,7 +55,15 @@ func (a *app) probeShot(report map[string]any, shot *scene.Shot, own []int) {
 	for _, index := range own {
 		racers = append(racers, probeRacer(shot.Match, index))
 	}
-	report["racers"], report["watched"] = racers, probeRacer(shot.Match, a.stage.Followed())
+	report["racers"], report["watched"] = racers, probeRacer(shot.Match, a.stage.Followed(shot))
+}
+
+// lapsSet counts the racers who have a lap time.
+func lapsSet(match *core.Match) (count int) {
+	for _, racer := range sim.Game.State(match).Racers {
+		count += int(min(racer.BestLap, 1))
+	}
+	return count
 }
 
 // probeRacer gives a bearing in radians, which is positive when the racing line lies to the right.

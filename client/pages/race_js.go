@@ -82,7 +82,7 @@ func (a *app) showRace() {
 	watching := a.spectating() && v.Match != nil && !v.Hurrying()
 	dom.ID("spectating").Show(watching)
 	if watching {
-		dom.ID("watched").SetText(sim.RacerName(v.Match.Spec().Names, a.stage.Followed()))
+		dom.ID("watched").SetText(sim.RacerName(v.Match.Spec().Names, a.stage.Followed(&v.Shot)))
 	}
 	note := a.showSession()
 	switch {

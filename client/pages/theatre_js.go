@@ -94,7 +94,7 @@ func (a *app) bindTheatre() {
 	})
 	on("follow", "input", func(*screening) { a.stage.Choose(int(dom.ID("follow").Number())) })
 	on("theatre-download", "click", func(s *screening) { a.download(s.recording) })
-	on("theatre-ghost", "click", func(s *screening) { a.raceGhost(s.recording, a.stage.Followed()) })
+	on("theatre-ghost", "click", func(s *screening) { a.raceGhost(s.recording, a.stage.Followed(&s.Shot)) })
 	on("take-over", "click", a.takeOver)
 	on("copy-moment", "click", a.linkToMoment)
 }
@@ -108,7 +108,7 @@ func (s *screening) endScrub() {
 
 // takeOver starts paused, so that the driver has time to find the keys.
 func (a *app) takeOver(s *screening) {
-	racer := a.stage.Followed()
+	racer := a.stage.Followed(&s.Shot)
 	if err := s.CheckTakeOver(racer); err != nil {
 		a.complain("No wheel to take", err)
 		return
@@ -122,7 +122,7 @@ func (a *app) takeOver(s *screening) {
 
 // linkToMoment uploads a file that is only in this tab, since a link needs the server to hold it.
 func (a *app) linkToMoment(s *screening) {
-	moment := route.Replay{ID: s.id, Tick: s.Match.Tick(), Racer: a.stage.Followed() + 1}
+	moment := route.Replay{ID: s.id, Tick: s.Match.Tick(), Racer: a.stage.Followed(&s.Shot) + 1}
 	if s.id != "" {
 		a.copyLink(publicLink(moment.Path()))
 		return
@@ -138,7 +138,7 @@ func (a *app) linkToMoment(s *screening) {
 }
 
 func (a *app) showTheatre() {
-	s, racer := a.screening, a.stage.Followed()
+	s, racer := a.screening, a.stage.Followed(&a.screening.Shot)
 	tick := int(s.Match.Tick())
 	dom.Body().SetStyle("--deck", strconv.Itoa(dom.ID("deck").Get("offsetHeight").Int())+"px")
 	scrub := dom.ID("scrub")

@@ -49,7 +49,7 @@ func (s *Stage) FollowNext(shot *scene.Shot, places int) {
 		return
 	}
 	order := sim.Game.State(shot.Match).Order
-	rank := slices.Index(order, uint8(s.Followed()))
+	rank := slices.Index(order, uint8(s.Followed(shot)))
 	s.Choose(int(order[(rank+places+2*len(order))%len(order)]))
 }
 
@@ -66,7 +66,7 @@ func (s *Stage) Choose(racer int) {
 func (s *Stage) Aim(race *scene.Race) {
 	if own := race.OwnRacers(); len(own) > 0 {
 		s.Options.Follow = append(s.Options.Follow[:0], own...)
-	} else if race.SitsOut(s.Followed()) {
+	} else if race.SitsOut(s.Followed(&race.Shot)) {
 		s.Follow(int(sim.Game.State(race.Match).Order[0]))
 	}
 	s.Options.Link = view.LinkNone

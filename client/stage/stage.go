@@ -76,12 +76,17 @@ func (s *Stage) open(shot *scene.Shot) error {
 	return err
 }
 
-// Followed returns the racer on screen, whom a director may have chosen.
-func (s *Stage) Followed() int {
-	if s.Options.Camera == view.Director && s.view != nil {
-		return s.view.Followed(0)
+// Followed returns the racer of a shot who is on screen, whom a director may have chosen.
+func (s *Stage) Followed(shot *scene.Shot) int {
+	if shot.Match == nil {
+		return 0
 	}
-	return s.Options.Follow[0]
+	racer := s.Options.Follow[0]
+	if s.Options.Camera == view.Director && s.view != nil {
+		racer = s.view.Followed(0)
+	}
+	// The choice may date from a race with a larger field.
+	return min(max(racer, 0), len(sim.Game.State(shot.Match).Racers)-1)
 }
 
 // Program is what a platform does in each frame.

@@ -91,7 +91,7 @@ var startBrowser = sync.OnceValues(func() (context.Context, error) {
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path), chromedp.StartTimeout(patience),
 		// Pages at this name are on loopback, but insecure as those of a home network are.
-		chromedp.Flag("host-resolver-rules", "MAP sofa.test 127.0.0.1"),
+		chromedp.Flag("host-resolver-rules", "MAP sofa.internal 127.0.0.1"),
 	}
 	for _, flag := range chromium.Flags(filepath.Join(scratch, "profile")) {
 		if name, value, valued := strings.Cut(strings.TrimPrefix(flag, "--"), "="); valued {

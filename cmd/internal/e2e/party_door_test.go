@@ -87,7 +87,7 @@ func (p *page) pasted() string {
 func TestAPartyOnPlainHTTP(t *testing.T) {
 	t.Parallel()
 	s := serve(t, "--lan")
-	address := "http://sofa.test" + s.url[strings.LastIndexByte(s.url, ':'):]
+	address := "http://sofa.internal" + s.url[strings.LastIndexByte(s.url, ':'):]
 	screen := open(t, "the screen", address, device{})
 	link := screen.createRoom("#create-screen")
 	screen.until(`!isSecureContext && !navigator.clipboard && retick().transport == "websocket"`)
