@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"syscall/js"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -66,6 +67,8 @@ type app struct {
 	// loading says what is being fetched.
 	loading string
 	frames  int
+	// webGL is Ebitengine's context, from the first frame on.
+	webGL js.Value
 }
 
 // Run shows the game, and returns only if drawing fails.
@@ -242,6 +245,7 @@ func (a *app) showAddress() {
 
 // Update implements [stage.Program].
 func (a *app) Update() error {
+	a.haltWithoutContext()
 	dom.Exclusive(func() { stage.ReadGamepads(&a.rig, a.pressGamepad) })
 	return nil
 }

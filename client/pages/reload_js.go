@@ -19,20 +19,35 @@ type interrupted struct {
 }
 
 func (a *app) bindReload() {
-	dom.Window().On("pagehide", func(dom.Event) {
+	dom.Window().On("pagehide", func(dom.Event) { a.keepSolo() })
+}
+
+// haltWithoutContext stops the frames for good once the WebGL context is lost. Ebitengine would panic on its next
+// new shader, and then nothing could keep the race or reload the page.
+func (a *app) haltWithoutContext() {
+	if a.webGL.IsUndefined() {
+		a.webGL = dom.Body().Find("canvas").Call("getContext", "webgl2")
+	}
+	if a.webGL.Call("isContextLost").Bool() {
+		select {}
+	}
+}
+
+// keepSolo stores the solo race or weekend that is under way, or else forgets the last.
+func (a *app) keepSolo() {
+	v := a.visit
+	if v == nil || v.solo == nil {
 		a.tab.Remove(interruptedKey)
-		v := a.visit
-		if v == nil || v.solo == nil {
-			return
-		}
-		if _, midWeekend := v.NextStage(); !v.Running() && !midWeekend {
-			return
-		}
-		// A page that is going away has nobody to tell of a failure.
-		if kept, err := v.solo.Keep(v.Race); err == nil {
-			storage.Save(a.tab, interruptedKey, interrupted{kept, v.inSeason, v.seasonSession})
-		}
-	})
+		return
+	}
+	if _, midWeekend := v.NextStage(); !v.Running() && !midWeekend {
+		a.tab.Remove(interruptedKey)
+		return
+	}
+	// A page that is going away has nobody to tell of a failure.
+	if kept, err := v.solo.Keep(v.Race); err == nil {
+		storage.Save(a.tab, interruptedKey, interrupted{kept, v.inSeason, v.seasonSession})
+	}
 }
 
 // resume brings back the race that a reload interrupted, paused, if it belongs where the tab now is.

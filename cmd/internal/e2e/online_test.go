@@ -48,8 +48,8 @@ func TestRoomToRematch(t *testing.T) {
 			}
 			file := verify(t, guest.download("#download"))
 			for _, p := range players {
-				// A page that is starved of time catches up by a snapshot, and so skips checksums.
-				p.computed(file, 1)
+				// A page that is starved of time catches up by a snapshot, and so may skip some checksums.
+				p.computed(file, len(file.Checksums)/2)
 				p.until(`retick().checksum == "%016x"`, file.LastChecksum().Sum)
 			}
 			droveToTheFlag(t, file, 0, 1)

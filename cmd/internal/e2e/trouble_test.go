@@ -126,6 +126,11 @@ func (s *server) fillRoom() string {
 // loseContext takes WebGL from the page, and waits until it has loaded again.
 func (p *page) loseContext() {
 	p.t.Helper()
+	// The event is held back, as by a slow reload, so that the page has frames to get through without a context.
+	eval[chromedp.Void](p, `addEventListener("webglcontextlost", lost => {
+		lost.stopPropagation()
+		setTimeout(canvas => canvas.dispatchEvent(new Event(lost.type)), 1000, lost.target)
+	}, {capture: true, once: true})`)
 	eval[chromedp.Void](p, `window.old = true, document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext()`)
 	p.until("!window.old && retick()")
 }
