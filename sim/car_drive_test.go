@@ -58,6 +58,12 @@ func TestTheSolverKnowsEachVehiclesRealLimits(t *testing.T) {
 		braking := limits.Brake + limits.Rolling + (limits.AeroBrake + limits.Drag).Mul(airPressure(speed*perSecond))
 		about(t, vehicle.String()+" braking over the solver's", -p.Accel.X.Div(braking), 0.95, 0.05)
 	}
+	for _, speed := range []float64{55, 80} {
+		p := onSkidPad(t, Formula, BalancedTrim, assisted)
+		limits := p.cars().limits(p.model)
+		grip := limits.Grip + limits.AeroGrip.Mul(airPressure(num(speed)))
+		about(t, "cornering on downforce over the solver's", num(p.cornering(speed)*9.81/grip.Float()), 0.98, 0.04)
+	}
 }
 
 func TestLockedWheelsStopLaterAndFlatSpot(t *testing.T) {

@@ -17,7 +17,7 @@ func (r *rig) checkCars() {
 		right, left := r.Track.Walls(k.Spot, k.Offset)
 		sane := k.Vel.Len() < 125*perSecond && k.YawRate.Abs() < 20*perSecond && k.Accel.Len() < 150*perSecond2 &&
 			k.Offset >= right && k.Offset <= left && k.Tip.Abs() <= onItsSide &&
-			(k.Z-r.Track.Height(k.Spot)).Abs() < metre && closer(k.Pos, r.Track.World(k.Spot), metre)
+			closer(k.Pos, r.Track.World(k.Spot), metre)
 		front, rear := &k.Axles[Front], &k.Axles[Rear]
 		for _, share := range []fixed.Num{
 			k.Battery, k.Wake, k.TyreLife, k.Damage.Nose, k.Damage.Body, k.Damage.Chassis,

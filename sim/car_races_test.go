@@ -67,7 +67,7 @@ func venues(tb testing.TB) []venue {
 type tally struct {
 	starters, finishers, passes, walls, bumps, damage, resets, stops int
 	// worstGap is the most by which a race's best lap missed the solved lap, and meanGap the mean over every car's best.
-	worstGap, meanGap float64
+	worstGap, meanGap, leastGap float64
 }
 
 func (y *tally) add(r *rig) {
@@ -85,7 +85,7 @@ func (y *tally) add(r *rig) {
 			best = min(best, gap)
 		}
 	}
-	y.worstGap = max(y.worstGap, best)
+	y.worstGap, y.leastGap = max(y.worstGap, best), min(y.leastGap, best)
 	y.passes += placesGained(r)
 	y.walls += r.count(EventWall)
 	y.bumps += r.count(EventBump)
@@ -125,6 +125,9 @@ func TestAceCarsRaceEveryCircuit(t *testing.T) {
 			t.Log(&sum)
 			if sum.finishers*100 < sum.starters*95 || sum.worstGap > 0.04 || sum.passes == 0 {
 				t.Error("want 95% to finish, a best lap within 4% of the solved one, and passes")
+			}
+			if sum.leastGap < -0.01 {
+				t.Errorf("a lap beat the solved one by %.1f%%, so a bot has grip that the solver lacks", -100*sum.leastGap)
 			}
 		})
 	}

@@ -77,7 +77,7 @@ func (r *race) timeCars() {
 			r.timeSession(rank, int(i))
 		} else if car.splitsTaken < racer.Checkpoints {
 			car.splitsTaken = racer.Checkpoints
-			at := &r.splits[racer.Checkpoints-1]
+			at := &r.splits[min(int(racer.Checkpoints), len(r.splits))-1]
 			if at.first == 0 {
 				at.first, at.latest = r.Clock, r.Clock
 			}

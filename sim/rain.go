@@ -7,7 +7,12 @@ func (c *Course) rainLap(seed uint64) uint8 {
 		return 0
 	}
 	draws := rainStream.draws(seed, 0, 0)
-	return uint8(draws.Between(1, int32(c.Setup.Laps)))
+	laps := int32(c.Setup.Laps)
+	if c.Setup.Session.Timed() {
+		// There Laps is only room for more laps than anyone drives.
+		laps /= 3
+	}
+	return uint8(draws.Between(1, laps))
 }
 
 // rain wets the track from when the leader starts the rain's lap. Each class takes its grip from Wetness.

@@ -41,3 +41,13 @@ func TestRainTakesGripAlone(t *testing.T) {
 	equal(t, "speed", wetSpeed, drySpeed)
 	about(t, "share of the turn", wetTurn.Div(dryTurn), 0.78, 0.01)
 }
+
+func TestRainComesBeforeATimedSessionEnds(t *testing.T) {
+	for seed := range uint64(12) {
+		r := newRace(t, seed, 1, Setup{Class: CircuitClass, Track: "esses", Session: Qualifying1, Field: 2, Rain: true})
+		for !r.match.Over() {
+			r.run(second)
+		}
+		equal(t, "wetness at the end", r.Wetness, whole)
+	}
+}
