@@ -8,7 +8,7 @@ EBITEN = github.com/hajimehoshi/ebiten/v2
 INLINED = runtime internal/runtime/... internal/abi internal/bytealg internal/byteorder internal/goarch internal/sync \
 	math math/bits slices cmp sync/... syscall/js encoding/binary image image/color github.com/cespare/... $(EBITEN) \
 	$(addprefix $(EBITEN)/internal/,ui atlas buffered mipmap affine graphics graphicscommand graphicsdriver/...) \
-	$(addprefix ./,core/... sim/... rollback/... client/view/... client/sound/...)
+	$(addprefix ./,core/... sim/... rollback/... client/view/... client/internal/sound/...)
 WASM_BUILD = GOOS=js GOARCH=wasm $(GO) build -trimpath -ldflags='-s -w' -gcflags=all=-l $(INLINED:%=-gcflags=%=)
 
 # The packages that have files for the browser alone.

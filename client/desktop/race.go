@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/internal/controls"
+	"github.com/retick/retick/client/internal/stage"
 	"github.com/retick/retick/client/scene"
-	"github.com/retick/retick/client/stage"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
 )

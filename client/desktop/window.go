@@ -9,9 +9,9 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
-	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/internal/controls"
+	"github.com/retick/retick/client/internal/stage"
 	"github.com/retick/retick/client/scene"
-	"github.com/retick/retick/client/stage"
 )
 
 const windowWidth, windowHeight = 1280, 720

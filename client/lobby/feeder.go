@@ -3,7 +3,7 @@ package lobby
 import (
 	"math"
 
-	"github.com/retick/retick/client/lobby/feed"
+	"github.com/retick/retick/client/internal/feed"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/transport/room"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/retick/retick/client/internal/feed"
 	"github.com/retick/retick/client/lobby"
-	"github.com/retick/retick/client/lobby/feed"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/transport/room"

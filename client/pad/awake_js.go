@@ -1,6 +1,6 @@
 package pad
 
-import "github.com/retick/retick/client/dom"
+import "github.com/retick/retick/client/internal/dom"
 
 // stayAwake keeps the phone from locking while the page is on show. A browser lets go whenever the
 // page is hidden, and Safari grants a lock only after a tap.

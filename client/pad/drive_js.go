@@ -5,9 +5,9 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/retick/retick/client/controls/touch"
-	"github.com/retick/retick/client/dom"
-	"github.com/retick/retick/client/lobby/feed"
+	"github.com/retick/retick/client/internal/controls/touch"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/feed"
 	"github.com/retick/retick/client/pad/internal/cockpit"
 	"github.com/retick/retick/client/pad/internal/feel"
 	"github.com/retick/retick/sim/input"

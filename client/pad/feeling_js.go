@@ -4,11 +4,11 @@ import (
 	"math"
 	"time"
 
-	"github.com/retick/retick/client/dom"
-	"github.com/retick/retick/client/lobby/feed"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/feed"
+	"github.com/retick/retick/client/internal/sound"
+	"github.com/retick/retick/client/internal/sound/synth"
 	"github.com/retick/retick/client/pad/internal/feel"
-	"github.com/retick/retick/client/sound"
-	"github.com/retick/retick/client/sound/synth"
 )
 
 // lastLight is when the neutral point is fixed, so that a guest who turns in early does not shift it.

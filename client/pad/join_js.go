@@ -7,10 +7,10 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/storage"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/pad/internal/cockpit"
-	"github.com/retick/retick/client/storage"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/play/pad"
 	"github.com/retick/retick/transport/play/roomlink"

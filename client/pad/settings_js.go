@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/storage"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/pad/internal/feel"
-	"github.com/retick/retick/client/storage"
 )
 
 const settingsKey = "pad.settings"

@@ -3,8 +3,8 @@ package pad
 import (
 	"errors"
 
-	"github.com/retick/retick/client/controls/tilt"
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/controls/tilt"
+	"github.com/retick/retick/client/internal/dom"
 )
 
 type steering struct {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/retick/retick/client/dom"
-	"github.com/retick/retick/client/history"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/history"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/sim"
 )

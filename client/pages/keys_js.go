@@ -3,9 +3,9 @@ package pages
 import (
 	"slices"
 
-	"github.com/retick/retick/client/controls"
-	"github.com/retick/retick/client/dom"
-	"github.com/retick/retick/client/stage"
+	"github.com/retick/retick/client/internal/controls"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/stage"
 )
 
 func (a *app) bindKeys() {

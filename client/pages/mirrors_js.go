@@ -3,7 +3,7 @@ package pages
 import (
 	"strconv"
 
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/view"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/transport/play/roomlink"
 )

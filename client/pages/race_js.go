@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retick/retick/client/dom"
-	"github.com/retick/retick/client/stage"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/stage"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/transport/room/message"
 )

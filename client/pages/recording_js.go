@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/retick/retick/client/championship"
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/client/scene"
 	"github.com/retick/retick/replay"

@@ -1,9 +1,9 @@
 package pages
 
 import (
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/storage"
 	"github.com/retick/retick/client/scene"
-	"github.com/retick/retick/client/storage"
 	"github.com/retick/retick/transport/room"
 )
 

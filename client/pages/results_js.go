@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/retick/retick/client/dom"
-	"github.com/retick/retick/client/history"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/history"
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/pages/internal/route"

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/retick/retick/client/controls"
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/controls"
+	"github.com/retick/retick/client/internal/dom"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/client/scene"

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/client/championship"
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/scene"

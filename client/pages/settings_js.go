@@ -3,12 +3,12 @@ package pages
 import (
 	"strings"
 
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/sound"
+	"github.com/retick/retick/client/internal/stage"
+	"github.com/retick/retick/client/internal/storage"
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/lobby/picks"
-	"github.com/retick/retick/client/sound"
-	"github.com/retick/retick/client/stage"
-	"github.com/retick/retick/client/storage"
 	"github.com/retick/retick/client/view"
 	"github.com/retick/retick/sim"
 )

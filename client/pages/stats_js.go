@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/netsim"
 )

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/internal/stage"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/client/scene"
-	"github.com/retick/retick/client/stage"
 	"github.com/retick/retick/client/theatre"
 	"github.com/retick/retick/client/view"
 	"github.com/retick/retick/core"

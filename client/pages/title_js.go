@@ -1,7 +1,7 @@
 package pages
 
 import (
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/client/scene"
 	"github.com/retick/retick/transport/room/message"

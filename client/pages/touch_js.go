@@ -3,10 +3,10 @@ package pages
 import (
 	"strconv"
 
-	"github.com/retick/retick/client/controls"
-	"github.com/retick/retick/client/controls/tilt"
-	"github.com/retick/retick/client/controls/touch"
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/controls"
+	"github.com/retick/retick/client/internal/controls/tilt"
+	"github.com/retick/retick/client/internal/controls/touch"
+	"github.com/retick/retick/client/internal/dom"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/input"

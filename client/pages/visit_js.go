@@ -4,11 +4,11 @@ import (
 	"errors"
 	"time"
 
-	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/internal/controls"
+	"github.com/retick/retick/client/internal/storage"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/client/scene"
-	"github.com/retick/retick/client/storage"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"

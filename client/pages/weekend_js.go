@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/dom"
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/pages/internal/route"

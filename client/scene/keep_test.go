@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/internal/controls"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/scene"
 	"github.com/retick/retick/core/wire"

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/internal/controls"
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/scene"

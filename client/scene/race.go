@@ -3,7 +3,7 @@ package scene
 import (
 	"time"
 
-	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/internal/controls"
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/core"

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/internal/controls"
 	"github.com/retick/retick/client/scene"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"

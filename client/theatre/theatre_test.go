@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/internal/controls"
 	"github.com/retick/retick/client/theatre"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/retick/retick/client/sound"
+	"github.com/retick/retick/client/internal/sound"
 	"github.com/retick/retick/client/view/internal/audio"
 	"github.com/retick/retick/client/view/internal/camera"
 	"github.com/retick/retick/client/view/internal/effects"

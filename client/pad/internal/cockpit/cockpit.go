@@ -1,7 +1,7 @@
 package cockpit
 
 import (
-	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/internal/controls"
 	"github.com/retick/retick/sim/input"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/retick/retick/client/lobby/feed"
-	"github.com/retick/retick/client/sound/synth"
+	"github.com/retick/retick/client/internal/feed"
+	"github.com/retick/retick/client/internal/sound/synth"
 )
 
 // Channels is a set of things that a phone can give its owner.

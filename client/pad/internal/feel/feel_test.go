@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retick/retick/client/lobby/feed"
+	"github.com/retick/retick/client/internal/feed"
+	"github.com/retick/retick/client/internal/sound/synth"
 	"github.com/retick/retick/client/pad/internal/feel"
-	"github.com/retick/retick/client/sound/synth"
 )
 
 // phone notes what it is asked to play.

@@ -3,7 +3,7 @@ package feel
 import (
 	"time"
 
-	"github.com/retick/retick/client/lobby/feed"
+	"github.com/retick/retick/client/internal/feed"
 )
 
 const (

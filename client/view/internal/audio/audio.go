@@ -4,7 +4,7 @@ package audio
 import (
 	"slices"
 
-	"github.com/retick/retick/client/sound/synth"
+	"github.com/retick/retick/client/internal/sound/synth"
 	"github.com/retick/retick/client/view/internal/field"
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/panel"

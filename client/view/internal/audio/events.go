@@ -3,7 +3,7 @@ package audio
 import (
 	"slices"
 
-	"github.com/retick/retick/client/sound/synth"
+	"github.com/retick/retick/client/internal/sound/synth"
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"

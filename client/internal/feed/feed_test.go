@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/retick/retick/client/lobby/feed"
+	"github.com/retick/retick/client/internal/feed"
 )
 
 func Example() {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/ebitengine/oto/v3"
 
-	"github.com/retick/retick/client/sound/synth"
+	"github.com/retick/retick/client/internal/sound/synth"
 )
 
 // Both buffers add to the delay of a sound; shorter ones crackle when a frame runs long.

@@ -1,8 +1,8 @@
 package sound_test
 
 import (
-	"github.com/retick/retick/client/sound"
-	"github.com/retick/retick/client/sound/synth"
+	"github.com/retick/retick/client/internal/sound"
+	"github.com/retick/retick/client/internal/sound/synth"
 )
 
 func Example() {

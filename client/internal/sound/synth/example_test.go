@@ -3,7 +3,7 @@ package synth_test
 import (
 	"fmt"
 
-	"github.com/retick/retick/client/sound/synth"
+	"github.com/retick/retick/client/internal/sound/synth"
 )
 
 func Example() {

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/retick/retick/client/history"
-	"github.com/retick/retick/client/storage"
+	"github.com/retick/retick/client/internal/history"
+	"github.com/retick/retick/client/internal/storage"
 )
 
 func ExampleAdd() {

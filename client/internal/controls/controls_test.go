@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/retick/retick/client/controls"
+	"github.com/retick/retick/client/internal/controls"
 	"github.com/retick/retick/sim/input"
 )
 

@@ -6,8 +6,8 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/retick/retick/client/controls"
-	"github.com/retick/retick/client/dom"
+	"github.com/retick/retick/client/internal/controls"
+	"github.com/retick/retick/client/internal/dom"
 )
 
 // The reasons for which a page cannot steer by tilt.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/retick/retick/client/internal/sound"
 	"github.com/retick/retick/client/scene"
-	"github.com/retick/retick/client/sound"
 	"github.com/retick/retick/client/view"
 	"github.com/retick/retick/sim"
 )
