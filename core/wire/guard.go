@@ -35,37 +35,21 @@ func (g *guard) skip(data []byte, count uint64, depth int) ([]byte, error) {
 	}
 	g.valuesLeft -= count
 	for range count {
-		if len(data) == 0 {
-			return nil, errShort
+		form, rest, err := readForm(data)
+		switch {
+		case err != nil:
+		case g.sorts && form.valuesEach == 2:
+			data, err = g.sortEntries(rest, form.length, depth+1)
+		case form.valuesEach > 0:
+			data, err = g.skip(rest, form.length*form.valuesEach, depth+1)
+		case form.length+form.extra > uint64(len(rest)):
+			err = errShort
+		default:
+			data = rest[form.length+form.extra:]
 		}
-		form, ok := formOf(data[0])
-		if !ok {
-			return nil, fmt.Errorf("msgpack: unsupported code %#x", data[0])
+		if err != nil {
+			return nil, err
 		}
-		if len(data) <= form.lengthBytes {
-			return nil, errShort
-		}
-		length := form.length
-		for _, b := range data[1 : 1+form.lengthBytes] {
-			length = length<<8 | uint64(b)
-		}
-		data = data[1+form.lengthBytes:]
-		if form.valuesEach > 0 {
-			var err error
-			if g.sorts && form.valuesEach == 2 {
-				data, err = g.sortEntries(data, length, depth+1)
-			} else {
-				data, err = g.skip(data, length*form.valuesEach, depth+1)
-			}
-			if err != nil {
-				return nil, err
-			}
-			continue
-		}
-		if length += form.extra; length > uint64(len(data)) {
-			return nil, errShort
-		}
-		data = data[length:]
 	}
 	return data, nil
 }
@@ -75,6 +59,24 @@ func (g *guard) skip(data []byte, count uint64, depth int) ([]byte, error) {
 type form struct {
 	lengthBytes               int
 	length, extra, valuesEach uint64
+}
+
+// readForm reads a value's code and length.
+func readForm(data []byte) (_ form, rest []byte, _ error) {
+	if len(data) == 0 {
+		return form{}, nil, errShort
+	}
+	f, ok := formOf(data[0])
+	if !ok {
+		return f, nil, fmt.Errorf("msgpack: unsupported code %#x", data[0])
+	}
+	if len(data) <= f.lengthBytes {
+		return f, nil, errShort
+	}
+	for _, b := range data[1 : 1+f.lengthBytes] {
+		f.length = f.length<<8 | uint64(b)
+	}
+	return f, data[1+f.lengthBytes:], nil
 }
 
 func formOf(code byte) (form, bool) {

@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
@@ -22,7 +23,8 @@ func Marshal(value any) (_ []byte, err error) {
 }
 
 // Unmarshal decodes untrusted bytes, which must be exactly one value, into a zero value. A field that the target
-// lacks is an error, which [UnknownField] recognises. It allocates at most one element for each byte.
+// lacks is an error, which [UnknownField] recognises, and so is an integer that its field cannot hold. It allocates
+// at most one element for each byte.
 func Unmarshal(data []byte, target any) error {
 	return UnmarshalFew(data, target, len(data))
 }
@@ -41,7 +43,11 @@ func UnmarshalFew(data []byte, target any, maxValues int) (err error) {
 	defer catchPanic(&err)
 	decoder := msgpack.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields(true)
-	return decoder.Decode(target)
+	if err := decoder.Decode(target); err != nil {
+		return err
+	}
+	_, err = checkRanges(data, reflect.TypeOf(target), "the value")
+	return err
 }
 
 // UnknownField returns the quoted name of the field, if err is [Unmarshal]'s refusal of an unknown one.

@@ -71,6 +71,42 @@ func TestHostileBytesAreRefusedCheaply(t *testing.T) {
 	}
 }
 
+func TestIntegersThatDoNotFitAreRefused(t *testing.T) {
+	type Inner struct{ Depth int16 }
+	type target struct {
+		Inner
+		Laps   uint8 `msgpack:"laps,omitempty"`
+		Seed   uint64
+		Wide   int64
+		Next   *target
+		Grid   []int8
+		ByTick map[uint16]uint32
+	}
+	type fields = map[string]any
+	for want, value := range map[string]any{
+		"laps is 259, and must be from 0 to 255": fields{"laps": 259},
+		"laps is -1,":                            fields{"Next": fields{"laps": -1}},
+		"Seed is -200,":                          fields{"Seed": -200},
+		"Wide is 9223372036854775808,":           fields{"Wide": uint64(1 << 63)},
+		"Depth is -32769,":                       fields{"Depth": -32769},
+		"Grid is 128, and must be from -128 to":  fields{"Grid": []int{1, 128}},
+		"ByTick is 65536,":                       fields{"ByTick": map[int]int{65536: 1}},
+		"ByTick is 4294967296,":                  fields{"ByTick": map[int]int64{1: 1 << 32}},
+		"must be a map":                          []any{0, 259, 0, 0, nil, nil, nil},
+	} {
+		data, _ := wire.Marshal(value)
+		if err := wire.Unmarshal(data, new(target)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	sent := target{Inner{-32768}, 255, 1<<64 - 1, -1 << 63, &target{Wide: 1<<63 - 1}, []int8{-128, 127}, map[uint16]uint32{65535: 1<<32 - 1}}
+	data, _ := wire.Marshal(sent)
+	var got target
+	if err := wire.Unmarshal(data, &got); err != nil || !reflect.DeepEqual(got, sent) {
+		t.Errorf("the ends of each range came back as %+v, %v", got, err)
+	}
+}
+
 func TestUnknownFieldIsNamed(t *testing.T) {
 	data, _ := wire.Marshal(struct{ Later bool }{true})
 	if name, ok := wire.UnknownField(wire.Unmarshal(data, new(message))); !ok || name != `"Later"` {
