@@ -1,3 +1,3 @@
-// Package tools gives any game Retick's command line: serve, replay, gate and soak. A game's main is one call to
+// Package tools gives any game Retick's command line: serve, replay, vet, gate and soak. A game's main is one call to
 // [Main].
 package tools

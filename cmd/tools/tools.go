@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/gate/vet"
 )
 
 // Config describes a game to the commands. Only Rules is required.
@@ -23,8 +24,9 @@ type Config struct {
 	ReplayCommands []*cobra.Command
 }
 
-// Main runs the command line and exits.
+// Main runs the command line and exits. The program is also a tool for go vet -vettool.
 func Main(config Config) {
+	vet.ServeGoVet()
 	os.Exit(Run(Command(config)))
 }
 
@@ -34,7 +36,7 @@ func Command(config Config) *cobra.Command {
 		Use:   cmp.Or(config.Name, config.Rules.Name),
 		Short: "Serve, replay and check " + config.Rules.Name,
 	}
-	root.AddCommand(serveCommand(config), replayCommand(config), gateCommand(config), soakCommand(config))
+	root.AddCommand(serveCommand(config), replayCommand(config), vetCommand(), gateCommand(config), soakCommand(config))
 	if config.Serve.Client != "" {
 		root.AddCommand(pagesCommand(config))
 	}

@@ -1,0 +1,65 @@
+package tools
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/cmd/internal/cli"
+	"github.com/retick/retick/gate/vet"
+)
+
+func vetCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "vet [PACKAGES]",
+		Short: "Find what could make a game's rules non-deterministic",
+		Long: "Follow the functions given to core.NewGame or core.NewLoadedGame in PACKAGES (./... by default), into any\n" +
+			"package, and report map order, clocks, randomness, goroutines, writes outside the state, floats and I/O.\n" +
+			"Waive a line with the comment //retick:allow and a reason.",
+		Example: "  vet ./rules/...",
+	}
+	asJSON := cli.JSONFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, patterns []string) error {
+		if len(patterns) == 0 {
+			patterns = []string{"./..."}
+		}
+		report, err := vet.Check(cmd.Context(), "", patterns...)
+		if err != nil {
+			return err
+		}
+		if !*asJSON {
+			printVetReport(cmd, report)
+		} else if err := cli.PrintJSON(cmd, report); err != nil {
+			return err
+		}
+		if !report.OK {
+			return cli.ErrReported
+		}
+		return nil
+	}
+	return cmd
+}
+
+func printVetReport(cmd *cobra.Command, report *vet.Report) {
+	here, _ := os.Getwd()
+	for _, finding := range report.Findings {
+		finding.File = cli.Text(strings.TrimPrefix(finding.File, here+string(filepath.Separator)))
+		cli.Printf(cmd, "%v\n", finding)
+	}
+	verdict := "ok"
+	if !report.OK {
+		verdict = "FAIL"
+	}
+	cli.Printf(cmd, "%s: %s and %s in %s of %s\n", verdict, counted(len(report.Findings), "finding"),
+		counted(report.Waivers, "waiver"), counted(len(report.Functions), "function"), counted(report.Games, "game"))
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
