@@ -30,12 +30,14 @@ func (b body) scan(root ast.Node) {
 		eachAssignment(n, b.assign)
 		switch n := n.(type) {
 		case *ast.FuncLit:
-			b.scanClosure(n, b.keptIn(stack))
+			b.scanClosure(n, stack)
 			return false
 		case *ast.Ident:
 			b.use(n, stack)
 		case *ast.IncDecStmt:
 			b.write(b.place(n.X), n.Pos(), "")
+		case *ast.CompositeLit:
+			b.keepFields(n)
 		case *ast.CallExpr:
 			b.call(n)
 		case *ast.SelectorExpr:
@@ -50,10 +52,10 @@ func (b body) scan(root ast.Node) {
 	})
 }
 
-func (b body) scanClosure(literal *ast.FuncLit, when key) {
+func (b body) scanClosure(literal *ast.FuncLit, stack []ast.Node) {
 	name := fmt.Sprintf("%s.func@%d", b.pass.Pkg.Name(), b.site(literal.Pos()).Line)
 	closure := b.newBody(b.keyAt(literal.Pos()), name)
-	b.link(b.self, literal.Pos(), edge{To: closure.self.Key, When: when})
+	b.link(b.self, literal.Pos(), edge{To: closure.self.Key, When: b.keptIn(stack), Prepare: b.givenToOnce(literal, stack)})
 	closure.scanFunc(b.info.TypeOf(literal).(*types.Signature), literal.Body)
 }
 
@@ -66,13 +68,17 @@ func (b body) use(id *ast.Ident, stack []ast.Node) {
 		b.flag(b.self, id.Pos(), hazard{Kind: Float, What: "uses " + displayName(obj) + " with floats"})
 	}
 	if !b.follows(obj) {
-		if kind := stdlibHazard(obj); kind != "" && (kind != MapOrder || !b.sortedAtOnce(stack)) {
+		if kind := stdlibHazard(obj); kind != "" && !b.isSafeUse(kind, stack) {
 			b.flag(b.self, id.Pos(), hazard{Kind: kind, What: "uses " + displayName(obj)})
 		}
 	}
 	switch obj := obj.(type) {
 	case *types.Func:
-		b.mentionFunc(b.self, obj, id.Pos(), b.keptIn(stack))
+		if b.follows(obj) && b.givenToOnce(id, stack) {
+			b.link(b.self, id.Pos(), edge{To: b.funcKey(obj), Prepare: true})
+		} else {
+			b.mentionFunc(b.self, obj, id.Pos(), b.keptIn(stack))
+		}
 	case *types.Var:
 		if pair, ok := stack[len(stack)-1].(*ast.KeyValueExpr); ok && pair.Key == id && obj.IsField() {
 			return
@@ -84,6 +90,26 @@ func (b body) use(id *ast.Ident, stack []ast.Node) {
 			b.link(b.self, id.Pos(), edge{To: b.varKey(obj), Unless: l.owner})
 		}
 	}
+}
+
+// isSafeUse reports whether the call that a name of the standard library stands in does away with its hazard.
+func (b body) isSafeUse(kind Kind, stack []ast.Node) bool {
+	call, outer := enclosingCall(stack)
+	if call == nil {
+		return false
+	}
+	switch kind {
+	case MapOrder:
+		return b.sortedAtOnce(outer)
+	case UnstableSort:
+		return b.sortsTotally(call)
+	case Concurrency:
+		return b.preparedBy(call) != nil
+	case TimeZone:
+		next, ok := outer[len(outer)-1].(*ast.SelectorExpr)
+		return ok && (next.Sel.Name == "UTC" || next.Sel.Name == "In")
+	}
+	return false
 }
 
 // typeArguments returns those of a generic function or type, or of a method's receiver.
@@ -118,6 +144,7 @@ func (b body) assign(place, value ast.Expr) {
 	var when key
 	if selector, ok := place.(*ast.SelectorExpr); ok {
 		when = funcField(b.info.Uses[selector.Sel])
+		b.keep(b.selectedField(selector), value)
 	}
 	b.store(place, b.info.TypeOf(place), value, when)
 }

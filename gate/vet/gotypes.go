@@ -132,6 +132,17 @@ func funcOf(info *types.Info, e ast.Expr) *types.Func {
 	return nil
 }
 
+// enclosingCall returns the call of the qualified name or method whose identifier has the ancestors in stack, or nil,
+// and the call's own ancestors.
+func enclosingCall(stack []ast.Node) (*ast.CallExpr, []ast.Node) {
+	if at := len(stack) - 2; at > 0 {
+		if call, ok := stack[at].(*ast.CallExpr); ok && call.Fun == stack[at+1] {
+			return call, stack[:at]
+		}
+	}
+	return nil, nil
+}
+
 // builtinOf returns the name of the built-in function that call calls, or "".
 func builtinOf(info *types.Info, call *ast.CallExpr) string {
 	if builtin, ok := info.Uses[nameOf(call.Fun)].(*types.Builtin); ok {

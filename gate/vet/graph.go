@@ -97,8 +97,13 @@ func (all index) name(k key) string {
 }
 
 // write finds where a function, or one that it calls, writes through the
-// parameter k. It returns nil if none does.
-func (all index) write(k key, seen map[key]bool) *site {
+// parameter k. It returns nil if none does. A write through a field counts only in
+// a function that is among those that run.
+func (all index) write(k key, running map[state]bool) *site {
+	return all.searchWrite(k, running, map[key]bool{})
+}
+
+func (all index) searchWrite(k key, running map[state]bool, seen map[key]bool) *site {
 	if seen[k] {
 		return nil
 	}
@@ -108,7 +113,10 @@ func (all index) write(k key, seen map[key]bool) *site {
 			return n.Written
 		}
 		for _, e := range n.Edges {
-			if at := all.write(e.To, seen); at != nil {
+			if e.When != "" && !running[state{key: e.When}] {
+				continue
+			}
+			if at := all.searchWrite(e.To, running, seen); at != nil {
 				return at
 			}
 		}

@@ -7,6 +7,7 @@ type Kind string
 const (
 	MapOrder     Kind = "map-order"
 	Clock        Kind = "clock"
+	TimeZone     Kind = "time-zone"
 	Randomness   Kind = "randomness"
 	Concurrency  Kind = "concurrency"
 	OutsideState Kind = "outside-state"
@@ -24,6 +25,7 @@ const (
 var advice = map[Kind]string{
 	MapOrder:     "map order is random; use a slice, or range over slices.Sorted(maps.Keys(m))",
 	Clock:        "clocks differ between machines; count ticks with Frame.Tick",
+	TimeZone:     "the result is in the machine's own zone; call UTC on it at once",
 	Randomness:   "it does not follow from the match's seed; keep a core.Rand in the state",
 	Concurrency:  "scheduling differs between runs; do the work in order, on the step's own goroutine",
 	OutsideState: "a rewind does not undo that; keep the value in the state",
@@ -33,7 +35,7 @@ var advice = map[Kind]string{
 	Math:         "its result differs between builds; use core/fixed",
 	IO:           "the world differs between machines and ticks are stepped again; pass it in as setup or assets, or out as an event",
 	UnstableSort: "the order of equal elements may change with the Go version; use slices.SortStableFunc",
-	WordSize:     "int has 32 bits on some builds; use int32 or int64",
+	WordSize:     "int has 32 bits on some builds; use int32 or int64, and limits such as math.MaxInt32",
 	MemoryLayout: "byte order and padding differ between builds; use shifts or binary.LittleEndian",
 	BadWaiver:    "say why it is safe, as in " + waiverPrefix + " the sum is the same in any order",
 }

@@ -16,21 +16,25 @@ const receiver = -1
 
 // A scanner builds the graph of one package.
 type scanner struct {
-	pass       *analysis.Pass
-	info       *types.Info
-	followed   map[string]bool // the packages that have graphs: all but the standard library
-	graph      *graph
-	nodes      map[key]*node
-	edges      map[edgeID]bool
-	locals     map[*types.Var]local
-	aliases    map[*types.Var][]alias
-	referents  map[*types.Var][]target
-	code       map[types.Type]bool
-	waivers    []waiver
-	badWaivers []site
+	pass         *analysis.Pass
+	info         *types.Info
+	followed     map[string]bool // the packages that have graphs: all but the standard library
+	graph        *graph
+	nodes        map[key]*node
+	edges        map[edgeID]bool
+	locals       map[*types.Var]local
+	aliases      map[*types.Var][]alias
+	referents    map[*types.Var][]target
+	code         map[types.Type]bool
+	initializers map[ast.Expr]bool // of package variables
+	waivers      []waiver
+	badWaivers   []site
 }
 
-type edgeID struct{ from, to, when, unless, ifWritten key }
+type edgeID struct {
+	from, to, when, unless, ifWritten key
+	prepare                           bool
+}
 
 // local describes a variable that a function declares.
 type local struct {
@@ -47,16 +51,17 @@ type body struct {
 
 func scan(pass *analysis.Pass, imported []*graph) *scanner {
 	s := &scanner{
-		pass:      pass,
-		info:      pass.TypesInfo,
-		followed:  map[string]bool{pass.Pkg.Path(): true},
-		graph:     &graph{Package: pass.Pkg.Path()},
-		nodes:     map[key]*node{},
-		edges:     map[edgeID]bool{},
-		locals:    map[*types.Var]local{},
-		aliases:   map[*types.Var][]alias{},
-		referents: map[*types.Var][]target{},
-		code:      map[types.Type]bool{},
+		pass:         pass,
+		info:         pass.TypesInfo,
+		followed:     map[string]bool{pass.Pkg.Path(): true},
+		graph:        &graph{Package: pass.Pkg.Path()},
+		nodes:        map[key]*node{},
+		edges:        map[edgeID]bool{},
+		locals:       map[*types.Var]local{},
+		aliases:      map[*types.Var][]alias{},
+		referents:    map[*types.Var][]target{},
+		code:         map[types.Type]bool{},
+		initializers: map[ast.Expr]bool{},
 	}
 	for _, g := range imported {
 		s.followed[g.Package] = true
@@ -148,9 +153,12 @@ func (s *scanner) scanDecl(decl ast.Decl) {
 					return
 				}
 				initializer := body{s, s.node(s.keyAt(v.Pos()))}
+				s.initializers[value] = true
 				initializer.scan(value)
 				initializer.prepares(v, name.Pos(), "")
-				s.flow(s.varNode(v), v.Type(), value, "")
+				if !s.declareOnce(v, value) {
+					s.flow(s.varNode(v), v.Type(), value, "")
+				}
 			})
 		}
 	}
@@ -203,7 +211,7 @@ func (s *scanner) varNode(v *types.Var) *node {
 }
 
 func (s *scanner) link(from *node, pos token.Pos, e edge) {
-	id := edgeID{from.Key, e.To, e.When, e.Unless, e.IfWritten}
+	id := edgeID{from.Key, e.To, e.When, e.Unless, e.IfWritten, e.Prepare}
 	if s.edges[id] || s.waived(from, pos) {
 		return
 	}

@@ -36,6 +36,7 @@ var hazardousNames = map[Kind][]string{
 		"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After", "time.AfterFunc",
 		"time.Tick", "time.NewTimer", "time.NewTicker", "time.Local",
 	},
+	TimeZone: {"time.Unix", "time.UnixMilli", "time.UnixMicro", "time.Time.Local"},
 	MapOrder: {
 		"maps.All", "maps.Keys", "maps.Values", "reflect.Value.MapKeys", "reflect.Value.MapRange",
 	},

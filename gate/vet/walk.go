@@ -71,7 +71,7 @@ func (w *walk) expand(v *visit) {
 				w.deferred = append(w.deferred, pendingEdge{v, e})
 			case e.When != "" && !w.reached(e.When):
 				w.waiting[e.When] = append(w.waiting[e.When], pendingEdge{v, e})
-			case e.IfWritten == "" || w.all.write(e.IfWritten, map[key]bool{}) != nil:
+			case e.IfWritten == "" || w.all.write(e.IfWritten, nil) != nil:
 				w.follow(v, e)
 			}
 		}
@@ -135,11 +135,11 @@ func (w *walk) problems() []problem {
 				if v.preparing && h.Kind.harmlessBeforeMatch() || h.Unless != "" && w.seen[state{key: h.Unless}] {
 					continue
 				}
-				if h.IfEscapes != "" && w.all.write(escapeKey(h.IfEscapes), map[key]bool{}) == nil {
+				if h.IfEscapes != "" && w.all.write(escapeKey(h.IfEscapes), nil) == nil {
 					continue
 				}
 				if h.IfWritten != "" {
-					at := w.all.write(h.IfWritten, map[key]bool{})
+					at := w.all.write(h.IfWritten, w.seen)
 					if at == nil {
 						continue
 					}

@@ -8,15 +8,16 @@ import (
 )
 
 // This file finds writes to memory that outlives a tick. It follows pointers
-// and slices through local variables and calls, and out of a function that returns
-// a package variable's, but not through struct literals; the sync test covers those.
+// and slices through local variables, fields and calls, and out of a function that
+// returns a package variable's.
 
 // A target is a variable's own memory, or the memory that it points to, or else
-// the memory behind what a function returns.
+// the memory behind what a function returns, or behind a field.
 type target struct {
 	variable *types.Var
 	behind   bool
-	resultOf *types.Func
+	resultOf types.Object // a function, or a package variable that holds one
+	field    string
 }
 
 // An alias is a value that a local variable is given. From one position to
@@ -62,7 +63,17 @@ func (s *scanner) noteAlias(place, value ast.Expr, assignment, parent ast.Node) 
 			given.from, given.to = assignment.End(), block.End()
 		}
 		s.aliases[v] = append(s.aliases[v], given)
+		if list, ok := value.(*ast.CompositeLit); ok && isRange(assignment) {
+			for _, element := range list.Elts {
+				s.aliases[v] = append(s.aliases[v], alias{value: element})
+			}
+		}
 	}
+}
+
+func isRange(n ast.Node) bool {
+	_, ok := n.(*ast.RangeStmt)
+	return ok
 }
 
 // place returns the memory that an assignment to e changes.
@@ -119,6 +130,10 @@ func (s *scanner) referent(e ast.Expr) []target {
 		if e.Op == token.AND {
 			return s.place(e.X)
 		}
+	case *ast.SelectorExpr:
+		if field := s.selectedField(e); field != "" {
+			return append([]target{{field: field}}, s.referent(e.X)...)
+		}
 	case *ast.SliceExpr:
 		if is[*types.Array](s.info.TypeOf(e.X)) {
 			return s.place(e.X)
@@ -129,6 +144,9 @@ func (s *scanner) referent(e ast.Expr) []target {
 		}
 		if fn := funcOf(s.info, e.Fun); fn != nil && s.follows(fn) && isReference(s.info.TypeOf(e)) {
 			return []target{{resultOf: fn}}
+		}
+		if v := s.variable(e.Fun); v != nil && isPackageVar(v) && isReference(s.info.TypeOf(e)) {
+			return []target{{resultOf: v}}
 		}
 	}
 	return s.referent(operand(e))
@@ -147,8 +165,8 @@ func (b body) handOver(fn *types.Func, parameter int, memory []target, pos token
 func (b body) handBack(result ast.Expr) {
 	for _, t := range b.referent(result) {
 		if t.resultOf != nil {
-			b.link(b.node(escapeKey(b.self.Key)), result.Pos(), edge{To: escapeKey(b.funcKey(t.resultOf))})
-		} else if isPackageVar(t.variable) {
+			b.link(b.node(escapeKey(b.self.Key)), result.Pos(), edge{To: escapeKey(b.calleeKey(t.resultOf))})
+		} else if t.variable != nil && isPackageVar(t.variable) {
 			at := b.site(result.Pos())
 			b.node(escapeKey(b.self.Key)).Written = &at
 		}
@@ -161,7 +179,11 @@ func (b body) write(memory []target, pos token.Pos, through key) {
 	for _, t := range memory {
 		if fn := t.resultOf; fn != nil {
 			what := "writes to a package variable that it has from " + displayName(fn)
-			b.flag(b.self, pos, hazard{Kind: OutsideState, What: what, IfWritten: through, IfEscapes: b.funcKey(fn)})
+			b.flag(b.self, pos, hazard{Kind: OutsideState, What: what, IfWritten: through, IfEscapes: b.calleeKey(fn)})
+			continue
+		}
+		if t.field != "" {
+			b.writeThrough(t.field, pos, through)
 			continue
 		}
 		v := t.variable
@@ -184,12 +206,25 @@ func (b body) write(memory []target, pos token.Pos, through key) {
 			behind := b.node(memoryKey(l.owner, l.index))
 			if through != "" {
 				b.link(behind, pos, edge{To: through})
-			} else if behind.Written == nil && !b.waived(b.self, pos) {
-				at := b.site(pos)
-				behind.Written = &at
+			} else {
+				b.markWritten(behind, pos)
 			}
 		}
 	}
+}
+
+func (b body) markWritten(memory *node, pos token.Pos) {
+	if memory.Written == nil && !b.waived(b.self, pos) {
+		at := b.site(pos)
+		memory.Written = &at
+	}
+}
+
+func (s *scanner) calleeKey(callee types.Object) key {
+	if v, ok := callee.(*types.Var); ok {
+		return s.varKey(v)
+	}
+	return s.funcKey(callee.(*types.Func))
 }
 
 // prepares records that whoever reads the package variable v depends on this

@@ -2,6 +2,7 @@
 package faulty
 
 import (
+	"cmp"
 	"container/heap"
 	cryptorand "crypto/rand"
 	"encoding/binary"
@@ -48,7 +49,10 @@ func load(core.Revision, setup, core.Assets) (*data, error) {
 	}}, err
 }
 
-func start(*data, core.Opening) state { return state{N: rand.Int32()} } // want randomness
+func start(d *data, _ core.Opening) state {
+	holder{grip: d.Grip}.slip()
+	return state{N: rand.Int32()} // want randomness
+}
 
 func startPlain(*setup, core.Opening) state { return state{} }
 
@@ -85,6 +89,9 @@ func step(s *state, d *data, _ *core.Frame[input]) {
 	numbers(s)
 	indirect(s)
 	waivers()
+	once(s)
+	kept(s)
+	zones(s)
 	fmt.Println(s)        // want io
 	println(s)            // want io
 	cryptorand.Text()     // want randomness
@@ -107,6 +114,10 @@ func order(s *state) {
 	for key := range prices { // want map-order
 		keys = append(keys, key)
 	}
+	slices.Sort(others)
+	s.S = slices.SortedStableFunc(maps.Keys(prices), func(a, b int32) int { return cmp.Compare(prices[a], prices[b]) }) // want map-order
+	slices.SortFunc(s.S, func(a, b int32) int { return cmp.Or(cmp.Compare(a/2, b/2), cmp.Compare(a, a)) })              // want unstable-sort
+	keys = slices.Collect(maps.Keys(prices))                                                                            // want map-order
 	slices.Sort(others)
 	sort.Slice(s.S, func(i, j int) bool { return i < j })   // want unstable-sort
 	slices.SortFunc(s.S, func(a, b int32) int { return 0 }) // want unstable-sort
@@ -154,6 +165,63 @@ func globals(s *state) {
 		turn[0] = 1 // want outside-state
 		turn = buffer
 	}
+}
+
+var (
+	firstOnce sync.Once
+	first     int32
+	cached    = sync.OnceValue(func() []int32 { return []int32{int32(os.Getpid())} }) // want io
+	hooks     = sync.OnceValue(func() func() {
+		return func() { first++ } // want outside-state
+	})
+)
+
+func once(s *state) {
+	firstOnce.Do(func() { // want concurrency
+		first = s.N // want outside-state
+	})
+	firstOnce.Do(func() { first = rand.Int32() }) // want randomness
+	var each sync.Once
+	each.Do(func() { // want concurrency
+		first++ // want outside-state
+	})
+	cached()[0]++ // want outside-state
+	hooks()()
+}
+
+type holder struct {
+	named, assigned, made *int32
+	grip                  []int32
+}
+
+type pair struct{ count *int32 }
+
+func hold(count *int32) *holder { return &holder{made: count} }
+
+func (h *holder) bump() {
+	*h.named++
+	*h.assigned++
+	*h.made++
+}
+
+func (h holder) slip() { h.grip[0]++ } // want data-write
+
+func kept(s *state) {
+	h := holder{named: &total} // want outside-state
+	h.assigned = &total        // want outside-state
+	h.bump()
+	hold(&total).bump() // want outside-state
+	p := pair{&total}   // want outside-state
+	count := p.count
+	*count = 1
+	for _, each := range []*int32{&s.N, &total} {
+		*each = 0 // want outside-state
+	}
+}
+
+func zones(s *state) {
+	s.N = int32(time.Unix(s.W, 0).Hour())   // want time-zone
+	s.N = int32(time.Time{}.Local().Hour()) // want time-zone
 }
 
 func singleton() *library.Counter { return library.Only() }

@@ -17,7 +17,10 @@ import (
 
 type (
 	setup struct{ Laps int32 }
-	data  struct{ Grip []int32 }
+	data  struct {
+		Grip  []int32
+		Board grid
+	}
 	state struct {
 		N       int32
 		S       []int32
@@ -105,6 +108,62 @@ func step(s *state, d *data, frame *core.Frame[input]) {
 		s.N += price
 	}
 	trace()
+	tables(s)
+	orders(s)
+	borrow(s, d)
+	s.N = min(s.N, math.MaxInt32-1) + math.MinInt16 + int32(time.Unix(int64(s.N), 0).UTC().Hour())
+}
+
+var (
+	cubesOnce sync.Once
+	cubes     []int32
+	halves    [4]int32
+	fillOnce  = sync.OnceFunc(fillHalves)
+	evens     = sync.OnceValue(func() []int32 {
+		cubesOnce.Do(fillHalves)
+		halves[0] = 0
+		return []int32{0, 2}
+	})
+)
+
+func fillHalves() { halves[2] = 1 }
+
+func tables(s *state) {
+	cubesOnce.Do(func() {
+		for i := range int32(4) {
+			cubes = append(cubes, i*i*i)
+		}
+	})
+	fillOnce()
+	s.N += cubes[1] + halves[2] + evens()[1]
+}
+
+func orders(s *state) {
+	s.S = slices.SortedFunc(maps.Keys(prices), cmp.Compare)
+	s.S = slices.SortedFunc(maps.Keys(prices), func(a, b int32) int { return cmp.Or(cmp.Compare(prices[a], prices[b]), cmp.Compare(b, a)) })
+	keys := slices.Collect(maps.Keys(prices))
+	slices.SortFunc(keys, cmp.Compare[int32])
+}
+
+type stepper struct {
+	s      *state
+	d      *data
+	tuning *[2]int32
+}
+
+type grid struct{ cells []int32 }
+
+func (g grid) rest() grid { return grid{g.cells[1:]} }
+
+type path struct{ points []int32 }
+
+func Edit(p path) { p.points[0]++ }
+
+// borrow keeps pointers to constants beside one to the state, and writes only through that.
+func borrow(s *state, d *data) {
+	st := stepper{s, d, &tuning}
+	st.s.N += st.d.Grip[0] + st.tuning[0] + path{d.Grip}.points[0] + d.Board.rest().cells[0]
+	grid{s.S}.cells[0]++
 }
 
 func sorted(list []int32) []int32 {
