@@ -24,6 +24,8 @@ import (
 type SoakConfig struct {
 	// Spec describes the match to soak. Without it the setup is the zero one.
 	Spec func(seed uint64, players int) (core.Spec, error)
+	// Command makes the players' commands, as in [soak.Options]. Without it they send none but the junk of --chaos.
+	Command func(match *core.Match, seat int, luck *core.Rand) []byte
 	// Players is the default of --players. Zero means 2, or the nearest that the game takes.
 	Players int
 	// TraceSeats is the number of seats in each tick of a --trace file. Zero means as many as there are players.
@@ -150,6 +152,7 @@ func (f *soakFlags) run(cmd *cobra.Command, config Config) (*soak.Report, error)
 			return nil, err
 		}
 	}
+	options.Command = config.Soak.Command
 	bar := cli.Progress("soaking", int64(f.ticks))
 	defer bar.Finish() //nolint:errcheck // a bar that cannot be drawn does not fail the soak
 	options.Progress = func(done, _ core.Tick) error {
@@ -186,6 +189,9 @@ func printSoak(cmd *cobra.Command, report *soak.Report) {
 	}
 	if len(faults) > 0 {
 		cli.Printf(cmd, "faults: %s\n", strings.Join(faults, ", "))
+	}
+	if report.Commands > 0 {
+		cli.Printf(cmd, "commands sealed: %d\n", report.Commands)
 	}
 	if report.Converged {
 		cli.Printf(cmd, "converged after %d ticks, with %d desyncs healed of %d injected\n",

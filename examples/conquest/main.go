@@ -11,5 +11,6 @@ func main() {
 	tools.Main(tools.Config{
 		Rules: rules.Game.Rules,
 		Serve: tools.ServeConfig{Title: "Conquest", Client: "./client", Netcode: rollback.HostOptions{Mode: rollback.Lockstep}},
+		Soak:  tools.SoakConfig{Command: rules.RandomOrder},
 	})
 }

@@ -1,6 +1,7 @@
 package rewind
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 
@@ -22,8 +23,11 @@ const (
 type Options struct {
 	// Ticks ends a match that the rules have not ended by then. Zero means [DefaultTicks].
 	Ticks core.Tick
-	// Edit, if set, may change each generated frame before it is stepped: to add
-	// commands, or to steer the match where random inputs would not take it.
+	// Command, if set, is asked once a tick for each present seat. It returns one
+	// of the game's commands, or nil. The soak takes the same function.
+	Command func(match *core.Match, seat int, luck *core.Rand) []byte
+	// Edit, if set, may change each generated frame before it is stepped, to
+	// steer the match where random inputs would not take it.
 	Edit func(match *core.Match, frame *core.PackedFrame)
 }
 
@@ -39,8 +43,14 @@ func Generated(rules *core.Rules, spec core.Spec, options Options) error {
 	held, frame := match.NewFrame(), match.NewFrame()
 	held.Marks = core.AllPresent(spec.Seats)
 	for match.Tick() < cmp.Or(options.Ticks, DefaultTicks) && !match.Over() {
+		held.Commands = held.Commands[:0]
 		for seat := range spec.Seats {
 			generate(&random, &held, seat, match.InputLayout())
+			if options.Command != nil && held.Marks.Of(seat) == core.Present {
+				if data := options.Command(match, seat, &random); data != nil {
+					held.Commands = append(held.Commands, core.Command{Seat: uint8(seat), Data: bytes.Clone(data)})
+				}
+			}
 		}
 		frame.CopyFrom(&held)
 		if options.Edit != nil {

@@ -10,6 +10,7 @@ import (
 
 // converge plays on until everyone has agreed on a later checksum, and then reruns the replay.
 func (s *soak) converge() error {
+	s.settling = true
 	from := s.host().Match().Tick()
 	var behind error
 	settled := func() bool {

@@ -128,8 +128,9 @@ func (c *chaos) sendCommands(m *machine) error {
 	}
 	for seat := range (m.seats & m.Session.Seats()).All() {
 		for range c.random.IntN(1 + c.random.IntN(24)) {
-			const numberBytes = 4
-			command := make([]byte, numberBytes+c.random.IntN(1+c.random.IntN(core.MaxCommandBytes-numberBytes+1)))
+			// Half are as short as real ones, down to empty, which is where rules forget to look.
+			longest := [...]int{4, core.MaxCommandBytes}[c.random.IntN(2)]
+			command := make([]byte, c.random.IntN(1+c.random.IntN(longest+1)))
 			for i := range command {
 				command[i] = byte(c.random.Uint32())
 			}

@@ -34,6 +34,9 @@ type machine struct {
 	// unsettled counts the events that have been predicted, and neither confirmed nor cancelled.
 	unsettled map[core.EventID]int
 
+	// askedAt is the tick at which the game was last asked for its commands.
+	askedAt core.Tick
+
 	countedFrom time.Duration
 	baseline    rollback.Stats
 }
@@ -90,6 +93,22 @@ func (m *machine) giveInputs() {
 	}
 	for seat := range m.Session.Seats().All() {
 		m.Session.SetInput(seat, trace.Input(m.Session.InputTick(), seat))
+	}
+	m.giveCommands()
+}
+
+func (m *machine) giveCommands() {
+	s, match := m.soak, m.Session.Predicted()
+	if s.options.Command == nil || s.settling || match.Over() || match.Tick() == m.askedAt {
+		return
+	}
+	m.askedAt = match.Tick()
+	for seat := range (m.seats & m.Session.Seats()).All() {
+		if command := s.options.Command(match, seat, &s.luck); command != nil {
+			if err := s.commands.send(m.Session, seat, command); err != nil {
+				s.fail("%v: %w", m, err)
+			}
+		}
 	}
 }
 

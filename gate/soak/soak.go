@@ -34,7 +34,10 @@ type Options struct {
 	SlowLatency time.Duration
 	// Trace gives the inputs. Without one they are generated.
 	Trace *Trace
-	Chaos bool
+	// Command, if set, is asked once a tick for each player's seat, with the state that the player sees. It returns one
+	// of the game's commands, or nil. Without it there are only the random bytes that Chaos sends.
+	Command func(match *core.Match, seat int, luck *core.Rand) []byte
+	Chaos   bool
 	// Progress, if set, is called about once a virtual second. An error from it ends the soak.
 	Progress func(done, total core.Tick) error
 }
@@ -51,6 +54,8 @@ type Report struct {
 	Faults map[string]int `json:"faults,omitempty"`
 	// Ticks is the number of frames sealed while the figures were taken.
 	Ticks core.Tick `json:"ticks"`
+	// Commands counts those that were sealed.
+	Commands int `json:"commands"`
 	// Players has one entry a seat, with the figures of the session that had it at the end.
 	Players []Player `json:"players"`
 	// Replay is the match as a .rtk file.
@@ -74,6 +79,8 @@ const (
 	settleLimit = time.Minute
 	// generatedTicks is the length at which generated inputs repeat.
 	generatedTicks = 7200
+	// commandStream is one that no game is likely to draw from.
+	commandStream = ^uint64(1)
 )
 
 // soak is one run.
@@ -92,6 +99,9 @@ type soak struct {
 	// truth has the host's checksums, for each epoch.
 	truth    []map[core.Tick]uint64
 	commands commandLedger
+	luck     core.Rand
+	// settling is set once play is over, and the machines are left to agree.
+	settling bool
 
 	report Report
 	// fault is the first broken promise that a callback saw.
@@ -112,7 +122,7 @@ func Run(rules *core.Rules, spec core.Spec, options Options) (*Report, error) {
 	if options.Trace == nil {
 		options.Trace = GenerateTrace(first.InputLayout(), spec.Seats, min(int(options.Ticks), generatedTicks), options.Seed)
 	}
-	s := &soak{rules: rules, spec: spec, options: options, first: first}
+	s := &soak{rules: rules, spec: spec, options: options, first: first, luck: core.NewRand(options.Seed, commandStream)}
 	s.report.Players = make([]Player, spec.Seats)
 	s.hostOptions = rollback.HostOptions{Mode: options.Mode, Players: rollback.FirstSeats(spec.Seats), OnSeal: s.record}
 	if s.writer, err = replay.NewWriter(&s.journal, first); err != nil {
@@ -174,6 +184,7 @@ func (s *soak) record(frame *core.PackedFrame, match *core.Match) {
 	if match.AtChecksum() {
 		s.truth[s.hostOptions.Epoch][match.Tick()] = match.Checksum()
 	}
+	s.report.Commands += len(frame.Commands)
 	if err := cmp.Or(s.writer.Record(frame, match), s.commands.sealed(frame)); err != nil {
 		s.fail("at tick %d: %w", match.Tick()-1, err)
 	}

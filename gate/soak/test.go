@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"os"
 	"regexp"
 	"strconv"
@@ -27,6 +28,13 @@ type TB interface {
 // Test soaks a match under chaos with a few seeds, in both modes. A failure gives the command that repeats it.
 func Test(t TB, rules *core.Rules, spec core.Spec) {
 	t.Helper()
+	TestWith(t, rules, spec, Options{})
+}
+
+// TestWith is [Test] with options, such as the game's commands. It sets their Seed, Mode and Chaos itself.
+func TestWith(t TB, rules *core.Rules, spec core.Spec, options Options) {
+	t.Helper()
+	options.Chaos, options.Ticks = true, cmp.Or(options.Ticks, core.Tick(testSeconds*spec.TickRate))
 	first, last := uint64(0), uint64(testSeeds-1)
 	if text := os.Getenv(SeedVariable); text != "" {
 		seed, err := strconv.ParseUint(text, 10, 64)
@@ -37,15 +45,15 @@ func Test(t TB, rules *core.Rules, spec core.Spec) {
 		first, last = seed, seed
 	}
 	for seed := first; seed-first <= last-first; seed++ {
-		mode := rollback.Mode(seed % 2)
-		report, err := Run(rules, spec, Options{Seed: seed, Mode: mode, Chaos: true, Ticks: core.Tick(testSeconds * spec.TickRate)})
+		options.Seed, options.Mode = seed, rollback.Mode(seed%2)
+		report, err := Run(rules, spec, options)
 		if err != nil {
 			t.Fatalf("soak: %v", err)
 			return
 		}
 		if !report.Converged {
 			t.Fatalf("soak in %v mode: %s\nrepeat with: %s=%d go test -run '^%s$'",
-				mode, report.Failure, SeedVariable, seed, regexp.QuoteMeta(t.Name()))
+				options.Mode, report.Failure, SeedVariable, seed, regexp.QuoteMeta(t.Name()))
 			return
 		}
 	}

@@ -14,8 +14,10 @@ import (
 	"github.com/retick/retick/transport/room"
 )
 
-func TestVet(t *testing.T)  { gatetest.Vet(t, ".") }
-func TestSoak(t *testing.T) { soak.Test(t, Game.Rules, newSpec(t)) }
+func TestVet(t *testing.T) { gatetest.Vet(t, ".") }
+func TestSoak(t *testing.T) {
+	soak.TestWith(t, Game.Rules, newSpec(t), soak.Options{Command: RandomOrder})
+}
 
 func newSpec(t *testing.T) core.Spec {
 	t.Helper()
@@ -26,13 +28,9 @@ func newSpec(t *testing.T) core.Spec {
 	return spec
 }
 
-// Random inputs do nothing here, so the sync test is given random orders, lawful or not.
 func TestSync(t *testing.T) {
-	luck, mostFleets := core.NewRand(1, 0), 0
-	err := rewind.Generated(Game.Rules, newSpec(t), rewind.Options{Edit: func(match *core.Match, frame *core.PackedFrame) {
-		if seat := int(luck.Below(2)); frame.Marks.Of(seat) == core.Present {
-			frame.Commands = append(frame.Commands, core.Command{Seat: uint8(seat), Data: Order(int(luck.Below(12)), int(luck.Below(12)))})
-		}
+	mostFleets := 0
+	err := rewind.Generated(Game.Rules, newSpec(t), rewind.Options{Command: RandomOrder, Edit: func(match *core.Match, _ *core.PackedFrame) {
 		mostFleets = max(mostFleets, len(Game.State(match).Fleets))
 	}})
 	if err != nil || mostFleets < 10 {
