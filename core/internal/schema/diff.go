@@ -10,7 +10,9 @@ import (
 
 // Diff yields each field in which the values at a and b differ, until yield returns false.
 func (s *Schema) Diff(a, b unsafe.Pointer, yield func(path, a, b string) bool) {
-	walker{yield: yield}.walk(s.root, "", a, b)
+	if !s.root.same(a, b) {
+		walker{yield: yield}.walk(s.root, "", a, b)
+	}
 }
 
 // Fields yields every field of the value at memory, until yield returns false.
@@ -25,7 +27,40 @@ type walker struct {
 }
 
 func (w walker) skips(n *node, a, b unsafe.Pointer) bool {
-	return !w.all && n.flat && bytes.Equal(bytesAt(a, n.size), bytesAt(b, n.size))
+	return !w.all && n.same(a, b)
+}
+
+// same compares memory in bulk, and spells no path. It sees padding too, so only true is certain.
+func (n *node) same(a, b unsafe.Pointer) bool {
+	switch {
+	case n.flat:
+		return bytes.Equal(bytesAt(a, n.size), bytesAt(b, n.size))
+	case n.kind == reflect.String:
+		return *(*string)(a) == *(*string)(b)
+	case n.kind == reflect.Array:
+		return n.elem.sameElements(a, b, n.length)
+	case n.kind == reflect.Slice:
+		inA, inB := (*sliceHeader)(a), (*sliceHeader)(b)
+		return inA.length == inB.length && n.elem.sameElements(inA.data, inB.data, inA.length)
+	}
+	for _, f := range n.fields {
+		if !f.absent && !f.same(unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (n *node) sameElements(a, b unsafe.Pointer, count int) bool {
+	if n.flat {
+		return bytes.Equal(bytesAt(a, count*n.size), bytesAt(b, count*n.size))
+	}
+	for i := range count {
+		if !n.same(unsafe.Add(a, i*n.size), unsafe.Add(b, i*n.size)) {
+			return false
+		}
+	}
+	return true
 }
 
 func (w walker) report(path, a, b string) bool {
