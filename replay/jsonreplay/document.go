@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -172,17 +173,17 @@ func readObject(in *jsontext.Decoder, count int, keyName func(int) string, readV
 	if token, err := in.ReadToken(); err != nil || token.Kind() != '{' {
 		return cmp.Or(err, errors.New("an object is needed here"))
 	}
-	seen := uint64(0)
-	for {
+	for seen := uint64(0); ; {
 		token, err := in.ReadToken()
 		if err != nil || token.Kind() == '}' {
 			return err
 		}
-		name, key := token.String(), -1
-		for i := range count {
-			if keyName(i) == name || key < 0 && strings.EqualFold(keyName(i), name) {
-				key = i
-			}
+		name, key := token.String(), 0
+		// Keys mostly come in order.
+		if next := bits.Len64(seen); next < count && keyName(next) == name {
+			key = next
+		} else {
+			key = findKey(count, keyName, name)
 		}
 		if key < 0 {
 			known := make([]string, count)
@@ -199,4 +200,15 @@ func readObject(in *jsontext.Decoder, count int, keyName func(int) string, readV
 			return err
 		}
 	}
+}
+
+// findKey returns the index of the key with a name, in another case if need be, or -1.
+func findKey(count int, keyName func(int) string, name string) int {
+	key := -1
+	for i := range count {
+		if keyName(i) == name || key < 0 && strings.EqualFold(keyName(i), name) {
+			key = i
+		}
+	}
+	return key
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -44,42 +45,54 @@ func exportWithin(rules *core.Rules, parsed *replay.Replay, limit int) ([]byte, 
 	// The seed is a string because many JSON tools round numbers above 2^53.
 	out := fmt.Appendf(nil, "{\n  \"game\": %s,\n  \"revision\": %d,\n  \"seed\": \"%d\",\n  \"setup\": %s,\n",
 		quote(spec.Game), spec.Revision, spec.Seed, setup)
-	var seatList, assets list
-	for seat, segments := range seats {
-		seatList.add("    ", "{")
-		if seat < len(spec.Names) && spec.Names[seat] != "" {
-			seatList = fmt.Appendf(seatList, `"name": %s, `, quote(spec.Names[seat]))
+	// The lists can be very large, so they are copied once.
+	parts := [][]byte{append(out, `  "seats": [`...)}
+	for seat := range seats {
+		opening := []byte(",\n    {")
+		if seat == 0 {
+			opening = opening[1:]
 		}
-		seatList = fmt.Appendf(seatList, `"segments": %s}`, segments.close("    "))
+		if seat < len(spec.Names) && spec.Names[seat] != "" {
+			opening = fmt.Appendf(opening, `"name": %s, `, quote(spec.Names[seat]))
+		}
+		parts = append(seats[seat].appendTo(parts, string(opening)+`"segments": `, "    "), []byte("}"))
 	}
-	out = fmt.Appendf(out, `  "seats": %s`, seatList.close("  "))
-	if len(commands) > 0 {
-		out = fmt.Appendf(out, ",\n  \"commands\": %s", commands.close("  "))
+	parts = append(parts, []byte("\n  ]"))
+	if commands.Len() > 0 {
+		parts = commands.appendTo(parts, ",\n  \"commands\": ", "  ")
 	}
+	var assets list
 	for _, asset := range spec.Assets {
-		assets.add("    ", `"`+base64.StdEncoding.EncodeToString(asset)+`"`)
+		assets.Write(fmt.Appendf(assets.next("    "), `"%s"`, base64.StdEncoding.EncodeToString(asset)))
 	}
-	if len(assets) > 0 {
-		out = fmt.Appendf(out, ",\n  \"assets\": %s", assets.close("  "))
+	if assets.Len() > 0 {
+		parts = assets.appendTo(parts, ",\n  \"assets\": ", "  ")
 	}
-	return append(out, "\n}\n"...), nil
+	text := bytes.Join(append(parts, []byte("\n}\n")), nil)
+	if len(text) > limit {
+		return nil, errTooLarge
+	}
+	return text, nil
 }
 
 // list is the inside of a JSON array with an element on each line.
-type list []byte
+type list struct{ bytes.Buffer }
 
-func (l *list) add(indent, element string) {
-	if len(*l) > 0 {
-		*l = append(*l, ',')
+// next returns the start of a line, for the caller to append an element to and write.
+func (l *list) next(indent string) []byte {
+	line := l.AvailableBuffer()
+	if l.Len() > 0 {
+		line = append(line, ',')
 	}
-	*l = append(append(append(*l, '\n'), indent...), element...)
+	return append(append(line, '\n'), indent...)
 }
 
-func (l list) close(indent string) []byte {
-	if len(l) == 0 {
-		return []byte("[]")
+// appendTo adds some text and then the array to the parts of a document.
+func (l *list) appendTo(parts [][]byte, before, indent string) [][]byte {
+	if l.Len() == 0 {
+		return append(parts, []byte(before+"[]"))
 	}
-	return fmt.Appendf(nil, "[%s\n%s]", []byte(l), indent)
+	return append(parts, []byte(before+"["), l.Bytes(), []byte("\n"+indent+"]"))
 }
 
 func quote(text string) []byte {
@@ -88,8 +101,8 @@ func quote(text string) []byte {
 	return quoted
 }
 
-func exportFrames(parsed *replay.Replay, layout *core.InputLayout, limit int) (seats []list, commands list, err error) {
-	seats = make([]list, parsed.Spec.Seats)
+func exportFrames(parsed *replay.Replay, layout *core.InputLayout, limit int) (seats []list, commands *list, err error) {
+	seats, commands = make([]list, parsed.Spec.Seats), new(list)
 	open := make([]segment, len(seats))
 	frames := parsed.Frames()
 	for tick := range parsed.Ticks {
@@ -97,9 +110,9 @@ func exportFrames(parsed *replay.Replay, layout *core.InputLayout, limit int) (s
 		if err != nil {
 			return nil, nil, err
 		}
-		size := len(commands)
+		size := commands.Len()
 		for seat := range seats {
-			size += len(seats[seat])
+			size += seats[seat].Len()
 			mark, input := frame.Marks.Of(seat), frame.Inputs[seat*layout.Size:][:layout.Size]
 			if now := &open[seat]; now.mark != mark || !bytes.Equal(now.input[:layout.Size], input) {
 				now.export(&seats[seat], layout)
@@ -112,7 +125,7 @@ func exportFrames(parsed *replay.Replay, layout *core.InputLayout, limit int) (s
 			return nil, nil, errTooLarge
 		}
 		for _, command := range frame.Commands {
-			commands.add("    ", fmt.Sprintf(`{"tick": %d, "seat": %d, "data": "%s"}`,
+			commands.Write(fmt.Appendf(commands.next("    "), `{"tick": %d, "seat": %d, "data": "%s"}`,
 				tick, command.Seat, base64.StdEncoding.EncodeToString(command.Data)))
 		}
 	}
@@ -133,15 +146,19 @@ func (s *segment) export(to *list, layout *core.InputLayout) {
 	if s.ticks == 0 {
 		return
 	}
+	line := strconv.AppendInt(append(to.next("      "), `{"ticks": `...), int64(s.ticks), 10)
 	if s.mark != core.Present {
-		to.add("      ", fmt.Sprintf(`{"ticks": %d, "mark": "%s"}`, s.ticks, s.mark))
+		to.Write(fmt.Appendf(line, `, "mark": "%s"}`, s.mark))
 		return
 	}
-	to.add("      ", fmt.Sprintf(`{"ticks": %d, "input": {`, s.ticks))
-	packed, separator := s.input[:], ""
-	for _, field := range layout.Fields {
-		*to = append(*to, separator+`"`+field.Name+`": `+field.Format(packed)...)
-		packed, separator = packed[field.Size:], ", "
+	line = append(line, `, "input": {`...)
+	packed := s.input[:]
+	for i, field := range layout.Fields {
+		if i > 0 {
+			line = append(line, ", "...)
+		}
+		line = append(append(append(append(line, '"'), field.Name...), `": `...), field.Format(packed)...)
+		packed = packed[field.Size:]
 	}
-	*to = append(*to, "}}"...)
+	to.Write(append(line, "}}"...))
 }
