@@ -3,7 +3,10 @@ package core
 import (
 	"errors"
 	"fmt"
+	"path"
+	"runtime"
 	"runtime/debug"
+	"strings"
 )
 
 var (
@@ -17,16 +20,37 @@ var (
 type PanicError struct {
 	Tick  Tick
 	Value string
+	// Place is the function, file and line that panicked, such as rules.step (rules.go:61).
+	Place string
 	Stack []byte
 }
 
 func (e *PanicError) Error() string {
-	return fmt.Sprintf("the rules panicked at tick %d: %s", e.Tick, e.Value)
+	return fmt.Sprintf("the rules panicked at tick %d: %s, in %s", e.Tick, e.Value, e.Place)
 }
 
 // catchPanic is deferred around every call into the rules.
 func catchPanic(tick Tick, err *error) {
 	if value := recover(); value != nil {
-		*err = &PanicError{Tick: tick, Value: fmt.Sprint(value), Stack: debug.Stack()}
+		*err = &PanicError{Tick: tick, Value: fmt.Sprint(value), Place: panicPlace(), Stack: debug.Stack()}
 	}
+}
+
+// panicPlace finds, for catchPanic, the innermost function outside the runtime and Retick's core.
+func panicPlace() string {
+	var callers [32]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers[:])])
+	self, more := frames.Next()
+	core := strings.TrimSuffix(self.Function, ".panicPlace")
+	for more {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		within := func(root string) bool {
+			return strings.HasPrefix(frame.Function, root+".") || strings.HasPrefix(frame.Function, root+"/")
+		}
+		if !within("runtime") && !within("internal") && !within(core) {
+			return fmt.Sprintf("%s (%s:%d)", path.Base(frame.Function), path.Base(frame.File), frame.Line)
+		}
+	}
+	return "an unknown place"
 }

@@ -53,6 +53,10 @@ func TestTypesThatCannotBeDeterministicAreRefusedByPath(t *testing.T) {
 	type unit struct{ Speed float64 }
 	for want, err := range map[string]error{
 		"State.Units[].Speed has type float64: floating-point": refusalOf[none, struct{ Units []unit }, none](),
+		"core/fixed\nState.B.C has type int:": refusalOf[none, struct {
+			A float32
+			B struct{ C int }
+		}, none](),
 		"State.N has type int: its size differs":               refusalOf[none, struct{ N int }, none](),
 		"State.N[] has type uint:":                             refusalOf[none, struct{ N [2]uint }, none](),
 		"State.M has type map[int8]int8: a map":                refusalOf[none, struct{ M map[int8]int8 }, none](),
@@ -183,7 +187,8 @@ func TestAPanicInTheRulesIsAnError(t *testing.T) {
 	step(t, match)
 	step(t, match)
 	frame := match.NewFrame()
-	if failure, ok := errors.AsType[*core.PanicError](match.Step(&frame)); !ok || failure.Tick != 2 {
+	if failure, ok := errors.AsType[*core.PanicError](match.Step(&frame)); !ok || failure.Tick != 2 ||
+		!strings.Contains(failure.Error(), "TestAPanicInTheRulesIsAnError.func1 (game_test.go:") {
 		t.Fatalf("got %v", failure)
 	}
 }

@@ -22,7 +22,8 @@ const (
 	ProtocolVersion = packet.Version
 	// Window is the furthest that a session predicts beyond its sealed frames, and the longest input delay.
 	Window = time.Second
-	// MaxDatagram is the largest packet that is not [Packet.Reliable].
+	// MaxDatagram is the largest packet that is not [Packet.Reliable]. It is under the transport's limit of the same
+	// name, which leaves room for what a room puts around it.
 	MaxDatagram = packet.MaxDatagram
 	// MaxSpectatorDelay bounds the frames that a host keeps.
 	MaxSpectatorDelay = 10 * time.Minute

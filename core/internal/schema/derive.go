@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -66,7 +67,7 @@ type deriver struct {
 	parents []reflect.Type
 }
 
-// Derive reads a type, or says which field of it cannot be made deterministic.
+// Derive reads a type, or says, a line for each, which fields of it cannot be made deterministic.
 func Derive(typ reflect.Type, options Options) (*Schema, error) {
 	d := deriver{Options: options}
 	root, err := d.derive(typ, options.Root)
@@ -159,22 +160,24 @@ func (d *deriver) deriveElements(n *node, path string) (err error) {
 
 func (d *deriver) deriveFields(n *node, path string) error {
 	n.flat = true
+	var faults []error
 	for i := range n.typ.NumField() {
 		member := n.typ.Field(i)
 		memberPath := path + "." + member.Name
 		f := field{name: member.Name, offset: int(member.Offset), absent: member.Name == "_"}
 		if err := d.readTag(&f, member); err != nil {
-			return fmt.Errorf("%s: %w", memberPath, err)
+			faults = append(faults, fmt.Errorf("%s: %w", memberPath, err))
 		}
 		revision := d.Revision
 		if f.absent {
 			d.Revision = d.Newest // only copying looks inside it
 		}
 		var err error
-		if f.node, err = d.derive(member.Type, memberPath); err != nil {
-			return err
+		f.node, err = d.derive(member.Type, memberPath)
+		if d.Revision = revision; err != nil {
+			faults = append(faults, err)
+			continue
 		}
-		d.Revision = revision
 		n.fields = append(n.fields, f)
 		n.addPiece(f)
 		n.flat = n.flat && f.flat
@@ -183,7 +186,7 @@ func (d *deriver) deriveFields(n *node, path string) error {
 			n.hasBool = n.hasBool || f.hasBool
 		}
 	}
-	return nil
+	return errors.Join(faults...)
 }
 
 func (d *deriver) readTag(f *field, member reflect.StructField) error {
