@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"runtime"
 	"strconv"
+	"strings"
 )
 
 // shortRuns gives a busy machine several chances to leave a benchmark alone.
@@ -113,14 +114,16 @@ func measureDownload(t *table, _ []inputs) error {
 }
 
 func measureServer(t *table, _ []inputs) error {
-	out, err := goTool(nil, "test", "./transport/load", "-run", "Capacity", "-count", "1", "-v", "-capacity", "10")
+	out, err := goTool(nil, "test", "./transport/load", "-run", "Capacity", "-count", "1", "-v", "-capacity", "10,20,40")
 	if err != nil {
 		return err
 	}
-	figures, err := numbers(`\| 10 \| 80 \| \S+ \| \S+ \| (\S+) \| (\S+) \|`, out)
+	const size = `\| \d+ \| \d+ \| \S+ \| \S+ \| (\S+) \| (\S+) \|.*\n`
+	figures, err := numbers(strings.Repeat(size, 3), out)
 	if err != nil {
 		return err
 	}
-	t.row("Server, for each of 80 players: CPU over a bare echo, and KB", atMost(1.2, 350), figures...)
+	t.row("Server CPU for a player over a bare echo: 80 / 160 / 320 players", atMost(1.2, 1.2, 1.2), figures[0], figures[2], figures[4])
+	t.row("Its memory for a player, KB", atMost(350, 350, 350), figures[1], figures[3], figures[5])
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/room"
 )
 
@@ -109,7 +110,11 @@ func (r *runner) run() {
 				go func() { answers <- answer{request, r.carryOut(request)} }()
 			}
 		}
-		timer.Reset(time.Until(next))
+		if next.After(now) {
+			timer.Reset(time.Until(netconn.NextPulse(next)))
+		} else {
+			timer.Reset(0)
+		}
 		packets := wake
 		if stats.Playing && next.Sub(now) < tickOnlyWithin {
 			packets = nil
