@@ -28,6 +28,6 @@ func rootCommand() *cobra.Command {
 	})
 	root.Short = "Race online, and record, inspect and check deterministic replays"
 	root.Version = describeBuild()
-	root.AddCommand(raceCommand(), trackCommand(), vetCommand(), loadCommand())
+	root.AddCommand(raceCommand(), trackCommand(), loadCommand())
 	return root
 }

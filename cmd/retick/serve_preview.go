@@ -16,6 +16,7 @@ import (
 
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/lobby/picks"
+	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
@@ -48,7 +49,7 @@ func previewRace(race *replay.Replay) (server.Preview, error) {
 		return server.Preview{}, err
 	}
 	course := sim.CourseOf(player.Match())
-	length, verb, timed := counted(int(course.Setup.Laps), "lap"), " wins at ", course.Setup.Session.Timed()
+	length, verb, timed := cli.Counted(int(course.Setup.Laps), "lap"), " wins at ", course.Setup.Session.Timed()
 	preview := server.Preview{Title: "A race at " + course.Track.Name}
 	if timed {
 		length, verb = course.Setup.Session.Title(), " is fastest at "

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,13 +52,6 @@ func printVetReport(cmd *cobra.Command, report *vet.Report) {
 	if !report.OK {
 		verdict = "FAIL"
 	}
-	cli.Printf(cmd, "%s: %s and %s in %s of %s\n", verdict, counted(len(report.Findings), "finding"),
-		counted(report.Waivers, "waiver"), counted(len(report.Functions), "function"), counted(report.Games, "game"))
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	cli.Printf(cmd, "%s: %s and %s in %s of %s\n", verdict, cli.Counted(len(report.Findings), "finding"),
+		cli.Counted(report.Waivers, "waiver"), cli.Counted(len(report.Functions), "function"), cli.Counted(report.Games, "game"))
 }
