@@ -246,3 +246,28 @@ func TestRainAndRunOffCostGrip(t *testing.T) {
 		about(t, "speed off the track", p.Speed, most-2, 2)
 	}
 }
+
+// The solver holds a three-wheeler to the cornering that lifts a wheel, which a driver passes only for a moment.
+func TestAThreeWheelerCannotOutcornerItsSolvedLap(t *testing.T) {
+	const speed, seconds = 25, 4
+	for _, setup := range []Setup{{}, assisted} {
+		var held, limit float64
+		for steer := int8(40); steer > 0; steer += 4 {
+			p := onSkidPad(t, ThreeWheeler, BalancedTrim, setup)
+			p.placeCar(0, 100, 0, speed, 0)
+			limit = p.cars().limits(p.model).MaxGrip.Float()
+			var bent float64
+			for tick := range 2 * seconds * second {
+				course := p.Vel.Angle()
+				p.tick(input.Input{Steer: -steer, Throttle: uint8(min(max(60+(speed-p.pace())*150, 0), 255))})
+				if tick >= seconds*second {
+					bent += (p.Vel.Angle() - course).Radians().Float() * p.pace() / seconds
+				}
+			}
+			if !p.Wrecked {
+				held = max(held, bent)
+			}
+		}
+		about(t, "steady cornering over the solver's", num(held/limit), 0.98, 0.04)
+	}
+}
