@@ -31,6 +31,15 @@ type geoObject struct {
 // position is a longitude, a latitude and perhaps a height.
 type position []float64
 
+// UnmarshalJSON ends a position at a null, which converters write for a reading that they lack, and which would
+// otherwise be read as zero.
+func (p *position) UnmarshalJSON(text []byte) error {
+	if known, _, found := bytes.Cut(text, []byte("null")); found && text[0] == '[' {
+		text = slices.Concat(bytes.TrimRight(known, ", \t\r\n"), []byte("]"))
+	}
+	return json.Unmarshal(text, (*[]float64)(p))
+}
+
 // geoLine is a line or a ring, and the name of its feature.
 type geoLine struct {
 	name      string

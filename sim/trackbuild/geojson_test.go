@@ -54,6 +54,18 @@ func wantLength(t *testing.T, name string, built *Result, want, tolerance float6
 	}
 }
 
+func TestANullHeightIsNotSeaLevel(t *testing.T) {
+	const unknown = 77777
+	positions := degrees(ellipse(), 10, func(i int) float64 { return [...]float64{30, unknown}[i/10%2] })
+	built, err := Build([]byte(`{"type":"LineString","coordinates":`+strings.ReplaceAll(positions, ",77777]", ", null]")+`}`), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if slices.ContainsFunc(built.Track.Stations, func(s track.Station) bool { return s.Slope != 0 }) {
+		t.Error("the track has a slope")
+	}
+}
+
 func TestGeoJSONAsToolsSaveIt(t *testing.T) {
 	open := ellipse()
 	closed := append(slices.Clone(open), open[0])
@@ -103,6 +115,7 @@ func TestGeoJSONFaultsSayWhy(t *testing.T) {
 		`{"type":"LineString","coordinates":[[34.8,136.5],[34.9,136.5]]}`:         "swapped",
 		`{"type":"LineString","coordinates":[[5,50],[5.01,50],[5.02,50.001]]}`:    "not a lap",
 		`{"type":"LineString","coordinates":[[5,50],[5.01,50],[5,50]]}`:           "not a lap",
+		`{"type":"LineString","coordinates":[[5,50],[null,50]]}`:                  "point 2 of a line lacks",
 		`{"type":"LineString","coordinates":[[5,50],[5]]}`:                        "lacks",
 		`{"type":"LineString","coordinates":[["5","50"]]}`:                        "not lists of numbers",
 		`{"type":"Point","coordinates":[5,50]}`:                                   "no line",
