@@ -58,6 +58,9 @@ type AssetID [sha256.Size]byte
 // AssetIDOf returns the name of an asset.
 func AssetIDOf(asset []byte) AssetID { return sha256.Sum256(asset) }
 
+// IsZero reports whether the id names nothing. An encoded setup then leaves it out.
+func (id AssetID) IsZero() bool { return id == AssetID{} }
+
 // Assets are bytes that a match needs and never changes, such as a player's own map.
 type Assets [][]byte
 

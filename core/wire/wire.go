@@ -10,7 +10,8 @@ import (
 )
 
 // Marshal encodes a value. Struct fields go by name, and zero ones are left out, so a field that is added later
-// changes nothing until it is used. Equal values give the same bytes, unless they hold maps: see [SortMaps].
+// changes nothing until it is used. An array is left out only if its type has an IsZero method that says so.
+// Equal values give the same bytes, unless they hold maps: see [SortMaps].
 func Marshal(value any) (_ []byte, err error) {
 	defer catchPanic(&err)
 	var out bytes.Buffer
