@@ -22,11 +22,22 @@ func Overview(player *replay.Player) ([]byte, error) {
 	for _, result := range slices.Backward(r.results) {
 		laps, pens = append(laps, r.laps[LapID{Racer: result.Racer}]), append(pens, r.pen(result.Racer))
 	}
-	p := newPage(1000, fmt.Sprintf("%s: %d m, laps: %d", r.track.Name, r.track.Length.Round(), r.setup.Laps))
+	p := newPage(1000, fmt.Sprintf("%s: %d m, laps: %d", r.track.Name, r.track.Length.Round(), r.lapCount()))
 	r.drawLines(p, box{30, 90, 640, 520}, "Lines on each racer's best lap", laps, pens)
 	r.drawPositions(p, box{740, 90, 230, 500})
 	r.drawChannel(p, box{70, 680, 1100, 280}, "Speed on the best lap, km/h, by metres", laps, pens, func(s sample) float64 { return s.kmh })
 	return p.close(), nil
+}
+
+// lapCount is a race's length, or the most laps that anyone finished in a timed session.
+func (r *race) lapCount() (count int) {
+	if !r.setup.Session.Timed() {
+		return int(r.setup.Laps)
+	}
+	for _, result := range r.results {
+		count = max(count, len(result.Laps))
+	}
+	return count
 }
 
 // pen is in a racer's colour. A field larger than the liveries repeats them in dashes.
@@ -75,7 +86,7 @@ func (r *race) drawLines(p *page, area box, title string, laps []lap, pens []pen
 
 // drawPositions draws the order from the grid to the end, with the results beside it.
 func (r *race) drawPositions(p *page, area box) {
-	c := chart{area, axis{0, float64(r.setup.Laps), true}, axis{float64(len(r.results)), 1, true}}
+	c := chart{area, axis{0, float64(r.lapCount()), true}, axis{float64(len(r.results)), 1, true}}
 	p.grid(c, "Position by lap, and best lap time")
 	for _, result := range r.results {
 		points := []point{c.at(0, float64(result.GridPlace))}

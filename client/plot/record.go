@@ -56,7 +56,8 @@ func record(player *replay.Player, wanted []LapID) (*race, error) {
 				r.keep(*now, wanted)
 				*now = lap{LapID: LapID{i, now.Lap + 1}}
 			}
-			if racer.Status == sim.Running && state.Phase == sim.Racing && racer.LapTicks%sampleTicks == 0 {
+			outLap := r.setup.Session.Timed() && racer.Checkpoints == 0
+			if !outLap && racer.Status == sim.Running && state.Phase == sim.Racing && racer.LapTicks%sampleTicks == 0 {
 				now.samples = append(now.samples, r.sample(racer, now.Lap))
 			}
 		}
