@@ -46,7 +46,7 @@ func (d *Drive) press(w *window, key controls.Key) {
 		d.RunOut()
 	case key == "Backspace" && d.Timed():
 		d.Finish()
-	case key == "Enter" || key == "Escape" || key == "KeyP":
+	case d.Running() && (key == "Enter" || key == "Escape" || key == "KeyP"):
 		d.Client.SetPaused(!d.Client.Paused())
 	case key == "KeyC" && watching:
 		w.NextCamera(len(stage.Cameras))

@@ -51,7 +51,10 @@ func code(key ebiten.Key) controls.Key {
 }
 
 // gamepadKeys are the keys that a gamepad's commands stand for.
-var gamepadKeys = map[stage.Command]controls.Key{stage.Menu: "Enter", stage.ChangeCamera: "KeyC"}
+var gamepadKeys = map[stage.Command]controls.Key{
+	stage.Menu: "Enter", stage.ChangeCamera: "KeyC",
+	stage.Up: "ArrowUp", stage.Down: "ArrowDown", stage.Left: "ArrowLeft", stage.Right: "ArrowRight",
+}
 
 func (w *window) Update() error {
 	select {

@@ -21,6 +21,8 @@ func TestBadChoicesAreRefusedBeforeAWindowOpens(t *testing.T) {
 		"--watch":             {cli.ExitUsage, "--watch needs --room"},
 		"--rain race.rtk":     {cli.ExitUsage, "takes no flags"},
 		"--track lost.rtrack": {cli.ExitFailed, "lost.rtrack"},
+		"-o lost/race.rtk":    {cli.ExitFailed, "no folder lost"},
+		"-o .":                {cli.ExitUsage, "is a folder"},
 		"main_test.go":        {cli.ExitFailed, "main_test.go: not a Retick replay"},
 	} {
 		var said bytes.Buffer

@@ -4,7 +4,9 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -64,6 +66,9 @@ func (f *raceFlags) run(cmd *cobra.Command) error {
 	case f.watch && f.room == "":
 		return cli.Usage(errors.New("--watch needs --room"))
 	}
+	if err := f.checkOutput(); err != nil {
+		return err
+	}
 	assets, err := f.assets()
 	if err != nil {
 		return err
@@ -91,6 +96,17 @@ func (f *raceFlags) run(cmd *cobra.Command) error {
 		},
 	}
 	return drive.Run(cmd.Context())
+}
+
+// checkOutput refuses now what would otherwise lose a replay at the end of its race.
+func (f *raceFlags) checkOutput() error {
+	if info, err := os.Stat(f.output); err == nil && info.IsDir() {
+		return cli.Usage(fmt.Errorf("-o %s is a folder", f.output))
+	}
+	if info, err := os.Stat(filepath.Dir(f.output)); err != nil || !info.IsDir() {
+		return fmt.Errorf("cannot write %s: there is no folder %s", f.output, filepath.Dir(f.output))
+	}
+	return cli.KeepInput(f.picks.Track, f.output)
 }
 
 func (f *raceFlags) assets() (core.Assets, error) {
