@@ -39,6 +39,8 @@ const (
 	hiddenRaceInterval = 5 * time.Second
 	// refreshInterval is how often figures that change all the time are rewritten.
 	refreshInterval = 100 * time.Millisecond
+	// buildTime is how long a frame may spend on scenery before the page answers again.
+	buildTime = 40 * time.Millisecond
 )
 
 type app struct {
@@ -58,6 +60,8 @@ type app struct {
 	cards     map[string]trackCard
 	touch     touchControls
 	stats     statsOverlay
+	// turned holds the controls that gamepads have changed in this frame.
+	turned []dom.Element
 
 	advancedAt, refreshedAt, toastEnds time.Time
 	// hidden is set while the tab is, and covered while a dialog is open.
@@ -74,6 +78,7 @@ type app struct {
 // Run shows the game, and returns only if drawing fails.
 func Run(dial transport.Dial) error {
 	a := &app{dial: dial, lasting: storage.Lasting(), tab: storage.ForTab(), cards: map[string]trackCard{}, advancedAt: time.Now()}
+	a.stage.BuildTime = buildTime
 	dom.Exclusive(a.open)
 	return a.stage.Run(a, &ebiten.RunGameOptions{InitUnfocused: true})
 }
@@ -247,6 +252,11 @@ func (a *app) showAddress() {
 func (a *app) Update() error {
 	a.haltWithoutContext()
 	dom.Exclusive(func() { stage.ReadGamepads(&a.rig, a.pressGamepad) })
+	// Outside the turn, the handlers run at once, before a refresh can put the old choice back.
+	for _, list := range a.turned {
+		list.Fire("input", "change")
+	}
+	a.turned = nil
 	return nil
 }
 
@@ -255,7 +265,9 @@ func (a *app) Draw(screen *ebiten.Image) (err error) {
 	dom.Exclusive(func() {
 		a.advance()
 		err = a.stage.Draw(screen, a.compose())
-		a.frames++
+		if !a.stage.Building() {
+			a.frames++
+		}
 	})
 	return err
 }

@@ -1,11 +1,8 @@
 package pages
 
 import (
-	"slices"
-
 	"github.com/retick/retick/client/internal/controls"
 	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/internal/stage"
 )
 
 func (a *app) bindKeys() {
@@ -93,37 +90,4 @@ func stepFor(forward bool) int {
 		return 1
 	}
 	return -1
-}
-
-func (a *app) pressGamepad(gamepad int, command stage.Command) {
-	driving := a.page == racePage && !a.covered
-	switch {
-	case command == stage.Menu && driving:
-		a.openMenu()
-	case command == stage.Menu && a.covered:
-		dom.Document().Find("dialog[open]").Close()
-	case command == stage.ChangeCamera && (a.page == racePage || a.page == theatrePage):
-		a.nextCamera()
-	case driving:
-		if a.spectating() && (command == stage.Previous || command == stage.Next) {
-			a.stage.FollowNext(&a.visit.Shot, stepFor(command == stage.Next))
-		}
-	case command == stage.Confirm:
-		if !a.inRoom() || !a.visit.isScreen() || !a.addDriver(controls.Device{Gamepad: true, Index: gamepad}) {
-			dom.Document().Get("activeElement").Call("click")
-		}
-	case command == stage.Previous || command == stage.Next:
-		a.moveFocus(stepFor(command == stage.Next))
-	}
-}
-
-// moveFocus does for a gamepad what the Tab key does.
-func (a *app) moveFocus(step int) {
-	scope := either(a.covered, "dialog[open]", "main")
-	stops := dom.Document().FindAll(scope + ` :is(button, [type="radio"], [type="checkbox"]):enabled`)
-	stops = slices.DeleteFunc(stops, func(e dom.Element) bool { return e.Call("getClientRects").Length() == 0 })
-	if len(stops) > 0 {
-		at := slices.IndexFunc(stops, func(e dom.Element) bool { return e.Equal(dom.Document().Get("activeElement")) })
-		stops[(max(at+step, -1)+len(stops))%len(stops)].Call("focus", map[string]any{"focusVisible": true})
-	}
 }

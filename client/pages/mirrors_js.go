@@ -24,20 +24,8 @@ func (a *app) bindMirrors() {
 	})
 }
 
-// mirrorOwners returns the key in the settings of each of this computer's own drivers.
-func (a *app) mirrorOwners() []string {
-	if a.visit == nil || !a.visit.isScreen() {
-		return []string{""}
-	}
-	names := make([]string, len(a.visit.Devices))
-	for i, device := range a.visit.Devices {
-		names[i] = device.String()
-	}
-	return names
-}
-
 func (a *app) showMirrors() {
-	owners := a.mirrorOwners()
+	owners := a.ownDrivers()
 	for i, row := range dom.ID("mirrors").Rows("mirror-row", len(owners)) {
 		row.Find("span").SetText(joinPresent("Rear-view mirror", owners[i]))
 		row.Find("select").SetAttribute("name", owners[i])
@@ -47,10 +35,10 @@ func (a *app) showMirrors() {
 
 // noteMirrors takes the choices of this computer's drivers from the settings, and those of phones from the room.
 func (a *app) noteMirrors() {
-	v, owners := a.visit, a.mirrorOwners()
+	v, owners := a.visit, a.ownDrivers()
 	v.mirrors = map[int]picks.Mirror{}
 	for _, player := range v.Client.View().AppendPlayersOn(nil, v.Client.Me()) {
-		driver, _ := picks.Decode[picks.Driver](player.Picks) // The room has checked them.
+		driver := driverOf(player)
 		if player.Member == v.Client.Me() && len(owners) > 0 {
 			driver.Mirror, owners = a.settings.Mirrors[owners[0]], owners[1:]
 		}

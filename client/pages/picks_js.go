@@ -73,29 +73,39 @@ func (a *app) bindPicks() {
 	}
 	form.On("change", func(event dom.Event) {
 		changed := event.Get("target").Get("name").String()
-		driver := &a.settings.Driver
-		if own := map[string]*uint8{"livery": &driver.Livery, "vehicle": &driver.Vehicle, "trim": &driver.Trim}[changed]; own != nil {
-			*own = uint8(form.Field(changed).Number())
-			if a.saveDriver(); !a.inRoom() {
-				a.showPicks()
-			}
+		switch changed {
+		case "livery":
+			a.settings.Driver.Livery = uint8(form.Field("livery").Number())
+			a.saveDriver()
+		case "vehicle", "trim":
+			a.pickCar(form.Field("owner").Text(), car{uint8(form.Field("vehicle").Number()), uint8(form.Field("trim").Number())})
+		case "owner":
+			a.showCar(form)
+		default:
+			a.readRacePicks(form, changed == "class")
 			return
 		}
-		race, assets := a.currentPicks()
-		readForm(form, raceSwitches(&race), raceChoices(&race))
-		race.Laps, race.Track = int(form.Field("laps").Number()), form.Field("track").Text()
-		race.Minutes = int(form.Field("minutes").Number())
-		if race.Track != ownTrackID {
-			assets = nil
-		}
-		if changed == "class" {
-			race.Track = ""
-		}
-		if err := a.pick(race, assets); err != nil {
-			a.complain("That race cannot be run", err)
+		if !a.inRoom() {
 			a.showPicks()
 		}
 	})
+}
+
+func (a *app) readRacePicks(form dom.Element, newClass bool) {
+	race, assets := a.currentPicks()
+	readForm(form, raceSwitches(&race), raceChoices(&race))
+	race.Laps, race.Track = int(form.Field("laps").Number()), form.Field("track").Text()
+	race.Minutes = int(form.Field("minutes").Number())
+	if race.Track != ownTrackID {
+		assets = nil
+	}
+	if newClass {
+		race.Track = ""
+	}
+	if err := a.pick(race, assets); err != nil {
+		a.complain("That race cannot be run", err)
+		a.showPicks()
+	}
 }
 
 // pick makes these the picks of the room, if one is on show, and remembers them.
@@ -136,7 +146,9 @@ func (a *app) showPicks() {
 	dom.ID("picks-fields").Enable(mayPick)
 	dom.ID("open-track").Show(mayPick)
 	dom.ID("own-picks").Show(!a.inRoom() || a.visit.room.Role == message.RolePlayer)
-	a.showCarPicks(form, race)
+	form.SetData("format", race.Format)
+	showNumber(form.Field("minutes"), race.Minutes, " min")
+	a.showCar(form)
 	a.showTracks(race, assets)
 	if setup, err := lobby.SetupOf(race, assets); err == nil {
 		setup.Vehicle = sim.Vehicle(a.settings.Driver.Vehicle)

@@ -65,14 +65,15 @@ func (a *app) nextCamera() {
 	a.saveSettings()
 }
 
-// inviteDuringRace covers part of a screen's picture with its QR code only while someone needs it: a phone of its own
+// inviteDuringRace narrows a screen's picture for its QR code only while someone needs it: a phone of its own
 // has dropped out, or nobody drives here.
 func (a *app) inviteDuringRace() {
 	v := a.visit
 	dropped := slices.ContainsFunc(v.Client.View().Members, func(m message.Member) bool {
 		return m.Role == message.RolePad && m.Screen == v.Client.Me() && !m.Connected
 	})
-	if dom.ID("race-invite").Show(dropped || a.spectating()); dropped || a.spectating() {
+	needed := v.isScreen() && (dropped || a.spectating())
+	if dom.ID("race-invite").Show(needed); needed {
 		v.invitePhones(dom.ID("race-invite"))
 	}
 }
@@ -88,6 +89,8 @@ func (a *app) showRace() {
 	switch {
 	case v.Match == nil:
 		note = "Joining the race…"
+	case a.stage.Building():
+		note = "Building the track…"
 	case !v.Client.Session().Started() && v.solo == nil:
 		note = "Waiting for every driver…"
 	case v.Client.View().Phase == message.PhaseSaving:

@@ -8,7 +8,6 @@ import (
 
 	"github.com/retick/retick/client/internal/controls"
 	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/client/pages/internal/route"
 	"github.com/retick/retick/client/scene"
 	"github.com/retick/retick/sim"
@@ -182,7 +181,7 @@ func (a *app) showMember(row dom.Element, room *message.View, player message.Pla
 	v := a.visit
 	member, _ := room.Member(player.Member)
 	own, pad := member.ID == v.Client.Me(), member.Role == message.RolePad
-	driver, _ := picks.Decode[picks.Driver](player.Picks) // Picks that cannot be read show as the first livery.
+	driver := driverOf(player)
 	race, _ := a.currentPicks()
 	paint(row, driver.Livery)
 	row.SetClass("away", !member.Connected)

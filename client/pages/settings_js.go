@@ -32,6 +32,8 @@ type settings struct {
 	Theme      string `msgpack:"theme"`
 	// Mirrors holds the choice of each driver at this computer, by the name of their device, or "" for one who is alone.
 	Mirrors map[string]picks.Mirror `msgpack:"mirrors"`
+	// Cars holds the choice of each driver at a party screen who has made one, by the name of their device.
+	Cars map[string]car `msgpack:"cars"`
 }
 
 func defaultSettings() settings {

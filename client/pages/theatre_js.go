@@ -3,6 +3,8 @@ package pages
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/retick/retick/client/internal/dom"
@@ -143,7 +145,7 @@ func (a *app) showTheatre() {
 	dom.Body().SetStyle("--deck", strconv.Itoa(dom.ID("deck").Get("offsetHeight").Int())+"px")
 	scrub := dom.ID("scrub")
 	scrub.SetAttribute("max", strconv.Itoa(int(s.Length())))
-	scrub.SetValue(strconv.Itoa(tick))
+	scrub.SetValue(strconv.Itoa(int(s.Wanted())))
 	scrub.SetAttribute("aria-valuetext", sim.FormatTicks(tick))
 	dom.ID("clock").SetText(sim.FormatTicks(tick) + " / " + sim.FormatTicks(int(s.Length())))
 	dom.ID("play").SetAttribute("aria-label", either(s.Paused, "Play", "Pause"))
@@ -165,13 +167,20 @@ func (a *app) showTheatre() {
 	}
 }
 
-// showMarks draws the marks of the racer on screen strongly, and the others' faintly.
+// showMarks draws the marks of the racer on screen strongly, and the others' faintly. A long race has thousands,
+// so each look is one path.
 func showMarks(s *screening, racer int) {
+	paths := map[string][]byte{}
+	for _, mark := range s.Marks() {
+		own := mark.Racer == racer
+		class := string(mark.Kind) + either(own, "", " other")
+		path := strconv.AppendInt(append(paths[class], 'M'), int64(mark.Tick), 10)
+		paths[class] = append(path, either(own, " 0V9", " 5V9")...)
+	}
 	bar := dom.ID("marks")
 	bar.Clear()
-	for _, mark := range s.Marks() {
-		x := fmt.Sprintf("%.2f%%", 100*float64(mark.Tick)/float64(s.Length()))
-		own := mark.Racer == racer
-		bar.AddSVG("line", "x1", x, "x2", x, "y1", either(own, "0", "55%"), "y2", "100%", "class", string(mark.Kind)+either(own, "", " other"))
+	bar.SetAttribute("viewBox", fmt.Sprintf("0 0 %d 9", s.Length()))
+	for _, class := range slices.Sorted(maps.Keys(paths)) {
+		bar.AddSVG("path", "d", string(paths[class]), "class", class)
 	}
 }

@@ -59,6 +59,18 @@ func (a *app) driver() message.Entrant {
 	return message.Entrant{Name: a.settings.Name, Picks: picks.Encode(a.settings.Driver)}
 }
 
+// ownDrivers returns the key in the settings of each of this computer's own drivers.
+func (a *app) ownDrivers() []string {
+	if a.visit == nil || !a.visit.isScreen() {
+		return []string{""}
+	}
+	names := make([]string, len(a.visit.Devices))
+	for i, device := range a.visit.Devices {
+		names[i] = device.String()
+	}
+	return names
+}
+
 // entrants returns the players of this device.
 func (a *app) entrants(role message.Role, devices []controls.Device) []message.Entrant {
 	if role == message.RolePlayer {
@@ -66,7 +78,7 @@ func (a *app) entrants(role message.Role, devices []controls.Device) []message.E
 	}
 	players := make([]message.Entrant, len(devices))
 	for i, device := range devices {
-		players[i] = message.Entrant{Name: device.String(), Picks: picks.Encode(a.settings.Driver)}
+		players[i] = message.Entrant{Name: device.String(), Picks: picks.Encode(a.settings.driverAt(device.String()))}
 	}
 	return players
 }
@@ -126,7 +138,7 @@ func (a *app) leave() {
 func (a *app) advanceVisit(elapsed time.Duration) {
 	v := a.visit
 	wasRunning := v.Running()
-	v.Client.SetPaused(a.covered || a.hidden)
+	v.Client.SetPaused(a.covered || a.hidden || a.stage.Building())
 	a.rig.Touch = a.touch.input(v.Match)
 	v.Advance(elapsed, &a.rig)
 

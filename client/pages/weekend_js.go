@@ -27,13 +27,13 @@ func (a *app) bindWeekend() {
 			form.Field("vehicle").AddOption(strconv.Itoa(i), vehicle.Name)
 		}
 	}
-	for _, list := range []dom.Element{dom.ID("picks").Field("trim"), dom.ID("season-trim"), dom.ID("next-trim")} {
-		for trim := range sim.TrimCount {
-			list.AddOption(strconv.Itoa(int(trim)), capitalised(trim.String()))
-		}
-	}
-	for _, list := range []dom.Element{dom.ID("season-trim"), dom.ID("next-trim")} {
-		list.On("change", func(dom.Event) { a.pickTrim(uint8(list.Number())) })
+	offerTrims(dom.ID("picks").Field("trim"))
+	offerTrims(dom.ID("season-trim"))
+	for _, id := range []string{"season-trim", "next-trims"} {
+		dom.ID(id).On("change", func(event dom.Event) {
+			list, _ := event.Within("select")
+			a.pickTrim(list.Get("name").String(), uint8(list.Number()))
+		})
 	}
 	dom.ID("finish-session").OnClick(func() { a.visit.Finish() })
 	dom.ID("skip-session").OnClick(func() { a.visit.RunOut() })
@@ -50,37 +50,6 @@ func (a *app) bindWeekend() {
 			a.watch(a.visit.earlier[int(button.Number())], route.Replay{})
 		}
 	})
-}
-
-// showCarPicks fills in the part of the picks that only the circuit class has.
-func (a *app) showCarPicks(form dom.Element, race picks.Race) {
-	driver := a.settings.Driver
-	form.SetData("format", race.Format)
-	showNumber(form.Field("minutes"), race.Minutes, " min")
-	form.Field("vehicle").SetValue(strconv.Itoa(int(driver.Vehicle)))
-	form.Field("trim").SetValue(strconv.Itoa(int(driver.Trim)))
-	dom.ID("trim-pick").Show(vehicleOf(driver.Vehicle).HasTrims)
-	dom.ID("own-car").Show(!a.inRoom() || a.visit.room.Role == message.RolePlayer || a.visit.isScreen())
-}
-
-func vehicleOf(index uint8) sim.VehicleInfo { return (sim.Vehicle(index) % sim.VehicleCount).Info() }
-
-// pickTrim changes the player's setup between sessions.
-func (a *app) pickTrim(trim uint8) {
-	a.settings.Driver.Trim = trim
-	a.saveDriver()
-	if v := a.visit; v != nil && v.solo != nil {
-		driver := v.ownDriver()
-		driver.Trim = trim
-		v.solo.Driver.Picks = picks.Encode(driver)
-		v.Client.SetPlayers(v.solo.Driver)
-	}
-}
-
-// ownDriver returns the picks that the room has for this computer's first player. There must be one.
-func (v *visit) ownDriver() picks.Driver {
-	driver, _ := picks.Decode[picks.Driver](v.ownPlayers()[0].Picks) // The room has checked them.
-	return driver
 }
 
 // startWording names what the leader would start now.
@@ -146,10 +115,7 @@ func (a *app) showWeekend() {
 		button.SetAttribute("aria-current", either(stages[i].Label == label, "step", "false"))
 		button.Enable(kept)
 	}
-	mayTrim := due && len(v.ownPlayers()) > 0 && vehicleOf(v.ownDriver().Vehicle).HasTrims
-	if dom.ID("next-trim-pick").Show(mayTrim); mayTrim {
-		dom.ID("next-trim").SetValue(strconv.Itoa(int(v.ownDriver().Trim)))
-	}
+	a.showNextTrims(due)
 	dom.ID("skip-to-race").Show(due && next.Session.Timed() && v.Client.Leads())
 	dom.ID("rematch-label").SetText(either(due, "On to "+either(next.Session.Timed(), next.Label, "the race"), either(v.inSeason, "Standings", "Rematch")))
 	dom.ID("rematch").SetClass("onward", due || v.inSeason)

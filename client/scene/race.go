@@ -120,6 +120,7 @@ func (r *Race) update(elapsed time.Duration) {
 	}
 	output := r.Client.Output()
 	r.Match, r.Fraction, r.Paused = session.Predicted(), session.Fraction(), r.Client.Paused()
+	r.Label = r.Client.View().Label
 	r.Rewound, r.Jumped = r.Rewound || output.Rewound > 0, r.Jumped || output.Jumped
 	for _, event := range output.Events {
 		switch event.Status {

@@ -17,6 +17,8 @@ type Shot struct {
 	// Fraction is how far time has gone from the tick before the match's towards it, from 0 to 1.
 	Fraction float64
 	Paused   bool
+	// Label is what the room calls the match. A replay has none.
+	Label string
 	// Ghost, unless nil, is another race at the same tick, of which GhostRacer is shown.
 	Ghost      *sim.State
 	GhostRacer int

@@ -3,14 +3,15 @@ package theatre
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
 )
 
-// maxMarks is more than a scrub bar has room for.
-const maxMarks = 2000
+// markPlaces is how many places a scrub bar is taken to have. Each holds one mark of a kind for a racer.
+const markPlaces = 1000
 
 // MarkKind is a kind of moment worth seeing.
 type MarkKind string
@@ -35,10 +36,18 @@ type scout struct {
 	// end is the replay's length, or where it turned out to be unplayable.
 	end   core.Tick
 	marks []Mark
-	fault error
+	// marked holds each mark with its place for a tick.
+	marked map[Mark]bool
+	fault  error
 }
 
-func (s *scout) explore(ticks int) {
+func (s *scout) explore(allowed time.Duration) {
+	for start := time.Now(); !s.Explored() && time.Since(start) < allowed; {
+		s.step(core.ChecksumInterval)
+	}
+}
+
+func (s *scout) step(ticks int) {
 	match := s.ahead.Match()
 	for ; ticks > 0 && match.Tick() < s.end; ticks-- {
 		from := match.Tick()
@@ -49,10 +58,18 @@ func (s *scout) explore(ticks int) {
 			return
 		}
 		for _, event := range match.Events() {
-			if kind := markFor(event.Kind); kind != "" && len(s.marks) < maxMarks {
-				s.marks = append(s.marks, Mark{kind, event.Tick, int(event.Subject)})
+			if kind := markFor(event.Kind); kind != "" {
+				s.mark(Mark{kind, event.Tick, int(event.Subject)})
 			}
 		}
+	}
+}
+
+func (s *scout) mark(m Mark) {
+	place := m
+	place.Tick /= s.end/markPlaces + 1
+	if !s.marked[place] {
+		s.marked[place], s.marks = true, append(s.marks, m)
 	}
 }
 

@@ -21,9 +21,10 @@ import (
 var Speeds = [...]float64{0.1, 0.25, 0.5, 1, 2, 4, 8, 16}
 
 const (
-	// scoutTicks is how much one Advance verifies. It is a few milliseconds of work, so that a
-	// replay of any length leaves the page alive.
-	scoutTicks = 1200
+	// scoutTime is how long one Advance verifies for, so that a replay of any length leaves the page alive.
+	// It takes seekTime while the viewer is waiting for a moment that it has not reached.
+	scoutTime = 4 * time.Millisecond
+	seekTime  = 25 * time.Millisecond
 	// maxAdvance keeps a replay from running on while its tab is hidden.
 	maxAdvance = time.Second
 	// maxEventSpeed is the fastest speed at which sounds and effects still make sense.
@@ -56,7 +57,7 @@ func Open(name string, data []byte) (*Theatre, error) {
 	}
 	return &Theatre{
 		Shot: scene.Shot{Match: player.Match()}, Speed: 1, player: player,
-		scout: scout{ahead: player.Fork(), end: parsed.Ticks},
+		scout: scout{ahead: player.Fork(), end: parsed.Ticks, marked: map[Mark]bool{}},
 	}, nil
 }
 
@@ -65,8 +66,12 @@ func (t *Theatre) Player() *replay.Player { return t.player }
 
 // Advance lets time pass.
 func (t *Theatre) Advance(elapsed time.Duration) {
-	t.explore(scoutTicks)
-	if !t.Paused {
+	if t.Seeking() {
+		t.explore(seekTime)
+	} else {
+		t.explore(scoutTime)
+	}
+	if !t.Paused && !t.Seeking() {
 		step := min(elapsed, maxAdvance).Seconds() * sim.TickRate * t.Speed
 		if t.Backwards {
 			step = -step
@@ -76,6 +81,12 @@ func (t *Theatre) Advance(elapsed time.Duration) {
 	}
 	t.follow()
 }
+
+// Wanted returns the tick that the viewer has asked for.
+func (t *Theatre) Wanted() core.Tick { return core.Tick(math.Ceil(t.position)) }
+
+// Seeking reports whether the wanted tick is yet to be verified, and so cannot be shown.
+func (t *Theatre) Seeking() bool { return t.Wanted() > t.ahead.Match().Tick() }
 
 // Play plays in a direction, from the far end if there is nothing left that way.
 func (t *Theatre) Play(backwards bool) {
@@ -131,9 +142,9 @@ func (t *Theatre) Press(key controls.Key) bool {
 	case "Period":
 		t.Step(1)
 	case "ArrowLeft":
-		t.Seek(t.Match.Tick() - skipTicks)
+		t.Seek(t.Wanted() - skipTicks)
 	case "ArrowRight":
-		t.Seek(t.Match.Tick() + skipTicks)
+		t.Seek(t.Wanted() + skipTicks)
 	case "Minus":
 		t.changeSpeed(-1)
 	case "Equal":
@@ -151,9 +162,8 @@ func (t *Theatre) Press(key controls.Key) bool {
 func (t *Theatre) follow() {
 	t.position = min(max(t.position, 0), float64(t.end))
 	t.Fraction = scene.FractionAt(t.position)
-	wanted := core.Tick(math.Ceil(t.position))
-	target := min(wanted, t.ahead.Match().Tick())
-	t.Jumped = t.Jumped || target < wanted
+	target := min(t.Wanted(), t.ahead.Match().Tick())
+	t.Jumped = t.Jumped || t.Seeking()
 	if target < t.Match.Tick() || t.Jumped || t.Speed > maxEventSpeed || target-t.Match.Tick() > maxEventSpeed*sim.TickRate {
 		// The scout has been through these frames, so a mismatch is known, and nothing else can fail.
 		for t.Match.Tick() != target && isMismatch(t.player.Seek(target)) {

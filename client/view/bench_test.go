@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/retick/retick/core/yardstick"
 	"github.com/retick/retick/sim"
@@ -35,9 +36,11 @@ func BenchmarkNew(b *testing.B) {
 		match := loop(b, 20_000).match
 		b.ReportAllocs()
 		for b.Loop() {
-			if _, err := New(Config{Match: match}); err != nil {
+			v, err := New(Config{Match: match})
+			if err != nil {
 				b.Fatal(err)
 			}
+			v.Prepare(time.Hour)
 		}
 		yardstick.Report(b)
 	})

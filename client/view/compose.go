@@ -55,7 +55,7 @@ func (v *View) compose(screen image.Rectangle, scale float32) {
 	v.panel.Reset()
 	v.panel.Style = panel.Style{
 		Compact: count > 1 || o.Touch || screen.Dy() < 480, Touch: o.Touch, Calm: o.ReducedMotion, Inputs: o.Inputs,
-		Link: panel.Link(o.Link), Ping: o.Ping,
+		Link: panel.Link(o.Link), Ping: o.Ping, Session: o.Session,
 	}
 	for i := range count {
 		p := &v.ports[i]

@@ -1,7 +1,9 @@
 package view_test
 
 import (
+	"fmt"
 	"log"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -32,7 +34,7 @@ func (s *spectator) Draw(screen *ebiten.Image) { s.view.Draw(screen, 1) }
 
 func (*spectator) Layout(width, height int) (int, int) { return width, height }
 
-func Example() {
+func botRace() (*core.Match, *view.View) {
 	spec, err := sim.Game.Spec(1, 1, sim.Setup{Track: "harbour", Bots: sim.Ace})
 	if err != nil {
 		log.Fatal(err)
@@ -45,6 +47,22 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	return match, v
+}
+
+// It needs a display.
+func Example() {
+	match, v := botRace()
 	v.Options.Camera = view.Director
 	log.Fatal(ebiten.RunGame(&spectator{match, match.NewFrame(), v}))
+}
+
+func ExampleView_Prepare() {
+	_, v := botRace()
+	defer v.Close()
+	for !v.Prepare(10 * time.Millisecond) {
+		// A game would end its frame here, and go on in the next.
+	}
+	fmt.Println(v.Prepare(0))
+	// Output: true
 }

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,5 +37,39 @@ func TestLongTrackCostsNoMoreToDraw(t *testing.T) {
 	}
 	if short, long := vertices(4000), vertices(20_000); long > short*3/2 {
 		t.Errorf("a frame has %d vertices on a track of 4 km, and %d on one of 20 km", short, long)
+	}
+}
+
+func TestSceneryBuiltInSlicesOrTakenOverLooksTheSame(t *testing.T) {
+	whole := newRig(t, sim.Setup{Track: "oval"})
+	whole.build(1)
+	sameFrame := func(v *View) bool {
+		t.Cleanup(v.Close)
+		(&rig{View: v}).build(1)
+		return slices.Equal(v.screen.pictures[0].Vertices, whole.screen.pictures[0].Vertices)
+	}
+	open := func(config Config) *View {
+		v, err := New(config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return v
+	}
+
+	sliced, turns := open(Config{Match: whole.match}), 0
+	for !sliced.Prepare(0) {
+		turns++
+	}
+	if turns < 100 || !sameFrame(sliced) {
+		t.Errorf("the scenery took %d turns, or its frame differs", turns)
+	}
+
+	other := newRig(t, sim.Setup{Track: "oval", Drivers: []sim.Driver{{Livery: 5}}})
+	if heir := open(Config{Match: whole.match, Previous: other.View}); !heir.Prepare(0) || !sameFrame(heir) {
+		t.Error("the scenery of the same track was built again, or its frame differs")
+	}
+	other.field.Course = &sim.Course{Setup: sim.Setup{Track: "harbour"}}
+	if open(Config{Match: whole.match, Previous: other.View}).Prepare(0) {
+		t.Error("the scenery of another track was taken over")
 	}
 }

@@ -31,6 +31,9 @@ type Options struct {
 	// Paused silences the view.
 	Paused bool
 
+	// Session names a timed session, as its weekend does. Without it, no first part of qualifying is given a number.
+	Session string
+
 	Link Link
 	Ping time.Duration
 

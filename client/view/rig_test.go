@@ -3,6 +3,7 @@ package view
 import (
 	"image"
 	"testing"
+	"time"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
@@ -33,6 +34,7 @@ func newRig(tb testing.TB, setup sim.Setup, assets ...[]byte) *rig {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(v.Close)
+	v.Prepare(time.Hour)
 	return &rig{View: v, tb: tb, match: match, frame: match.NewFrame()}
 }
 

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"image"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/retick/retick/client/view/internal/overlay"
 	"github.com/retick/retick/client/view/internal/panel"
 	"github.com/retick/retick/client/view/internal/render"
+	"github.com/retick/retick/client/view/internal/world"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 )
@@ -25,6 +27,8 @@ type Config struct {
 	Match *core.Match
 	// Speaker is where the race is heard. Nil is silent.
 	Speaker *sound.Speaker
+	// Previous, unless nil, is a closed view, whose scenery is taken over if the track is the same.
+	Previous *View
 }
 
 // View shows one race. It is for use by one goroutine.
@@ -47,10 +51,11 @@ type View struct {
 	recent  recentEvents
 }
 
-// New builds the scenery and racers of a match.
+// New makes a view of a match. Its first Draw builds whatever of the scenery [View.Prepare] has not.
 func New(config Config) (*View, error) {
 	match := config.Match
-	f := field.New(sim.CourseOf(match), sim.Game.State(match), match.Spec().Names)
+	course := sim.CourseOf(match)
+	f := field.New(course, worldFor(course, config.Previous), sim.Game.State(match), match.Spec().Names)
 	names := make([]string, len(f.Racers))
 	for i := range names {
 		names[i] = f.Racers[i].Name
@@ -69,7 +74,19 @@ func New(config Config) (*View, error) {
 	return v, nil
 }
 
-// Close frees the view's textures. It must not be used afterwards.
+func worldFor(course *sim.Course, previous *View) *world.World {
+	if previous != nil {
+		if old := previous.field.Course.Setup; old.Track == course.Setup.Track && old.CustomTrack == course.Setup.CustomTrack {
+			return previous.field.World
+		}
+	}
+	return world.New(course.Track)
+}
+
+// Prepare builds scenery for about so long, and reports whether all of it is ready.
+func (v *View) Prepare(allowed time.Duration) bool { return v.field.World.Build(allowed) }
+
+// Close frees the view's textures. Afterwards it is only of use as [Config.Previous].
 func (v *View) Close() {
 	v.panel.Close()
 	v.screen.close()

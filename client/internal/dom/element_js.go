@@ -64,6 +64,9 @@ func (e Element) FindAll(selector string) []Element {
 	return elements
 }
 
+// Is reports whether the element matches a selector.
+func (e Element) Is(selector string) bool { return e.Call("matches", selector).Bool() }
+
 // Add appends a new HTML element that holds text.
 func (e Element) Add(tag, text string) Element {
 	child := Element{e.Call("appendChild", Document().Call("createElement", tag))}

@@ -53,6 +53,13 @@ func (e Element) On(event string, handler func(Event)) {
 // OnClick calls handler when the element is clicked, or pressed from the keyboard.
 func (e Element) OnClick(handler func()) { e.On("click", func(Event) { handler() }) }
 
+// Fire sends the element events that bubble, as a user's change to it would.
+func (e Element) Fire(events ...string) {
+	for _, event := range events {
+		e.Call("dispatchEvent", js.Global().Get("Event").New(event, map[string]any{"bubbles": true}))
+	}
+}
+
 // Event is a browser event.
 type Event struct{ js.Value }
 

@@ -66,6 +66,10 @@ func (s *Stage) Choose(racer int) {
 func (s *Stage) Aim(race *scene.Race) {
 	if own := race.OwnRacers(); len(own) > 0 {
 		s.Options.Follow = append(s.Options.Follow[:0], own...)
+		// A camera that was chosen while watching may be none to drive with.
+		if s.CameraIndex() >= DrivingCameras {
+			s.Options.Camera = view.Chase
+		}
 	} else if race.SitsOut(s.Followed(&race.Shot)) {
 		s.Follow(int(sim.Game.State(race.Match).Order[0]))
 	}

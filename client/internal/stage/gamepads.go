@@ -15,18 +15,20 @@ const (
 	Confirm Command = iota
 	Menu
 	ChangeCamera
-	Previous
-	Next
+	Up
+	Down
+	Left
+	Right
 )
 
 var commands = map[ebiten.StandardGamepadButton]Command{
 	ebiten.StandardGamepadButtonRightBottom: Confirm,
 	ebiten.StandardGamepadButtonCenterRight: Menu,
 	ebiten.StandardGamepadButtonCenterLeft:  ChangeCamera,
-	ebiten.StandardGamepadButtonLeftTop:     Previous,
-	ebiten.StandardGamepadButtonLeftLeft:    Previous,
-	ebiten.StandardGamepadButtonLeftBottom:  Next,
-	ebiten.StandardGamepadButtonLeftRight:   Next,
+	ebiten.StandardGamepadButtonLeftTop:     Up,
+	ebiten.StandardGamepadButtonLeftLeft:    Left,
+	ebiten.StandardGamepadButtonLeftBottom:  Down,
+	ebiten.StandardGamepadButtonLeftRight:   Right,
 }
 
 // ReadGamepads replaces the rig's gamepads with those now plugged in, and calls pressed for each

@@ -25,13 +25,17 @@ type Stage struct {
 	Silent bool
 	// Saver draws 30 frames a second at one pixel for each point.
 	Saver bool
+	// BuildTime, unless zero, is about the longest that one Draw spends on a new track's scenery.
+	BuildTime time.Duration
 
-	view   *view.View
-	course *sim.Course
+	view     *view.View
+	course   *sim.Course
+	building bool
 }
 
-// Draw draws a shot, and marks it as shown. Without a match in it, the last picture stays.
+// Draw draws a shot, and marks it as shown. Without a match in it, or while [Stage.Building], the last picture stays.
 func (s *Stage) Draw(screen *ebiten.Image, shot *scene.Shot) error {
+	s.building = false
 	if shot.Match == nil {
 		return nil
 	}
@@ -41,8 +45,12 @@ func (s *Stage) Draw(screen *ebiten.Image, shot *scene.Shot) error {
 		}
 		s.course = course
 	}
+	if s.building = s.BuildTime > 0 && !s.view.Prepare(s.BuildTime); s.building {
+		shot.Shown()
+		return nil
+	}
 	s.view.Options = s.Options
-	s.view.Options.Paused = shot.Paused
+	s.view.Options.Paused, s.view.Options.Session = shot.Paused, shot.Label
 	if s.Saver {
 		s.view.Options.Scale = 1
 	}
@@ -62,8 +70,11 @@ func (s *Stage) Draw(screen *ebiten.Image, shot *scene.Shot) error {
 	return nil
 }
 
+// Building reports whether the last Draw went on scenery that is not finished yet.
+func (s *Stage) Building() bool { return s.building }
+
 func (s *Stage) open(shot *scene.Shot) error {
-	config := view.Config{Match: shot.Match}
+	config := view.Config{Match: shot.Match, Previous: s.view}
 	if !s.Silent {
 		config.Speaker = sound.Open()
 	}

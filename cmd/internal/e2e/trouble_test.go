@@ -23,7 +23,7 @@ window.plug = (axis, ...held) => window.pad = {
 };`
 
 // The standard gamepad's buttons.
-const buttonA, rightTrigger = 0, 7
+const buttonA, rightTrigger, padDown, padRight = 0, 7, 13, 15
 
 func fixture(t *testing.T) (path string, data []byte) {
 	t.Helper()
@@ -150,6 +150,17 @@ func TestAScreenOfSeveralDrivers(t *testing.T) {
 	p.until("plug(0, %d)", buttonA)
 	p.shows("#members", "Gamepad 1")
 	p.until("plug(0)")
+
+	// The gamepad's driver picks a car of their own, with the D-pad.
+	p.click(`#pick-class [value="circuit"]`)
+	p.shows("#owner-pick", "Driver")
+	p.choose(`#picks [name="owner"]`, "Gamepad 1")
+	eval[chromedp.Void](p, `document.querySelector("#picks [name=owner]").focus()`)
+	p.until(`plug(0, %d) && document.activeElement.name == "vehicle"`, padDown)
+	p.until(`plug(0, %d) && [...document.querySelectorAll("#members .tags")].slice(0, 3).map(tags => +tags.textContent.includes("truck")) == "0,0,1"`, padRight)
+	p.until("plug(0)")
+	p.click(`#pick-class [value="kart"]`)
+	p.shows("#tracks", "Sunday Oval")
 	p.click("#start-race")
 	p.until("retick().racing && retick().racers.length == 3")
 	inputs := func(want string) {

@@ -59,8 +59,8 @@ func TestWeekendOnline(t *testing.T) {
 	for _, p := range players {
 		p.finishSession(sim.Practice)
 	}
-	guest.shows("#next-trim-pick", "Your setup")
-	guest.choose("#next-trim", "2")
+	guest.shows("#next-trims", "Your setup")
+	guest.choose("#next-trims select", "2")
 	host.shows("#rematch", "On to Qualifying 1")
 	links := []string{host.text("#share-link")}
 	host.click("#rematch")

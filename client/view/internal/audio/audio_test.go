@@ -7,6 +7,7 @@ import (
 	"github.com/retick/retick/client/internal/sound/synth"
 	"github.com/retick/retick/client/view/internal/field"
 	"github.com/retick/retick/client/view/internal/geom"
+	"github.com/retick/retick/client/view/internal/world"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
 )
@@ -30,7 +31,7 @@ func TestARaceIsHeard(t *testing.T) {
 		t.Fatal(err)
 	}
 	state, frame, heard := sim.Game.State(match), match.NewFrame(), &recorder{}
-	f := field.New(sim.CourseOf(match), state, nil)
+	f := field.New(sim.CourseOf(match), world.New(sim.CourseOf(match).Track), state, nil)
 	a, me := New(f, heard), &f.Racers[0]
 
 	var tempos []synth.Tempo

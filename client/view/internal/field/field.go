@@ -44,10 +44,10 @@ type Field struct {
 	props       props
 }
 
-// New makes the field of a course, for a match's first state and its seats' names.
-func New(course *sim.Course, state *sim.State, names []string) *Field {
+// New makes the field of a course in its world, for a match's first state and its seats' names.
+func New(course *sim.Course, w *world.World, state *sim.State, names []string) *Field {
 	f := &Field{
-		Course: course, Racers: make([]Racer, len(state.Racers)),
+		Course: course, World: w, Racers: make([]Racer, len(state.Racers)),
 		Seconds: -longestStep, items: vehicle.ItemModels(), crew: scenery.Person(false), flags: scenery.Person(true),
 	}
 	teams := make([]geom.Colour, len(f.Racers))
@@ -55,7 +55,7 @@ func New(course *sim.Course, state *sim.State, names []string) *Field {
 		f.Racers[i] = newRacer(i, sim.RacerName(names, i), kindOf(state, i), sim.Liveries()[course.Setup.Driver(i).Livery])
 		teams[i] = f.Racers[i].Colour
 	}
-	f.World = world.New(course.Track, teams)
+	w.PaintGarages(teams)
 	f.Show(state, int(state.Tick), false)
 	return f
 }

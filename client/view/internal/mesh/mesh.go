@@ -22,7 +22,7 @@ const (
 type Slot uint8
 
 // Slots is how many there are. It is a power of two, so that looking one up needs no check.
-const Slots = 16
+const Slots = 32
 
 // Palette holds a colour for each slot.
 type Palette [Slots]geom.Colour

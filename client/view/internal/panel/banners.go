@@ -17,7 +17,8 @@ func (p *Panel) drawBanners(r *field.Racer) {
 	lap, timed := seconds(r.LapTicks), p.field.Course.Setup.Session.Timed()
 	switch {
 	case s.Phase == sim.Countdown && timed:
-		p.drawBanner(y, p.field.Course.Setup.Session.Title(), geom.Blue, 1)
+		title, _ := p.sessionNames()
+		p.drawBanner(y, title, geom.Blue, 1)
 	case s.Phase == sim.Countdown:
 		p.drawLights(p.Height*0.26, s.Lights(), geom.RGB(0xff3030))
 	case s.Phase == sim.Racing && s.PhaseTicks < sim.TickRate:
@@ -43,6 +44,16 @@ func (p *Panel) drawBanners(r *field.Racer) {
 	}
 
 	p.drawNotices(r, timed)
+}
+
+// sessionNames returns a timed session's name in full and in short. A match does not know whether its first part of
+// qualifying is the only one, so that part has a number only if its weekend gives it one.
+func (p *Panel) sessionNames() (title, short string) {
+	session := p.field.Course.Setup.Session
+	if session == sim.Qualifying1 && p.Session != session.Title() {
+		return "Qualifying", "QUAL"
+	}
+	return session.Title(), [...]string{sim.Practice: "PRAC", "Q1", "Q2", "Q3"}[session]
 }
 
 func (p *Panel) drawNotices(r *field.Racer, timed bool) {

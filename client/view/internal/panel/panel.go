@@ -43,6 +43,8 @@ type Style struct {
 	Inputs bool
 	Link   Link
 	Ping   time.Duration
+	// Session is the name that a weekend gives the session, if that is known.
+	Session string
 }
 
 // Panel draws the instruments of a field.

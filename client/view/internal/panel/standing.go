@@ -134,7 +134,8 @@ func (p *Panel) drawLap(r *field.Racer, x, y, width float32) {
 	setup := &p.field.Course.Setup
 	if setup.Session.Timed() {
 		left := int(max(p.field.State.SessionLeft, 0)+sim.TickRate-1) / sim.TickRate
-		p.Text(x+12, y+25, pen(13, label, overlay.Left), [...]string{sim.Practice: "PRAC", "Q1", "Q2", "Q3"}[setup.Session])
+		_, name := p.sessionNames()
+		p.Text(x+12, y+25, pen(13, label, overlay.Left), name)
 		p.Text(x+width-12, y+21, pen(20, geom.Gold, overlay.Right), p.words.start().number(left/60, 1).add(":").number(left%60, 2).String())
 		return
 	}

@@ -129,7 +129,7 @@ func TestTracksPaintAsADepthBufferWould(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		w := world.New(course, nil)
+		w := world.New(course)
 		s := &render.Scene{Light: w.Theme.Light(0), Detail: 1}
 		for _, height := range []float32{2.6, 24} {
 			var rays, wrong, gaps, worst int

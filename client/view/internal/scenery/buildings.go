@@ -101,15 +101,16 @@ func Chalet(s Size, variant int, snowy bool) Model {
 }
 
 // Garage is a team's open bay, with its colour over the door.
-func Garage(s Size, number int, team geom.Colour) Model {
+func Garage(s Size, number int, team mesh.Paint) Model {
 	return Both(func(b *mesh.Builder, fine bool) {
 		front, right := v(0, s.Width/2, 0), v(-1, 0, 0)
 		door := s.Height * 0.31
 		b.Hex(0xf2f2f0).Box(up(-footing), s.Length, s.Width, s.Height+footing-0.3)
 		b.Glow(geom.RGB(0x262a3e)).Decal(mesh.Rectangle(front.Add(up(door)), right.Scale(s.Length*0.4), up(door))...)
-		b.Colour(team).Decal(mesh.Rectangle(front.Add(up(s.Height*0.78)), right.Scale(s.Length/2), up(s.Height*0.13))...)
+		b.Paint(team).Decal(mesh.Rectangle(front.Add(up(s.Height*0.78)), right.Scale(s.Length/2), up(s.Height*0.13))...)
 		if fine {
-			b.Glow(team.Shade(0.6)).Decal(mesh.Rectangle(front.Add(v(s.Length*0.2, 0, 0.55)), right.Scale(s.Length*0.12), up(0.55))...)
+			b.Paint(mesh.Paint{Colour: team.Colour.Shade(0.6), Slot: team.Slot, Finish: mesh.Glow})
+			b.Decal(mesh.Rectangle(front.Add(v(s.Length*0.2, 0, 0.55)), right.Scale(s.Length*0.12), up(0.55))...)
 			b.Glow(geom.RGB(0xfff4c8)).Decal(mesh.Rectangle(front.Add(up(door*1.8)), right.Scale(s.Length*0.25), up(0.05))...)
 			b.Glow(geom.White).Text(front.Add(up(s.Height*0.78)), right, up(s.Height*0.16), strconv.Itoa(number+1))
 		}

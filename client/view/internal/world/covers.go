@@ -37,11 +37,11 @@ func (s *site) arches(sec *Section, index int, kind track.Flags) (inner, outer a
 
 // buildCovers roofs the tunnels and hangars.
 func (s *site) buildCovers() {
-	for i := range s.spans {
+	s.each(len(s.spans), func(i int) {
 		sp := &s.spans[i]
 		kind := sp.from.Flags & covered
 		if kind == 0 {
-			continue
+			return
 		}
 		steps := int(sp.length / spacing)
 		innerFrom, outerFrom := s.arches(sp.from, sp.index, kind)
@@ -58,7 +58,7 @@ func (s *site) buildCovers() {
 		if sp.to.Flags&kind == 0 {
 			s.buildPortal(kind, sp.to.Ahead, innerTo, outerTo)
 		}
-	}
+	})
 }
 
 // inset gives the part of a panel between shares of its two sides.

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"slices"
+
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/mesh"
 	"github.com/retick/retick/sim/track"
@@ -20,11 +22,11 @@ func (s *site) shapeLand() {
 		}
 	}
 	for _, side := range sides {
-		for i, sp := range s.spans {
-			if before := s.spans[(i+len(s.spans)-1)%len(s.spans)]; sp.from.Flags&before.from.Flags&track.Bridge == 0 {
+		s.each(len(s.spans), func(i int) {
+			if sp, before := &s.spans[i], &s.spans[(i+len(s.spans)-1)%len(s.spans)]; sp.from.Flags&before.from.Flags&track.Bridge == 0 {
 				s.land.Add(sp.from.At(sp.from.WallAt(side, wallThickness)))
 			}
-		}
+		})
 	}
 	// Facets grow with their distance from the road.
 	for _, band := range [...]struct{ from, to, step float32 }{{3.5, 22, 11}, {26, 90, 24}, {100, landReach, 62}} {
@@ -36,11 +38,12 @@ func (s *site) shapeLand() {
 	}
 }
 
-// sow visits the points of a ragged grid that are within reach of the walls. Bridges count as open ground.
+// sow schedules visits to the points of a ragged grid that are within reach of the walls. Bridges count as open ground.
 func (s *site) sow(step, reach float32, visit func(p geom.Vec, clearance float32, nearest *Section)) {
 	// Each word of seen holds a bit for 64 points of a column.
 	seen := map[square]uint64{}
-	for _, b := range s.blocks {
+	s.each(len(s.blocks), func(i int) {
+		b := &s.blocks[i]
 		r := b.radius + reach
 		for x := geom.Floor((b.centre.X - r) / step); float32(x)*step < b.centre.X+r; x++ {
 			for y := geom.Floor((b.centre.Y - r) / step); float32(y)*step < b.centre.Y+r; y++ {
@@ -55,7 +58,7 @@ func (s *site) sow(step, reach float32, visit func(p geom.Vec, clearance float32
 				}
 			}
 		}
-	}
+	})
 }
 
 func (s *site) landHeight(p geom.Vec, clearance float32, nearest *Section) float32 {
@@ -109,12 +112,14 @@ func (s *site) seaward() (direction geom.Vec) {
 }
 
 func (s *site) buildLand() {
-	for corners := range s.land.Triangles() {
+	facets := slices.Collect(s.land.Triangles())
+	s.each(len(facets), func(facet int) {
+		corners := facets[facet]
 		centre := geom.Centre(corners[:])
 		longest := max(corners[0].To(corners[1]), corners[1].To(corners[2]), corners[2].To(corners[0]))
 		clearance, _ := s.nearestWithin(shadowReach, centre, track.Bridge)
 		if clearance == 0 || longest > 260 {
-			continue
+			return
 		}
 		paint := func(shadows bool) *mesh.Mesh {
 			dry := s.paintLand(corners[:], centre)
@@ -140,7 +145,7 @@ func (s *site) buildLand() {
 			}
 		})
 		s.lay(near, far, -outsideLag-lag, corners[:]...).layer = landLayer
-	}
+	})
 }
 
 // paintLand adds a facet, with water in place of any part that is under it, and returns the part that is dry.

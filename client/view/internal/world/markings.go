@@ -84,7 +84,9 @@ func (s *site) markings() [][]mark {
 		p.bracket(geom.White, place, bay, 1.2)
 	}
 	for i, place := range t.Pit.Boxes {
-		p.box(s.team(i).Fade(0.55), Float(place.Progress), Float(place.Offset), bay, 1.2)
+		paint := teamPaint(i)
+		paint.Colour = paint.Colour.Fade(0.55)
+		p.add(mark{paint: paint, outline: box(Float(place.Progress), Float(place.Offset), bay, 1.2)})
 		p.bracket(geom.White, place, bay, 1.2)
 	}
 	if t.HasPit() {

@@ -2,6 +2,7 @@ package world
 
 import (
 	"github.com/retick/retick/client/view/internal/geom"
+	"github.com/retick/retick/client/view/internal/mesh"
 	"github.com/retick/retick/client/view/internal/render"
 	"github.com/retick/retick/client/view/internal/scenery"
 	"github.com/retick/retick/sim/track"
@@ -29,11 +30,11 @@ func plotOf(prop *track.Prop) plot {
 // claim keeps other scenery off a plot.
 func (s *site) claim(p plot) { s.plots.add(&p, p.Origin, p.halfLength+p.halfWidth) }
 
-func (s *site) team(garage int) geom.Colour {
-	if garage < len(s.teams) {
-		return s.teams[garage]
+func teamPaint(garage int) mesh.Paint {
+	if garage < teamCount {
+		return mesh.Paint{Colour: geom.White, Slot: teamSlot + mesh.Slot(garage)}
 	}
-	return geom.Steel
+	return mesh.Paint{Colour: geom.Steel}
 }
 
 // foundation is the ground under a large model, which is pushed back by a lag.
@@ -77,7 +78,7 @@ func (s *site) loom(m scenery.Model, f geom.Frame, footprint, radius float32) *p
 
 // placeProps builds the scenery that the track asks for.
 func (s *site) placeProps() {
-	for i := range s.Track.Scenery {
+	s.each(len(s.Track.Scenery), func(i int) {
 		prop := &s.Track.Scenery[i]
 		f, variant := plotOf(prop).Frame, int(prop.Variant)
 		size := scenery.Size{Length: Float(prop.Length), Width: Float(prop.Width), Height: Float(prop.Height)}
@@ -96,7 +97,7 @@ func (s *site) placeProps() {
 		case track.Stand:
 			s.placeStand(f, size, variant)
 		case track.Garage:
-			s.stand(scenery.Garage(size, variant, s.team(variant)), f, footprint, always)
+			s.stand(scenery.Garage(size, variant, teamPaint(variant)), f, footprint, always)
 		case track.Building:
 			s.stand(shared(func() scenery.Model { return scenery.Building(size, variant) }), f, footprint, always)
 		case track.Chalet:
@@ -129,7 +130,10 @@ func (s *site) placeProps() {
 			s.placePeak(f, footprint, size.Height, i)
 		case track.Water:
 		}
-	}
+	})
+}
+
+func (s *site) placeThemeProps() {
 	switch s.Track.Theme {
 	case track.Airfield:
 		s.flyPast()

@@ -38,7 +38,7 @@ func (s *site) tarmac(c geom.Colour) *mesh.Builder {
 // buildRoad lays each span as three pieces: the asphalt, and the ground from it to each wall.
 func (s *site) buildRoad() {
 	marks := s.markings()
-	for i := range s.spans {
+	s.each(len(s.spans), func(i int) {
 		sp := &s.spans[i]
 		lay := func(st strip, paint func(fine bool)) {
 			paint(false)
@@ -62,7 +62,7 @@ func (s *site) buildRoad() {
 			verge := sp.strip(edge(side, 0), func(sec *Section) float32 { return sec.WallAt(side, 0.05) })
 			lay(verge, func(fine bool) { s.paintVerge(verge, side, fine) })
 		}
-	}
+	})
 }
 
 func (s *site) paintAsphalt(road strip, fine bool) {

@@ -10,10 +10,11 @@ import (
 // lineRoad lines the walls: arrows round the outside of bends, and boards, flags and lamps along the rest.
 func (s *site) lineRoad() {
 	lamps := s.Track.Theme == track.Harbour || s.Track.Theme == track.Fairground
-	for i := 0; i < len(s.Sections); i += 4 {
+	s.each((len(s.Sections)+3)/4, func(fourth int) {
+		i := 4 * fourth
 		sec := s.Section(i)
 		if sec.Flags&(covered|track.Bridge) != 0 {
-			continue
+			return
 		}
 		for _, side := range sides {
 			at := sec.At(sec.WallAt(side, 1.3))
@@ -46,7 +47,7 @@ func (s *site) lineRoad() {
 				s.put(shared("lamp", 0, scenery.Lamp), f, 0.5, 200)
 			}
 		}
-	}
+	})
 }
 
 func (s *site) placeStacks() {

@@ -12,7 +12,7 @@ import (
 // site is a world while it is being built.
 type site struct {
 	*World
-	teams       []geom.Colour
+	schedule
 	sun         geom.Vec
 	b           *mesh.Builder
 	dice        geom.Dice
@@ -45,9 +45,9 @@ func (sp *span) at(share, offset float32) geom.Vec {
 	return sp.from.At(offset).Lerp(sp.to.At(offset), share)
 }
 
-func newSite(w *World, teams []geom.Colour) *site {
+func newSite(w *World) *site {
 	s := &site{
-		World: w, teams: teams, sun: w.Theme.Light(0).Sun, b: mesh.New(), land: terrain.New(),
+		World: w, sun: w.Theme.Light(0).Sun, b: mesh.New(), land: terrain.New(),
 		plots: atlas[plot]{}, shadows: atlas[shadow]{}, foundations: atlas[foundation]{}, models: map[modelKey]scenery.Model{},
 		corners: map[*mesh.Mesh][]geom.Vec{},
 	}

@@ -14,7 +14,7 @@ const (
 )
 
 func (s *site) buildWalls() {
-	for i := range s.spans {
+	s.each(len(s.spans), func(i int) {
 		sp := &s.spans[i]
 		colour := [...]geom.Colour{s.Theme.Wall, geom.RGB(0xeceef2)}[sp.index/4%2]
 		for _, side := range sides {
@@ -29,7 +29,7 @@ func (s *site) buildWalls() {
 		if sp.from.Flags&track.Bridge != 0 {
 			s.buildDeck(sp)
 		}
-	}
+	})
 }
 
 // dropBehind is how far a wall's back reaches below its road: to a lower road that it stands against, or just into the ground.

@@ -2,6 +2,9 @@
 package world
 
 import (
+	"math"
+	"time"
+
 	"github.com/retick/retick/client/view/internal/geom"
 	"github.com/retick/retick/client/view/internal/mesh"
 	"github.com/retick/retick/client/view/internal/render"
@@ -24,6 +27,9 @@ const (
 	_
 	_
 	lightSlot
+	teamSlot = lightSlot + 5
+	// teamCount is how many garages can have a colour of their own.
+	teamCount = int(mesh.Slots - teamSlot)
 )
 
 // piece is a part of the world that sorts as one.
@@ -49,7 +55,7 @@ type piece struct {
 	animate func(m *render.Model, seconds float32)
 }
 
-// World is a track, ready to draw.
+// World is a track and its scenery.
 type World struct {
 	*Course
 	Theme *theme.Theme
@@ -62,10 +68,12 @@ type World struct {
 	columns, rows int
 	cells         []*cell
 	seconds       float32
+	// unfinished is nil once everything is built.
+	unfinished *site
 }
 
-// New builds a track's world. Teams gives the colour of each pit garage.
-func New(t *track.Track, teams []geom.Colour) *World {
+// New begins a track's world, and leaves its scenery to [World.Build].
+func New(t *track.Track) *World {
 	w := &World{Course: newCourse(t), Theme: theme.Of(t.Theme)}
 	margin := geom.V(landReach+2*cellSize, landReach+2*cellSize, 0)
 	w.corner = Point(t.Min, 0).Sub(margin)
@@ -73,27 +81,39 @@ func New(t *track.Track, teams []geom.Colour) *World {
 	w.columns, w.rows = int(extent.X/cellSize)+1, int(extent.Y/cellSize)+1
 	w.cells = make([]*cell, w.columns*w.rows)
 
-	s := newSite(w, teams)
-	s.shapeLand()
-	s.placeProps()
-	s.buildGantries()
-	s.buildWalls()
-	s.buildCovers()
-	s.placeStacks()
-	s.markBraking()
-	s.lineRoad()
-	s.scatter()
-	// The ground comes last, because it takes the shadows of everything else.
-	s.buildRoad()
-	s.buildLand()
-	w.sky = newSky(w.Theme, s.seaward())
+	s := newSite(w)
+	s.phases = []func(){
+		s.shapeLand, s.placeProps, s.placeThemeProps, s.buildGantries, s.buildWalls, s.buildCovers, s.placeStacks, s.markBraking, s.lineRoad, s.scatter,
+		// The ground comes last, because it takes the shadows of everything else.
+		s.buildRoad, s.buildLand, s.finish,
+	}
+	w.unfinished = s
+	return w
+}
 
-	for _, c := range w.cells {
-		if c != nil {
+func (s *site) finish() {
+	s.sky = newSky(s.Theme, s.seaward())
+	s.each(len(s.cells), func(i int) {
+		if c := s.cells[i]; c != nil {
 			c.seal()
 		}
+	})
+}
+
+// Build works on the scenery for about so long, and reports whether it is finished.
+func (w *World) Build(allowed time.Duration) bool {
+	if w.unfinished != nil && w.unfinished.work(allowed) {
+		w.unfinished = nil
 	}
-	return w
+	return w.unfinished == nil
+}
+
+// PaintGarages gives each pit garage its colour.
+func (w *World) PaintGarages(colours []geom.Colour) {
+	teams := w.palette[teamSlot:]
+	for i := copy(teams, colours); i < len(teams); i++ {
+		teams[i] = geom.Steel
+	}
 }
 
 // add files a piece whose meshes and frame are set.
@@ -142,8 +162,9 @@ func (w *World) Pose(seconds, wetness float32, lights int, green bool) {
 	}
 }
 
-// Draw paints the sky and queues the rest. Without roofs, tunnels and hangars are open to the sky.
+// Draw finishes the scenery if need be, paints the sky and queues the rest. Without roofs, tunnels and hangars are open to the sky.
 func (w *World) Draw(s *render.Scene, roofs bool) {
+	w.Build(math.MaxInt64)
 	w.sky.paint(s, w.seconds)
 	for _, p := range w.landmarks {
 		w.queue(s, p)
