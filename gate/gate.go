@@ -191,12 +191,25 @@ func (r *run) setAsideRefused(report *Report) {
 // syncTest returns the text of each fault. It runs in a runner so that it too tests the source as it is now.
 func (r *run) syncTest(ctx context.Context) []string {
 	recordings := slices.DeleteFunc(slices.Clone(r.recordings), func(recorded *recording) bool { return recorded.refused })
+	// Each match is tested against itself, so the replays can be shared out among processes.
+	shares := min(len(recordings), runtime.GOMAXPROCS(0))
+	found := make([][]string, shares)
+	var group sync.WaitGroup
+	for i := range shares {
+		share := recordings[i*len(recordings)/shares : (i+1)*len(recordings)/shares]
+		group.Go(func() { found[i] = r.syncFaults(ctx, share) })
+	}
+	group.Wait()
+	return append([]string{}, slices.Concat(found...)...)
+}
+
+func (r *run) syncFaults(ctx context.Context, recordings []*recording) []string {
 	jobs := make([]job.Job, len(recordings))
 	for i, recorded := range recordings {
 		jobs[i] = job.Job{Replay: recorded.data, Sync: true}
 	}
 	results, err := r.do(ctx, r.native, jobs)
-	faults := []string{}
+	var faults []string
 	for i, result := range results {
 		if result.Error != "" {
 			faults = append(faults, recordings[i].path+": "+result.Error)

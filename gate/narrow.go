@@ -106,6 +106,10 @@ func (s *suspect) explainAgreement() string {
 		return fmt.Sprintf("A second run has the same states as %s up to there, so something outside the state is at work: "+
 			"run vet and the sync test.", s.reference.name)
 	}
+	if s.Tick == 0 {
+		return "No target that was tried reproduces its first state. A new field of the state needs a new revision and a tag " +
+			`such as retick:"since=2", and a change to start must be behind Opening.Revision.`
+	}
 	return "No target that was tried reproduces it. Either the rules have changed without a new revision, " +
 		"or the recording depended on its machine or on something outside the state."
 }

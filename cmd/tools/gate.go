@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -46,6 +49,10 @@ func gateCommand(config Config) *cobra.Command {
 		}
 		if options.Paths = paths; len(paths) == 0 {
 			options.Paths = []string{fixtures}
+			if _, err := os.Stat(fixtures); errors.Is(err, os.ErrNotExist) {
+				return fmt.Errorf("there is no folder %s here: name some replays, or make it and record one with: %s soak -o %s",
+					fixtures, cmd.Root().Name(), filepath.Join(fixtures, "soak.rtk"))
+			}
 		}
 		report, err := runGate(cmd.Context(), options)
 		if err != nil {

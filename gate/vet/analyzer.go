@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
@@ -60,7 +61,8 @@ func run(pass *analysis.Pass) (any, error) {
 	for _, at := range scanned.badWaivers {
 		out.report(pass, problem{hazard: hazard{Kind: BadWaiver, What: "has a waiver with no reason", Site: at}}, nil)
 	}
-	if slices.ContainsFunc(graphs, func(g *graph) bool { return len(g.Games) > 0 }) {
+	hasGames := func(g *graph) bool { return len(g.Games) > 0 }
+	if hasGames(scanned.graph) || scanned.extendsImports() && slices.ContainsFunc(imported, hasGames) {
 		out.checkGames(pass, imported, scanned.graph)
 	}
 	return out, nil
@@ -90,12 +92,13 @@ func importedGraphs(pass *analysis.Pass) []*graph {
 // checkGames reports all that the package's own games reach, and whatever the
 // package adds to games declared elsewhere, such as a rule put in a registry.
 func (r *result) checkGames(pass *analysis.Pass, imported []*graph, own *graph) {
-	before, all := newIndex(imported), newIndex(append(slices.Clip(imported), own))
+	all := newIndex(append(slices.Clip(imported), own))
+	before := sync.OnceValue(func() index { return newIndex(imported) })
 	reported := map[problemID]bool{}
-	check := func(game key, known []problem) *walk {
+	check := func(game key, known func() []problem) *walk {
 		w := walkFrom(all, game)
 		for _, p := range w.problems() {
-			if !reported[p.id()] && !slices.ContainsFunc(known, func(old problem) bool { return old.id() == p.id() }) {
+			if !reported[p.id()] && !slices.ContainsFunc(known(), func(old problem) bool { return old.id() == p.id() }) {
 				reported[p.id()] = true
 				r.report(pass, p, w.chain(p.in))
 			}
@@ -103,11 +106,11 @@ func (r *result) checkGames(pass *analysis.Pass, imported []*graph, own *graph) 
 		return w
 	}
 	for _, game := range own.Games {
-		r.count(check(game, nil))
+		r.count(check(game, func() []problem { return nil }))
 	}
 	for _, g := range imported {
 		for _, game := range g.Games {
-			check(game, walkFrom(before, game).problems())
+			check(game, sync.OnceValue(func() []problem { return walkFrom(before(), game).problems() }))
 		}
 	}
 }

@@ -177,7 +177,7 @@ func (b body) call(call *ast.CallExpr) {
 		index = min(index, parameters.Len()-1)
 		b.handOver(fn, index, b.referent(argument), argument.Pos())
 		if b.follows(fn) {
-			b.flow(b.node(argumentKey(b.funcKey(fn), index)), b.info.TypeOf(argument), argument, "")
+			b.flow(b.nodeOf(fn, argumentKey(b.funcKey(fn), index)), b.info.TypeOf(argument), argument, "")
 		} else if index != receiver {
 			b.callEveryMethod(parameters.At(index).Type(), argument.Pos())
 		}

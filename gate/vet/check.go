@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/checker"
-	"golang.org/x/tools/go/packages"
 )
 
 // ErrNoGame is the error of [Check] when there is nothing to start from, so
@@ -53,15 +52,9 @@ func (f Finding) message() string {
 // Check vets the games declared in the packages that match patterns, as the go
 // command resolves them from dir. An empty dir is the current folder.
 func Check(ctx context.Context, dir string, patterns ...string) (*Report, error) {
-	pkgs, err := packages.Load(&packages.Config{Context: ctx, Dir: dir, Mode: packages.LoadAllSyntax | packages.NeedModule}, patterns...)
+	pkgs, err := load(ctx, dir, patterns)
 	if err != nil {
-		return nil, fmt.Errorf("vet needs the Go toolchain and the game's source: %w", err)
-	}
-	for pkg := range packages.Postorder(pkgs) {
-		if len(pkg.Errors) > 0 {
-			first := strings.TrimPrefix(pkg.Errors[0].Error(), "-: ")
-			return nil, fmt.Errorf("cannot load %s; vet needs source that compiles, and must run inside its module: %s", pkg.ID, first)
-		}
+		return nil, err
 	}
 	analyzed, err := checker.Analyze([]*analysis.Analyzer{Analyzer}, pkgs, nil)
 	if err != nil {

@@ -27,6 +27,7 @@ type scanner struct {
 	referents    map[*types.Var][]target
 	code         map[types.Type]bool
 	initializers map[ast.Expr]bool // of package variables
+	foreign      map[*node]bool    // the nodes of other packages' variables and parameters
 	waivers      []waiver
 	badWaivers   []site
 }
@@ -55,6 +56,7 @@ func scan(pass *analysis.Pass, imported []*graph) *scanner {
 		info:         pass.TypesInfo,
 		followed:     map[string]bool{pass.Pkg.Path(): true},
 		graph:        &graph{Package: pass.Pkg.Path()},
+		foreign:      map[*node]bool{},
 		nodes:        map[key]*node{},
 		edges:        map[edgeID]bool{},
 		locals:       map[*types.Var]local{},
@@ -202,8 +204,28 @@ func (s *scanner) node(k key) *node {
 	return n
 }
 
+// nodeOf is node for something that belongs to obj, which may be another package's.
+func (s *scanner) nodeOf(obj types.Object, k key) *node {
+	n := s.node(k)
+	if obj.Pkg() != s.pass.Pkg {
+		s.foreign[n] = true
+	}
+	return n
+}
+
+// extendsImports reports whether the package gives code or values to another, the only way for it to change what a
+// game that it imports can reach.
+func (s *scanner) extendsImports() bool {
+	for n := range s.foreign {
+		if len(n.Edges)+len(n.Calls) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *scanner) varNode(v *types.Var) *node {
-	n := s.node(s.varKey(v))
+	n := s.nodeOf(v, s.varKey(v))
 	if isPackageVar(v) {
 		n.Name = displayName(v)
 	}
