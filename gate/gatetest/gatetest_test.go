@@ -70,5 +70,5 @@ func ExampleSync() {
 	// Output:
 	// sync test with seed 1: stepping again after a rewind gave another state
 	//   tick 72 Spare[0]: first 2, then 1
-	//   Look for a value kept outside the state, two slices that share memory, map order, cap(s) or s == nil.
+	//   Look for a value kept outside the state, two slices that share memory, map order, cap(s), s == nil, or a later revision's field.
 }
