@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/yeqown/go-qrcode/v2"
+	goqr "github.com/piglig/go-qr"
 )
 
 // quietZone is the light margin that a scanner needs, in modules.
@@ -14,38 +14,21 @@ const quietZone = 4
 // maxBytes is ample for a link, and keeps a code quick to make and to scan.
 const maxBytes = 400
 
-// Code holds the modules by row. True is dark.
-type Code [][]bool
+// Code is a QR code.
+type Code struct{ modules *goqr.QrCode }
 
 // New encodes text.
 func New(text string) (Code, error) {
 	if len(text) > maxBytes {
-		return nil, fmt.Errorf("a QR code takes at most %d bytes", maxBytes)
+		return Code{}, fmt.Errorf("a QR code takes at most %d bytes", maxBytes)
 	}
-	encoded, err := qrcode.NewWith(text, qrcode.WithErrorCorrectionLevel(qrcode.ErrorCorrectionMedium))
-	if err != nil {
-		return nil, err
-	}
-	var w writer
-	err = encoded.Save(&w)
-	return w.code, err
+	modules, err := goqr.EncodeBinary([]byte(text), goqr.Medium)
+	return Code{modules}, err
 }
 
-type writer struct{ code Code }
+func (c Code) size() int { return c.modules.Size() + 2*quietZone }
 
-func (w *writer) Write(matrix qrcode.Matrix) error {
-	w.code = matrix.Bitmap()
-	return nil
-}
-
-func (*writer) Close() error { return nil }
-
-func (c Code) size() int { return len(c) + 2*quietZone }
-
-func (c Code) dark(x, y int) bool {
-	x, y = x-quietZone, y-quietZone
-	return x >= 0 && y >= 0 && x < len(c) && y < len(c) && c[y][x]
-}
+func (c Code) dark(x, y int) bool { return c.modules.Module(x-quietZone, y-quietZone) }
 
 // SVG is black on white, whatever the page's colours.
 func (c Code) SVG() []byte {
@@ -61,9 +44,10 @@ func (c Code) SVG() []byte {
 	return append(svg, `"/></svg>`...)
 }
 
+const blackOnWhite, reset = "\x1b[30;107m", "\x1b[0m"
+
 // Terminal draws two rows to a line, and sets both colours so that the theme does not matter.
 func (c Code) Terminal() string {
-	const blackOnWhite, reset = "\x1b[30;107m", "\x1b[0m"
 	blocks := map[[2]bool]rune{{false, false}: ' ', {true, false}: '▀', {false, true}: '▄', {true, true}: '█'}
 	var text strings.Builder
 	for y := 0; y < c.size(); y += 2 {
