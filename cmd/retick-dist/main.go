@@ -53,7 +53,11 @@ func (r release) write(platforms []string) error {
 		if err != nil {
 			return err
 		}
-		archive, extension, err := pack(goos, program, "README.md", "CHANGELOG.md", "LICENSE")
+		notices, err := writeNotices(scratch, goos, goarch)
+		if err != nil {
+			return err
+		}
+		archive, extension, err := pack(goos, program, "README.md", "CHANGELOG.md", "LICENSE", notices)
 		if err != nil {
 			return err
 		}
