@@ -4,18 +4,45 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
 	"time"
 
-	"github.com/retick/retick/transport/internal/tally"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport/load"
+	"github.com/retick/retick/transport/server"
 )
 
+var stopwatch = core.Must(core.NewGame(core.Info{Name: "stopwatch"},
+	func(*struct{}, core.Opening) (s struct{ Ticks int32 }) { return s },
+	func(s *struct{ Ticks int32 }, _ *struct{}, _ *core.Frame[struct{ Press bool }]) { s.Ticks++ },
+	func(s *struct{ Ticks int32 }) bool { return s.Ticks == 30 }))
+
 func ExampleRun() {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	report, err := load.Run(ctx, load.Config{Rules: tally.Game.Rules, Servers: []string{"http://localhost:8080"}, Rooms: 10})
+	dir, _ := os.MkdirTemp("", "retick")
+	defer os.RemoveAll(dir)
+	folder, err := store.OpenFolder(dir)
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(report.OK, report.SealLateness.P99)
+	defer folder.Close()
+	sockets, err := server.Listen("localhost:0")
+	if err != nil {
+		log.Fatal(err)
+	}
+	s, err := server.New(sockets, server.Config{Rules: stopwatch.Rules, Store: folder})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	serving, stop := context.WithCancel(context.Background())
+	go func() {
+		defer stop()
+		ctx, cancel := context.WithTimeout(serving, time.Second)
+		defer cancel()
+		report, err := load.Run(ctx, load.Config{Rules: stopwatch.Rules, Servers: []string{"http://" + sockets.Host()}, Players: 2})
+		fmt.Println(report.OK, report.Desyncs, err)
+	}()
+	_ = s.Run(serving)
+	// Output: true 0 <nil>
 }
