@@ -16,6 +16,7 @@ const (
 	maxGeoLines  = 2000
 	maxGeoPoints = 200_000
 	joinDistance = 5.0 // ends nearer than this are one place
+	samePoint    = 0.01
 )
 
 // geoObject is any GeoJSON object.
@@ -61,7 +62,8 @@ func readGeoJSON(text []byte, options Options) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	line, err := pickLine(joinLines(lines), options.Line)
+	// Ends that coincide go first, or both ends of a short piece would meet its neighbours and look like a fork.
+	line, err := pickLine(joinLines(joinLines(lines, samePoint), joinDistance), options.Line)
 	if err != nil {
 		return nil, err
 	}
@@ -159,9 +161,9 @@ func (l *geoLine) length() (length float64) {
 
 func (l *geoLine) end(last int) position { return l.positions[last*(len(l.positions)-1)] }
 
-// joinLines chains lines whose ends meet, in any order and direction. It stops
-// at a fork, where the way on is not known.
-func joinLines(lines []geoLine) (chains []geoLine) {
+// joinLines chains lines whose ends are within reach, in any order and direction.
+// It stops at a fork, where the way on is not known.
+func joinLines(lines []geoLine, reach float64) (chains []geoLine) {
 	type tip struct{ line, last int }
 	meeting := make(map[tip][]tip)
 	for i := range 2 * len(lines) {
@@ -170,7 +172,7 @@ func joinLines(lines []geoLine) (chains []geoLine) {
 			b := tip{j / 2, j % 2}
 			p, q := lines[a.line].end(a.last), lines[b.line].end(b.last)
 			// A third meeting changes nothing, and the latitudes alone rule out most pairs.
-			if len(meeting[a]) < 2 && math.Abs(p[1]-q[1]) < 1e-3 && norm(p.from(q)) < joinDistance && (a.line != b.line || lines[a.line].length() > 2*joinDistance) {
+			if len(meeting[a]) < 2 && math.Abs(p[1]-q[1]) < 1e-3 && norm(p.from(q)) < reach && (a.line != b.line || lines[a.line].length() > 2*reach) {
 				meeting[a], meeting[b] = append(meeting[a], b), append(meeting[b], a)
 			}
 		}

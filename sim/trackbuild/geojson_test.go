@@ -71,6 +71,7 @@ func TestGeoJSONAsToolsSaveIt(t *testing.T) {
 	closed := append(slices.Clone(open), open[0])
 	backHalf := slices.Clone(closed[25:])
 	slices.Reverse(backHalf)
+	stubbed := slices.Insert(slices.Clone(closed), 12, closed[11]+(closed[12]-closed[11])/8)
 	ring := degrees(closed, 10, nil)
 	feature := func(geometry string) string {
 		return `{"type":"Feature","id":7,"properties":null,"geometry":` + geometry + `}`
@@ -82,6 +83,7 @@ func TestGeoJSONAsToolsSaveIt(t *testing.T) {
 	for name, source := range map[string]string{
 		"open":            lineString(open),
 		"closed":          lineString(closed),
+		"short pieces":    collection(feature(lineString(stubbed[:12])), feature(lineString(stubbed[11:13])), feature(lineString(stubbed[12:]))),
 		"overrun":         lineString(slices.Concat(open, open[:3])),
 		"twelve laps":     lineString(slices.Repeat(open, 12)),
 		"laps that stray": lineString(slices.Concat(open, curve(55, func(a float64) point { return complex(203*math.Sin(a), -93*math.Cos(a)) })[:30])),
