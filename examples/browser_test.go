@@ -21,28 +21,28 @@ import (
 	"github.com/retick/retick/replay"
 )
 
-var shots = flag.String("shots", "", "with -browser, a `folder` for screenshots")
+var shots = flag.String("shots", "", "a `folder` for screenshots")
 
 // fewFrames spares the processor, on which WebGL runs here.
 const fewFrames = `window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 150);`
 
-// playInBrowser plays a whole match in two pages, one of which reloads during it.
+const playing = `document.querySelector("#loading").hidden && document.querySelector("#status").hidden`
+
+// playInBrowser plays a whole match in two pages. With -tour one of them reloads during it.
 func playInBrowser(t *testing.T, home string) {
 	browser := startBrowser(t)
-	blind := openTab(t, browser, home, `HTMLCanvasElement.prototype.getContext = () => null;`)
-	blind.shows("#loading-text", "no WebGL")
-
 	left := openTab(t, browser, home, fewFrames)
 	left.shows("#status-text", "1 of 2 players")
 	left.shoot("room")
 	link := left.eval(`document.querySelector("#status-link").value`)
 	right := openTab(t, browser, link, fewFrames)
-	const playing = `document.querySelector("#loading").hidden && document.querySelector("#status").hidden`
 	left.until(playing)
 	right.until(playing)
 	right.hold("ArrowDown")
-	left.do(chromedp.Reload())
-	left.until(playing)
+	if *tour {
+		left.do(chromedp.Reload())
+		left.until(playing)
+	}
 	left.hold("ArrowUp")
 	right.shoot("match")
 
@@ -53,13 +53,15 @@ func playInBrowser(t *testing.T, home string) {
 	if paddles := lastState(t, strings.Replace(replayLink, "/w/", "/replays/", 1)+".rtk").Paddles; paddles[0] >= 0 || paddles[1] <= 0 {
 		t.Errorf("the keys left the paddles at %v", paddles)
 	}
+	if !*tour {
+		return
+	}
 	left.eval(`document.querySelector("#status-start").click(), ""`)
 	right.until(playing)
 
-	watcher := openTab(t, browser, replayLink, fewFrames)
-	watcher.shows("#status-text", "The replay is over.")
-	lost := openTab(t, browser, home+"/r/AEIO", fewFrames)
-	lost.shows("#status-new", "New room")
+	openTab(t, browser, replayLink, fewFrames).shows("#status-text", "The replay is over.")
+	openTab(t, browser, home+"/r/AEIO", fewFrames).shows("#status-new", "New room")
+	openTab(t, browser, home, `HTMLCanvasElement.prototype.getContext = () => null;`).shows("#loading-text", "no WebGL")
 }
 
 func lastState(t *testing.T, address string) *rules.State {

@@ -17,12 +17,11 @@ import (
 	"github.com/retick/retick/client/online"
 	_ "github.com/retick/retick/cmd/tools" // Only a child process uses it, and the cache of test results must see it change.
 	"github.com/retick/retick/examples/pong/rules"
-	"github.com/retick/retick/gate/chromium"
 )
 
 var (
-	inBrowser = flag.Bool("browser", false, "play the tutorial's game in two Chromium pages too")
-	workflow  = flag.Bool("workflow", false, "run the go steps of the tutorial's workflow, on all eight targets")
+	tour     = flag.Bool("tour", false, "in Chromium, also reload, play again, watch the replay and open the pages that fail")
+	workflow = flag.Bool("workflow", false, "run the go steps of the tutorial's workflow, on all eight targets")
 )
 
 // patience bounds every wait. Only a test that fails uses it up.
@@ -70,9 +69,6 @@ func TestTheTutorialShowsTheExampleWhole(t *testing.T) {
 func TestFollowTheTutorial(t *testing.T) {
 	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip("the tutorial's gate needs Node")
-	}
-	if *inBrowser {
-		chromium.Need(t)
 	}
 	checkout, err := filepath.Abs("..")
 	must(t, err)
@@ -169,9 +165,7 @@ func (r *reader) serveAndPlay(line string) {
 		}
 	}
 	playOnline(t, home)
-	if *inBrowser {
-		playInBrowser(t, home)
-	}
+	t.Run("in Chromium", func(t *testing.T) { playInBrowser(t, home) })
 	r.played = true
 }
 
