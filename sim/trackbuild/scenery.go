@@ -30,11 +30,23 @@ func propSize(kind track.PropKind) size {
 	}[kind]
 }
 
+// plot is the ground under a prop, with a circle round it that rules out most others cheaply.
+type plot struct {
+	footprint quad
+	middle    point
+	radius    float64
+}
+
+func newPlot(pos, along point, dimensions size) plot {
+	footprint := rectangle(pos, along, dimensions.length, dimensions.width)
+	return plot{footprint, pos, footprint.radius()}
+}
+
 // site knows the ground that roads and props have taken.
 type site struct {
 	*course
 	near            atlas
-	taken           []quad
+	taken           []plot
 	lowest, highest float64
 }
 
@@ -117,13 +129,23 @@ func (s *site) add(r propRequest, station int) bool {
 	for try := range propTries {
 		shift := float64(try) * max(1, r.size.width/propTries)
 		pos := n.point(sign(r.side) * (n.wall[r.side] + r.gap + shift + r.size.width/2))
-		footprint := rectangle(pos, along, r.size.length, r.size.width)
-		if !grounded(r.kind) || s.offRoad(pos, along, r.size) && (r.kind == track.Peak || !slices.ContainsFunc(s.taken, footprint.overlaps)) {
+		if !grounded(r.kind) || s.offRoad(pos, along, r.size) && (r.kind == track.Peak || s.vacant(newPlot(pos, along, r.size))) {
 			s.keep(r.kind, pos, along, base, r.size)
 			return true
 		}
 	}
 	return false
+}
+
+func (s *site) vacant(wanted plot) bool {
+	for i := range s.taken {
+		other := &s.taken[i]
+		apart, reach := other.middle-wanted.middle, other.radius+wanted.radius
+		if dot(apart, apart) < reach*reach && wanted.footprint.overlaps(other.footprint) {
+			return false
+		}
+	}
+	return true
 }
 
 func grounded(kind track.PropKind) bool { return kind != track.Water && kind != track.Airship }
@@ -141,7 +163,7 @@ func (s *site) offRoad(pos, along point, dimensions size) bool {
 
 func (s *site) keep(kind track.PropKind, pos, along point, base float64, dimensions size) *track.Prop {
 	if grounded(kind) && kind != track.Peak {
-		s.taken = append(s.taken, rectangle(pos, along, dimensions.length, dimensions.width))
+		s.taken = append(s.taken, newPlot(pos, along, dimensions))
 	}
 	variant := len(s.out.Scenery)
 	if kind == track.Building {
