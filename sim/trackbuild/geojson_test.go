@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/core/yardstick"
 	"github.com/retick/retick/sim/track"
 )
 
@@ -218,4 +219,19 @@ func TestRandomCircuitsImport(t *testing.T) {
 			t.Errorf("seed %d: %v", seed, err)
 		}
 	}
+}
+
+// BenchmarkLargeGeoJSON builds a winding lap of 20 km from 50,000 points.
+func BenchmarkLargeGeoJSON(b *testing.B) {
+	source := []byte(lineString(curve(50_000, func(a float64) point {
+		return cmplx.Rect(1490*(1+0.25*math.Sin(9*a)+0.08*math.Sin(23*a+1)), a)
+	})))
+	for b.Loop() {
+		built, err := Build(source, Options{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(built.Track.Length.Float(), "metres")
+	}
+	yardstick.Report(b)
 }
