@@ -119,7 +119,11 @@ func (b *Builder) Socket(part int, centre, half geom.Vec) {
 func (b *Builder) Empty() bool { return len(b.polygons) == 0 }
 
 // Mesh finishes a model that is right from every side, and empties the builder.
-func (b *Builder) Mesh() *Mesh { return b.finish((*Mesh).partition) }
+func (b *Builder) Mesh() *Mesh {
+	m := b.finish((*Mesh).partition)
+	m.pack()
+	return m
+}
 
 // Layers finishes a model that is painted in the order that it was added, and empties the builder.
 // It suits markings on the ground, and anything else whose order is the same from every side.

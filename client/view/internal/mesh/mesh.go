@@ -43,13 +43,13 @@ type Plane struct {
 // Height is how far a point is in front of the plane.
 func (p *Plane) Height(point geom.Vec) float32 { return p.Normal.Dot(point) - p.Offset }
 
-// Face is a convex polygon, seen only from in front of its plane.
+// Face is a convex polygon, seen only from in front of its plane. In this order its fields fill one cache line.
 type Face struct {
 	Plane
 	Paint
-	Points []geom.Vec
 	// Socket, unless zero, makes this no face but the turn of a moving part, counted from one. Its plane is zero.
 	Socket uint8
+	Points []geom.Vec
 }
 
 // node splits space. Its run of the mesh's faces lies in its plane; a leaf's faces never hide each other.
@@ -70,27 +70,35 @@ type Mesh struct {
 	root node
 }
 
-// Join lays meshes over one another, in order. It copies their points into one block, which is quicker to read.
+// Join lays meshes over one another, in order.
 func Join(meshes []*Mesh) *Mesh {
-	var faces, corners int
+	var faces int
 	for _, m := range meshes {
 		faces += len(m.Faces)
-		for i := range m.Faces {
-			corners += len(m.Faces[i].Points)
-		}
 	}
-	joined, points := &Mesh{Faces: make([]Face, 0, faces), root: node{end: int32(faces)}}, make([]geom.Vec, 0, corners)
+	joined := &Mesh{Faces: make([]Face, 0, faces), root: node{end: int32(faces)}}
 	for _, m := range meshes {
-		for _, face := range m.Faces {
-			points = append(points, face.Points...)
-			face.Points = points[len(points)-len(face.Points):]
-			joined.Faces = append(joined.Faces, face)
-		}
+		joined.Faces = append(joined.Faces, m.Faces...)
 	}
-	if corners > 0 {
+	if points := joined.pack(); len(points) > 0 {
 		joined.surround(widen(points[0], points[0], points))
 	}
 	return joined
+}
+
+// pack copies the faces' points into one block, which is quicker to read, and returns it.
+func (m *Mesh) pack() []geom.Vec {
+	var corners int
+	for i := range m.Faces {
+		corners += len(m.Faces[i].Points)
+	}
+	points := make([]geom.Vec, 0, corners)
+	for i := range m.Faces {
+		face := &m.Faces[i]
+		points = append(points, face.Points...)
+		face.Points = points[len(points)-len(face.Points):]
+	}
+	return points
 }
 
 func (m *Mesh) surround(lo, hi geom.Vec) { m.Centre, m.Radius = lo.Lerp(hi, 0.5), lo.To(hi)/2 }

@@ -116,8 +116,9 @@ func (s *Scene) paintMesh(m *Model, shape *mesh.Mesh, f *geom.Frame, stacked int
 		p0, p1, p2, p3 := three[0].Sub(sp.eye), three[1].Sub(sp.eye), three[2].Sub(sp.eye), face.Points[corners-1].Sub(sp.eye)
 		d0, d1, d2, d3 := sp.depth.Dot(p0), sp.depth.Dot(p1), sp.depth.Dot(p2), sp.depth.Dot(p3)
 		awkward := geom.Count(corners > 4) | geom.Count(d0 < nearPlane) | geom.Count(d1 < nearPlane) | geom.Count(d2 < nearPlane) | geom.Count(d3 < nearPlane)
-		x0, x1, x2, x3 := sp.across.Dot(p0)/d0, sp.across.Dot(p1)/d1, sp.across.Dot(p2)/d2, sp.across.Dot(p3)/d3
-		y0, y1, y2, y3 := sp.down.Dot(p0)/d0, sp.down.Dot(p1)/d1, sp.down.Dot(p2)/d2, sp.down.Dot(p3)/d3
+		d0, d1, d2, d3 = 1/d0, 1/d1, 1/d2, 1/d3
+		x0, x1, x2, x3 := sp.across.Dot(p0)*d0, sp.across.Dot(p1)*d1, sp.across.Dot(p2)*d2, sp.across.Dot(p3)*d3
+		y0, y1, y2, y3 := sp.down.Dot(p0)*d0, sp.down.Dot(p1)*d1, sp.down.Dot(p2)*d2, sp.down.Dot(p3)*d3
 		left, right := extent(x0, x1, x2, x3)
 		top, bottom := extent(y0, y1, y2, y3)
 		columns, rows := crossed(left, right, s.pixels.left, s.pixels.right), crossed(top, bottom, s.pixels.top, s.pixels.bottom)
