@@ -14,6 +14,10 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
+// farewell lets word that the player has left go out before the process ends. Without it the room keeps their
+// seat, and its lead, until the place expires.
+const farewell = 200 * time.Millisecond
+
 // Drive is a race to show, solo or online.
 type Drive struct {
 	*scene.Race
@@ -29,8 +33,11 @@ type Drive struct {
 
 // Run blocks until the window closes, ctx ends or the room is lost.
 func (d *Drive) Run(ctx context.Context) error {
-	defer d.Client.Leave()
-	return open(ctx, d, 0)
+	err := open(ctx, d, 0)
+	if d.Client.Leave(); d.Online() {
+		time.Sleep(farewell)
+	}
+	return err
 }
 
 func (d *Drive) shot() *scene.Shot { return &d.Shot }
@@ -88,7 +95,7 @@ func (d *Drive) title() string {
 	next, due := d.NextStage()
 	switch status := d.Client.Status(); {
 	case status != roomlink.Connected:
-		return status.String() + "…"
+		return status.String() + "..."
 	case d.Client.Paused():
 		return "paused"
 	case d.MayRunOut() || d.Timed() && d.MayFinish():

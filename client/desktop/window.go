@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/retick/retick/client/internal/controls"
@@ -14,7 +15,7 @@ import (
 	"github.com/retick/retick/client/scene"
 )
 
-const windowWidth, windowHeight = 1280, 720
+const windowWidth, windowHeight, textMargin = 1280, 720, 16
 
 // show is a race or a replay, as a window runs it.
 type show interface {
@@ -101,4 +102,11 @@ func (w *window) press(key controls.Key) {
 	}
 }
 
-func (w *window) Draw(screen *ebiten.Image) error { return w.Stage.Draw(screen, w.show.shot()) }
+func (w *window) Draw(screen *ebiten.Image) error {
+	shot := w.show.shot()
+	if shot.Match == nil {
+		screen.Clear()
+		ebitenutil.DebugPrintAt(screen, w.title, textMargin, textMargin)
+	}
+	return w.Stage.Draw(screen, shot)
+}

@@ -53,3 +53,6 @@ func attach(c *Client) {
 		}
 	})
 }
+
+// linger has nothing to wait for: the page outlives the client.
+func linger() {}

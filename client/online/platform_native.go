@@ -54,3 +54,6 @@ func publicServer(server string) string { return server }
 func recall(link) string    { return "" }
 func remember(link, string) {}
 func attach(*Client)        {}
+
+// linger lets the last message go out, which a connection does in the background.
+func linger() { time.Sleep(200 * time.Millisecond) }

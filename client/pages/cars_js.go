@@ -81,7 +81,7 @@ func (a *app) showNextTrims(due bool) {
 	for i, row := range dom.ID("next-trims").Rows("next-trim", min(len(owners), len(players))) {
 		driver, list := driverOf(players[i]), row.Find("select")
 		row.Show(due && vehicleOf(driver.Vehicle).HasTrims)
-		row.Find("span").SetText(either(owners[i] == "", "Your setup", owners[i]+": setup") + " for the next session")
+		row.Find("span").SetText(either(owners[i] == "", "Your setup for the next session", "Next setup for "+owners[i]))
 		if list.Get("length").Int() == 0 {
 			offerTrims(list)
 		}

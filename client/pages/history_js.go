@@ -21,9 +21,10 @@ func (a *app) bindHistory() {
 			row.Find("b").SetText(either(i < len(book.Best), sim.FormatTicks(race.BestLap), fmt.Sprintf("%s of %d", ordinal(race.Place), race.Field)))
 			row.Find("bdi").SetText(race.Title)
 			row.Find("small").SetText(localTime(race.UnixTime))
+			kept := race.ReplayID != "" || history.Replay(a.lasting, race) != nil
 			for _, button := range []string{".watch", ".ghost"} {
 				row.Find(button).SetValue(strconv.Itoa(i))
-				row.Find(button).Enable(race.ReplayID != "" || history.Replay(a.lasting, race) != nil)
+				row.Find(button).Enable(kept)
 			}
 		}
 		dom.ID("history-empty").Show(len(listed) == 0)

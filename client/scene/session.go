@@ -77,7 +77,8 @@ func (r *Race) Finish() {
 
 // MayRunOut reports whether this client leads a timed session in which only bots are still running.
 func (r *Race) MayRunOut() bool {
-	return r.Timed() && r.Client.Leads() && !slices.ContainsFunc(sim.Game.State(r.Match).Racers, func(racer sim.Racer) bool {
+	// Nobody counts as a person until the first tick.
+	return r.Timed() && r.Match.Tick() > 0 && r.Client.Leads() && !slices.ContainsFunc(sim.Game.State(r.Match).Racers, func(racer sim.Racer) bool {
 		return racer.Human && racer.Status == sim.Running
 	})
 }

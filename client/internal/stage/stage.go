@@ -14,8 +14,11 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// saverFrameTime lets every second frame of a 60 Hz display through.
-const saverFrameTime = 28 * time.Millisecond
+const (
+	// saverFrameTime lets every second frame of a 60 Hz display through.
+	saverFrameTime  = 28 * time.Millisecond
+	maxBuildStretch = 4
+)
 
 // Stage shows one race after another.
 type Stage struct {
@@ -25,12 +28,13 @@ type Stage struct {
 	Silent bool
 	// Saver draws 30 frames a second at one pixel for each point.
 	Saver bool
-	// BuildTime, unless zero, is about the longest that one Draw spends on a new track's scenery.
+	// BuildTime, unless zero, is about how long one Draw spends on a new track's scenery.
 	BuildTime time.Duration
 
-	view     *view.View
-	course   *sim.Course
-	building bool
+	view       *view.View
+	course     *sim.Course
+	building   bool
+	preparedAt time.Time
 }
 
 // Draw draws a shot, and marks it as shown. Without a match in it, or while [Stage.Building], the last picture stays.
@@ -45,7 +49,7 @@ func (s *Stage) Draw(screen *ebiten.Image, shot *scene.Shot) error {
 		}
 		s.course = course
 	}
-	if s.building = s.BuildTime > 0 && !s.view.Prepare(s.BuildTime); s.building {
+	if s.building = s.BuildTime > 0 && !s.prepare(); s.building {
 		shot.Shown()
 		return nil
 	}
@@ -68,6 +72,13 @@ func (s *Stage) Draw(screen *ebiten.Image, shot *scene.Shot) error {
 	s.view.Draw(screen, shot.Fraction)
 	shot.Shown()
 	return nil
+}
+
+// prepare takes longer where frames are far apart anyway, so that the scenery still gets half of the time.
+func (s *Stage) prepare() bool {
+	ready := s.view.Prepare(min(max(time.Since(s.preparedAt), s.BuildTime), maxBuildStretch*s.BuildTime))
+	s.preparedAt = time.Now()
+	return ready
 }
 
 // Building reports whether the last Draw went on scenery that is not finished yet.

@@ -125,7 +125,10 @@ func (p *Panel) drawFinish(r *field.Racer, y float32) {
 	if p.field.Course.Setup.Session.Timed() {
 		ticks = r.BestLap
 	}
-	text := p.words.start().number(int(r.Place), 1).add(ordinal(r.Place)).add("  ").clock(ticks).String()
+	text := "NO TIME"
+	if ticks > 0 {
+		text = p.words.start().number(int(r.Place), 1).add(ordinal(r.Place)).add("  ").clock(ticks).String()
+	}
 	p.Text(p.Width/2, y+40, bold(26, placeColour(r.Place), overlay.Centre), text)
 }
 
