@@ -28,6 +28,8 @@ type streamConn struct {
 	queue   chan packet
 	closing chan struct{}
 	close   func()
+	// flushed is closed once nothing more will be written.
+	flushed chan struct{}
 }
 
 type packet struct {
@@ -50,12 +52,13 @@ const (
 )
 
 func newStreamConn(stream net.Conn) *streamConn {
-	c := &streamConn{queue: make(chan packet, maxQueued), closing: make(chan struct{})}
+	c := &streamConn{queue: make(chan packet, maxQueued), closing: make(chan struct{}), flushed: make(chan struct{})}
 	c.close = sync.OnceFunc(func() { close(c.closing) })
 	go func() { c.end(c.read(stream)) }()
 	go func() {
 		c.end(c.write(stream))
 		_ = stream.Close()
+		close(c.flushed)
 	}()
 	return c
 }

@@ -11,6 +11,7 @@ import (
 	"log"
 	"net"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/retick/retick/examples/pong/rules"
@@ -75,15 +76,24 @@ func host(accept func() (net.Conn, error)) (*play.Client, error) {
 
 // join calls dial for the first connection, and again whenever one is lost.
 func join(dial func(context.Context) (net.Conn, error)) (*play.Client, error) {
+	var newest atomic.Pointer[streamConn]
 	client := play.Join(play.Config{Rules: rules.Game.Rules, Name: "Guest", Dial: func(ctx context.Context, _ string) (transport.Conn, error) {
 		stream, err := dial(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return newStreamConn(stream), nil
+		conn := newStreamConn(stream)
+		newest.Store(conn)
+		return conn, nil
 	}})
-	defer client.Leave()
-	return client, playMatch(client, func(time.Duration) {})
+	err := playMatch(client, func(time.Duration) {})
+	client.Leave()
+	// The host waits for this goodbye, so the process must not end before it is sent.
+	if conn := newest.Load(); conn != nil {
+		conn.Close()
+		<-conn.flushed
+	}
+	return client, err
 }
 
 // playMatch is the game's loop.
