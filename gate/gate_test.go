@@ -156,7 +156,15 @@ func TestNarrowsAStateTooLargeToKeepForEveryTick(t *testing.T) {
 	wantText(t, report, "tick 71 Karts[1].Charge: native 0, wasip1 1")
 }
 
-func TestAGameInAnotherModule(t *testing.T) {
+// counter is the game that the modules below spell out.
+var counter = core.Must(core.NewGame(core.Info{Name: "counter"},
+	func(*zoo.Setup, core.Opening) int32 { return 0 },
+	func(tick *int32, _ *zoo.Setup, _ *zoo.Frame) { *tick++ },
+	func(tick *int32) bool { return *tick == 100 }))
+
+// counterModule makes an empty module that can import this one.
+func counterModule(t *testing.T) string {
+	t.Helper()
 	root, err := filepath.Abs("..")
 	if err != nil {
 		t.Fatal(err)
@@ -164,6 +172,11 @@ func TestAGameInAnotherModule(t *testing.T) {
 	module := t.TempDir()
 	write(t, filepath.Join(module, "go.mod"), []byte("module counter\n\ngo 1.26.0\n"))
 	write(t, filepath.Join(module, "go.work"), []byte("go 1.26.0\n\nuse .\nuse \""+filepath.ToSlash(root)+"\"\n"))
+	return module
+}
+
+func TestAGameInAnotherModule(t *testing.T) {
+	module := counterModule(t)
 	const source = `package main
 
 import (
@@ -182,11 +195,7 @@ func main() {
 		func(s *State) bool { return s.Tick == 100 })).Rules)
 }
 `
-	game := core.Must(core.NewGame(core.Info{Name: "counter"},
-		func(*zoo.Setup, core.Opening) int32 { return 0 },
-		func(tick *int32, _ *zoo.Setup, _ *zoo.Frame) { *tick++ },
-		func(tick *int32) bool { return *tick == 100 }))
-	options := gate.Options{Dir: module, Runner: "./runner", Paths: []string{record(t, module, game.Rules)}, Targets: []string{"native"}}
+	options := gate.Options{Dir: module, Runner: "./runner", Paths: []string{record(t, module, counter.Rules)}, Targets: []string{"native"}}
 
 	// Each edit must be seen through the cache of builds.
 	for _, edit := range []struct{ step, want string }{
@@ -204,18 +213,12 @@ func main() {
 
 	// The workspace holds the racing game's runner too.
 	options.Runner = ""
-	_, err = gate.Run(t.Context(), options)
+	_, err := gate.Run(t.Context(), options)
 	wantText(t, err, "several runners", "counter/runner")
 }
 
 func TestTheGateGeneratesARunner(t *testing.T) {
-	root, err := filepath.Abs("..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	module := t.TempDir()
-	write(t, filepath.Join(module, "go.mod"), []byte("module counter\n\ngo 1.26.0\n"))
-	write(t, filepath.Join(module, "go.work"), []byte("go 1.26.0\n\nuse .\nuse \""+filepath.ToSlash(root)+"\"\n"))
+	module := counterModule(t)
 	write(t, filepath.Join(module, "main.go"), []byte("package main\nimport _ \"counter/internal/rules\"\nfunc main() {}\n"))
 	const source = `package rules
 
@@ -236,11 +239,7 @@ var (
 	Counter         = retick.Must(define("counter"))
 )
 `
-	game := core.Must(core.NewGame(core.Info{Name: "counter"},
-		func(*zoo.Setup, core.Opening) int32 { return 0 },
-		func(tick *int32, _ *zoo.Setup, _ *zoo.Frame) { *tick++ },
-		func(tick *int32) bool { return *tick == 100 }))
-	options := gate.Options{Dir: module, Runner: "counter", Paths: []string{record(t, module, game.Rules)}, Targets: []string{"native"}}
+	options := gate.Options{Dir: module, Runner: "counter", Paths: []string{record(t, module, counter.Rules)}, Targets: []string{"native"}}
 	for step, want := range map[string]string{"*tick++": "ok: 1 of 1 targets", "*tick += 2": "the rules have changed"} {
 		write(t, filepath.Join(module, "internal", "rules", "rules.go"), []byte(strings.Replace(source, "*tick++", step, 1)))
 		report, err := gate.Run(t.Context(), options)
@@ -249,6 +248,13 @@ var (
 		}
 		wantText(t, report, want)
 	}
+
+	write(t, filepath.Join(module, "internal", "rules", "rules.go"), []byte(strings.Replace(source, "return 0", "return 1", 1)))
+	report, err := gate.Run(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, report, "reproduces its first state", "since=2")
 }
 
 func TestTheSyncTestFailsAGateThatWouldPass(t *testing.T) {

@@ -55,6 +55,15 @@ func TestEachCheckPassesASoundGameAndFailsAFaultyOne(t *testing.T) {
 	}
 }
 
+func TestGateFailsOnAFolderWithNoReplay(t *testing.T) {
+	w := &witness{TB: t}
+	dir := t.TempDir()
+	gatetest.Gate(w, dir, "native")
+	if !strings.Contains(w.errors, dir) {
+		t.Errorf("reported %q", w.errors)
+	}
+}
+
 func TestVetFailsOnAFinding(t *testing.T) {
 	w := &witness{TB: t}
 	gatetest.Vet(w, "../testdata/zoo")
