@@ -170,11 +170,7 @@ func (b body) call(call *ast.CallExpr) {
 	selection := b.info.Selections[selector]
 	parameters := fn.Signature().Params()
 	for i, argument := range call.Args {
-		index := i
-		if selection != nil && selection.Kind() == types.MethodExpr {
-			index--
-		}
-		index = min(index, parameters.Len()-1)
+		index := b.parameterOf(call, fn, i)
 		b.handOver(fn, index, b.referent(argument), argument.Pos())
 		if b.follows(fn) {
 			b.flow(b.nodeOf(fn, argumentKey(b.funcKey(fn), index)), b.info.TypeOf(argument), argument, "")
@@ -188,18 +184,33 @@ func (b body) call(call *ast.CallExpr) {
 	}
 }
 
+// parameterOf returns the parameter that takes a call's i-th argument.
+func (s *scanner) parameterOf(call *ast.CallExpr, fn *types.Func, i int) int {
+	selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	if selection := s.info.Selections[selector]; selection != nil && selection.Kind() == types.MethodExpr {
+		i--
+	}
+	return min(i, fn.Signature().Params().Len()-1)
+}
+
 // bindReceiver passes x to the method in x.Method, whether or not it is called at once.
 func (b body) bindReceiver(selector *ast.SelectorExpr) {
-	selection := b.info.Selections[selector]
+	if memory := b.receiverOf(selector); memory != nil {
+		b.handOver(b.info.Selections[selector].Obj().(*types.Func), receiver, memory, selector.Sel.Pos())
+	}
+}
+
+// receiverOf returns the memory that the method in x.Method is given, or nil if it is no method.
+func (s *scanner) receiverOf(selector *ast.SelectorExpr) []target {
+	selection := s.info.Selections[selector]
 	if selection == nil || selection.Kind() != types.MethodVal || selection.Obj().Pkg() == nil {
-		return
+		return nil
 	}
-	fn := selection.Obj().(*types.Func)
-	memory := b.referent(selector.X)
-	if is[*types.Pointer](fn.Signature().Recv().Type()) && !is[*types.Pointer](b.info.TypeOf(selector.X)) && !selection.Indirect() {
-		memory = b.place(selector.X)
+	self := selection.Obj().(*types.Func).Signature().Recv()
+	if is[*types.Pointer](self.Type()) && !is[*types.Pointer](s.info.TypeOf(selector.X)) && !selection.Indirect() {
+		return s.place(selector.X)
 	}
-	b.handOver(fn, receiver, memory, selector.Sel.Pos())
+	return s.referent(selector.X)
 }
 
 // callEveryMethod assumes that the standard library calls the methods of an

@@ -2,7 +2,6 @@ package vet
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"path"
 	"slices"
@@ -66,20 +65,12 @@ func (b body) keep(field string, value ast.Expr) {
 	for _, t := range memory {
 		if v := t.variable; v != nil && isPackageVar(v) && b.follows(v) {
 			what := "keeps the package variable " + displayName(v) + " in " + path.Base(field) + ", and the rules write through that field"
-			b.flag(b.self, value.Pos(), hazard{Kind: OutsideState, What: what, IfWritten: keptKey(field)})
+			b.flag(b.self, value.Pos(), hazard{Kind: OutsideState, What: what, IfWritten: keptKey(field), IfReturned: t.ifReturned})
 		} else {
 			b.write([]target{t}, value.Pos(), keptKey(field))
 		}
 	}
 }
 
-// writeThrough is [body.write] for the memory behind a field. It counts only if this function runs in a match.
-func (b body) writeThrough(field string, pos token.Pos, through key) {
-	if through == "" {
-		through = "write " + b.self.Key + " " + keptKey(field)
-		b.markWritten(b.node(through), pos)
-	}
-	b.link(b.node(keptKey(field)), pos, edge{To: through, When: b.self.Key})
-}
-
+// keptKey names the memory behind a field. A write to it counts only if its function runs in a match.
 func keptKey(field string) key { return key("kept " + field) }

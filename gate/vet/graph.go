@@ -1,6 +1,9 @@
 package vet
 
-import "go/token"
+import (
+	"go/token"
+	"strings"
+)
 
 // A key names a node in the same way from every package.
 type key string
@@ -20,7 +23,6 @@ type node struct {
 	Key     key
 	Name    string // shown in call chains, if set
 	Code    bool   // a function's body
-	Written *site  // where a function writes to the memory behind this parameter, or returns a package variable's
 	Edges   []edge
 	Hazards []hazard
 	Methods []method
@@ -29,21 +31,35 @@ type node struct {
 }
 
 type edge struct {
-	To        key
-	Site      site
-	Prepare   bool // To runs once, before the match, so it may fill caches
-	When      key  // followed only once this is reached
-	Unless    key  // followed only if this is never reached
-	IfWritten key  // followed only if the memory behind this parameter is written
+	To         key
+	Site       site
+	Prepare    bool // To runs once, before the match, so it may fill caches
+	When       key  // followed only once this is reached
+	Unless     key  // followed only if this is never reached
+	IfWritten  key  // followed only if the memory behind this parameter is written
+	IfReturned returns
 }
 
 type hazard struct {
-	Kind      Kind
-	What      string
-	Site      site
-	IfWritten key // a hazard only if the memory behind this parameter is written
-	IfEscapes key // a hazard only if this function can return a pointer into a package variable
-	Unless    key // a hazard only if this function does not run during a tick
+	Kind       Kind
+	What       string
+	Site       site
+	IfWritten  key // a hazard only if the memory behind this parameter is written
+	IfEscapes  key // a hazard only if this function can return a pointer into a package variable
+	IfReturned returns
+	Unless     key // a hazard only if this function does not run during a tick
+}
+
+// returns is a condition: that each of some functions can return the memory behind one of its parameters. It has a
+// line for each, so that it can be compared.
+type returns string
+
+func (r returns) and(parameter key) returns {
+	line := returns(parameter) + "\n"
+	if strings.Contains(string(r), string(line)) {
+		return r
+	}
+	return r + line
 }
 
 type method struct {
@@ -96,30 +112,51 @@ func (all index) name(k key) string {
 	return ""
 }
 
-// write finds where a function, or one that it calls, writes through the
-// parameter k. It returns nil if none does. A write through a field counts only in
-// a function that is among those that run.
+// write finds where a function, or one that it calls, writes through the parameter k, or for an escape or a return
+// where it returns that memory. It returns nil if none does. A write through a field counts only in a function that
+// is among those that run.
 func (all index) write(k key, running map[state]bool) *site {
-	return all.searchWrite(k, running, map[key]bool{})
+	return search{all, running, map[key]*site{}}.from(k)
 }
 
-func (all index) searchWrite(k key, running map[state]bool, seen map[key]bool) *site {
-	if seen[k] {
-		return nil
+func (all index) holds(condition returns) bool {
+	return condition == "" || search{all, nil, map[key]*site{}}.holds(condition)
+}
+
+type search struct {
+	all     index
+	running map[state]bool
+	found   map[key]*site
+}
+
+func (s search) from(k key) *site {
+	if at, seen := s.found[k]; seen {
+		return at
 	}
-	seen[k] = true
-	for _, n := range all[k] {
-		if n.Written != nil {
-			return n.Written
-		}
+	s.found[k] = nil
+	for _, n := range s.all[k] {
 		for _, e := range n.Edges {
-			if e.When != "" && !running[state{key: e.When}] {
+			if e.When != "" && !s.running[state{key: e.When}] || !s.holds(e.IfReturned) {
 				continue
 			}
-			if at := all.searchWrite(e.To, running, seen); at != nil {
+			at := &e.Site
+			if e.To != "" {
+				at = s.from(e.To)
+			}
+			if at != nil {
+				s.found[k] = at
 				return at
 			}
 		}
 	}
 	return nil
+}
+
+func (s search) holds(condition returns) bool {
+	for line := range strings.Lines(string(condition)) {
+		if s.from(key(strings.TrimSuffix(line, "\n"))) == nil {
+			return false
+		}
+	}
+	return true
 }

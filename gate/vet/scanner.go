@@ -34,6 +34,7 @@ type scanner struct {
 
 type edgeID struct {
 	from, to, when, unless, ifWritten key
+	ifReturned                        returns
 	prepare                           bool
 }
 
@@ -157,7 +158,7 @@ func (s *scanner) scanDecl(decl ast.Decl) {
 				initializer := body{s, s.node(s.keyAt(v.Pos()))}
 				s.initializers[value] = true
 				initializer.scan(value)
-				initializer.prepares(v, name.Pos(), "")
+				initializer.prepares(v, name.Pos(), edge{})
 				if !s.declareOnce(v, value) {
 					s.flow(s.varNode(v), v.Type(), value, "")
 				}
@@ -233,7 +234,7 @@ func (s *scanner) varNode(v *types.Var) *node {
 }
 
 func (s *scanner) link(from *node, pos token.Pos, e edge) {
-	id := edgeID{from.Key, e.To, e.When, e.Unless, e.IfWritten, e.Prepare}
+	id := edgeID{from.Key, e.To, e.When, e.Unless, e.IfWritten, e.IfReturned, e.Prepare}
 	if s.edges[id] || s.waived(from, pos) {
 		return
 	}
@@ -285,4 +286,5 @@ func fieldKey(field *types.Var) key     { return key("field " + field.Name()) }
 func resultKey(fn key) key              { return "result " + fn }
 func escapeKey(fn key) key              { return "escape " + fn }
 func argumentKey(fn key, index int) key { return key(fmt.Sprintf("argument %d %s", index, fn)) }
+func returnKey(fn key, index int) key   { return key(fmt.Sprintf("return %d %s", index, fn)) }
 func memoryKey(fn key, index int) key   { return key(fmt.Sprintf("memory %d %s", index, fn)) }

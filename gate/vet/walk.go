@@ -67,6 +67,7 @@ func (w *walk) expand(v *visit) {
 	for _, n := range w.all[v.key] {
 		for _, e := range n.Edges {
 			switch {
+			case !w.all.holds(e.IfReturned):
 			case e.Unless != "":
 				w.deferred = append(w.deferred, pendingEdge{v, e})
 			case e.When != "" && !w.reached(e.When):
@@ -135,11 +136,11 @@ func (w *walk) problems() []problem {
 				if v.preparing && h.Kind.harmlessBeforeMatch() || h.Unless != "" && w.seen[state{key: h.Unless}] {
 					continue
 				}
-				if h.IfEscapes != "" && w.all.write(escapeKey(h.IfEscapes), nil) == nil {
+				if !w.all.holds(h.IfReturned) || h.IfEscapes != "" && w.all.write(escapeKey(h.IfEscapes), nil) == nil {
 					continue
 				}
 				if h.IfWritten != "" {
-					at := w.all.write(h.IfWritten, w.seen)
+					at := w.written(h)
 					if at == nil {
 						continue
 					}
@@ -154,6 +155,15 @@ func (w *walk) problems() []problem {
 		}
 	}
 	return found
+}
+
+// written finds the write that makes h a hazard, or nil.
+func (w *walk) written(h hazard) *site {
+	if h.Kind == OverWrite {
+		// The step writes through the same fields that over keeps the state in, and has every right to.
+		return w.all.write(h.IfWritten, nil)
+	}
+	return w.all.write(h.IfWritten, w.seen)
 }
 
 // chain names the functions and package variables from the game to v.

@@ -2,6 +2,7 @@ package vet
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -9,15 +10,16 @@ import (
 
 // This file finds writes to memory that outlives a tick. It follows pointers
 // and slices through local variables, fields and calls, and out of a function that
-// returns a package variable's.
+// returns a package variable's or a parameter's.
 
 // A target is a variable's own memory, or the memory that it points to, or else
 // the memory behind what a function returns, or behind a field.
 type target struct {
-	variable *types.Var
-	behind   bool
-	resultOf types.Object // a function, or a package variable that holds one
-	field    string
+	variable   *types.Var
+	behind     bool
+	resultOf   types.Object // a function, or a package variable that holds one
+	field      string
+	ifReturned returns
 }
 
 // An alias is a value that a local variable is given. From one position to
@@ -103,27 +105,7 @@ func (s *scanner) referent(e ast.Expr) []target {
 		return nil
 	}
 	if v := s.variable(e); v != nil {
-		// After list = slices.Clone(list), what the variable held before is out of reach.
-		if given := s.aliases[v]; len(given) > 0 {
-			if last := given[len(given)-1]; last.from <= e.Pos() && e.Pos() < last.to {
-				return append([]target{{variable: v}}, s.referent(last.value)...)
-			}
-		}
-		if found, known := s.referents[v]; known {
-			return found
-		}
-		// Noting it first ends cycles such as p = p[1:].
-		found := []target{{variable: v, behind: true}}
-		s.referents[v] = found
-		for _, given := range s.aliases[v] {
-			for _, t := range s.referent(given.value) {
-				if !slices.Contains(found, t) {
-					found = append(found, t)
-				}
-			}
-		}
-		s.referents[v] = found
-		return found
+		return s.heldBy(v, e.Pos())
 	}
 	switch e := e.(type) {
 	case *ast.UnaryExpr:
@@ -135,21 +117,72 @@ func (s *scanner) referent(e ast.Expr) []target {
 			return append([]target{{field: field}}, s.referent(e.X)...)
 		}
 	case *ast.SliceExpr:
+		if limit := s.info.Types[e.Max].Value; limit != nil && constant.Sign(limit) == 0 {
+			return nil // list[:0:0] has no room to write in
+		}
 		if is[*types.Array](s.info.TypeOf(e.X)) {
 			return s.place(e.X)
 		}
 	case *ast.CallExpr:
-		if converted(s.info, e) != nil || builtinOf(s.info, e) == "append" {
-			return s.referent(e.Args[0])
-		}
-		if fn := funcOf(s.info, e.Fun); fn != nil && s.follows(fn) && isReference(s.info.TypeOf(e)) {
-			return []target{{resultOf: fn}}
-		}
-		if v := s.variable(e.Fun); v != nil && isPackageVar(v) && isReference(s.info.TypeOf(e)) {
-			return []target{{resultOf: v}}
-		}
+		return s.resultOf(e)
 	}
 	return s.referent(operand(e))
+}
+
+// heldBy returns the memory that a variable may point into at pos.
+func (s *scanner) heldBy(v *types.Var, pos token.Pos) []target {
+	// After list = slices.Clone(list), what the variable held before is out of reach.
+	if given := s.aliases[v]; len(given) > 0 {
+		if last := given[len(given)-1]; last.from <= pos && pos < last.to {
+			return append([]target{{variable: v}}, s.referent(last.value)...)
+		}
+	}
+	if found, known := s.referents[v]; known {
+		return found
+	}
+	// Noting it first ends cycles such as p = p[1:].
+	found := []target{{variable: v, behind: true}}
+	s.referents[v] = found
+	for _, given := range s.aliases[v] {
+		for _, t := range s.referent(given.value) {
+			if !slices.Contains(found, t) {
+				found = append(found, t)
+			}
+		}
+	}
+	s.referents[v] = found
+	return found
+}
+
+// resultOf returns the memory that a call's result may point into.
+func (s *scanner) resultOf(call *ast.CallExpr) []target {
+	if converted(s.info, call) != nil || builtinOf(s.info, call) == "append" {
+		return s.referent(call.Args[0])
+	}
+	if !isReference(s.info.TypeOf(call)) {
+		return nil
+	}
+	if v := s.variable(call.Fun); v != nil && isPackageVar(v) {
+		return []target{{resultOf: v}}
+	}
+	fn := funcOf(s.info, call.Fun)
+	if fn == nil || !s.follows(fn) {
+		return nil
+	}
+	found := []target{{resultOf: fn}}
+	add := func(parameter int, memory []target) {
+		for _, t := range memory {
+			t.ifReturned = t.ifReturned.and(returnKey(s.funcKey(fn), parameter))
+			found = append(found, t)
+		}
+	}
+	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
+		add(receiver, s.receiverOf(selector))
+	}
+	for i, argument := range call.Args {
+		add(s.parameterOf(call, fn, i), s.referent(argument))
+	}
+	return found
 }
 
 // handOver records that fn gets memory as one of its parameters.
@@ -161,14 +194,17 @@ func (b body) handOver(fn *types.Func, parameter int, memory []target, pos token
 	}
 }
 
-// handBack records that the function returns memory of a package variable's, as the getter of a singleton does.
+// handBack records that the function returns memory of a package variable's, as the getter of a singleton does, or
+// of a parameter's, as grid.At(x, y) does.
 func (b body) handBack(result ast.Expr) {
 	for _, t := range b.referent(result) {
-		if t.resultOf != nil {
-			b.link(b.node(escapeKey(b.self.Key)), result.Pos(), edge{To: escapeKey(b.calleeKey(t.resultOf))})
-		} else if t.variable != nil && isPackageVar(t.variable) {
-			at := b.site(result.Pos())
-			b.node(escapeKey(b.self.Key)).Written = &at
+		switch l := b.locals[t.variable]; {
+		case t.resultOf != nil:
+			b.reach(escapeKey(b.self.Key), result.Pos(), edge{To: escapeKey(b.calleeKey(t.resultOf)), IfReturned: t.ifReturned})
+		case t.variable != nil && isPackageVar(t.variable):
+			b.reach(escapeKey(b.self.Key), result.Pos(), edge{IfReturned: t.ifReturned})
+		case l.isParameter && t.behind && l.owner == b.self.Key:
+			b.reach(returnKey(l.owner, l.index), result.Pos(), edge{IfReturned: t.ifReturned})
 		}
 	}
 }
@@ -177,48 +213,35 @@ func (b body) handBack(result ast.Expr) {
 // parameter of another function is written.
 func (b body) write(memory []target, pos token.Pos, through key) {
 	for _, t := range memory {
-		if fn := t.resultOf; fn != nil {
-			what := "writes to a package variable that it has from " + displayName(fn)
-			b.flag(b.self, pos, hazard{Kind: OutsideState, What: what, IfWritten: through, IfEscapes: b.calleeKey(fn)})
-			continue
-		}
-		if t.field != "" {
-			b.writeThrough(t.field, pos, through)
-			continue
-		}
-		v := t.variable
-		if isPackageVar(v) {
-			if !b.follows(v) {
-				continue // such as os.Stderr, whose use is a finding already
+		outside := hazard{Kind: OutsideState, IfWritten: through, IfReturned: t.ifReturned}
+		switch v := t.variable; {
+		case t.resultOf != nil:
+			outside.What = "writes to a package variable that it has from " + displayName(t.resultOf)
+			outside.IfEscapes = b.calleeKey(t.resultOf)
+			b.flag(b.self, pos, outside)
+		case t.field != "":
+			b.reach(keptKey(t.field), pos, edge{To: through, When: b.self.Key, IfReturned: t.ifReturned})
+		case isPackageVar(v):
+			if b.follows(v) { // The use of one such as os.Stderr is a finding already.
+				outside.What = "writes to the package variable " + displayName(v)
+				b.flag(b.self, pos, outside)
+				b.prepares(v, pos, edge{IfWritten: through, IfReturned: t.ifReturned})
 			}
-			b.flag(b.self, pos, hazard{Kind: OutsideState, What: "writes to the package variable " + displayName(v), IfWritten: through})
-			b.prepares(v, pos, through)
-			continue
-		}
-		l, ok := b.locals[v]
-		if !ok {
-			continue
-		}
-		if l.owner != b.self.Key {
-			b.flag(b.self, pos, hazard{Kind: OutsideState, What: "writes to the captured variable " + v.Name(), IfWritten: through, Unless: l.owner})
-		}
-		if l.isParameter && t.behind {
-			behind := b.node(memoryKey(l.owner, l.index))
-			if through != "" {
-				b.link(behind, pos, edge{To: through})
-			} else {
-				b.markWritten(behind, pos)
+		default:
+			l, ok := b.locals[v]
+			if ok && l.owner != b.self.Key {
+				outside.What, outside.Unless = "writes to the captured variable "+v.Name(), l.owner
+				b.flag(b.self, pos, outside)
+			}
+			if l.isParameter && t.behind {
+				b.reach(memoryKey(l.owner, l.index), pos, edge{To: through, IfReturned: t.ifReturned})
 			}
 		}
 	}
 }
 
-func (b body) markWritten(memory *node, pos token.Pos) {
-	if memory.Written == nil && !b.waived(b.self, pos) {
-		at := b.site(pos)
-		memory.Written = &at
-	}
-}
+// reach adds an edge for [index.write] to search. One that leads nowhere is what it searches for.
+func (s *scanner) reach(from key, pos token.Pos, e edge) { s.link(s.node(from), pos, e) }
 
 func (s *scanner) calleeKey(callee types.Object) key {
 	if v, ok := callee.(*types.Var); ok {
@@ -229,8 +252,9 @@ func (s *scanner) calleeKey(callee types.Object) key {
 
 // prepares records that whoever reads the package variable v depends on this
 // code, as a step does on the function that filled its sine table.
-func (b body) prepares(v *types.Var, pos token.Pos, through key) {
+func (b body) prepares(v *types.Var, pos token.Pos, conditions edge) {
 	if b.follows(v) && b.self.Name != "main.main" {
-		b.link(b.varNode(v), pos, edge{To: b.self.Key, Prepare: true, IfWritten: through})
+		conditions.To, conditions.Prepare = b.self.Key, true
+		b.link(b.varNode(v), pos, conditions)
 	}
 }

@@ -92,6 +92,7 @@ func step(s *state, d *data, _ *core.Frame[input]) {
 	once(s)
 	kept(s)
 	zones(s)
+	returned(s)
 	fmt.Println(s)        // want io
 	println(s)            // want io
 	cryptorand.Text()     // want randomness
@@ -217,6 +218,29 @@ func kept(s *state) {
 	for _, each := range []*int32{&s.N, &total} {
 		*each = 0 // want outside-state
 	}
+}
+
+type grid struct{ cells [4]int32 }
+
+var board grid
+
+func (g *grid) at(i int) *int32 { return &g.cells[i] }
+func (g *grid) corner() *int32  { return g.at(0) }
+func middle() *int32            { return board.at(2) }
+
+func either(a, b *int32, turns int32) *int32 {
+	if turns > 0 {
+		return either(b, a, turns-1)
+	}
+	return a
+}
+
+func returned(s *state) {
+	*board.at(1) = 1 // want outside-state
+	cell := board.corner()
+	*cell++                        // want outside-state
+	*middle() = 1                  // want outside-state
+	*either(&s.N, &total, s.N) = 1 // want outside-state
 }
 
 func zones(s *state) {

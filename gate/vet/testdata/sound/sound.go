@@ -29,7 +29,9 @@ type (
 	input struct{ Push uint8 }
 )
 
-var _, _ = core.NewLoadedGame(core.Info{}, load, start, step, func(*state) bool { return false })
+var _, _ = core.NewLoadedGame(core.Info{}, load, start, step, over)
+
+func over(s *state) bool { return stepper{s: s}.s.N > 9 }
 
 var (
 	lock  sync.Mutex
@@ -155,6 +157,13 @@ type grid struct{ cells []int32 }
 
 func (g grid) rest() grid { return grid{g.cells[1:]} }
 
+var board grid
+
+func (g grid) at(i int) *int32 { return &g.cells[i] }
+func (g grid) copied() []int32 { return sorted(g.cells) }
+
+func (g grid) like(list []int32, i int) *int32 { return &list[*g.at(i)] }
+
 type path struct{ points []int32 }
 
 func Edit(p path) { p.points[0]++ }
@@ -164,6 +173,10 @@ func borrow(s *state, d *data) {
 	st := stepper{s, d, &tuning}
 	st.s.N += st.d.Grip[0] + st.tuning[0] + path{d.Grip}.points[0] + d.Board.rest().cells[0]
 	grid{s.S}.cells[0]++
+	grid{append(d.Grip[:0:0], 1)}.cells[0]++
+	*d.Board.like(s.S, 0) = *d.Board.at(0) + *board.at(1)
+	*grid{s.S}.at(0)++
+	board.copied()[0]++
 }
 
 func sorted(list []int32) []int32 {
