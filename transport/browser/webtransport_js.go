@@ -50,6 +50,10 @@ func dialWebTransport(ctx context.Context, route link.Route) (_ transport.Conn, 
 
 	datagrams := s.session.Get("datagrams")
 	datagrams.Set("outgoingMaxAge", staleMilliseconds)
+	// At the default of one, each write waits for the last to be acknowledged on the page's thread. A page that draws
+	// few frames then sends about one datagram a frame, and the rest queue. The setting has two names.
+	datagrams.Set("outgoingHighWaterMark", maxUnsentDatagrams)
+	datagrams.Set("outgoingMaxBufferedDatagrams", maxUnsentDatagrams)
 	writable := datagrams.Get("writable")
 	if datagrams.Get("createWritable").Truthy() {
 		writable = datagrams.Call("createWritable")
