@@ -70,6 +70,9 @@ func (f *Folder) open() error {
 		if err := os.MkdirAll(f.path(name), dirMode); err != nil {
 			return err
 		}
+		if !mayWrite(f.path(name)) {
+			return fmt.Errorf("this user may not write to its %s folder: change the folder's owner or permissions", name)
+		}
 	}
 	// Only our own: the folder may be one that held something else before.
 	torn, err := fs.Glob(os.DirFS(f.path(tempDir)), tempPattern)
@@ -83,6 +86,16 @@ func (f *Folder) open() error {
 		return err
 	}
 	return syncDir(f.dir)
+}
+
+// mayWrite finds a backup that another user has restored. A disk that is full is no reason not to start.
+func mayWrite(dir string) bool {
+	probe, err := os.CreateTemp(dir, tempPattern)
+	if err == nil {
+		_ = probe.Close()
+		_ = os.Remove(probe.Name())
+	}
+	return !errors.Is(err, fs.ErrPermission)
 }
 
 func (f *Folder) path(parts ...string) string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 )
 
@@ -81,7 +82,8 @@ const maxNameLength = 64
 // CheckName accepts the codes, ids and names that a store can hold: 1 to 64
 // ASCII letters and digits. Its error is ErrNotFound, as no other is ever there.
 func CheckName(name string) error {
-	valid := name != "" && len(name) <= maxNameLength
+	// On Windows, a name such as CON is a device in every folder.
+	valid := filepath.IsLocal(name) && len(name) <= maxNameLength
 	for _, c := range name {
 		valid = valid && ('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9')
 	}

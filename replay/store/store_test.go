@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -210,4 +211,17 @@ func TestAFolderTakesOneServer(t *testing.T) {
 	wantError(t, err, os.ErrNotExist)
 	_, err = os.Stat(foreign)
 	must(t, err)
+}
+
+func TestAFolderThatThisUserMayNotWriteIsRefusedAtOnce(t *testing.T) {
+	if os.Geteuid() <= 0 {
+		t.Skip("permission bits bind neither root nor Windows")
+	}
+	dir := t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, "replays"), 0o500); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := store.OpenFolder(dir); !strings.Contains(fmt.Sprint(err), "may not write to its replays") {
+		t.Errorf("got %v", err)
+	}
 }
