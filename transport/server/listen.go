@@ -40,7 +40,7 @@ func Listen(address string) (*Sockets, error) {
 			return s, nil
 		}
 		_ = s.Close()
-		switch inUse := errors.Is(err, syscall.EADDRINUSE); {
+		switch inUse := addressInUse(err); {
 		case inUse && port == 0 && attempt < freePortAttempts:
 		case inUse:
 			return nil, fmt.Errorf("port %d is in use by another program: stop that, or listen on another port", port)
@@ -52,6 +52,12 @@ func Listen(address string) (*Sockets, error) {
 	}
 }
 
+func addressInUse(err error) bool {
+	// Windows has a number of its own, which package syscall does not name.
+	const wsaEAddrInUse = syscall.Errno(10048)
+	return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaEAddrInUse)
+}
+
 func (s *Sockets) open(port int) error {
 	if s.host != "localhost" {
 		return s.bind(s.host, port)
@@ -60,7 +66,7 @@ func (s *Sockets) open(port int) error {
 		return err
 	}
 	// Any other failure means a machine with no IPv6, whose browsers will not try it.
-	if err := s.bind("::1", s.Port()); errors.Is(err, syscall.EADDRINUSE) {
+	if err := s.bind("::1", s.Port()); addressInUse(err) {
 		return err
 	}
 	return nil
