@@ -1,6 +1,8 @@
 package room
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -51,6 +53,8 @@ type storage struct {
 	deleting                                             bool
 	closedWith                                           *transport.Refusal
 	journals                                             []*journal
+	// refused is the store's sentence for players, if it turned down the latest journal at a limit.
+	refused string
 }
 
 // journal is a replay being written. It keeps every byte, so that it can be
@@ -125,6 +129,7 @@ func (r *Room) storeJournal(j *journal) {
 }
 
 // Done answers a request, with the store's error if it failed. Call Update after it.
+// Members are shown the message of a *transport.Refusal for a journal, and no other error's text.
 func (r *Room) Done(request Request, err error) {
 	before := r.notice()
 	if err != nil {
@@ -141,6 +146,10 @@ func (r *Room) Done(request Request, err error) {
 	} else if i := slices.IndexFunc(r.journals, func(j *journal) bool { return j.id == request.Replay }); i >= 0 {
 		j := r.journals[i]
 		j.out, j.failed, j.rewrite, j.retry = false, err != nil, err != nil, r.now.Add(storeRetry)
+		r.refused = ""
+		if refusal, ok := errors.AsType[*transport.Refusal](err); ok {
+			r.refused = refusal.Message
+		}
 		if request.Kind == FinishReplay || j.failed && j.lastAttempt {
 			r.journals = slices.Delete(r.journals, i, i+1)
 			r.replayStored(j)
@@ -174,11 +183,15 @@ func (r *Room) notice() string {
 	if len(r.unsaved) > 0 && r.Phase == message.PhaseResults {
 		return "This result is not saved yet. If the server restarts now, it will be lost."
 	}
-	if r.recordFailed || r.stalled || slices.ContainsFunc(r.journals, func(j *journal) bool { return j.failed }) {
+	unrecorded := slices.ContainsFunc(r.journals, func(j *journal) bool { return j.failed })
+	if unrecorded && r.refused != "" {
+		return r.refused + " You can play on, but this match may have no replay."
+	}
+	if r.recordFailed || r.stalled || unrecorded {
 		return "The server cannot save at the moment. You can play on, but results and replays may not be kept."
 	}
 	if last := len(r.Results) - 1; last >= 0 && r.Match == nil && r.Results[last].Replay == "" {
-		return "The server could not save the last match, so it has no replay."
+		return cmp.Or(r.refused, "The server could not save.") + " The last match has no replay."
 	}
 	return ""
 }
