@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	_ "embed"
+	"strings"
 
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/web"
@@ -11,10 +13,17 @@ import (
 	"github.com/retick/retick/sim"
 )
 
+// clientFlags leave inlining, which adds a tenth to the download, to the packages that run in every frame. The
+// Makefile reads the same file.
+//
+//go:embed serve_client.flags
+var clientFlags string
+
 func serveConfig() tools.ServeConfig {
 	return tools.ServeConfig{
 		Title: "Retick", Lobby: lobby.Rules{}, Preview: previewRace, Cluster: cluster.Connect,
 		Pages: web.Files(), Client: "../retick-client", Programs: map[string]string{"pad.wasm": "../retick-pad"},
-		Netcode: rollback.HostOptions{AcceptCommand: func(data []byte) bool { return bytes.Equal(data, sim.QuitCommand()) }},
+		BuildFlags: strings.Fields(clientFlags),
+		Netcode:    rollback.HostOptions{AcceptCommand: func(data []byte) bool { return bytes.Equal(data, sim.QuitCommand()) }},
 	}
 }

@@ -70,7 +70,8 @@ func buildPages(cmd *cobra.Command, config Config) (fs.FS, error) {
 	programs := map[string]string{site.ClientFile: config.Serve.Client}
 	maps.Copy(programs, config.Serve.Programs)
 	pages, err := site.Build(cmd.Context(), site.Options{
-		Title: cmp.Or(config.Serve.Title, config.Rules.Name), Pages: config.Serve.Pages, Programs: programs, Notices: cmd.ErrOrStderr(),
+		Title: cmp.Or(config.Serve.Title, config.Rules.Name), Pages: config.Serve.Pages, Programs: programs,
+		BuildFlags: config.Serve.BuildFlags, Notices: cmd.ErrOrStderr(),
 	})
 	if failed, ok := errors.AsType[*site.CompileError](err); ok {
 		for line := range strings.SplitSeq(failed.Error(), "\n") {

@@ -29,6 +29,8 @@ type ServeConfig struct {
 	Client string
 	// Programs are more main packages to compile with Client, by file name.
 	Programs map[string]string
+	// BuildFlags are passed to `go build` for Client and Programs, such as -tags=touch.
+	BuildFlags []string
 	// Pages holds index.html and whatever it loads. With a Client, its files replace the default ones of the same
 	// names, and nothing is compiled if game.wasm is among them.
 	Pages fs.FS

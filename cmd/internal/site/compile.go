@@ -54,7 +54,7 @@ func compile(ctx context.Context, options Options) (fstest.MapFS, error) {
 	paths := map[string]string{"wasm_exec.js": filepath.Join(goroot, "lib", "wasm", "wasm_exec.js")}
 	for _, name := range slices.Sorted(maps.Keys(options.Programs)) {
 		paths[name] = filepath.Join(cacheDir, name)
-		if err := src.build(ctx, options.Programs[name], paths[name]); err != nil {
+		if err := src.build(ctx, options.Programs[name], paths[name], options.BuildFlags); err != nil {
 			return nil, err
 		}
 	}
@@ -81,8 +81,9 @@ func (s source) cacheDir() (string, error) {
 
 // build relies on the go command to leave an output alone that is up to date. -buildmode=exe refuses a package that
 // is not a main, and -trimpath keeps this machine's folders from players.
-func (s source) build(ctx context.Context, program, output string) error {
-	_, err := s.goCommand(ctx, wasmEnv, "build", "-buildmode=exe", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, "--", program)
+func (s source) build(ctx context.Context, program, output string, flags []string) error {
+	build := []string{"build", "-buildmode=exe", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output}
+	_, err := s.goCommand(ctx, wasmEnv, slices.Concat(build, flags, []string{"--", program})...)
 	if err != nil && ctx.Err() == nil {
 		return &CompileError{Program: program, Output: err.Error()}
 	}

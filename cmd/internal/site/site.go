@@ -33,6 +33,8 @@ type Options struct {
 	Pages fs.FS
 	// Programs maps file names to main packages: import paths, or folders relative to Dir.
 	Programs map[string]string
+	// BuildFlags are passed to `go build`.
+	BuildFlags []string
 	// Dir is the folder of the server's main package. If it is empty, Build finds that of the running program.
 	Dir string
 	// Notices is told of a slow build, and of source that is newer than the running program.
