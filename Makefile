@@ -3,13 +3,7 @@ GOLANGCI_LINT ?= golangci-lint
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 WEB ?= client/web/dist
 
-# Inlining adds a tenth to the download, so in the browser only the packages that run in every frame have it.
-EBITEN = github.com/hajimehoshi/ebiten/v2
-INLINED = runtime internal/runtime/... internal/abi internal/bytealg internal/byteorder internal/goarch internal/sync \
-	math math/bits slices cmp sync/... syscall/js encoding/binary image image/color github.com/cespare/... $(EBITEN) \
-	$(addprefix $(EBITEN)/internal/,ui atlas buffered mipmap affine graphics graphicscommand graphicsdriver/...) \
-	$(addprefix ./,core/... sim/... rollback/... client/view/... client/internal/sound/...)
-WASM_BUILD = GOOS=js GOARCH=wasm $(GO) build -trimpath -ldflags='-s -w' -gcflags=all=-l $(INLINED:%=-gcflags=%=)
+WASM_BUILD = GOOS=js GOARCH=wasm $(GO) build -trimpath -ldflags='-s -w' $(shell cat cmd/retick/serve_client.flags)
 
 # The packages that have files for the browser alone.
 BROWSER_PACKAGES = $(sort $(dir $(shell find . -name '*_js.go' -o -name '*_js_test.go') $(shell grep -rl --include='*.go' '^//go:build js' .)))

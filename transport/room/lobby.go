@@ -80,12 +80,10 @@ type DefaultLobby struct {
 	Rules *core.Rules
 	// Seats fixes the number of seats: the first match starts once they are
 	// taken, and a player who arrives during a match takes a free one. With
-	// zero, a match has one seat for each player, up to eight, within the rules'
+	// zero, a match has one seat for each player, within the rules'
 	// MinSeats and MaxSeats. If those are equal, they fix the seats.
 	Seats int
 }
-
-const defaultMaxPlayers = 8
 
 func (l DefaultLobby) fixedSeats() int {
 	if l.Seats == 0 && l.Rules.MinSeats == l.Rules.MaxSeats {
@@ -96,8 +94,7 @@ func (l DefaultLobby) fixedSeats() int {
 
 // Seating implements Lobby.
 func (l DefaultLobby) Seating() Seating {
-	most := min(max(defaultMaxPlayers, l.Rules.MinSeats), l.Rules.MaxSeats)
-	return Seating{Max: cmp.Or(l.fixedSeats(), most), StartWhenFull: l.fixedSeats() > 0}
+	return Seating{Max: cmp.Or(l.fixedSeats(), l.Rules.MaxSeats), StartWhenFull: l.fixedSeats() > 0}
 }
 
 // CheckPicks accepts any setup with which a match can start.

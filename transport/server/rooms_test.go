@@ -225,7 +225,7 @@ func TestAFullStoreRecordsNoMatchButPlaysIt(t *testing.T) {
 			first := p.result(client)
 			client.Start()
 			p.until("the second match", func() bool { return client.View().Matches == 2 })
-			if second := p.result(client); second.Replay != "" || client.View().Notice == "" {
+			if second := p.result(client); second.Replay != "" || !strings.Contains(client.View().Notice, want) {
 				t.Errorf("got %+v with notice %q", second, client.View().Notice)
 			}
 			r.wantLogged(want)

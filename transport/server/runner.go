@@ -24,8 +24,8 @@ const (
 )
 
 var (
-	errStoreFull  = errors.New("the store is at its size limit")
-	errDailyLimit = errors.New("the address that opened the room is at its limit of replays a day")
+	errStoreFull  = limited("The server's store of replays is at its size limit.")
+	errDailyLimit = limited("The network that opened this room is at the server's limit of replays a day.")
 )
 
 // runner gives one room a goroutine, a clock and a store.

@@ -34,7 +34,7 @@ type State struct {
 }
 
 // Game is the game. Each tap is an event.
-var Game = core.Must(core.NewGame(core.Info{Name: "tally", Revision: 2}, start, step, over))
+var Game = core.Must(core.NewGame(core.Info{Name: "tally", Revision: 2, MaxSeats: len(State{}.Seats)}, start, step, over))
 
 func start(setup *Setup, _ core.Opening) State {
 	if setup.Ticks == 0 {
