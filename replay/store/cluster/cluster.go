@@ -208,14 +208,18 @@ func contents(ctx context.Context, bucket jetstream.KeyValue) (map[string]string
 // Used implements [store.Store].
 func (s *Store) Used(ctx context.Context) (used int64, err error) {
 	for _, bucket := range []string{"-replays", "-aside"} {
-		// A handle of its own, because asking for a stream's state rewrites the handle's copy.
-		stream, err := s.js.Stream(ctx, "OBJ_"+s.options.Name+bucket)
+		stream, err := s.stream(ctx, "OBJ_"+s.options.Name+bucket)
 		if err != nil {
 			return 0, explain(err)
 		}
 		used += int64(stream.CachedInfo().State.Bytes)
 	}
 	return used, nil
+}
+
+// stream returns a new handle, because asking for a stream's state rewrites the handle's copy.
+func (s *Store) stream(ctx context.Context, name string) (jetstream.Stream, error) {
+	return persist(ctx, answerTimeout, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, name) })
 }
 
 // Close implements [store.Store].
@@ -228,7 +232,7 @@ func (s *Store) Close() error {
 	if s.conn.IsConnected() {
 		ctx, cancel := context.WithTimeout(context.Background(), defaultLease)
 		defer cancel()
-		return s.nodes.Delete(ctx, s.id)
+		_ = s.nodes.Delete(ctx, s.id) // It only spares the others the wait for the lease.
 	}
 	return nil
 }

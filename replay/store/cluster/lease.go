@@ -18,8 +18,6 @@ const (
 	fenceName = "_fence"
 	// headerRoom is left in each message for its headers.
 	headerRoom = 1 << 10
-	// publishTimeout is how long to wait for an acknowledgement before sending again.
-	publishTimeout = time.Second
 
 	// writerHeader is the lease's token and a count of its messages.
 	writerHeader = "Retick-Writer"
@@ -47,15 +45,13 @@ func (l *lease) publish(ctx context.Context, message *nats.Msg) error {
 	writer := l.token + "." + strconv.Itoa(l.sent)
 	message.Header.Set(writerHeader, writer)
 	for {
-		attempt, cancel := context.WithTimeout(ctx, publishTimeout)
-		ack, err := l.store.js.PublishMsg(attempt, message, jetstream.WithExpectLastSequenceForSubject(l.sequence, l.subject(">")))
-		cancel()
+		ack, err := persist(ctx, answerTimeout, func(ctx context.Context) (*jetstream.PubAck, error) {
+			return l.store.js.PublishMsg(ctx, message, jetstream.WithExpectLastSequenceForSubject(l.sequence, l.subject(">")))
+		})
 		switch {
 		case err == nil:
 			l.sequence = ack.Sequence
 			return nil
-		case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
-			continue
 		case !overtaken(err):
 			return explain(err)
 		}
@@ -73,7 +69,9 @@ func (l *lease) publish(ctx context.Context, message *nats.Msg) error {
 
 // last returns the room's last message if this lease wrote it, and ErrLeaseLost if not.
 func (l *lease) last(ctx context.Context) (*jetstream.RawStreamMsg, error) {
-	last, err := l.store.files.GetLastMsgForSubject(ctx, l.subject(">"))
+	last, err := persist(ctx, answerTimeout, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+		return l.store.files.GetLastMsgForSubject(ctx, l.subject(">"))
+	})
 	if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && !strings.HasPrefix(last.Header.Get(writerHeader), l.token) {
 		return nil, store.ErrLeaseLost
 	}
@@ -141,15 +139,21 @@ func (l *lease) Read(ctx context.Context, name string) ([]byte, error) {
 	if err := store.CheckName(name); err != nil {
 		return nil, err
 	}
-	consumer, err := l.store.files.CreateConsumer(ctx, jetstream.ConsumerConfig{
-		FilterSubject: l.subject(name), AckPolicy: jetstream.AckNonePolicy,
-		MemoryStorage: true, Replicas: 1, InactiveThreshold: time.Minute,
+	consumer, err := persist(ctx, answerTimeout, func(ctx context.Context) (jetstream.Consumer, error) {
+		return l.store.files.CreateConsumer(ctx, jetstream.ConsumerConfig{
+			FilterSubject: l.subject(name), AckPolicy: jetstream.AckNonePolicy,
+			MemoryStorage: true, Replicas: 1, InactiveThreshold: time.Minute,
+		})
 	})
 	if err != nil {
 		return nil, explain(err)
 	}
 	info := consumer.CachedInfo()
-	defer func() { _ = l.store.files.DeleteConsumer(ctx, info.Name) }() // It would expire anyway.
+	defer func() {
+		ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+		defer cancel()
+		_ = l.store.files.DeleteConsumer(ctx, info.Name) // It would expire anyway.
+	}()
 	messages, err := consumer.Messages()
 	if err != nil {
 		return nil, err
@@ -195,7 +199,14 @@ func (l *lease) moveOut(ctx context.Context, name string, keep func() error) err
 	if err := keep(); err != nil {
 		return err
 	}
-	return l.store.files.Purge(ctx, jetstream.WithPurgeSubject(l.subject(name)), jetstream.WithPurgeSequence(l.sequence))
+	return l.purge(ctx, name, l.sequence)
+}
+
+func (l *lease) purge(ctx context.Context, name string, below uint64) error {
+	_, err := persist(ctx, answerTimeout, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, l.store.files.Purge(ctx, jetstream.WithPurgeSubject(l.subject(name)), jetstream.WithPurgeSequence(below))
+	})
+	return err
 }
 
 func (l *lease) SetAside(ctx context.Context, name string) error {
@@ -214,7 +225,7 @@ func (l *lease) Publish(ctx context.Context, id string, data []byte) error {
 
 func (l *lease) Delete(ctx context.Context) error {
 	defer l.Release()
-	files, err := l.store.js.Stream(ctx, l.store.options.Name+"-journals")
+	files, err := l.store.stream(ctx, l.store.options.Name+"-journals")
 	if err != nil {
 		return err
 	}
@@ -232,7 +243,7 @@ func (l *lease) Delete(ctx context.Context) error {
 	if err := l.moveOut(ctx, ">", func() error { return nil }); err != nil {
 		return err
 	}
-	if err := l.store.files.Purge(ctx, jetstream.WithPurgeSubject(l.subject(fenceName)), jetstream.WithPurgeSequence(l.sequence+1)); err != nil {
+	if err := l.purge(ctx, fenceName, l.sequence+1); err != nil {
 		return err
 	}
 	return l.store.rooms.Purge(ctx, l.code, jetstream.LastRevision(l.revision), jetstream.PurgeTTL(time.Second))

@@ -15,10 +15,12 @@ func (s *Store) PutReplay(ctx context.Context, id string, data []byte) error {
 	if err := store.CheckName(id); err != nil {
 		return err
 	}
-	_, err := s.replays.GetInfo(ctx, id)
-	if errors.Is(err, jetstream.ErrObjectNotFound) {
-		_, err = s.replays.PutBytes(ctx, id, data)
-	}
+	_, err := persist(ctx, transferTimeout, func(ctx context.Context) (*jetstream.ObjectInfo, error) {
+		if info, err := s.replays.GetInfo(ctx, id); !errors.Is(err, jetstream.ErrObjectNotFound) {
+			return info, err
+		}
+		return s.replays.PutBytes(ctx, id, data)
+	})
 	return explain(err)
 }
 
