@@ -81,7 +81,7 @@ func drawCard(t *track.Track, length string, finishers picks.Standings) (image.I
 		return nil, err
 	}
 	c := card{image.NewRGBA(cardBounds), typeface}
-	draw.Draw(c, cardBounds, image.NewUniform(night), image.Point{}, draw.Src)
+	draw.Draw(c.picture, cardBounds, image.NewUniform(night), image.Point{}, draw.Src)
 	c.drawTrack(t)
 	c.write("Retick", 70, 160, 110, gold)
 	if _, err := track.Builtin(t.ID); err == nil {
@@ -96,11 +96,12 @@ func drawCard(t *track.Track, length string, finishers picks.Standings) (image.I
 		c.write(fmt.Sprint(s.Place), 70, y, 44, gold)
 		c.write(sim.FormatTicks(s.Ticks), 195, y, 44, chalk)
 	}
-	return c.RGBA, nil
+	return c.picture, nil
 }
 
+// card does not embed its image: the drawing packages are fast only when given an *image.RGBA itself.
 type card struct {
-	*image.RGBA
+	picture  *image.RGBA
 	typeface *opentype.Font
 }
 
@@ -108,7 +109,7 @@ type point struct{ x, y float64 }
 
 func (c card) write(text string, x, y int, size float64, ink color.Color) {
 	face, _ := opentype.NewFace(c.typeface, &opentype.FaceOptions{Size: size, DPI: 72}) // It has no error to give.
-	(&font.Drawer{Dst: c, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(x, y)}).DrawString(text)
+	(&font.Drawer{Dst: c.picture, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(x, y)}).DrawString(text)
 }
 
 func (c card) drawTrack(t *track.Track) {
@@ -137,8 +138,17 @@ func (c card) drawTrack(t *track.Track) {
 // stroke draws a disc at each point. A track's stations are close enough for them to make a line.
 func (c card) stroke(points []point, radius float64, ink color.Color) {
 	const sides = 24
-	shape := vector.NewRasterizer(cardBounds.Dx(), cardBounds.Dy())
+	var box image.Rectangle
 	for _, p := range points {
+		box = box.Union(image.Rect(int(p.x-radius), int(p.y-radius), int(p.x+radius)+1, int(p.y+radius)+1))
+	}
+	box = box.Intersect(cardBounds)
+	if box.Empty() {
+		return
+	}
+	shape := vector.NewRasterizer(box.Dx(), box.Dy())
+	for _, p := range points {
+		p.x, p.y = p.x-float64(box.Min.X), p.y-float64(box.Min.Y)
 		shape.MoveTo(float32(p.x+radius), float32(p.y))
 		for i := 1; i < sides; i++ {
 			sin, cos := math.Sincos(2 * math.Pi * float64(i) / sides)
@@ -146,5 +156,5 @@ func (c card) stroke(points []point, radius float64, ink color.Color) {
 		}
 		shape.ClosePath()
 	}
-	shape.Draw(c, cardBounds, image.NewUniform(ink), image.Point{})
+	shape.Draw(c.picture, box, image.NewUniform(ink), image.Point{})
 }
