@@ -18,8 +18,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// quickLevel compresses a game's wasm in well under a second.
-const quickLevel = 4
+// These compress a game's wasm in under a second. The window is the largest that browsers take.
+const quickLevel, brotliWindow = 5, 24
 
 // files holds the pages' files, each read and compressed when it is first asked for.
 type files struct {
@@ -81,7 +81,9 @@ func newFile(plain []byte, precompressed func() []byte) *file {
 				return ready
 			}
 		}
-		return compress(func(w io.Writer) io.WriteCloser { return brotli.NewWriterLevel(w, quickLevel) })
+		return compress(func(w io.Writer) io.WriteCloser {
+			return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: quickLevel, LGWin: brotliWindow})
+		})
 	})
 	f.gzip = sync.OnceValue(func() []byte {
 		return compress(func(w io.Writer) io.WriteCloser {
