@@ -3,4 +3,7 @@
 // disk, and the cluster package shares them among machines.
 //
 // Every write is durable when it returns, so a server makes them off the tick.
+//
+// A game that uses the serve command calls none of this. [Record], [CheckName]
+// and [AsideName] are for those who write another [Store].
 package store

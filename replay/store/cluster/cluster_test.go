@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log"
 	"strings"
 	"testing"
@@ -13,11 +14,16 @@ import (
 )
 
 func ExampleOpen() {
-	shared, err := Open(context.Background(), Options{URL: "nats://127.0.0.1:4222", Node: "https://a.race.example.com"})
+	url, stop := natstest.Serve()
+	defer stop()
+
+	shared, err := Open(context.Background(), Options{URL: url, Node: "https://a.race.example.com", Lease: time.Minute})
 	if err != nil {
 		log.Fatal(err)
 	}
-	_ = shared.Close()
+	defer shared.Close()
+	fmt.Println(shared.Nodes(context.Background()))
+	// Output: [https://a.race.example.com] <nil>
 }
 
 func open(t *testing.T, options Options) *Store {

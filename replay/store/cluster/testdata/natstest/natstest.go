@@ -2,6 +2,7 @@
 package natstest
 
 import (
+	"os"
 	"testing"
 	"time"
 
@@ -11,19 +12,30 @@ import (
 // Start serves on a loopback port until the test ends, and returns the URL.
 func Start(t testing.TB) string {
 	t.Helper()
+	url, stop := Serve()
+	t.Cleanup(stop)
+	return url
+}
+
+// Serve is Start for an example. It panics if it cannot serve.
+func Serve() (url string, stop func()) {
+	dir, err := os.MkdirTemp("", "natstest")
+	if err != nil {
+		panic(err)
+	}
 	s, err := server.NewServer(&server.Options{
-		Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoLog: true, NoSigs: true,
+		Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: dir, NoLog: true, NoSigs: true,
 	})
 	if err != nil {
-		t.Fatal(err)
+		panic(err)
 	}
 	s.Start()
-	t.Cleanup(func() {
+	if !s.ReadyForConnections(time.Minute) {
+		panic("nats-server did not start")
+	}
+	return s.ClientURL(), func() {
 		s.Shutdown()
 		s.WaitForShutdown()
-	})
-	if !s.ReadyForConnections(time.Minute) {
-		t.Fatal("nats-server did not start")
+		_ = os.RemoveAll(dir)
 	}
-	return s.ClientURL()
 }
