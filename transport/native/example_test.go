@@ -45,7 +45,9 @@ func serve() (url string, stop func()) {
 	go func() { stopped <- s.Run(ctx) }()
 	return "http://" + sockets.Host(), func() {
 		cancel()
-		<-stopped
+		if err := <-stopped; err != nil {
+			log.Fatal(err)
+		}
 		_ = folder.Close()
 		_ = os.RemoveAll(dir)
 	}
