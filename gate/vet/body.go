@@ -14,6 +14,7 @@ func (b body) scanFunc(signature *types.Signature, block *ast.BlockStmt) {
 			b.link(b.node(resultKey(b.self.Key)), result.Pos(), edge{To: b.varKey(result)})
 		}
 	}
+	b.results = signature.Results()
 	b.scan(block)
 }
 
@@ -43,8 +44,8 @@ func (b body) scan(root ast.Node) {
 		case *ast.SelectorExpr:
 			b.bindReceiver(n)
 		case *ast.ReturnStmt:
-			for _, result := range n.Results {
-				b.flow(b.node(resultKey(b.self.Key)), b.info.TypeOf(result), result, "")
+			for i, result := range n.Results {
+				b.flow(b.node(resultKey(b.self.Key)), b.typeAs(b.results.At(i), result), result, "")
 				b.handBack(result)
 			}
 		}
@@ -172,14 +173,18 @@ func (b body) call(call *ast.CallExpr) {
 	for i, argument := range call.Args {
 		index := b.parameterOf(call, fn, i)
 		b.handOver(fn, index, b.referent(argument), argument.Pos())
+		passed := b.info.TypeOf(argument)
+		if index != receiver {
+			passed = b.typeAs(parameters.At(index), argument)
+		}
 		if b.follows(fn) {
-			b.flow(b.nodeOf(fn, argumentKey(b.funcKey(fn), index)), b.info.TypeOf(argument), argument, "")
+			b.flow(b.nodeOf(fn, argumentKey(b.funcKey(fn), index)), passed, argument, "")
 		} else if index != receiver {
 			b.callEveryMethod(parameters.At(index).Type(), argument.Pos())
 		}
 		if selection != nil && selection.Kind() == types.MethodVal && b.follows(fn) {
 			// The method may keep its argument, as registry.Add(rule) does.
-			b.store(selector.X, b.info.TypeOf(argument), argument, "")
+			b.store(selector.X, passed, argument, "")
 		}
 	}
 }

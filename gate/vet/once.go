@@ -61,6 +61,7 @@ func (s *scanner) declareOnce(v *types.Var, value ast.Expr) bool {
 	if !ok || s.preparedBy(call) == nil {
 		return false
 	}
+	s.link(s.varNode(v), value.Pos(), edge{To: givenKey(s.varKey(v))})
 	s.reach(escapeKey(s.varKey(v)), value.Pos(), edge{})
 	s.link(s.varNode(v), value.Pos(), edge{To: resultKey(s.staticKey(call.Args[0]))})
 	return true

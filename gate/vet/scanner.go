@@ -48,7 +48,8 @@ type local struct {
 // A body is a function, or a package variable's initializer, being scanned.
 type body struct {
 	*scanner
-	self *node
+	self    *node
+	results *types.Tuple
 }
 
 func scan(pass *analysis.Pass, imported []*graph) *scanner {
@@ -155,7 +156,7 @@ func (s *scanner) scanDecl(decl ast.Decl) {
 				if !ok {
 					return
 				}
-				initializer := body{s, s.node(s.keyAt(v.Pos()))}
+				initializer := body{scanner: s, self: s.node(s.keyAt(v.Pos()))}
 				s.initializers[value] = true
 				initializer.scan(value)
 				initializer.prepares(v, name.Pos(), edge{})
@@ -192,7 +193,7 @@ func eachAssignment(n ast.Node, visit func(place, value ast.Expr)) {
 func (s *scanner) newBody(k key, name string) body {
 	n := s.node(k)
 	n.Name, n.Code = name, true
-	return body{s, n}
+	return body{scanner: s, self: n}
 }
 
 func (s *scanner) node(k key) *node {
@@ -285,6 +286,7 @@ func typeKey(name *types.TypeName) key  { return key("type " + qualifiedName(nam
 func fieldKey(field *types.Var) key     { return key("field " + field.Name()) }
 func resultKey(fn key) key              { return "result " + fn }
 func escapeKey(fn key) key              { return "escape " + fn }
+func givenKey(fn key) key               { return "given " + fn }
 func argumentKey(fn key, index int) key { return key(fmt.Sprintf("argument %d %s", index, fn)) }
 func returnKey(fn key, index int) key   { return key(fmt.Sprintf("return %d %s", index, fn)) }
 func memoryKey(fn key, index int) key   { return key(fmt.Sprintf("memory %d %s", index, fn)) }

@@ -18,30 +18,52 @@ func (s *scanner) holdsCode(t types.Type) bool {
 	return holds
 }
 
+// typeAs returns the type that value has as a parameter or a result. One with no code in it, such as an empty struct,
+// brings its methods when it becomes an interface.
+func (s *scanner) typeAs(v *types.Var, value ast.Expr) types.Type {
+	declared := v.Type()
+	if variadic, ok := declared.(*types.Slice); ok {
+		declared = variadic.Elem()
+	}
+	if _, generic := declared.(*types.TypeParam); !generic && types.IsInterface(declared) && s.holdsCode(declared) {
+		return declared
+	}
+	return s.info.TypeOf(value)
+}
+
 // store records that the variable under place may hold the code in value.
 func (s *scanner) store(place ast.Expr, t types.Type, value ast.Expr, when key) {
 	if !s.holdsCode(t) {
 		return
 	}
-	for _, v := range s.variablesUnder(place) {
-		s.flow(s.varNode(v), t, value, when)
+	for _, holder := range s.holdersUnder(place) {
+		s.flow(holder, t, value, when)
 	}
 }
 
-// variablesUnder returns v for v, v.f, v[i] and *v, and the package variables
-// that v may point into.
-func (s *scanner) variablesUnder(e ast.Expr) []*types.Var {
+// holdersUnder returns the node of v for v, v.f, v[i] and *v, and those of the package variables
+// that v, or a call in its place, may point into.
+func (s *scanner) holdersUnder(e ast.Expr) (found []*node) {
 	if v := s.variable(e); v != nil {
-		found := []*types.Var{v}
-		for _, target := range s.referent(e) {
-			if target.variable != nil && isPackageVar(target.variable) {
-				found = append(found, target.variable)
-			}
-		}
-		return found
+		found = append(found, s.varNode(v))
+	} else if inner := operand(e); inner != nil {
+		return s.holdersUnder(inner)
 	}
-	if inner := operand(e); inner != nil {
-		return s.variablesUnder(inner)
+	for _, t := range s.referent(e) {
+		if holder := s.lastingHolder(t); holder != nil {
+			found = append(found, holder)
+		}
+	}
+	return found
+}
+
+// lastingHolder returns the node for code that is put in t, if t is a package variable or comes from a call.
+func (s *scanner) lastingHolder(t target) *node {
+	switch {
+	case t.resultOf != nil:
+		return s.nodeOf(t.resultOf, givenKey(s.calleeKey(t.resultOf)))
+	case t.variable != nil && isPackageVar(t.variable):
+		return s.varNode(t.variable)
 	}
 	return nil
 }

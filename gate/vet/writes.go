@@ -198,6 +198,12 @@ func (b body) handOver(fn *types.Func, parameter int, memory []target, pos token
 // of a parameter's, as grid.At(x, y) does.
 func (b body) handBack(result ast.Expr) {
 	for _, t := range b.referent(result) {
+		// Code that callers put in the result, as in Default().Add(rule), is then in what it came from.
+		if b.holdsCode(b.info.TypeOf(result)) {
+			if holder := b.lastingHolder(t); holder != nil {
+				b.link(holder, result.Pos(), edge{To: givenKey(b.self.Key)})
+			}
+		}
 		switch l := b.locals[t.variable]; {
 		case t.resultOf != nil:
 			b.reach(escapeKey(b.self.Key), result.Pos(), edge{To: escapeKey(b.calleeKey(t.resultOf)), IfReturned: t.ifReturned})

@@ -4,6 +4,8 @@ package library
 
 import (
 	"math"
+	"slices"
+	"sync"
 	"time"
 )
 
@@ -61,4 +63,28 @@ func RunRegistered() {
 	for _, rule := range registry {
 		rule()
 	}
+	for _, rule := range slices.Concat(book.Rules, lazyBook().Rules) {
+		rule()
+	}
+	for _, item := range items {
+		item.Use()
+	}
 }
+
+type Item interface{ Use() }
+
+var items []Item
+
+func Stock(more ...Item) { items = append(items, more...) }
+
+type Book struct{ Rules []func() }
+
+func (b *Book) Add(rule func()) { b.Rules = append(b.Rules, rule) }
+
+var (
+	book     Book
+	lazyBook = sync.OnceValue(func() *Book { return new(Book) })
+)
+
+func DefaultBook() *Book { return &book }
+func LazyBook() *Book    { return lazyBook() }
