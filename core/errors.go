@@ -20,13 +20,17 @@ var (
 type PanicError struct {
 	Tick  Tick
 	Value string
-	// Place is the function, file and line that panicked, such as rules.step (rules.go:61).
+	// Place is the function, file and line that panicked, such as rules.step (rules.go:61), if that is known.
 	Place string
 	Stack []byte
 }
 
 func (e *PanicError) Error() string {
-	return fmt.Sprintf("the rules panicked at tick %d: %s, in %s", e.Tick, e.Value, e.Place)
+	text := fmt.Sprintf("the rules panicked at tick %d: %s", e.Tick, e.Value)
+	if e.Place != "" {
+		text += ", in " + e.Place
+	}
+	return text
 }
 
 // catchPanic is deferred around every call into the rules.
@@ -52,5 +56,5 @@ func panicPlace() string {
 			return fmt.Sprintf("%s (%s:%d)", path.Base(frame.Function), path.Base(frame.File), frame.Line)
 		}
 	}
-	return "an unknown place"
+	return ""
 }

@@ -191,6 +191,9 @@ func TestAPanicInTheRulesIsAnError(t *testing.T) {
 		!strings.Contains(failure.Error(), "TestAPanicInTheRulesIsAnError.func1 (game_test.go:") {
 		t.Fatalf("got %v", failure)
 	}
+	if placeless := (&core.PanicError{Value: "boom"}).Error(); !strings.HasSuffix(placeless, ": boom") {
+		t.Fatalf("got %q", placeless)
+	}
 }
 
 func TestEventsLastOneStep(t *testing.T) {
