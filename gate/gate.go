@@ -200,7 +200,8 @@ func (r *run) syncTest(ctx context.Context) []string {
 		group.Go(func() { found[i] = r.syncFaults(ctx, share) })
 	}
 	group.Wait()
-	return append([]string{}, slices.Concat(found...)...)
+	// A runner that cannot be built fails every share alike.
+	return append([]string{}, slices.Compact(slices.Concat(found...))...)
 }
 
 func (r *run) syncFaults(ctx context.Context, recordings []*recording) []string {
