@@ -12,8 +12,8 @@ import (
 const (
 	// answerTimeout is how long to wait for a small answer before asking again.
 	answerTimeout = time.Second
-	// transferTimeout is the same for a whole replay.
-	transferTimeout = 5 * time.Second
+	// slowestTransfer, in bytes a second, adds to that for a whole replay.
+	slowestTransfer = 100_000
 	retryPause      = 100 * time.Millisecond
 )
 

@@ -15,7 +15,8 @@ func (s *Store) PutReplay(ctx context.Context, id string, data []byte) error {
 	if err := store.CheckName(id); err != nil {
 		return err
 	}
-	_, err := persist(ctx, transferTimeout, func(ctx context.Context) (*jetstream.ObjectInfo, error) {
+	timeout := 2*answerTimeout + time.Duration(len(data))*time.Second/slowestTransfer
+	_, err := persist(ctx, timeout, func(ctx context.Context) (*jetstream.ObjectInfo, error) {
 		if info, err := s.replays.GetInfo(ctx, id); !errors.Is(err, jetstream.ErrObjectNotFound) {
 			return info, err
 		}
