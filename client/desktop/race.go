@@ -10,13 +10,10 @@ import (
 	"github.com/retick/retick/client/internal/controls"
 	"github.com/retick/retick/client/internal/stage"
 	"github.com/retick/retick/client/scene"
+	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
 )
-
-// farewell lets word that the player has left go out before the process ends. Without it the room keeps their
-// seat, and its lead, until the place expires.
-const farewell = 200 * time.Millisecond
 
 // Drive is a race to show, solo or online.
 type Drive struct {
@@ -34,9 +31,8 @@ type Drive struct {
 // Run blocks until the window closes, ctx ends or the room is lost.
 func (d *Drive) Run(ctx context.Context) error {
 	err := open(ctx, d, 0)
-	if d.Client.Leave(); d.Online() {
-		time.Sleep(farewell)
-	}
+	d.Client.Leave()
+	native.Flush()
 	return err
 }
 

@@ -163,13 +163,14 @@ func (c *Client) SendCommand(command []byte) error {
 // Room returns the room's client, for names, picks and statistics. It is nil unless the link leads to a room.
 func (c *Client) Room() *play.Client { return c.room }
 
-// Close leaves the room, and frees the player's seat. Outside a browser it then waits a moment, so the process may end.
+// Close leaves the room, and frees the player's seat. Outside a browser it waits until the room has heard, so the
+// process may end.
 func (c *Client) Close() {
 	c.turn.Lock()
 	defer c.turn.Unlock()
 	if c.room != nil {
 		c.room.Leave()
-		linger()
+		flush()
 	}
 }
 

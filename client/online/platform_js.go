@@ -54,5 +54,5 @@ func attach(c *Client) {
 	})
 }
 
-// linger has nothing to wait for: the page outlives the client.
-func linger() {}
+// flush has nothing to wait for: the page outlives the client.
+func flush() {}

@@ -27,6 +27,8 @@ func defaultLink() string {
 
 func dialer(server string) transport.Dial { return native.Dialer(server, native.Options{}) }
 
+func flush() { native.Flush() }
+
 func download(address string) ([]byte, error) {
 	response, err := (&http.Client{Timeout: downloadTime}).Get(address)
 	if err != nil {
@@ -54,6 +56,3 @@ func publicServer(server string) string { return server }
 func recall(link) string    { return "" }
 func remember(link, string) {}
 func attach(*Client)        {}
-
-// linger lets the last message go out, which a connection does in the background.
-func linger() { time.Sleep(200 * time.Millisecond) }

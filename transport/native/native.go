@@ -24,6 +24,10 @@ func Dialer(server string, options Options) transport.Dial {
 	return netconn.Dialer(server, options.Only, options.HTTP)
 }
 
+// Flush waits, for three seconds at most, until the connections that have been closed have delivered their last
+// messages. Call it before the program ends, or the room may not hear that the player has left, and keep their seat.
+func Flush() { netconn.Flush() }
+
 // TuneForSmallPackets sets the two options that quic-go takes only from the
 // environment, so it is for a program's main to call before it opens a socket.
 // Segmentation offload holds 20 KB for each packet on its way out, and the

@@ -168,6 +168,19 @@ func (c *Conn) Refuse(reason *transport.Refusal) {
 	signal(c.wakeStream)
 	// The peer closes the socket when it reads that frame. Closing it here could discard the frame.
 	c.silentFor = 0
+	if c.limits == nil {
+		departing.Store(c, nil)
+	}
+}
+
+// departing holds the clients' connections that are closed but for their last frames.
+var departing sync.Map
+
+// Flush waits for the connections that clients have closed to finish, each of which takes link.Linger or so at most.
+func Flush() {
+	for c := range departing.Range {
+		<-c.(*Conn).done
+	}
 }
 
 // stop closes the socket at once.
@@ -181,6 +194,7 @@ func (c *Conn) stop(reason error) {
 		c.mu.Unlock()
 		go func() {
 			c.abort()
+			departing.Delete(c)
 			close(c.done)
 		}()
 	})

@@ -57,6 +57,20 @@ func TestARefusalComesAfterTheMessagesBeforeIt(t *testing.T) {
 	})
 }
 
+func TestFlushWaitsForASlowPeerButNotForEver(t *testing.T) {
+	for delay, want := range map[time.Duration]time.Duration{time.Second / 2: time.Second / 2, time.Hour: link.Linger} {
+		synctest.Test(t, func(t *testing.T) {
+			a, b := net.Pipe()
+			client, start := over(a, nil), time.Now()
+			defer time.AfterFunc(delay, func() { over(b, &testLimits) }).Stop()
+			client.Close()
+			if Flush(); time.Since(start) != want {
+				t.Errorf("with a peer that reads after %v, it waited %v", delay, time.Since(start))
+			}
+		})
+	}
+}
+
 func TestAStalledPeerGetsOnlyFreshDatagramsAndNeverBlocksTheSender(t *testing.T) {
 	inMemory(t, func(t *testing.T, server *Conn, other net.Conn) {
 		for i := range 10_000 {
