@@ -22,8 +22,9 @@ web:
 	@$(WASM_BUILD) -o $(WEB)/pad.wasm ./cmd/retick-pad
 	@install -m 644 "$$($(GO) env GOROOT)/lib/wasm/wasm_exec.js" $(WEB)/
 
+# The browser's tests mostly wait for races that run in real time, so more run at once than a small machine has cores.
 test:
-	$(GO) test -timeout 30m $(TEST_FLAGS) ./...
+	$(GO) test -timeout 30m -parallel 4 $(TEST_FLAGS) ./...
 
 lint:
 	$(GO) vet ./...
