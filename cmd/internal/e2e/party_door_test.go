@@ -67,6 +67,7 @@ func TestAPhoneGetsInOrIsToldWhyNot(t *testing.T) {
 	screen.shows("#room-count", "1 / 8")
 
 	screen.click("#add-keyboard")
+	screen.shows("#room-count", "2 / 8") // The new row moves the button.
 	screen.click("#add-keyboard")
 	screen.shows("#room-count", "3 / 8")
 	scan(t, "the fourth", screen.padLink(), touchUpright, silent).on("hello")
