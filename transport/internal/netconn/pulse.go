@@ -3,6 +3,7 @@ package netconn
 import (
 	"net"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/ipv4"
@@ -12,14 +13,22 @@ const (
 	// pulse is how often a busy server wakes, to read its socket and to tick its rooms. Waking costs more than
 	// handling a packet does, so they share it, and each waits an eighth of a tick at most.
 	pulse = 2 * time.Millisecond
-	// crowd is how many packets in one pulse are read at once instead, well before they could fill the socket's buffer.
-	crowd = 100
+	// crowd is what 350 players send in one census. Past it the pulse stops: a core that seldom sleeps gains
+	// nothing, ticks in bunches come late, and packets that wait could fill the socket's buffer.
+	crowd  = int(350 * 60 * census / time.Second)
+	census = 250 * time.Millisecond
 )
 
-var firstPulse = time.Now()
+var (
+	firstPulse = time.Now()
+	crowded    atomic.Bool
+)
 
-// NextPulse returns the first moment after t at which the rest of the server wakes too.
+// NextPulse returns the first moment after t at which the rest of the server wakes too, or t itself in a crowd.
 func NextPulse(t time.Time) time.Time {
+	if crowded.Load() {
+		return t
+	}
 	return t.Add(pulse - (t.Sub(firstPulse)%pulse+pulse)%pulse)
 }
 
@@ -29,10 +38,11 @@ type pulsedSocket struct {
 	batches interface {
 		ReadBatch([]ipv4.Message, int) (int, error)
 	}
-	emptied bool
-	// packets is how many were read in the pulse that lasts until due, and before how many in the one before it.
-	packets, before int
-	due             time.Time
+	// rest is when to read next.
+	rest time.Time
+	// packets is how many have been read since counted.
+	packets int
+	counted time.Time
 }
 
 func readOnThePulse(socket net.PacketConn) net.PacketConn {
@@ -46,14 +56,15 @@ func readOnThePulse(socket net.PacketConn) net.PacketConn {
 
 // ReadBatch is what quic-go reads with, from one goroutine.
 func (s *pulsedSocket) ReadBatch(messages []ipv4.Message, flags int) (int, error) {
-	if s.emptied && max(s.packets, s.before) < crowd {
-		time.Sleep(time.Until(s.due))
-	}
+	time.Sleep(time.Until(s.rest))
 	n, err := s.batches.ReadBatch(messages, flags)
-	if now := time.Now(); !now.Before(s.due) {
-		s.packets, s.before, s.due = 0, s.packets, NextPulse(now)
+	now := time.Now()
+	if s.packets += n; s.packets > crowd || now.Sub(s.counted) > census {
+		crowded.Store(s.packets > crowd)
+		s.packets, s.counted = 0, now
 	}
-	s.packets += n
-	s.emptied = n < len(messages)
+	if n < len(messages) {
+		s.rest = NextPulse(now)
+	}
 	return n, err
 }

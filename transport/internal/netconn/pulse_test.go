@@ -35,6 +35,7 @@ func TestPacketsShareAWakeUpUnlessTheyAreFewOrACrowd(t *testing.T) {
 		"a crowded night": {time.Second / 60 / 2000, 0, 60*2000 + 10},
 	} {
 		synctest.Test(t, func(t *testing.T) {
+			defer crowded.Store(false)
 			source := &drip{next: time.Now(), interval: want.interval}
 			socket, messages := &pulsedSocket{batches: source}, make([]ipv4.Message, 8)
 			readFor := func(d time.Duration) (wakes int) {
@@ -45,7 +46,7 @@ func TestPacketsShareAWakeUpUnlessTheyAreFewOrACrowd(t *testing.T) {
 				}
 				return wakes
 			}
-			readFor(3 * pulse)
+			readFor(2 * census)
 			source.longestWait = 0
 			if wakes := readFor(time.Second); wakes > want.mostWakes || source.longestWait > want.longestWait {
 				t.Errorf("%s: %d wakes, and a packet waited %v", name, wakes, source.longestWait)
