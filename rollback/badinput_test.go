@@ -162,7 +162,7 @@ func TestJoiningComparesTheBuilds(t *testing.T) {
 		func(*struct{}, core.Opening) bulkState { return bulkState{} },
 		func(*bulkState, *struct{}, *core.Frame[testgame.Input]) {}, func(*bulkState) bool { return false }))
 	for want, hello := range map[string][]byte{
-		"protocol 1, and this build 9": {byte(packet.KindHello), 9},
+		"protocol 2, and this build 9": {byte(packet.KindHello), 9},
 		`this build "wide"`:            helloOf(wideGame.Rules, 1),
 		"revision 1 of the rules":      helloOf(testgame.New(core.Info{Name: game.Name, Revision: 2}).Rules, 1),
 		"other state or input fields":  helloOf(otherFields.Rules, 1),

@@ -10,7 +10,7 @@ import (
 
 const (
 	// Version changes whenever a packet does.
-	Version = 1
+	Version = 2
 	// MaxDatagram leaves room for a transport's own bytes under the 1,200 that browsers carry.
 	MaxDatagram = 1000
 	// Generations is how many syncs an uplink can tell apart.

@@ -9,7 +9,7 @@ import (
 )
 
 // Protocol numbers the room messages and the netcode's packets together.
-const Protocol = 1
+const Protocol = 2
 
 // maxValues is far above the largest view, and keeps a message of tiny values from decoding to many times its size.
 const maxValues = 1 << 15
