@@ -77,16 +77,45 @@ linters:
               desc: gate may import core, rollback, replay
         sim:
           list-mode: lax
-          files: ["${base-path}/sim/**", "!$test"]
+          files: ["${base-path}/sim/**", "!${base-path}/sim/lobby/*.go", "!$test"]
           allow:
             - github.com/retick/retick/sim
             - github.com/retick/retick/core
           deny:
             - pkg: github.com/retick/retick/
               desc: sim may import core
+        lobby:
+          list-mode: lax
+          files: ["${base-path}/sim/lobby/*.go", "!$test"]
+          allow:
+            - github.com/retick/retick/sim
+            - github.com/retick/retick/core
+            - github.com/retick/retick/replay
+            - github.com/retick/retick/transport/room
+          deny:
+            - pkg: github.com/retick/retick/
+              desc: the lobby may import sim, core, replay, transport/room
         client:
           list-mode: lax
-          files: ["${base-path}/client/**", "!$test"]
+          files: ["${base-path}/client/**", "!${base-path}/client/racing/**", "!$test"]
+          allow:
+            - github.com/retick/retick/client
+            - github.com/retick/retick/core
+            - github.com/retick/retick/rollback
+            - github.com/retick/retick/replay
+            - github.com/retick/retick/transport
+          deny:
+            - pkg: github.com/retick/retick/
+              desc: client may import core, rollback, replay, transport
+        framework:
+          list-mode: lax
+          files: ["${base-path}/client/**", "!${base-path}/client/racing/**", "${base-path}/examples/**"]
+          deny:
+            - pkg: github.com/retick/retick/client/racing
+              desc: the framework and the examples know nothing of racing
+        racing:
+          list-mode: lax
+          files: ["${base-path}/client/racing/**", "!$test"]
           allow:
             - github.com/retick/retick/client
             - github.com/retick/retick/core
@@ -96,13 +125,19 @@ linters:
             - github.com/retick/retick/sim
           deny:
             - pkg: github.com/retick/retick/
-              desc: client may import core, rollback, replay, transport, sim
+              desc: the racing game may import client, core, rollback, replay, transport, sim
         rules:
           list-mode: lax
           files: ["${base-path}/sim/**", "!${base-path}/sim/trackbuild/**", "!$test"]
           deny:
             - pkg: github.com/retick/retick/sim/trackbuild
               desc: the builder uses floats, so the rules never import it
+        simulation:
+          list-mode: lax
+          files: ["${base-path}/sim/**", "!${base-path}/sim/lobby/**", "!$test"]
+          deny:
+            - pkg: github.com/retick/retick/sim/lobby
+              desc: the lobby knows of rooms, so the rules never import it
 
 formatters:
   enable:

@@ -73,7 +73,7 @@ func measureRules(t *table, _ []inputs) error {
 }
 
 func measureFrame(t *table, _ []inputs) error {
-	r, err := benchmark(nil, "./client/view", "BrowserFrame", "-benchtime", "1x")
+	r, err := benchmark(nil, "./client/racing/view", "BrowserFrame", "-benchtime", "1x")
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/retick/retick/client/desktop"
-	"github.com/retick/retick/client/theatre"
+	"github.com/retick/retick/client/racing/desktop"
+	"github.com/retick/retick/client/racing/theatre"
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/replay"
 )

@@ -3,7 +3,7 @@ package main
 import (
 	"log"
 
-	"github.com/retick/retick/client/pages"
+	"github.com/retick/retick/client/racing/pages"
 	"github.com/retick/retick/transport/browser"
 )
 

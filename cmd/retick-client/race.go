@@ -11,13 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/retick/retick/client/desktop"
-	"github.com/retick/retick/client/lobby"
-	"github.com/retick/retick/client/lobby/picks"
-	"github.com/retick/retick/client/scene"
+	"github.com/retick/retick/client/racing/desktop"
+	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby"
+	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/track"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/play"

@@ -14,7 +14,7 @@ import (
 	"github.com/andybalholm/brotli"
 )
 
-const embeddedFolder = "client/web/dist"
+const embeddedFolder = "client/racing/web/dist"
 
 // compressClient returns an overlay for the go command in which each built program is replaced by its brotli form.
 // So a release embeds only that, and the checkout is left as it was.

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/retick/retick/client/pad"
+	"github.com/retick/retick/client/racing/pad"
 	"github.com/retick/retick/transport/browser"
 )
 

@@ -16,7 +16,7 @@ func TestThePadLinksNothingHeavy(t *testing.T) {
 	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	out, err := list.Output()
 	linked := strings.Fields(string(out))
-	if err != nil || !slices.Contains(linked, "github.com/retick/retick/client/pad") {
+	if err != nil || !slices.Contains(linked, "github.com/retick/retick/client/racing/pad") {
 		t.Fatalf("go list: %v\n%s", err, out)
 	}
 	for _, heavy := range []string{"github.com/retick/retick/sim", "github.com/hajimehoshi/ebiten/v2", "net/http", "encoding/json", "regexp"} {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/retick/retick/client/view"
+	"github.com/retick/retick/client/racing/view"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 )

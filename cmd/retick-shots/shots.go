@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/retick/retick/client/view"
+	"github.com/retick/retick/client/racing/view"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim"

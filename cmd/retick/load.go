@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/retick/retick/client/lobby"
-	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby"
+	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/load"
 	"github.com/retick/retick/transport/native"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/retick/retick/client/plot"
+	"github.com/retick/retick/client/racing/plot"
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/sim"
 )

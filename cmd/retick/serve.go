@@ -5,12 +5,12 @@ import (
 	_ "embed"
 	"strings"
 
-	"github.com/retick/retick/client/lobby"
-	"github.com/retick/retick/client/web"
+	"github.com/retick/retick/client/racing/web"
 	"github.com/retick/retick/cmd/tools"
 	"github.com/retick/retick/replay/store/cluster"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby"
 )
 
 // clientFlags leave inlining, which adds a tenth to the download, to the packages that run in every frame. The

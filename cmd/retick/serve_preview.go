@@ -14,11 +14,11 @@ import (
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/image/vector"
 
-	"github.com/retick/retick/client/lobby"
-	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby"
+	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/track"
 	"github.com/retick/retick/transport/server"
 )

@@ -14,13 +14,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retick/retick/client/lobby"
-	"github.com/retick/retick/client/lobby/picks"
 	"github.com/retick/retick/cmd/tools"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/replay/store/cluster"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby"
+	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/load"
 )

@@ -43,7 +43,7 @@ func retickPath() string { return filepath.Join(scratch, "retick") }
 func ringPath() string { return filepath.Join(scratch, "ring.rtrack") }
 
 // build makes a release archive for this machine and unpacks it, so that the tests play what users download. The
-// working tree's own client/web/dist is neither used nor changed.
+// working tree's own client/racing/web/dist is neither used nor changed.
 var build = sync.OnceValue(func() error {
 	flags := fmt.Sprintf("DIST_FLAGS=-o %s -platforms %s/%s -brotli 0", scratch, runtime.GOOS, runtime.GOARCH)
 	archive := filepath.Join(scratch, fmt.Sprintf("retick_0.0.0_%s_%s.tar.gz", runtime.GOOS, runtime.GOARCH))

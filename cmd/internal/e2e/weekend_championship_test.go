@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/retick/retick/client/championship"
+	"github.com/retick/retick/client/racing/championship"
 	"github.com/retick/retick/sim"
 )
 

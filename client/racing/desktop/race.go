@@ -1,0 +1,108 @@
+//go:build !js
+
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/retick/retick/client/racing/internal/controls"
+	"github.com/retick/retick/client/racing/internal/stage"
+	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/transport/native"
+	"github.com/retick/retick/transport/play/roomlink"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// Drive is a race to show, solo or online.
+type Drive struct {
+	*scene.Race
+	// Joined is called once the room has answered, Denied when it turns a request down, and
+	// Finished once for each race. An error from Finished closes the window.
+	Joined   func(code string)
+	Denied   func(error)
+	Finished func(*message.Result) error
+
+	joined   bool
+	reported uint32
+}
+
+// Run blocks until the window closes, ctx ends or the room is lost.
+func (d *Drive) Run(ctx context.Context) error {
+	err := open(ctx, d, 0)
+	d.Client.Leave()
+	native.Flush()
+	return err
+}
+
+func (d *Drive) shot() *scene.Shot { return &d.Shot }
+
+func (d *Drive) press(w *window, key controls.Key) {
+	watching := len(d.OwnRacers()) == 0
+	switch {
+	case key == "Enter" && !d.Running():
+		d.Client.Start()
+	case key == "Backspace" && !d.Running():
+		d.Client.SkipAhead()
+	case key == "Backspace" && d.MayRunOut():
+		d.RunOut()
+	case key == "Backspace" && d.Timed():
+		d.Finish()
+	case d.Running() && (key == "Enter" || key == "Escape" || key == "KeyP"):
+		d.Client.SetPaused(!d.Client.Paused())
+	case key == "KeyC" && watching:
+		w.NextCamera(len(stage.Cameras))
+	case key == "KeyC":
+		w.NextCamera(stage.DrivingCameras)
+	case key == "ArrowLeft" && watching:
+		w.FollowNext(&d.Shot, -1)
+	case key == "ArrowRight" && watching:
+		w.FollowNext(&d.Shot, 1)
+	}
+}
+
+func (d *Drive) advance(w *window, elapsed time.Duration) (string, error) {
+	d.Advance(elapsed, &w.rig)
+	w.Aim(d.Race)
+	if err := d.Client.Err(); err != nil {
+		return "", err
+	}
+	if denied := d.Client.TakeDenied(); denied != nil {
+		d.Denied(denied)
+	}
+	room := d.Client.View()
+	if !d.joined && d.Online() && room.Code != "" {
+		d.joined = true
+		d.Joined(room.Code)
+	}
+	if result := room.Result(); result != nil && d.reported != room.Matches {
+		d.reported = room.Matches
+		return d.title(), d.Finished(result)
+	}
+	return d.title(), nil
+}
+
+func (d *Drive) title() string {
+	room, place := d.Client.View(), "solo"
+	if d.Online() {
+		place = fmt.Sprintf("room %s, %d driving", room.Code, len(room.Players))
+	}
+	next, due := d.NextStage()
+	switch status := d.Client.Status(); {
+	case status != roomlink.Connected:
+		return status.String() + "..."
+	case d.Client.Paused():
+		return "paused"
+	case d.MayRunOut() || d.Timed() && d.MayFinish():
+		return place + ", " + room.Label + " (Backspace ends it)"
+	case d.Running():
+		return place
+	case d.Client.Leads() && due:
+		return place + " (Enter starts " + next.Label + ", Backspace skips to the race)"
+	case d.Client.Leads():
+		return place + " (Enter starts a race)"
+	default:
+		return place + " (waiting for the leader)"
+	}
+}

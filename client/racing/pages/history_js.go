@@ -1,0 +1,53 @@
+package pages
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/racing/internal/history"
+	"github.com/retick/retick/client/racing/pages/internal/route"
+	"github.com/retick/retick/sim"
+)
+
+func (a *app) bindHistory() {
+	var listed []history.Race
+	dom.ID("show-history").OnClick(func() {
+		book := history.Read(a.lasting)
+		listed = append(book.Best, book.Recent...)
+		rows := append(dom.ID("best-laps").Rows("history-row", len(book.Best)), dom.ID("recent").Rows("history-row", len(book.Recent))...)
+		for i, row := range rows {
+			race := listed[i]
+			row.Find("b").SetText(either(i < len(book.Best), sim.FormatTicks(race.BestLap), fmt.Sprintf("%s of %d", ordinal(race.Place), race.Field)))
+			row.Find("bdi").SetText(race.Title)
+			row.Find("small").SetText(localTime(race.UnixTime))
+			kept := race.ReplayID != "" || history.Replay(a.lasting, race) != nil
+			for _, button := range []string{".watch", ".ghost"} {
+				row.Find(button).SetValue(strconv.Itoa(i))
+				row.Find(button).Enable(kept)
+			}
+		}
+		dom.ID("history-empty").Show(len(listed) == 0)
+		dom.ID("history-lists").Show(len(listed) > 0)
+		dom.ID("history").Open()
+	})
+	dom.ID("history-lists").On("click", func(event dom.Event) {
+		button, ok := event.Within("button")
+		if !ok {
+			return
+		}
+		dom.ID("history").Close()
+		race := listed[int(button.Number())]
+		kept := recording{id: race.ReplayID, file: history.Replay(a.lasting, race)}
+		if _, ghost := event.Within(".ghost"); ghost {
+			a.raceGhost(kept, race.Racer)
+		} else {
+			a.watch(kept, route.Replay{Racer: race.Racer + 1})
+		}
+	})
+}
+
+func localTime(unix int64) string {
+	date := dom.Window().Get("Date").New(unix * 1000)
+	return date.Call("toLocaleString", []any{}, map[string]any{"dateStyle": "medium", "timeStyle": "short"}).String()
+}

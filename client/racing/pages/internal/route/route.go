@@ -1,0 +1,177 @@
+// Package route reads and writes the links that lead into the game.
+package route
+
+import (
+	"encoding"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/room/roomcode"
+)
+
+// Route is where a link leads: a [Title], [Solo], [Room], [Replay] or [Championship].
+type Route interface{ route() }
+
+// Title is the first page.
+type Title struct{}
+
+// Solo is a race against bots.
+type Solo struct {
+	Race picks.Race
+	// Seed is nil for a fresh one.
+	Seed *uint64
+	// Vehicle and Trim are nil to leave the player's own.
+	Vehicle *sim.Vehicle
+	Trim    *sim.Trim
+}
+
+// Dress returns a player's picks with the link's car in them.
+func (s Solo) Dress(driver picks.Driver) picks.Driver {
+	if s.Vehicle != nil {
+		driver.Vehicle = uint8(*s.Vehicle)
+	}
+	if s.Trim != nil {
+		driver.Trim = uint8(*s.Trim)
+	}
+	return driver
+}
+
+// Championship is the player's season.
+type Championship struct{}
+
+// Room is a room to join.
+type Room struct {
+	Code string
+	Role message.Role
+}
+
+// Replay is a moment of a replay that the server holds.
+type Replay struct {
+	ID   string
+	Tick core.Tick
+	// Racer counts from one. Zero leaves the choice to the theatre.
+	Racer int
+}
+
+func (Title) route()  {}
+func (Solo) route()   {}
+func (Room) route()   {}
+func (Replay) route() {}
+
+func (Championship) route() {}
+
+// Path returns the link without its origin.
+func (Championship) Path() string { return "/?championship" }
+
+// Path returns the link without its origin.
+func (r Room) Path() string {
+	return "/r/" + r.Code + map[message.Role]string{message.RoleSpectator: "?watch", message.RoleScreen: "?screen"}[r.Role]
+}
+
+// Path returns the link without its origin.
+func (r Replay) Path() string {
+	if r.Tick == 0 && r.Racer == 0 {
+		return "/w/" + url.PathEscape(r.ID)
+	}
+	return fmt.Sprintf("/w/%s?tick=%d&racer=%d", url.PathEscape(r.ID), r.Tick, r.Racer)
+}
+
+// File returns the path from which the replay downloads.
+func (r Replay) File() string { return "/replays/" + url.PathEscape(r.ID) + ".rtk" }
+
+// Parse reads a link. It ignores parameters that it does not know, which chat programs add.
+func Parse(link string) (Route, error) {
+	address, err := url.Parse(link)
+	if err != nil {
+		return nil, err
+	}
+	q := query{Values: address.Query()}
+	var found Route = Title{}
+	switch kind, name, _ := strings.Cut(strings.Trim(address.Path, "/"), "/"); {
+	case kind == "r":
+		found = q.room(name)
+	case kind == "w":
+		found = Replay{ID: name, Tick: core.Tick(q.number("tick", 31)), Racer: int(q.number("racer", 8))}
+	case q.Has("championship"):
+		found = Championship{}
+	case q.Has("track") || q.Has("laps") || q.Has("seed") || q.Has("class") || q.Has("bots"):
+		found = q.solo()
+	}
+	return found, q.err
+}
+
+// query reads parameters, and keeps the last fault.
+type query struct {
+	url.Values
+	err error
+}
+
+func (q *query) room(name string) Room {
+	var room Room
+	room.Code, q.err = roomcode.Parse(name)
+	switch {
+	case q.Has("watch"):
+		room.Role = message.RoleSpectator
+	case q.Has("screen"):
+		room.Role = message.RoleScreen
+	}
+	return room
+}
+
+func (q *query) solo() Solo {
+	solo := Solo{Race: picks.Race{
+		Track: q.Get("track"), Class: q.Get("class"), Bots: q.Get("bots"), Laps: int(q.number("laps", 16)),
+		Tyres: q.toggle("tyres", false), Rain: q.toggle("rain", false), Ghost: q.toggle("ghost", false),
+		FlyingStart: q.toggle("flying", false), Reset: q.toggle("reset", false), Assist: q.toggle("assist", true),
+		Format: q.Get("format"), Minutes: int(q.number("minutes", 16)),
+	}}
+	if q.Has("vehicle") {
+		solo.Vehicle = new(sim.Vehicle)
+		q.name("vehicle", solo.Vehicle)
+	}
+	if q.Has("setup") {
+		solo.Trim = new(sim.Trim)
+		q.name("setup", solo.Trim)
+	}
+	if q.Has("seed") {
+		solo.Seed = new(q.number("seed", 64))
+	}
+	return solo
+}
+
+func (q *query) number(name string, bits int) uint64 {
+	if !q.Has(name) {
+		return 0
+	}
+	number, err := strconv.ParseUint(strings.TrimSpace(q.Get(name)), 10, bits)
+	if err != nil {
+		q.err = fmt.Errorf("the link's %s must be a whole number within range, not %.40q", name, q.Get(name))
+	}
+	return number
+}
+
+func (q *query) name(name string, into encoding.TextUnmarshaler) {
+	if err := into.UnmarshalText([]byte(q.Get(name))); err != nil {
+		q.err = err
+	}
+}
+
+func (q *query) toggle(name string, absent bool) bool {
+	if !q.Has(name) {
+		return absent
+	}
+	switch strings.ToLower(strings.TrimSpace(q.Get(name))) {
+	case "", "1", "on", "true", "yes":
+		return true
+	case "0", "off", "false", "no":
+	default:
+		q.err = fmt.Errorf("the link's %s must be on or off, not %.40q", name, q.Get(name))
+	}
+	return false
+}

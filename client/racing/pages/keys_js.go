@@ -1,0 +1,93 @@
+package pages
+
+import (
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/racing/internal/controls"
+)
+
+func (a *app) bindKeys() {
+	dom.Root().On("keydown", func(event dom.Event) {
+		shortcut := event.Get("ctrlKey").Truthy() || event.Get("metaKey").Truthy() || event.Get("altKey").Truthy()
+		if _, inDialog := event.Within("dialog[open]"); shortcut || inDialog {
+			return
+		}
+		key := controls.Key(event.Get("code").String())
+		repeat := event.Get("repeat").Truthy()
+		// A hop key that is still held when Results appear must not press Rematch.
+		heldOver := repeat && key == "Space" && a.page == resultsPage
+		if heldOver || a.page == racePage && a.pressInRace(key, repeat) || a.page == theatrePage && a.pressInTheatre(key, event) {
+			event.PreventDefault()
+		}
+	})
+	dom.Root().On("keyup", func(event dom.Event) {
+		key := controls.Key(event.Get("code").String())
+		// macOS does not report keys that come up while Command is down.
+		if key == "MetaLeft" || key == "MetaRight" {
+			a.rig.Keyboard.ReleaseAll()
+		}
+		a.setKey(key, false)
+	})
+}
+
+// setKey first lets time pass, so that the change counts from now and not from the last frame.
+func (a *app) setKey(key controls.Key, down bool) {
+	a.advance()
+	a.rig.Keyboard.Set(key, down)
+	a.advance()
+}
+
+func (a *app) pressInRace(key controls.Key, repeat bool) bool {
+	switch {
+	case a.spectating() && (key == "ArrowLeft" || key == "ArrowRight"):
+		a.stage.FollowNext(&a.visit.Shot, stepFor(key == "ArrowRight"))
+	case controls.Drives(key) && !a.spectating():
+		a.touch.touched = false
+		a.setKey(key, true)
+	case repeat:
+		return false
+	case key == "Escape" || key == "KeyP":
+		a.openMenu()
+	case key == "KeyN":
+		a.settings.Stats = !a.settings.Stats
+		a.saveSettings()
+	default:
+		return a.pressViewKey(key)
+	}
+	return true
+}
+
+func (a *app) pressInTheatre(key controls.Key, event dom.Event) bool {
+	_, inList := event.Within("select")
+	_, onButton := event.Within("button")
+	switch {
+	case inList || onButton && key == "Space":
+		return false
+	case key == "Escape":
+		a.closeTheatre()
+	case key == "ArrowUp" || key == "ArrowDown":
+		a.stage.FollowNext(&a.screening.Shot, stepFor(key == "ArrowDown"))
+	default:
+		return a.screening.Press(key) || a.pressViewKey(key)
+	}
+	return true
+}
+
+func (a *app) pressViewKey(key controls.Key) bool {
+	switch key {
+	case "KeyC":
+		a.nextCamera()
+	case "KeyL":
+		a.settings.RacingLine = !a.settings.RacingLine
+		a.saveSettings()
+	default:
+		return false
+	}
+	return true
+}
+
+func stepFor(forward bool) int {
+	if forward {
+		return 1
+	}
+	return -1
+}

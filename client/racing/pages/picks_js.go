@@ -1,0 +1,213 @@
+package pages
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"strconv"
+
+	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby"
+	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/sim/track"
+	"github.com/retick/retick/sim/track/trackmap"
+	"github.com/retick/retick/transport/room/message"
+)
+
+const (
+	offeredLaps = 9
+	ownTrackKey = "track"
+	// ownTrackID stands for a loaded track among the ids of the built-in ones.
+	ownTrackID = "*"
+)
+
+// trackCard is a track as the picker shows it.
+type trackCard struct{ name, length, outline string }
+
+func cardOf(t *track.Track) trackCard {
+	return trackCard{
+		name: cmp.Or(t.Name, t.ID), length: fmt.Sprintf("%.1f km", t.Length.Float()/1000),
+		outline: `url("data:image/svg+xml;base64,` + base64.StdEncoding.EncodeToString(trackmap.Outline(t)) + `")`,
+	}
+}
+
+func raceSwitches(r *picks.Race) map[string]*bool {
+	return map[string]*bool{"tyres": &r.Tyres, "rain": &r.Rain, "ghost": &r.Ghost, "flying": &r.FlyingStart, "reset": &r.Reset, "assist": &r.Assist}
+}
+
+func raceChoices(r *picks.Race) map[string]*string {
+	return map[string]*string{"class": &r.Class, "bots": &r.Bots, "format": &r.Format}
+}
+
+// ownTrack returns the track that the player has loaded, if it is the one picked.
+func (a *app) ownTrack() core.Assets {
+	if a.settings.Race.CustomName == "" {
+		return nil
+	}
+	return core.Assets{a.lasting.Bytes(ownTrackKey)}
+}
+
+// inRoom reports whether the picks on show are those of a room.
+func (a *app) inRoom() bool { return a.page == roomPage }
+
+func (a *app) currentPicks() (picks.Race, core.Assets) {
+	if a.inRoom() {
+		race, _ := picks.Decode[picks.Race](a.visit.Client.View().Picks) // Picks that cannot be read show as the defaults.
+		return race, a.visit.Client.Assets()
+	}
+	return a.settings.Race, a.ownTrack()
+}
+
+func (a *app) bindPicks() {
+	form := dom.ID("picks")
+	for laps := 1; laps <= offeredLaps; laps++ {
+		form.Field("laps").AddOption(strconv.Itoa(laps), strconv.Itoa(laps))
+	}
+	for i, livery := range lobby.Menu().Liveries {
+		choice := dom.ID("liveries").AddFrom("livery-choice")
+		paint(choice, uint8(i))
+		choice.Find("input").SetValue(strconv.Itoa(i))
+		choice.Find("input").SetAttribute("aria-label", livery.Name)
+	}
+	form.On("change", func(event dom.Event) {
+		changed := event.Get("target").Get("name").String()
+		switch changed {
+		case "livery":
+			a.settings.Driver.Livery = uint8(form.Field("livery").Number())
+			a.saveDriver()
+		case "vehicle", "trim":
+			a.pickCar(form.Field("owner").Text(), car{uint8(form.Field("vehicle").Number()), uint8(form.Field("trim").Number())})
+		case "owner":
+			a.showCar(form)
+		default:
+			a.readRacePicks(form, changed == "class")
+			return
+		}
+		if !a.inRoom() {
+			a.showPicks()
+		}
+	})
+}
+
+func (a *app) readRacePicks(form dom.Element, newClass bool) {
+	race, assets := a.currentPicks()
+	readForm(form, raceSwitches(&race), raceChoices(&race))
+	race.Laps, race.Track = int(form.Field("laps").Number()), form.Field("track").Text()
+	race.Minutes = int(form.Field("minutes").Number())
+	if race.Track != ownTrackID {
+		assets = nil
+	}
+	if newClass {
+		race.Track = ""
+	}
+	if err := a.pick(race, assets); err != nil {
+		a.complain("That race cannot be run", err)
+		a.showPicks()
+	}
+}
+
+// pick makes these the picks of the room, if one is on show, and remembers them.
+func (a *app) pick(race picks.Race, assets core.Assets) error {
+	checked, err := lobby.Rules{}.CheckPicks(picks.Encode(race), assets)
+	if err != nil {
+		return err
+	}
+	if a.settings.Race, err = picks.Decode[picks.Race](checked); err != nil {
+		return err
+	}
+	if len(assets) > 0 {
+		a.lasting.SetBytes(ownTrackKey, assets[0])
+	}
+	a.saveSettings()
+	if a.inRoom() {
+		a.visit.Client.SetPicks(checked, assets...)
+	} else {
+		a.showPicks()
+	}
+	return nil
+}
+
+func (a *app) showPicks() {
+	form, holder := dom.ID("picks"), dom.ID("title-picks")
+	if a.inRoom() {
+		holder = dom.ID("room-picks")
+	}
+	if !form.Get("parentElement").Equal(holder.Value) {
+		holder.Adopt(form)
+	}
+	race, assets := a.currentPicks()
+	fillForm(form, raceSwitches(&race), raceChoices(&race))
+	form.SetData("class", race.Class)
+	showNumber(form.Field("laps"), race.Laps, "")
+	form.Field("livery").SetValue(strconv.Itoa(int(a.settings.Driver.Livery)))
+	mayPick := !a.inRoom() || a.visit.Client.Leads()
+	dom.ID("picks-fields").Enable(mayPick)
+	dom.ID("open-track").Show(mayPick)
+	dom.ID("own-picks").Show(!a.inRoom() || a.visit.room.Role == message.RolePlayer)
+	form.SetData("format", race.Format)
+	showNumber(form.Field("minutes"), race.Minutes, " min")
+	a.showCar(form)
+	a.showTracks(race, assets)
+	if setup, err := lobby.SetupOf(race, assets); err == nil {
+		setup.Vehicle = sim.Vehicle(a.settings.Driver.Vehicle)
+		a.backdrop.preview(setup, assets)
+	}
+}
+
+// showNumber sets a list, which may lack a number that a phone or a desktop has picked.
+func showNumber(list dom.Element, number int, unit string) {
+	value := strconv.Itoa(number)
+	if list.SetValue(value); list.Text() == "" {
+		list.AddOption(value, value+unit)
+		list.SetValue(value)
+	}
+}
+
+func (a *app) showTracks(race picks.Race, assets core.Assets) {
+	var ids []string
+	for _, info := range track.Builtins() {
+		if info.Class.String() == race.Class || info.ID == race.Track {
+			ids = append(ids, info.ID)
+		}
+	}
+	picked := race.Track
+	if len(assets) > 0 {
+		picked, ids = ownTrackID, append(ids, ownTrackID)
+	}
+	for i, row := range dom.ID("tracks").Rows("track-card", len(ids)) {
+		a.card(ids[i], assets).fill(row)
+		row.Find("input").SetValue(ids[i])
+		row.Find("input").SetChecked(ids[i] == picked)
+	}
+}
+
+func (c trackCard) fill(row dom.Element) {
+	row.Find("b").SetText(c.name)
+	row.Find("small").SetText(c.length)
+	row.SetStyle("--map", c.outline)
+}
+
+func (a *app) card(id string, assets core.Assets) trackCard {
+	load := func() (*track.Track, error) { return track.Builtin(id) }
+	key := id
+	if id == ownTrackID {
+		sum := core.AssetIDOf(assets[0])
+		key, load = string(sum[:]), func() (*track.Track, error) { return track.Decode(assets[0]) }
+	}
+	if _, known := a.cards[key]; !known {
+		loaded, err := load()
+		if err != nil {
+			return trackCard{name: err.Error()}
+		}
+		a.cards[key] = cardOf(loaded)
+	}
+	return a.cards[key]
+}
+
+// paint gives an element the colour of a livery.
+func paint(element dom.Element, livery uint8) {
+	liveries := lobby.Menu().Liveries
+	element.SetStyle("--livery", liveries[int(livery)%len(liveries)].Body)
+}

@@ -1,0 +1,37 @@
+package render
+
+import (
+	"github.com/retick/retick/client/racing/view/internal/geom"
+	"github.com/retick/retick/client/racing/view/internal/mesh"
+)
+
+// Backdrop at once adds a polygon that is infinitely far away, given as directions from the eye.
+// Its colour goes from one at the height of its first corner to another at the height of its third.
+func (s *Scene) Backdrop(low, high geom.Colour, directions ...geom.Vec) {
+	points := s.face[:len(directions)]
+	var left, right, above, below int
+	for i, d := range directions {
+		p := s.Resolve(d)
+		points[i] = p
+		left, right = left+geom.Count(p.Y > p.X*s.wide), right+geom.Count(-p.Y > p.X*s.wide)
+		above, below = above+geom.Count(p.Z > p.X*s.Spread), below+geom.Count(-p.Z > p.X*s.Spread)
+	}
+	if max(left, right, above, below) == len(points) {
+		return
+	}
+	s.clipped = mesh.Clip(s.clipped[:0], points, mesh.Plane{Normal: geom.Vec{X: 1}, Offset: 0.01})
+	if len(s.clipped) < 3 {
+		return
+	}
+	up := s.Resolve(geom.Up(1))
+	vertices := s.out.Fan(len(s.clipped))
+	for i, p := range s.clipped {
+		c := low
+		if low != high {
+			c = low.Mix(high, geom.Ramp(p.Dot(up), directions[0].Z, directions[2].Z))
+		}
+		v := &vertices[i]
+		v.DstX, v.DstY = s.centreX+p.Y/p.X*s.focalX, s.centreY+p.Z/p.X*s.focalY
+		v.ColorR, v.ColorG, v.ColorB, v.ColorA = c.R*c.A, c.G*c.A, c.B*c.A, c.A
+	}
+}
