@@ -1,9 +1,12 @@
 package jsonreplay
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -22,143 +25,136 @@ func Setup(rules *core.Rules, spec core.Spec) ([]byte, error) {
 	return json.Marshal(setup, json.Deterministic(true), jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
 }
 
-// Export writes a replay as JSON, with one line for each stretch in which a seat's input stays the same. It
-// gives up once that passes [MaxBytes], as a small file can.
+// Export returns what [Write] writes.
 func Export(rules *core.Rules, parsed *replay.Replay) ([]byte, error) {
-	return exportWithin(rules, parsed, MaxBytes)
+	var text bytes.Buffer
+	if err := Write(&text, rules, parsed); err != nil {
+		return nil, err
+	}
+	return text.Bytes(), nil
 }
 
-func exportWithin(rules *core.Rules, parsed *replay.Replay, limit int) ([]byte, error) {
+// Write streams a replay as JSON, with one line for each stretch in which a seat's input stays the same. It gives up
+// once that passes [MaxBytes], as a small file can.
+func Write(w io.Writer, rules *core.Rules, parsed *replay.Replay) error {
+	return writeWithin(w, rules, parsed, MaxBytes)
+}
+
+func writeWithin(w io.Writer, rules *core.Rules, parsed *replay.Replay, limit int) error {
 	match, err := parsed.StartMatch(rules)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	spec := parsed.Spec
+	spec, layout := parsed.Spec, match.InputLayout()
 	setup, err := Setup(rules, spec)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	seats, commands, err := exportFrames(parsed, match.InputLayout(), limit)
+	seats, hasCommands, err := gatherSegments(parsed, layout, limit)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	out := printer{Writer: bufio.NewWriterSize(&limitedWriter{w, limit}, 64<<10)}
 	// The seed is a string because many JSON tools round numbers above 2^53.
-	out := fmt.Appendf(nil, "{\n  \"game\": %s,\n  \"revision\": %d,\n  \"seed\": \"%d\",\n  \"setup\": %s,\n",
+	fmt.Fprintf(out.Writer, "{\n  \"game\": %s,\n  \"revision\": %d,\n  \"seed\": \"%d\",\n  \"setup\": %s,\n  \"seats\": ",
 		quote(spec.Game), spec.Revision, spec.Seed, setup)
-	// The lists can be very large, so they are copied once.
-	parts := [][]byte{append(out, `  "seats": [`...)}
-	for seat := range seats {
-		opening := []byte(",\n    {")
-		if seat == 0 {
-			opening = opening[1:]
-		}
+	seatList := out.list("  ")
+	for seat, segments := range seats {
+		opening := append(seatList.next(), '{')
 		if seat < len(spec.Names) && spec.Names[seat] != "" {
 			opening = fmt.Appendf(opening, `"name": %s, `, quote(spec.Names[seat]))
 		}
-		parts = append(seats[seat].appendTo(parts, string(opening)+`"segments": `, "    "), []byte("}"))
+		out.print(append(opening, `"segments": `...))
+		lines := out.list("    ")
+		for len(segments) > 0 && out.err == nil {
+			var next segment
+			segments = next.unpack(segments, layout)
+			out.print(next.appendJSON(lines.next(), layout))
+		}
+		lines.close("}")
 	}
-	parts = append(parts, []byte("\n  ]"))
-	if commands.Len() > 0 {
-		parts = commands.appendTo(parts, ",\n  \"commands\": ", "  ")
+	seatList.close("")
+	if hasCommands {
+		if err := out.printCommands(parsed); err != nil {
+			return err
+		}
 	}
-	var assets list
-	for _, asset := range spec.Assets {
-		assets.Write(fmt.Appendf(assets.next("    "), `"%s"`, base64.StdEncoding.EncodeToString(asset)))
+	if len(spec.Assets) > 0 {
+		out.print([]byte(",\n  \"assets\": "))
+		lines := out.list("  ")
+		for _, asset := range spec.Assets {
+			out.print(appendBase64(lines.next(), asset))
+		}
+		lines.close("")
 	}
-	if assets.Len() > 0 {
-		parts = assets.appendTo(parts, ",\n  \"assets\": ", "  ")
-	}
-	text := bytes.Join(append(parts, []byte("\n}\n")), nil)
-	if len(text) > limit {
-		return nil, errTooLarge
-	}
-	return text, nil
+	out.print([]byte("\n}\n"))
+	return cmp.Or(out.err, out.Flush())
 }
 
-// list is the inside of a JSON array with an element on each line.
-type list struct{ bytes.Buffer }
-
-// next returns the start of a line, for the caller to append an element to and write.
-func (l *list) next(indent string) []byte {
-	line := l.AvailableBuffer()
-	if l.Len() > 0 {
-		line = append(line, ',')
+// gatherSegments returns each seat's segments, packed. A replay is stored tick by tick and its JSON goes seat by seat,
+// so they must be held; commands, which can be far larger, are read a second time instead.
+func gatherSegments(parsed *replay.Replay, layout *core.InputLayout, limit int) (seats [][]byte, hasCommands bool, err error) {
+	seats = make([][]byte, parsed.Spec.Seats)
+	open := make([]segment, len(seats))
+	// leastBytes is a floor under the JSON's size, so that most of what is too large is refused before any is written.
+	leastBytes := 0
+	leastInput := len((&segment{mark: core.Present}).appendJSON(nil, layout)) - len(layout.Fields)
+	frames := parsed.Frames()
+	for tick := range parsed.Ticks {
+		frame, err := frames.At(tick)
+		if err != nil {
+			return nil, false, err
+		}
+		for seat := range seats {
+			mark, input := frame.Marks.Of(seat), frame.Inputs[seat*layout.Size:][:layout.Size]
+			if now := &open[seat]; now.mark != mark || !bytes.Equal(now.input[:layout.Size], input) {
+				seats[seat] = now.pack(seats[seat], layout)
+				*now = segment{mark: mark}
+				copy(now.input[:], input)
+				if leastBytes += len(",\n      "); mark == core.Present {
+					leastBytes += leastInput
+				}
+			}
+			open[seat].ticks++
+		}
+		for _, command := range frame.Commands {
+			hasCommands = true
+			leastBytes += len(`{"tick": 0, "seat": 0, "data": ""}`) + base64.StdEncoding.EncodedLen(len(command.Data))
+		}
+		if leastBytes > limit {
+			return nil, false, errTooLarge
+		}
 	}
-	return append(append(line, '\n'), indent...)
+	for seat := range seats {
+		seats[seat] = open[seat].pack(seats[seat], layout)
+	}
+	return seats, hasCommands, nil
 }
 
-// appendTo adds some text and then the array to the parts of a document.
-func (l *list) appendTo(parts [][]byte, before, indent string) [][]byte {
-	if l.Len() == 0 {
-		return append(parts, []byte(before+"[]"))
+func (p *printer) printCommands(parsed *replay.Replay) error {
+	p.print([]byte(",\n  \"commands\": "))
+	lines, frames := p.list("  "), parsed.Frames()
+	for tick := range parsed.Ticks {
+		frame, err := frames.At(tick)
+		if err != nil || p.err != nil {
+			return cmp.Or(err, p.err)
+		}
+		for _, command := range frame.Commands {
+			line := strconv.AppendInt(append(lines.next(), `{"tick": `...), int64(tick), 10)
+			line = strconv.AppendInt(append(line, `, "seat": `...), int64(command.Seat), 10)
+			p.print(append(appendBase64(append(line, `, "data": `...), command.Data), '}'))
+		}
 	}
-	return append(parts, []byte(before+"["), l.Bytes(), []byte("\n"+indent+"]"))
+	lines.close("")
+	return nil
+}
+
+func appendBase64(line, data []byte) []byte {
+	return append(base64.StdEncoding.AppendEncode(append(line, '"'), data), '"')
 }
 
 func quote(text string) []byte {
 	// The only error is for invalid UTF-8, which has been replaced.
 	quoted, _ := jsontext.AppendQuote(nil, text)
 	return quoted
-}
-
-func exportFrames(parsed *replay.Replay, layout *core.InputLayout, limit int) (seats []list, commands *list, err error) {
-	seats, commands = make([]list, parsed.Spec.Seats), new(list)
-	open := make([]segment, len(seats))
-	frames := parsed.Frames()
-	for tick := range parsed.Ticks {
-		frame, err := frames.At(tick)
-		if err != nil {
-			return nil, nil, err
-		}
-		size := commands.Len()
-		for seat := range seats {
-			size += seats[seat].Len()
-			mark, input := frame.Marks.Of(seat), frame.Inputs[seat*layout.Size:][:layout.Size]
-			if now := &open[seat]; now.mark != mark || !bytes.Equal(now.input[:layout.Size], input) {
-				now.export(&seats[seat], layout)
-				*now = segment{mark: mark}
-				copy(now.input[:], input)
-			}
-			open[seat].ticks++
-		}
-		if size > limit {
-			return nil, nil, errTooLarge
-		}
-		for _, command := range frame.Commands {
-			commands.Write(fmt.Appendf(commands.next("    "), `{"tick": %d, "seat": %d, "data": "%s"}`,
-				tick, command.Seat, base64.StdEncoding.EncodeToString(command.Data)))
-		}
-	}
-	for seat := range seats {
-		open[seat].export(&seats[seat], layout)
-	}
-	return seats, commands, nil
-}
-
-// segment is a stretch of ticks in which a seat's mark and input stay the same.
-type segment struct {
-	ticks core.Tick
-	mark  core.Mark
-	input core.PackedInput
-}
-
-func (s *segment) export(to *list, layout *core.InputLayout) {
-	if s.ticks == 0 {
-		return
-	}
-	line := strconv.AppendInt(append(to.next("      "), `{"ticks": `...), int64(s.ticks), 10)
-	if s.mark != core.Present {
-		to.Write(fmt.Appendf(line, `, "mark": "%s"}`, s.mark))
-		return
-	}
-	line = append(line, `, "input": {`...)
-	packed := s.input[:]
-	for i, field := range layout.Fields {
-		if i > 0 {
-			line = append(line, ", "...)
-		}
-		line = append(append(append(append(line, '"'), field.Name...), `": `...), field.Format(packed)...)
-		packed = packed[field.Size:]
-	}
-	to.Write(append(line, "}}"...))
 }
