@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -118,6 +117,9 @@ func trackPlotCommand() *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "", "the SVG `file` to write (default: standard output)")
 	outline := cmd.Flags().Bool("outline", false, "draw only the road's outline, as a menu does")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := cli.KeepInput(args[0], *output); err != nil {
+			return err
+		}
 		t, _, err := openTrack(args[0])
 		if err != nil {
 			return err
@@ -126,7 +128,7 @@ func trackPlotCommand() *cobra.Command {
 		if *outline {
 			draw = trackmap.Outline
 		}
-		return writeFromTrack(cmd, args[0], *output, draw(t))
+		return cli.WriteOutput(cmd, *output, draw(t))
 	}
 	return cmd
 }
@@ -160,14 +162,4 @@ const trackReadBytes = trackbuild.MaxSourceSize + 1
 
 func trackNameFrom(path string) string {
 	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-}
-
-// writeFromTrack writes what was made from a file anywhere but over that file.
-func writeFromTrack(cmd *cobra.Command, input, output string, data []byte) error {
-	from, inputErr := os.Stat(input)
-	to, outputErr := os.Stat(output)
-	if inputErr == nil && outputErr == nil && os.SameFile(from, to) {
-		return cli.Usage(fmt.Errorf("the output %q is the input: choose another name", output))
-	}
-	return cli.WriteOutput(cmd, output, data)
 }

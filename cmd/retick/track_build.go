@@ -46,6 +46,9 @@ func trackBuildCommand() *cobra.Command {
 		if *class != "" && options.Class == nil {
 			return cli.Usage(fmt.Errorf("--class is %q, and must be kart or circuit", *class))
 		}
+		if err := cli.KeepInput(args[0], *output); err != nil {
+			return err
+		}
 		source, err := cli.ReadUpTo(args[0], trackReadBytes)
 		if err != nil {
 			return err
@@ -55,7 +58,7 @@ func trackBuildCommand() *cobra.Command {
 		if err != nil {
 			return cli.InFile(args[0], err)
 		}
-		if err := writeFromTrack(cmd, args[0], *output, built.File); err != nil {
+		if err := cli.WriteOutput(cmd, *output, built.File); err != nil {
 			return err
 		}
 		report := trackBuildReport{

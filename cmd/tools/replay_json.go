@@ -2,6 +2,7 @@ package tools
 
 import (
 	"errors"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -27,11 +28,10 @@ func exportCommand(rules *core.Rules) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		text, err := jsonreplay.Export(rules, parsed)
+		err = cli.StreamOutput(cmd, *output, func(out io.Writer) error {
+			return cli.InFile(args[0], jsonreplay.Write(out, rules, parsed))
+		})
 		if err != nil {
-			return cli.InFile(args[0], err)
-		}
-		if err := cli.WriteOutput(cmd, *output, text); err != nil {
 			return err
 		}
 		return cli.InFile(args[0], parsed.CheckComplete())

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"context"
 	"errors"
 	"runtime"
 
@@ -40,10 +39,7 @@ func verifyCommand(rules *core.Rules) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report := verifyReport{OK: true, Files: verifyFiles(cmd.Context(), rules, paths)}
-		if cmd.Context().Err() != nil {
-			return errors.New("interrupted")
-		}
+		report := verifyReport{OK: true, Files: verifyFiles(rules, paths)}
 		for _, file := range report.Files {
 			if !file.OK {
 				report.OK = false
@@ -63,14 +59,14 @@ func verifyCommand(rules *core.Rules) *cobra.Command {
 	return cmd
 }
 
-func verifyFiles(ctx context.Context, rules *core.Rules, paths []string) []verifiedFile {
+func verifyFiles(rules *core.Rules, paths []string) []verifiedFile {
 	const partsPerFile = 100
 	bar := cli.Progress("verifying", int64(len(paths))*partsPerFile)
 	defer func() { _ = bar.Finish() }()
 	files := make([]verifiedFile, len(paths))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < len(paths) && ctx.Err() == nil; i++ {
+	for i := range paths {
 		workers.Go(func() error {
 			shown := int64(0)
 			advance := func(parts int64) {
@@ -81,7 +77,7 @@ func verifyFiles(ctx context.Context, rules *core.Rules, paths []string) []verif
 			}
 			files[i] = verifyFile(rules, paths[i], replay.Limits{Progress: func(done, total core.Tick) error {
 				advance(partsPerFile * int64(done) / int64(total))
-				return ctx.Err()
+				return nil
 			}})
 			advance(partsPerFile)
 			return nil

@@ -32,9 +32,12 @@ func Complain(cmd *cobra.Command, err error) {
 	cmd.PrintErrf("%s: %s\n", cmd.Root().Name(), Text(err.Error()))
 }
 
-// Printf writes to the command's standard output.
+// Printf writes to the command's standard output. If it cannot, the command fails when it ends.
 func Printf(cmd *cobra.Command, format string, args ...any) {
-	_, _ = fmt.Fprintf(cmd.OutOrStdout(), format, args...)
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), format, args...)
+	if run, ok := cmd.Context().(*running); ok && err != nil {
+		run.unprinted.CompareAndSwap(nil, &err)
+	}
 }
 
 // JSONFlag adds --json to a reporting command.
