@@ -16,6 +16,9 @@ type Info struct {
 	// MinSeats and MaxSeats bound the seats of a match, so that the rules need not guard against others. Zero means 1,
 	// and [MaxSeats].
 	MinSeats, MaxSeats int
+	// Floats says that the rules compute with floats, so that a build which would round them otherwise than the others
+	// is refused. A float anywhere in the state or the input sets it.
+	Floats bool
 }
 
 // Opening is what the start function knows beside the setup.
@@ -62,6 +65,11 @@ func NewLoadedGame[Setup, Data, State, Input any](
 	over func(*State) bool,
 ) (*Game[Setup, State, Input], error) {
 	rules, err := newRules(info, reflect.TypeFor[Setup](), reflect.TypeFor[State](), reflect.TypeFor[Input]())
+	if err == nil {
+		if rules.Floats = info.Floats || holdsFloat(reflect.TypeFor[State](), reflect.TypeFor[Input]()); rules.Floats {
+			err = checkFloats[State]()
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("game %q: %w", info.Name, err)
 	}
