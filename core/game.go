@@ -40,8 +40,8 @@ type Game[Setup, State, Input any] struct {
 // for the same one; it may change only the state, and may depend only on its arguments. over is called after each
 // step and says whether the match has ended.
 //
-// State and Input may hold sized integers, bools, arrays and structs, and State may hold slices and strings too.
-// Anything else is an error that names the field. Two struct tags are understood: `retick:"since=2"` on a field
+// State and Input may hold sized integers, bools, arrays and structs, and State may hold floats, int, uint, slices
+// and strings too. Anything else is an error that names the field. Two struct tags are understood: `retick:"since=2"` on a field
 // that came with revision 2, and `retick:"press"` (or `retick:"press=0x03"`, for some bits) on an input field whose
 // presses must not be lost when they arrive late.
 func NewGame[Setup, State, Input any](

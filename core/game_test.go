@@ -50,15 +50,13 @@ func refusalOf[Setup, State, Input any]() error {
 type tree struct{ Kids []tree }
 
 func TestTypesThatCannotBeDeterministicAreRefusedByPath(t *testing.T) {
-	type unit struct{ Speed float64 }
 	for want, err := range map[string]error{
-		"State.Units[].Speed has type float64: floating-point": refusalOf[none, struct{ Units []unit }, none](),
-		"core/fixed\nState.B.C has type int:": refusalOf[none, struct {
+		"Input.Aim[] has type float64: a float": refusalOf[none, none, struct{ Aim [2]float64 }](),
+		"int16\nInput.B.C has type int:": refusalOf[none, none, struct {
 			A float32
 			B struct{ C int }
-		}, none](),
-		"State.N has type int: its size differs":               refusalOf[none, struct{ N int }, none](),
-		"State.N[] has type uint:":                             refusalOf[none, struct{ N [2]uint }, none](),
+		}](),
+		"State.N[] has type uintptr: an address":               refusalOf[none, struct{ N [2]uintptr }, none](),
 		"State.M has type map[int8]int8: a map":                refusalOf[none, struct{ M map[int8]int8 }, none](),
 		"State.P has type *int8: a pointer":                    refusalOf[none, struct{ P *int8 }, none](),
 		"State.E has type error: an interface":                 refusalOf[none, struct{ E error }, none](),

@@ -41,6 +41,8 @@ type node struct {
 	// flat means that there is no slice or string in it, so its memory may be copied as bytes.
 	flat    bool
 	hasBool bool
+	// checked means that not all bytes are a value of it: it has a bool, or an int on a 32-bit build.
+	checked bool
 
 	fields []field // of a struct
 	elem   *node   // of an array or a slice
@@ -88,12 +90,16 @@ func Derive(typ reflect.Type, options Options) (*Schema, error) {
 // refusal says what is wrong with a kind and what to use, or nothing if it is allowed.
 func refusal(kind reflect.Kind, input bool) string {
 	switch kind {
-	case reflect.Int:
-		return "its size differs between builds; use int32 or int64"
-	case reflect.Uint, reflect.Uintptr:
-		return "its size differs between builds; use uint32 or uint64"
+	case reflect.Int, reflect.Uint:
+		if input {
+			return "an input's numbers have the same size on every build; use a sized one, such as int16"
+		}
+	case reflect.Uintptr:
+		return "an address differs between machines; use uint32 or uint64"
 	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
-		return "floating-point results differ between builds; use core/fixed"
+		if input {
+			return "a float is rarely guessed right, and may be NaN; round it to an integer, such as an int16"
+		}
 	case reflect.Map:
 		return "a map has no fixed order; use an array or a slice, sorted if you search it"
 	case reflect.Pointer, reflect.UnsafePointer:
@@ -132,7 +138,7 @@ func (d *deriver) derive(typ reflect.Type, path string) (*node, error) {
 	case reflect.String:
 		n.packed = lengthSize
 	default:
-		n.packed, n.flat, n.hasBool = n.size, true, n.kind == reflect.Bool
+		n.describeNumber()
 	}
 	if err == nil && n.flat {
 		n.planMoves()
@@ -144,7 +150,7 @@ func (d *deriver) deriveElements(n *node, path string) (err error) {
 	if n.elem, err = d.derive(n.typ.Elem(), path+"[]"); err != nil {
 		return err
 	}
-	n.hasBool = n.elem.hasBool
+	n.hasBool, n.checked = n.elem.hasBool, n.elem.checked
 	if n.kind == reflect.Array {
 		n.length = n.typ.Len()
 		n.packed, n.flat = n.length*n.elem.packed, n.elem.flat
@@ -183,7 +189,7 @@ func (d *deriver) deriveFields(n *node, path string) error {
 		n.flat = n.flat && f.flat
 		if !f.absent {
 			n.packed += f.packed
-			n.hasBool = n.hasBool || f.hasBool
+			n.hasBool, n.checked = n.hasBool || f.hasBool, n.checked || f.checked
 		}
 	}
 	return errors.Join(faults...)

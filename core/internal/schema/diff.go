@@ -105,7 +105,11 @@ func (n *node) literal(memory unsafe.Pointer) string {
 		return strconv.FormatBool(value.Bool())
 	case n.kind == reflect.String:
 		return strconv.Quote(value.String())
-	case n.signed():
+	case value.CanFloat():
+		return strconv.FormatFloat(value.Float(), 'g', -1, 8*n.size)
+	case value.CanComplex():
+		return strconv.FormatComplex(value.Complex(), 'g', -1, 8*n.size)
+	case value.CanInt():
 		return strconv.FormatInt(value.Int(), 10)
 	default:
 		return strconv.FormatUint(value.Uint(), 10)

@@ -13,8 +13,12 @@ type moveKind uint8
 const (
 	moveBytes    moveKind = iota // the same in memory and in a snapshot
 	moveReversed                 // one number, on a big-endian machine
-	moveArray                    // count elements that are not dense
-	moveAbsent                   // memory with no place in the snapshot
+	moveFloat32s                 // with every NaN made the same
+	moveFloat64s
+	moveInt // one int on a 32-bit machine, which a snapshot holds in 64 bits
+	moveUint
+	moveArray  // count elements that are not dense
+	moveAbsent // memory with no place in the snapshot
 )
 
 // move carries one stretch of a flat value between memory and a snapshot.
@@ -41,14 +45,32 @@ func (n *node) planMoves() {
 			}
 			packed += f.packed
 		}
-	case n.kind == reflect.Array && !n.elem.dense:
+	case n.kind == reflect.Array && n.elem.isOneRun():
+		n.addMove(move{kind: n.elem.moves[0].kind, size: n.size})
+	case n.kind == reflect.Array:
 		n.addMove(move{kind: moveArray, size: n.size, elem: n.elem, count: n.length})
-	case n.kind != reflect.Array && n.size > 1 && !littleEndian:
+	case n.floatSize() == 4:
+		n.addMove(move{kind: moveFloat32s, size: n.size})
+	case n.floatSize() == 8:
+		n.addMove(move{kind: moveFloat64s, size: n.size})
+	case n.size < n.packed && n.kind == reflect.Int:
+		n.addMove(move{kind: moveInt, size: n.size})
+	case n.size < n.packed:
+		n.addMove(move{kind: moveUint, size: n.size})
+	case n.size > 1 && !littleEndian:
 		n.addMove(move{kind: moveReversed, size: n.size})
 	default:
 		n.addMove(move{kind: moveBytes, size: n.size})
 	}
-	n.dense = n.size == 0 || len(n.moves) == 1 && n.moves[0].kind == moveBytes && n.moves[0].size == n.size
+	n.dense = n.size == 0 || n.isOneRun() && n.moves[0].kind == moveBytes
+}
+
+// joins reports whether two neighbouring moves of this kind are one longer move.
+func (k moveKind) joins() bool { return k == moveBytes || k == moveFloat32s || k == moveFloat64s }
+
+// isOneRun reports whether a row of such values takes a single move.
+func (n *node) isOneRun() bool {
+	return len(n.moves) == 1 && n.moves[0].kind.joins() && n.moves[0].size == n.size
 }
 
 func (n *node) addMove(m move) {
@@ -57,7 +79,7 @@ func (n *node) addMove(m move) {
 	}
 	if len(n.moves) > 0 {
 		last := &n.moves[len(n.moves)-1]
-		if last.kind == moveBytes && m.kind == moveBytes && last.memory+last.size == m.memory {
+		if last.kind == m.kind && m.kind.joins() && last.memory+last.size == m.memory {
 			last.size += m.size
 			return
 		}
@@ -103,6 +125,8 @@ func (n *node) transfer(memory, packed unsafe.Pointer, count int, way direction)
 				for e := range block {
 					m.elem.transfer(inMemory.at(e), inSnapshot.at(e), m.count, way)
 				}
+			case m.kind >= moveFloat32s:
+				m.convert(inMemory, inSnapshot, block, way)
 			case way == toSnapshot:
 				m.run(inSnapshot, inMemory, block)
 			default:
@@ -161,3 +185,5 @@ func copyEnds[Word [1]byte | [2]byte | [4]byte | [8]byte | [16]byte | [32]byte](
 }
 
 func bytesAt(p unsafe.Pointer, size int) []byte { return unsafe.Slice((*byte)(p), size) }
+
+func wordAt[Word any](p unsafe.Pointer, offset int) *Word { return (*Word)(unsafe.Add(p, offset)) }

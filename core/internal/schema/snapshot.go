@@ -77,7 +77,7 @@ func (n *node) check(data []byte, count uint64) (rest []byte, err error) {
 	if count*uint64(n.packed) > uint64(len(data)) {
 		return nil, errShort
 	}
-	if n.flat && !n.hasBool {
+	if n.flat && !n.checked {
 		return data[int(count)*n.packed:], nil
 	}
 	for ; count > 0 && err == nil; count-- {
@@ -105,6 +105,8 @@ func (n *node) checkOne(data []byte) (rest []byte, err error) {
 			return nil, fmt.Errorf("a bool holds %d", data[0])
 		}
 		return data[1:], nil
+	case reflect.Int, reflect.Uint:
+		return data[intSize:], n.checkFits(binary.LittleEndian.Uint64(data))
 	}
 	length, data := uint64(binary.LittleEndian.Uint32(data)), data[lengthSize:]
 	if n.kind == reflect.Slice {

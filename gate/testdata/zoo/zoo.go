@@ -34,8 +34,6 @@ var Exhibits = map[string]Exhibit{
 	"shared_slice":       sharedSlice,
 	"aliased_slices":     aliasedSlices,
 	"map_in_state":       mapInState,
-	"float_in_state":     floatInState,
-	"int_in_state":       intInState,
 }
 
 // Sound has no bug. It shows that the checks can pass.
