@@ -12,6 +12,8 @@ type Event struct {
 	// Key tells this event from others of its kind and subject: the lap number, or a count of bumps. It should not
 	// be the tick, so that an event which a rewind moves is still known as the same one.
 	Key uint32
+	// Entity is the thing in the state that it happened to, such as a bullet, if that has an id.
+	Entity ID
 	// Values are the game's own details, such as how hard a bump was.
 	Values [2]int32
 	// Milestone marks an event whose key names one happening, such as the end of lap 2. A session waits 10 s, not
@@ -22,10 +24,11 @@ type Event struct {
 	Tick Tick
 }
 
-// EventID is equal for two events exactly when they are the same happening.
+// EventID is equal for two events that are the same happening.
 type EventID uint64
 
-// ID returns the event's identity: its kind, subject and key.
+// ID returns the event's identity: its kind, subject, key and entity.
 func (e Event) ID() EventID {
-	return EventID(e.Kind)<<48 | EventID(e.Subject)<<32 | EventID(e.Key)
+	// mix takes zero to zero, and spreads any other entity over all the bits.
+	return (EventID(e.Kind)<<48 | EventID(e.Subject)<<32 | EventID(e.Key)) ^ EventID(mix(uint64(e.Entity)))
 }

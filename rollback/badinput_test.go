@@ -177,7 +177,7 @@ func TestJoiningComparesTheBuilds(t *testing.T) {
 }
 
 func greetingSession(spec core.Spec) *rollback.Session {
-	session := must(rollback.NewSession(must(game.Start(spec)), rollback.SessionOptions{KeepPrevious: true}))
+	session := must(rollback.NewSession(must(game.Start(spec)), rollback.SessionOptions{}))
 	must(session.Advance(0))
 	return session
 }

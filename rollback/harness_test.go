@@ -105,7 +105,7 @@ func (tb *table) check(err error) {
 }
 
 func (tb *table) newSession() *rollback.Session {
-	return must(rollback.NewSession(must(tb.rules.Start(tb.spec)), rollback.SessionOptions{KeepPrevious: true}))
+	return must(rollback.NewSession(must(tb.rules.Start(tb.spec)), rollback.SessionOptions{}))
 }
 
 func (tb *table) join(conditions netsim.Conditions, seats ...int) *member {

@@ -12,8 +12,11 @@ import (
 // SessionOptions configures a [Session]. The mode and the seats come from the host.
 type SessionOptions struct {
 	Delay Delay
-	// KeepPrevious pays one more copy of the state each tick for [Session.Previous].
-	KeepPrevious bool
+	// SkipPrevious saves one copy of the state each tick, for a session that never calls [Session.Previous].
+	SkipPrevious bool
+	// OnSealed, if set, is called with each sealed frame and the state that is about to step it. It must neither change
+	// nor keep them. After a snapshot the ticks do not follow on from the last call's.
+	OnSealed func(state *core.Match, frame *core.PackedFrame)
 }
 
 // Output is what one [Session.Advance] has to tell. It is valid until the next call of Advance or Receive.
@@ -72,6 +75,7 @@ type Session struct {
 
 	sealed, predicted, previous *core.Match
 	frames                      frameQueue
+	onSealed                    func(*core.Match, *core.PackedFrame)
 	// guessed is the last frame that predicted stepped, and expected what it made of the next sealed one.
 	guessed, expected core.PackedFrame
 	// stale is set when predicted must start again from sealed, and wrongFrom then is the first wrong tick, if any.
@@ -112,7 +116,8 @@ func NewSession(match *core.Match, options SessionOptions) (*Session, error) {
 	s.inputs = newLocalInputs(s.codec, match.InputLayout().PressMask, s.window)
 	s.link.beat, s.link.cadence = s.watch.beat, s.watch.beat
 	s.link.probedAt, s.link.probeGap = longAgo, s.watch.span(minProbeGap)
-	if options.KeepPrevious {
+	s.onSealed = options.OnSealed
+	if !options.SkipPrevious {
 		s.previous = match.Clone()
 	}
 	return s, s.SetDelay(options.Delay)
@@ -177,8 +182,8 @@ func (s *Session) Predicted() *core.Match {
 	return s.sealed
 }
 
-// Previous returns the state one tick before the predicted one, as corrected by any rewind. Without
-// [SessionOptions.KeepPrevious], and just after a jump, it is the predicted state itself.
+// Previous returns the state one tick before the predicted one, as corrected by any rewind. At tick 0, just after
+// a jump and with [SessionOptions.SkipPrevious] it is the predicted state itself.
 func (s *Session) Previous() *core.Match {
 	if s.previous == nil || s.previous.Tick()+1 != s.Predicted().Tick() {
 		return s.Predicted()

@@ -45,6 +45,9 @@ func (s *Session) stepSealed(until core.Tick) error {
 		if !s.stale && s.predicts() {
 			s.judgeGuess(tick, &frame.PackedFrame)
 		}
+		if s.onSealed != nil {
+			s.onSealed(s.sealed, &frame.PackedFrame)
+		}
 		if err := s.step(s.sealed, &frame.PackedFrame); err != nil {
 			return err
 		}

@@ -34,6 +34,8 @@ type SoloConfig struct {
 	Seats []int
 	// Resume, if set, is what [Client.Save] returned: that room goes on, and the rest of the config plans its later matches.
 	Resume []byte
+	// Wait leaves the room in its lobby, so that the players can pick there as they would online. Start begins the match.
+	Wait bool
 
 	Session rollback.SessionOptions
 	// Report is told of a panic in the rules, with its stack.
@@ -78,7 +80,9 @@ func Solo(config SoloConfig) (*Client, error) {
 	}
 	c := host.Join(joining)
 	c.solo = host
-	c.Start()
+	if !config.Wait {
+		c.Start()
+	}
 	for range startTurns {
 		c.Update(0)
 		if denied := c.TakeDenied(); denied != nil {
@@ -87,7 +91,7 @@ func Solo(config SoloConfig) (*Client, error) {
 		if err := c.Err(); err != nil {
 			return nil, err
 		}
-		if c.Session() != nil {
+		if c.Session() != nil || config.Wait && c.View().Code != "" {
 			return c, nil
 		}
 	}

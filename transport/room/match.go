@@ -64,7 +64,7 @@ func (r *Room) startMatch(skip bool) *transport.Refusal {
 	seats := make([]message.PlayerID, m.state.Spec().Seats)
 	copy(seats, plan.Seats)
 	for i := range r.Players {
-		r.Players[i].Seat = slices.Index(seats, r.Players[i].ID)
+		r.Players[i].Seat, r.Players[i].Ready = slices.Index(seats, r.Players[i].ID), false
 	}
 	r.Matches++
 	r.Phase, r.Results, r.voided = message.PhasePlaying, draft.Earlier, false

@@ -27,6 +27,7 @@ func (r *Room) describe(player *message.Player, entrant message.Entrant) *transp
 	player.Name = distinctName(entrant.Name, "Player", func(name string) bool {
 		return slices.ContainsFunc(r.Players, func(p message.Player) bool { return p.ID != player.ID && strings.EqualFold(p.Name, name) })
 	})
+	player.Ready = entrant.Ready && r.Phase != message.PhasePlaying && r.Phase != message.PhaseSaving
 	if len(entrant.Picks) > maxPlayerPickBytes {
 		return invalid(fmt.Errorf("a player's picks may have at most %d bytes", maxPlayerPickBytes))
 	}

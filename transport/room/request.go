@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (r *Room) obey(l *link, request message.Message) *transport.Refusal {
 			denied = r.expel(m, r.member(request.Member))
 		}
 	case *message.Lesson:
-		r.noteLesson(m, request.Steps)
+		r.noteLesson(m, request.Steps, cmp.Or(request.Of, message.LessonSteps))
 	case *message.Leave:
 		r.remove(m, nil)
 	default:
@@ -112,7 +113,7 @@ func (r *Room) start(request *message.Start) *transport.Refusal {
 	}
 	if r.Phase != message.PhaseLesson {
 		for i := range r.Players {
-			r.Players[i].Lesson = 0
+			r.Players[i].Lesson, r.Players[i].Taught = 0, false
 		}
 		r.Phase = message.PhaseLesson
 		r.changed()
@@ -124,17 +125,17 @@ func (r *Room) start(request *message.Start) *transport.Refusal {
 func (r *Room) learners() (n int) {
 	for _, p := range r.Players {
 		m := r.member(p.Member)
-		if m.Role == message.RolePad && !r.goneFor(m, leadGrace) && (r.Phase != message.PhaseLesson || p.Lesson < message.LessonSteps) {
+		if m.Role == message.RolePad && !r.goneFor(m, leadGrace) && (r.Phase != message.PhaseLesson || !p.Taught) {
 			n++
 		}
 	}
 	return n
 }
 
-func (r *Room) noteLesson(m *member, steps int) {
+func (r *Room) noteLesson(m *member, steps, of int) {
 	for i := range r.Players {
 		if p := &r.Players[i]; p.Member == m.ID && r.Phase == message.PhaseLesson && steps > p.Lesson {
-			p.Lesson, r.viewStale = min(steps, message.LessonSteps), true
+			p.Lesson, p.Taught, r.viewStale = min(steps, of), steps >= of, true
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
-	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/netsim"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
@@ -105,7 +104,7 @@ func TestDrivingAt150MillisecondsAnd5PercentLoss(t *testing.T) {
 	}
 	drivers := make([]*driver, 4)
 	for i := range drivers {
-		race := scene.Join(play.Config{Dial: host.Dial, DialInPlace: true, Code: "BCDF", Session: rollback.SessionOptions{KeepPrevious: true}})
+		race := scene.Join(play.Config{Dial: host.Dial, DialInPlace: true, Code: "BCDF"})
 		race.Client.SetConditions(netsim.Conditions{Latency: 75 * time.Millisecond, Loss: 0.05})
 		drivers[i] = &driver{Race: race, answered: true, playing: map[core.EventID]bool{}}
 	}

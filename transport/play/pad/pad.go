@@ -26,6 +26,8 @@ type Config struct {
 	// Token, from an earlier pad in the same room, makes this one the same player.
 	Token  string
 	Player message.Entrant
+	// LessonSteps is how many steps the game's lesson has. Zero means message.LessonSteps.
+	LessonSteps int
 }
 
 const heldBackWait, playingWait, idleWait = 2 * time.Millisecond, 20 * time.Millisecond, 40 * time.Millisecond
@@ -37,7 +39,8 @@ const feedMemory = 2 * time.Second
 // requests. It is not safe for concurrent use.
 type Pad struct {
 	*roomlink.Link
-	wire roomlink.Wire
+	wire        roomlink.Wire
+	lessonSteps int
 
 	// sender is nil without a seat in a running match.
 	sender *sender.Sender
@@ -54,7 +57,7 @@ type Pad struct {
 
 // Join returns a pad that starts to connect on its first Update.
 func Join(config Config) *Pad {
-	p := &Pad{}
+	p := &Pad{lessonSteps: config.LessonSteps}
 	p.Link, p.wire = roomlink.New(roomlink.Config{
 		Dial: config.Dial, DialInPlace: config.DialInPlace, Code: config.Code, Handler: handler{p},
 		Hello: message.Hello{
@@ -125,7 +128,7 @@ func (p *Pad) Player() (message.Player, bool) {
 func (p *Pad) Feed() (data []byte, fresh bool) { return p.feed, p.fresh }
 
 // Lesson tells the room how many of the lesson's steps are done.
-func (p *Pad) Lesson(steps int) { p.wire.Request(&message.Lesson{Steps: steps}) }
+func (p *Pad) Lesson(steps int) { p.wire.Request(&message.Lesson{Steps: steps, Of: p.lessonSteps}) }
 
 // handler keeps the link's callbacks out of the pad's API.
 type handler struct{ *Pad }

@@ -37,6 +37,8 @@ type Hello struct {
 type Entrant struct {
 	Name  string `msgpack:"name"`
 	Picks []byte `msgpack:"picks"`
+	// Ready says that the player is ready for the next match. It counts only between matches.
+	Ready bool `msgpack:"ready,omitempty"`
 }
 
 // SetPicks changes the picks and the assets for the next match, and ends a series. Only the leader may send it.
@@ -71,6 +73,8 @@ type Remove struct {
 // Lesson says how many of the lesson's steps a pad has done.
 type Lesson struct {
 	Steps int `msgpack:"steps"`
+	// Of is how many there are, which is the game's affair. Zero means LessonSteps.
+	Of int `msgpack:"of,omitempty"`
 }
 
 // Leave gives up the sender's place and seats for good.

@@ -43,7 +43,7 @@ const (
 // BetweenMatches reports whether picks may change and a match may start.
 func (p Phase) BetweenMatches() bool { return p == PhaseLobby || p == PhaseResults }
 
-// LessonSteps is how many steps the lesson has.
+// LessonSteps is how many steps a lesson has unless the pads say otherwise.
 const LessonSteps = 2
 
 // NoSeat is the Seat of a player who is waiting for the next match.
@@ -96,8 +96,11 @@ type Player struct {
 	Picks []byte `msgpack:"picks,omitempty"`
 	// Seat is in the running or the last match, or NoSeat.
 	Seat int `msgpack:"seat"`
-	// Lesson is how many of the lesson's steps a pad has done.
-	Lesson int `msgpack:"lesson,omitempty"`
+	// Ready is set by the player and cleared by each start. The game's lobby rules say whether a match waits for it.
+	Ready bool `msgpack:"ready,omitempty"`
+	// Lesson is how many of the lesson's steps a pad has done, and Taught is set once that is all of them.
+	Lesson int  `msgpack:"lesson,omitempty"`
+	Taught bool `msgpack:"taught,omitempty"`
 }
 
 // Result is how one match ended.
