@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"strings"
 
+	"github.com/retick/retick/client/racing/preview"
 	"github.com/retick/retick/client/racing/web"
 	"github.com/retick/retick/cmd/tools"
 	"github.com/retick/retick/replay/store/cluster"
@@ -21,7 +22,7 @@ var clientFlags string
 
 func serveConfig() tools.ServeConfig {
 	return tools.ServeConfig{
-		Title: "Retick", Lobby: lobby.Rules{}, Preview: previewRace, Cluster: cluster.Connect,
+		Title: "Retick", Lobby: lobby.Rules{}, Preview: preview.Of, Cluster: cluster.Connect,
 		Pages: web.Files(), Client: "../retick-client", Programs: map[string]string{"pad.wasm": "../retick-pad"},
 		BuildFlags: strings.Fields(clientFlags),
 		Netcode:    rollback.HostOptions{AcceptCommand: func(data []byte) bool { return bytes.Equal(data, sim.QuitCommand()) }},

@@ -1,4 +1,4 @@
-package main
+package preview
 
 import (
 	"fmt"
@@ -6,7 +6,6 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
-	"strings"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobolditalic"
@@ -14,16 +13,10 @@ import (
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/image/vector"
 
-	"github.com/retick/retick/cmd/internal/cli"
-	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
-	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/track"
-	"github.com/retick/retick/transport/server"
 )
-
-const podium = 3
 
 var (
 	cardBounds = image.Rect(0, 0, 1200, 630)
@@ -34,45 +27,6 @@ var (
 	chalk = color.RGBA{0xf3, 0xf5, 0xff, 0xff}
 	gold  = color.RGBA{0xff, 0xd2, 0x3e, 0xff}
 )
-
-// previewRace reruns a race, so that its link can say who won and where.
-func previewRace(race *replay.Replay) (server.Preview, error) {
-	player, err := replay.NewPlayer(sim.Game.Rules, race)
-	for err == nil && !player.Done() {
-		err = player.Step()
-	}
-	if err != nil {
-		return server.Preview{}, err
-	}
-	standings, err := lobby.StandingsOf(player.Match())
-	if err != nil {
-		return server.Preview{}, err
-	}
-	course := sim.CourseOf(player.Match())
-	length, verb, timed := cli.Counted(int(course.Setup.Laps), "lap"), " wins at ", course.Setup.Session.Timed()
-	preview := server.Preview{Title: "A race at " + course.Track.Name}
-	if timed {
-		length, verb = course.Setup.Session.Title(), " is fastest at "
-		preview.Title = length + " at " + course.Track.Name
-	}
-	var finishers picks.Standings
-	var lines []string
-	for _, s := range standings {
-		if timed { // It ranks by best lap, whether or not the car saw the flag.
-			s.Finished, s.Ticks = s.BestLapTicks > 0, s.BestLapTicks
-		}
-		if s.Finished && len(finishers) < podium {
-			finishers = append(finishers, s)
-			lines = append(lines, fmt.Sprintf("%d. %s %s", s.Place, s.Name, sim.FormatTicks(s.Ticks)))
-		}
-	}
-	if len(finishers) > 0 {
-		preview.Title = finishers[0].Name + verb + course.Track.Name
-	}
-	preview.Description = strings.Join(append(lines, length, "Watch it, or take over and drive on."), " · ")
-	preview.Image, err = drawCard(course.Track, length, finishers)
-	return preview, err
-}
 
 // drawCard leaves people's names to the link's text, which has every script.
 func drawCard(t *track.Track, length string, finishers picks.Standings) (image.Image, error) {

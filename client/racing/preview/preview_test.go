@@ -1,27 +1,30 @@
-package main
+package preview
 
 import (
 	"image"
 	"strings"
 	"testing"
 
-	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
 )
 
 func TestEveryRaceUnfurlsWithItsTrack(t *testing.T) {
-	paths, err := replay.Find("../../fixtures")
+	paths, err := replay.Find("../../../fixtures")
 	if err != nil {
 		t.Fatal(err)
 	}
 	won := map[string]int{}
 	for _, path := range paths {
-		race, err := cli.ReadReplay(path)
+		file, err := replay.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		preview, err := previewRace(race)
+		race, err := replay.Parse(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		preview, err := Of(race)
 		if err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}
