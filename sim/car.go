@@ -82,13 +82,8 @@ func (t *carTuning) limits(m *carModel) track.Limits {
 	}
 }
 
-// SolvedLap returns the seconds that a racer's vehicle would take over a flying lap of the racing line, at its limit
-// everywhere. It walks the whole lap.
-func (c *Course) SolvedLap(racer int) fixed.Num {
-	if cc, isCar := c.class.(*carClass); isCar {
-		return c.Track.Solve(cc.limits(cc.models[racer])).LapTime
-	}
-	return c.Track.LapTime
+func (cc *carClass) solvedLap(c *Course, racer int) fixed.Num {
+	return c.Track.Solve(cc.limits(cc.models[racer])).LapTime
 }
 
 func (cc *carClass) start(s *State, c *Course) {

@@ -59,8 +59,8 @@ func (r *carRace) leavesGarage(k car) bool {
 	return !k.InGarage
 }
 
-// timeCars takes sector times and gaps once the tick has been scored, and runs a timed session's clock.
-func (r *race) timeCars() {
+// keepTime takes sector times and gaps once the tick has been scored, and runs a timed session's clock.
+func (*carClass) keepTime(r race) {
 	timed := r.Setup.Session.Timed()
 	if timed && r.SessionLeft > 0 {
 		if r.SessionLeft--; r.SessionLeft == 0 {
@@ -116,7 +116,7 @@ func (r *race) endSector(i int, lapTicks int32) {
 }
 
 // timeLap ends a car's last sector. It is called before the lap counts towards the car's best.
-func (r *race) timeLap(i int) {
+func (*carClass) timeLap(r race, i int) {
 	ticks := r.Racers[i].LapTicks
 	r.endSector(i, ticks)
 	r.Cars[i].Sector = 0

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim/input"
 )
 
@@ -19,14 +20,32 @@ type class interface {
 	step(r race)
 	// service does the class's own work as a pit stop begins, and returns the ticks that this adds to it.
 	service(r race, racer int) int16
+	// timeLap is called as a racer ends a lap, before its clock restarts, and keepTime after each tick's scoring.
+	timeLap(r race, racer int)
+	keepTime(r race)
+	// solvedLap is [Course.SolvedLap].
+	solvedLap(c *Course, racer int) fixed.Num
 }
 
-func loadClass(revision core.Revision, c *Course) class {
-	if c.Setup.Class == KartClass {
-		return loadKarts(revision, c)
-	}
-	return loadCars(revision, c)
+// classTraits is what is known of a class before a race is loaded.
+type classTraits struct {
+	gridSize           int
+	vehicles, sessions bool
+	load               func(core.Revision, *Course) class
 }
+
+func (c Class) traits() classTraits {
+	if c == KartClass {
+		return classTraits{gridSize: MaxKarts, load: func(r core.Revision, c *Course) class { return loadKarts(r, c) }}
+	}
+	return classTraits{
+		gridSize: MaxRacers, vehicles: true, sessions: true, load: func(r core.Revision, c *Course) class { return loadCars(r, c) },
+	}
+}
+
+// SolvedLap returns the seconds that a racer's vehicle would take over a flying lap of the racing line, at its limit
+// everywhere. It may walk the whole lap.
+func (c *Course) SolvedLap(racer int) fixed.Num { return c.class.solvedLap(c, racer) }
 
 // botLevel returns the level of the bots that drive, stand-ins included.
 func (c *Course) botLevel() BotLevel {

@@ -49,7 +49,7 @@ func load(revision core.Revision, setup Setup, assets core.Assets) (*Course, err
 	if course.Track, err = setup.loadTrack(assets); err != nil {
 		return nil, err
 	}
-	course.class = loadClass(revision, course)
+	course.class = setup.Class.traits().load(revision, course)
 	return course, nil
 }
 
@@ -90,9 +90,7 @@ func step(s *State, c *Course, frame *core.Frame[input.Input]) {
 	}
 	if s.Phase == Racing {
 		r.score()
-		if len(s.Cars) > 0 {
-			r.timeCars()
-		}
+		c.class.keepTime(r)
 	}
 	r.advancePhase()
 	s.Tick++

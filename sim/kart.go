@@ -54,6 +54,12 @@ func (kc *kartClass) start(s *State, c *Course) {
 
 func (kc *kartClass) service(race, int) int16 { return 0 }
 
+// Karts have no sectors or gaps, so the race's own clocks are enough.
+func (kc *kartClass) timeLap(race, int) {}
+func (kc *kartClass) keepTime(race)     {}
+
+func (kc *kartClass) solvedLap(c *Course, _ int) fixed.Num { return c.Track.LapTime }
+
 func (kc *kartClass) step(shared race) {
 	r := kartRace{shared, kc}
 	if r.Phase == Countdown {

@@ -18,12 +18,13 @@ const (
 func classNames() []string { return []string{"kart", "circuit"} }
 
 // GridSize returns the most racers that the class takes.
-func (c Class) GridSize() int {
-	if c == KartClass {
-		return MaxKarts
-	}
-	return MaxRacers
-}
+func (c Class) GridSize() int { return c.traits().gridSize }
+
+// HasVehicles reports whether each driver chooses a vehicle.
+func (c Class) HasVehicles() bool { return c.traits().vehicles }
+
+// HasSessions reports whether the class has practice and qualifying, and times its laps by sector.
+func (c Class) HasSessions() bool { return c.traits().sessions }
 
 func (c Class) String() string { return nameOf(classNames(), uint8(c)) }
 

@@ -60,9 +60,7 @@ func (c *Course) checkpointDistance(n int32) fixed.Num {
 
 func (r *race) finishLap(i int) {
 	racer := &r.Racers[i]
-	if len(r.Cars) > 0 {
-		r.timeLap(i)
-	}
+	r.class.timeLap(*r, i)
 	record := r.lapUnderWay(i)
 	record.Ticks, record.Place = racer.LapTicks, racer.Place
 	racer.LastLap, racer.LapTicks = racer.LapTicks, 0

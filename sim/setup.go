@@ -88,7 +88,7 @@ func (s *Setup) Validate() error {
 		return fmt.Errorf("a race has at most %d laps, not %d", MaxLaps, s.Laps)
 	case s.Session > Qualifying3:
 		return fmt.Errorf("%d is not a session", s.Session)
-	case s.Session.Timed() && s.Class != CircuitClass:
+	case s.Session.Timed() && !s.Class.HasSessions():
 		return fmt.Errorf("the %s class has no %s session", s.Class, s.Session)
 	case s.Minutes > MaxMinutes:
 		return fmt.Errorf("a session lasts at most %d minutes, not %d", MaxMinutes, s.Minutes)

@@ -134,7 +134,7 @@ func (a *app) remember(result *message.Result, mine picks.Standing, field int) b
 		Course: fmt.Sprintf("%s/%s/%x", setup.Class, setup.Track, setup.CustomTrack[:8]), Title: trackName(course),
 		Racer: mine.Racer, Place: mine.Place, Field: field,
 	}
-	if setup.Class == sim.CircuitClass {
+	if setup.Class.HasVehicles() {
 		vehicle := vehicleOf(setup.Driver(mine.Racer).Vehicle).Title
 		v.outcome.entry.Course += "/" + vehicle
 		v.outcome.entry.Title = joinPresent(trackName(course), vehicle, result.Label)
