@@ -14,6 +14,7 @@ import (
 	"github.com/retick/retick/client/racing/desktop"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/cmd/internal/cli"
+	"github.com/retick/retick/cmd/internal/pickflags"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
@@ -35,22 +36,13 @@ type raceFlags struct {
 
 func (f *raceFlags) declare(cmd *cobra.Command) {
 	flags := cmd.Flags()
+	f.picks = picks.DefaultRace()
 	flags.StringVar(&f.name, "name", "", "your name")
 	flags.StringVar(&f.server, "server", "", "race online at this `URL`, in a new room unless --room names one")
 	flags.StringVar(&f.room, "room", "", "join the room with this `CODE`")
 	flags.BoolVar(&f.watch, "watch", false, "join the room as a spectator")
 	flags.StringVar(&f.picks.Track, "track", "", "a built-in track's `ID`, or a "+track.Extension+" file")
-	flags.StringVar(&f.picks.Class, "class", "", "kart or circuit (default: the track's own)")
-	flags.IntVar(&f.picks.Laps, "laps", sim.DefaultLaps, "number of laps")
-	flags.StringVar(&f.picks.Bots, "bots", sim.DefaultSetup().Bots.String(), "basic, pro, ace or none")
-	flags.BoolVar(&f.picks.Tyres, "tyres", false, "tyres wear")
-	flags.BoolVar(&f.picks.Rain, "rain", false, "it starts to rain")
-	flags.BoolVar(&f.picks.Ghost, "ghost", false, "no contact between racers")
-	flags.BoolVar(&f.picks.FlyingStart, "flying", false, "a flying start")
-	flags.BoolVar(&f.picks.Reset, "reset", false, "a wrecked circuit car returns")
-	flags.BoolVar(&f.picks.Assist, "assist", true, "stability control for circuit cars")
-	flags.StringVar(&f.picks.Format, "format", picks.SingleRace, "for circuit cars: race, practice, or a short or full weekend")
-	flags.IntVar(&f.picks.Minutes, "minutes", 0, "length of practice and of each part of qualifying (default: to suit the track)")
+	pickflags.Declare(flags, &f.picks)
 	flags.TextVar(&f.vehicle, "vehicle", sim.Formula, "your circuit `CAR`: formula, truck, shifter or three-wheeler")
 	flags.TextVar(&f.trim, "setup", sim.BalancedTrim, "its `SETUP`: balanced, grip or speed")
 	flags.Uint64Var(&f.seed, "seed", 0, "the seed of a solo race (default: a fresh one)")

@@ -1,27 +1,18 @@
 package lobby
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/weekend"
 )
 
-var formats = []string{picks.SingleRace, picks.FreePractice, picks.ShortWeekend, picks.FullWeekend}
-
-func formatOf(race picks.Race) string {
-	return cmp.Or(strings.ToLower(strings.TrimSpace(race.Format)), picks.SingleRace)
-}
-
 // WeekendOf returns the weekend that checked picks ask for, around the setup of its race, or false if they ask for
 // one match.
 func WeekendOf(race picks.Race, setup sim.Setup) (weekend.Weekend, bool) {
-	format, minutes := formatOf(race), uint8(race.Minutes)
+	format, minutes := race.Format, uint8(race.Minutes)
 	short := format == picks.ShortWeekend
 	return weekend.Weekend{Race: setup, NoPractice: short, OnePart: short, PracticeMinutes: minutes, QualifyingMinutes: minutes},
-		setup.Class == sim.CircuitClass && (short || format == picks.FullWeekend)
+		setup.Class.HasSessions() && (short || format == picks.FullWeekend)
 }
 
 // Stage is one session of a weekend.

@@ -22,7 +22,7 @@ func (Rules) Plan(draft room.Draft) (room.Plan, error) {
 	if err != nil {
 		return plan, err
 	}
-	setup, err := SetupOf(race, draft.Assets)
+	race, setup, err := resolve(race, draft.Assets)
 	if err != nil {
 		return plan, err
 	}
@@ -44,7 +44,7 @@ func (Rules) Plan(draft room.Draft) (room.Plan, error) {
 		// A session that is passed over leaves the order as it is.
 		setup, _ = w.Next(slices.Repeat([]weekend.Order{setup.Grid}, at))
 		plan.Label, plan.More = stages[at].Label, at+1 < len(stages)
-	} else if setup.Class == sim.CircuitClass && formatOf(race) == picks.FreePractice {
+	} else if setup.Class.HasSessions() && race.Format == picks.FreePractice {
 		setup.Session, setup.Minutes, plan.Label = sim.Practice, uint8(race.Minutes), sim.Practice.Title()
 	}
 
@@ -84,7 +84,7 @@ func dress(setup *sim.Setup, seats []message.PlayerID, players []message.Player)
 		if err != nil {
 			return err
 		}
-		if setup.Class != sim.CircuitClass {
+		if !setup.Class.HasVehicles() {
 			driver = picks.Driver{Livery: driver.Livery}
 		}
 		chosen.Drivers = append(chosen.Drivers, carOf(driver))

@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/client/racing/internal/sound/synth"
 	"github.com/retick/retick/client/racing/pad/internal/feel"
 	"github.com/retick/retick/sim/lobby/feed"
+	"github.com/retick/retick/sim/lobby/picks"
 )
 
 // lastLight is when the neutral point is fixed, so that a guest who turns in early does not shift it.
@@ -35,7 +36,7 @@ func (a *app) bindFeeling() {
 
 func (a *app) chooseMotor(class string) {
 	a.live.Motor = synth.KartMotor
-	if class == circuitClass {
+	if class == picks.CircuitCars {
 		me, _ := a.phone.Player()
 		a.live.Motor = synth.FormulaMotor + synth.Motor(driverOf(me).Vehicle) // The motors are in the menu's order.
 	}

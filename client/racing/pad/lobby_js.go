@@ -69,7 +69,7 @@ func (a *app) showGarage() {
 	}
 	offer(garage.Field("vehicle"), vehicles, strconv.Itoa(int(driver.Vehicle)))
 	offer(garage.Field("trim"), trims, strconv.Itoa(int(driver.Trim)))
-	garage.Show(a.race().Class == circuitClass)
+	garage.Show(a.race().Class == picks.CircuitCars)
 	dom.ID("trim").Show(len(trims) > 0)
 }
 

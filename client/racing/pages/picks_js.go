@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/racing/internal/pickform"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
@@ -17,7 +18,6 @@ import (
 )
 
 const (
-	offeredLaps = 9
 	ownTrackKey = "track"
 	// ownTrackID stands for a loaded track among the ids of the built-in ones.
 	ownTrackID = "*"
@@ -31,14 +31,6 @@ func cardOf(t *track.Track) trackCard {
 		name: cmp.Or(t.Name, t.ID), length: fmt.Sprintf("%.1f km", t.Length.Float()/1000),
 		outline: `url("data:image/svg+xml;base64,` + base64.StdEncoding.EncodeToString(trackmap.Outline(t)) + `")`,
 	}
-}
-
-func raceSwitches(r *picks.Race) map[string]*bool {
-	return map[string]*bool{"tyres": &r.Tyres, "rain": &r.Rain, "ghost": &r.Ghost, "flying": &r.FlyingStart, "reset": &r.Reset, "assist": &r.Assist}
-}
-
-func raceChoices(r *picks.Race) map[string]*string {
-	return map[string]*string{"class": &r.Class, "bots": &r.Bots, "format": &r.Format}
 }
 
 // ownTrack returns the track that the player has loaded, if it is the one picked.
@@ -62,9 +54,7 @@ func (a *app) currentPicks() (picks.Race, core.Assets) {
 
 func (a *app) bindPicks() {
 	form := dom.ID("picks")
-	for laps := 1; laps <= offeredLaps; laps++ {
-		form.Field("laps").AddOption(strconv.Itoa(laps), strconv.Itoa(laps))
-	}
+	pickform.Build(form)
 	for i, livery := range lobby.Menu().Liveries {
 		choice := dom.ID("liveries").AddFrom("livery-choice")
 		paint(choice, uint8(i))
@@ -93,9 +83,8 @@ func (a *app) bindPicks() {
 
 func (a *app) readRacePicks(form dom.Element, newClass bool) {
 	race, assets := a.currentPicks()
-	readForm(form, raceSwitches(&race), raceChoices(&race))
-	race.Laps, race.Track = int(form.Field("laps").Number()), form.Field("track").Text()
-	race.Minutes = int(form.Field("minutes").Number())
+	pickform.Read(form, &race)
+	race.Track = form.Field("track").Text()
 	if race.Track != ownTrackID {
 		assets = nil
 	}
@@ -138,30 +127,17 @@ func (a *app) showPicks() {
 		holder.Adopt(form)
 	}
 	race, assets := a.currentPicks()
-	fillForm(form, raceSwitches(&race), raceChoices(&race))
-	form.SetData("class", race.Class)
-	showNumber(form.Field("laps"), race.Laps, "")
+	pickform.Show(form, race)
 	form.Field("livery").SetValue(strconv.Itoa(int(a.settings.Driver.Livery)))
 	mayPick := !a.inRoom() || a.visit.Client.Leads()
 	dom.ID("picks-fields").Enable(mayPick)
 	dom.ID("open-track").Show(mayPick)
 	dom.ID("own-picks").Show(!a.inRoom() || a.visit.room.Role == message.RolePlayer)
-	form.SetData("format", race.Format)
-	showNumber(form.Field("minutes"), race.Minutes, " min")
 	a.showCar(form)
 	a.showTracks(race, assets)
 	if setup, err := lobby.SetupOf(race, assets); err == nil {
 		setup.Vehicle = sim.Vehicle(a.settings.Driver.Vehicle)
 		a.backdrop.preview(setup, assets)
-	}
-}
-
-// showNumber sets a list, which may lack a number that a phone or a desktop has picked.
-func showNumber(list dom.Element, number int, unit string) {
-	value := strconv.Itoa(number)
-	if list.SetValue(value); list.Text() == "" {
-		list.AddOption(value, value+unit)
-		list.SetValue(value)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -192,7 +193,7 @@ func (a *app) showMember(row dom.Element, room *message.View, player message.Pla
 		either(pad && room.Phase == message.PhaseLesson, lessonProgress(player.Lesson), ""),
 		either(member.ID == room.Leader && member.Role != message.RoleScreen, "leader", ""),
 		either(pad, "phone", ""),
-		either(race.Class == sim.CircuitClass.String(), strings.ToLower(vehicleOf(driver.Vehicle).Title), ""),
+		either(race.Class == picks.CircuitCars, strings.ToLower(vehicleOf(driver.Vehicle).Title), ""),
 	))
 	row.Find(".ping").Show(!member.Connected || !v.isScreen() || room.Phase != message.PhaseLesson)
 	row.Find(".ping").SetText(either(member.Connected, strconv.Itoa(member.PingMillis)+" ms", "away"))

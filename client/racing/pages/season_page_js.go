@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/client/internal/dom"
 	"github.com/retick/retick/client/racing/championship"
+	"github.com/retick/retick/client/racing/internal/pickform"
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/weekend"
@@ -16,10 +17,8 @@ import (
 func (a *app) bindSeason() {
 	s, form := &a.season, dom.ID("season-form")
 	s.shelf.Backend = a.lasting.Backend
-	for laps := 1; laps <= offeredLaps; laps++ {
-		form.Field("laps").AddOption(strconv.Itoa(laps), strconv.Itoa(laps))
-	}
-	form.Field("laps").SetValue(strconv.Itoa(sim.DefaultLaps))
+	pickform.Offer(form.Field("laps"), "laps")
+	pickform.Offer(form.Field("minutes"), "minutes")
 	form.On("submit", dom.Event.PreventDefault)
 	for id, act := range map[string]func(){
 		"show-championship": func() { a.openSeason(func() {}) },

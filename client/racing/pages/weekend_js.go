@@ -14,15 +14,8 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
-var offeredMinutes = []int{5, 8, 12, 20}
-
 func (a *app) bindWeekend() {
 	for _, form := range []dom.Element{dom.ID("picks"), dom.ID("season-form")} {
-		form.Field("minutes").AddOption("0", "Auto")
-		form.Field("minutes").AddOption("1", "Shortest")
-		for _, minutes := range offeredMinutes {
-			form.Field("minutes").AddOption(strconv.Itoa(minutes), fmt.Sprint(minutes, " min"))
-		}
 		for i, vehicle := range lobby.Menu().Vehicles {
 			form.Field("vehicle").AddOption(strconv.Itoa(i), vehicle.Name)
 		}
@@ -59,7 +52,7 @@ func (a *app) startWording() string {
 	}
 	race, _ := a.currentPicks()
 	switch {
-	case race.Class != sim.CircuitClass.String() || race.Format == picks.SingleRace:
+	case race.Class != picks.CircuitCars || race.Format == picks.SingleRace:
 		return "Start the race"
 	case race.Format == picks.FreePractice:
 		return "Start practice"

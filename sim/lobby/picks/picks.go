@@ -2,39 +2,6 @@ package picks
 
 import "github.com/retick/retick/core/wire"
 
-// Race is the leader's choices: a room view's Picks. A zero Track, Class, Laps, Bots or Format takes its default.
-type Race struct {
-	// Track is the id of a built-in track. It is ignored when the room has an asset, which is a compiled track.
-	Track string `msgpack:"track"`
-	// CustomName is set by the room to the name of that custom track.
-	CustomName string `msgpack:"custom_name"`
-	// Class is "kart" or "circuit". Empty means the track's own.
-	Class string `msgpack:"class"`
-	Laps  int    `msgpack:"laps"`
-	// Bots is "basic", "pro", "ace" or "none".
-	Bots        string `msgpack:"bots"`
-	Tyres       bool   `msgpack:"tyres"`
-	Rain        bool   `msgpack:"rain"`
-	Ghost       bool   `msgpack:"ghost"`
-	FlyingStart bool   `msgpack:"flying_start"`
-	Reset       bool   `msgpack:"reset"`
-	Assist      bool   `msgpack:"assist"`
-	// Format is one of the formats below. Karts always run a single race.
-	Format string `msgpack:"format"`
-	// Minutes is the length of practice and of each part of qualifying. Zero fits it to the track.
-	Minutes int `msgpack:"minutes"`
-}
-
-// The formats.
-const (
-	SingleRace   = "race"
-	FreePractice = "practice"
-	// ShortWeekend is one part of qualifying, and the race.
-	ShortWeekend = "short"
-	// FullWeekend is practice, three parts of knockout qualifying, and the race.
-	FullWeekend = "full"
-)
-
 // Driver is one player's choices: their Picks in a room view.
 type Driver struct {
 	// Livery counts from zero. One that is taken gives way to the next that is free.
@@ -60,7 +27,6 @@ const (
 type Menu struct {
 	Tracks   []Track   `msgpack:"tracks"`
 	Liveries []Livery  `msgpack:"liveries"`
-	Bots     []string  `msgpack:"bots"`
 	Vehicles []Vehicle `msgpack:"vehicles"`
 }
 

@@ -2,6 +2,7 @@
 package route
 
 import (
+	"cmp"
 	"encoding"
 	"fmt"
 	"net/url"
@@ -125,12 +126,15 @@ func (q *query) room(name string) Room {
 }
 
 func (q *query) solo() Solo {
-	solo := Solo{Race: picks.Race{
-		Track: q.Get("track"), Class: q.Get("class"), Bots: q.Get("bots"), Laps: int(q.number("laps", 16)),
-		Tyres: q.toggle("tyres", false), Rain: q.toggle("rain", false), Ghost: q.toggle("ghost", false),
-		FlyingStart: q.toggle("flying", false), Reset: q.toggle("reset", false), Assist: q.toggle("assist", true),
-		Format: q.Get("format"), Minutes: int(q.number("minutes", 16)),
-	}}
+	solo := Solo{Race: picks.DefaultRace()}
+	solo.Race.Track = q.Get("track")
+	for _, pick := range picks.Table {
+		for _, name := range []string{pick.Short, pick.Name} {
+			if name != "" && q.Has(name) {
+				q.err = cmp.Or(pick.Set(&solo.Race, q.Get(name)), q.err)
+			}
+		}
+	}
 	if q.Has("vehicle") {
 		solo.Vehicle = new(sim.Vehicle)
 		q.name("vehicle", solo.Vehicle)
@@ -160,18 +164,4 @@ func (q *query) name(name string, into encoding.TextUnmarshaler) {
 	if err := into.UnmarshalText([]byte(q.Get(name))); err != nil {
 		q.err = err
 	}
-}
-
-func (q *query) toggle(name string, absent bool) bool {
-	if !q.Has(name) {
-		return absent
-	}
-	switch strings.ToLower(strings.TrimSpace(q.Get(name))) {
-	case "", "1", "on", "true", "yes":
-		return true
-	case "0", "off", "false", "no":
-	default:
-		q.err = fmt.Errorf("the link's %s must be on or off, not %.40q", name, q.Get(name))
-	}
-	return false
 }

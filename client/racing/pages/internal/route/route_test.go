@@ -20,11 +20,13 @@ var links = map[string]route.Route{
 	"/w/abc":                  route.Replay{ID: "abc"},
 	"/w/abc?tick=600&racer=2": route.Replay{ID: "abc", Tick: 600, Racer: 2},
 	"/?track=oval&laps=1&seed=18446744073709551615&rain&assist=OFF": route.Solo{
-		Race: picks.Race{Track: "oval", Laps: 1, Rain: true}, Seed: new(uint64(1<<64 - 1)),
+		Race: picks.Race{Track: "oval", Laps: 1, Bots: "pro", Format: "race", Rain: true}, Seed: new(uint64(1<<64 - 1)),
 	},
-	"/?championship": route.Championship{},
+	"/?laps=1&flying&assist=0":       route.Solo{Race: picks.Race{Laps: 1, Bots: "pro", Format: "race", FlyingStart: true}},
+	"/?laps=1&flying-start&assist=0": route.Solo{Race: picks.Race{Laps: 1, Bots: "pro", Format: "race", FlyingStart: true}},
+	"/?championship":                 route.Championship{},
 	"/?class=circuit&format=short&minutes=2&vehicle=Truck&setup=grip": route.Solo{
-		Race: picks.Race{Class: "circuit", Format: "short", Minutes: 2, Assist: true}, Vehicle: new(sim.Truck), Trim: new(sim.GripTrim),
+		Race: picks.Race{Class: "circuit", Laps: 3, Bots: "pro", Format: "short", Minutes: 2, Assist: true}, Vehicle: new(sim.Truck), Trim: new(sim.GripTrim),
 	},
 }
 
