@@ -114,7 +114,7 @@ func (l *folderLease) Delete(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == Record }) {
+	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == Record || e.Name() == Notes }) {
 		if err := l.moveAside(filepath.Join(l.dir, entry.Name())); err != nil {
 			return err
 		}

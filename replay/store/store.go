@@ -8,8 +8,12 @@ import (
 	"time"
 )
 
-// Record is the name, within a room, of its record. Any other name is a journal's replay id.
-const Record = "record"
+// The names of a room's files. Any other name is a journal's replay id.
+const (
+	Record = "record"
+	// Notes are what servers tell each other of a room that may have crashed one of them.
+	Notes = "notes"
+)
 
 // The errors that callers tell apart.
 var (
@@ -71,7 +75,7 @@ type Lease interface {
 	Publish(ctx context.Context, id string, data []byte) error
 	// Check returns ErrLeaseLost if the room has been taken over. Any goroutine may call it.
 	Check(ctx context.Context) error
-	// Delete removes the room and frees its code. Any file in it but the record is set aside.
+	// Delete removes the room and frees its code. Any file in it but the record and the notes is set aside.
 	Delete(ctx context.Context) error
 	// Release gives up the room and leaves its files.
 	Release()

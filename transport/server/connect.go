@@ -67,7 +67,7 @@ func (s *Server) route(r *http.Request) (route link.Route, err error) {
 		return route, refusal
 	}
 	if code == "" {
-		if refusal := s.guard.rooms.check(address); refusal != nil {
+		if refusal := s.checkRoomPlace(address); refusal != nil {
 			return route, refusal
 		}
 	} else {
@@ -167,6 +167,7 @@ func (s *Server) attend(conn *netconn.Conn, address netip.Prefix, code string) (
 	if err != nil {
 		return err
 	}
+	defer target.attendance.arrive()()
 	open := s.metrics.connections.WithLabelValues(string(conn.Kind()))
 	open.Inc()
 	defer open.Dec()
@@ -178,7 +179,7 @@ func (s *Server) attend(conn *netconn.Conn, address netip.Prefix, code string) (
 	case <-conn.Done():
 		return nil
 	case <-target.ended:
-		return errMoved // Only if the room gave no reason of its own.
+		return target.parting()
 	}
 }
 

@@ -75,6 +75,17 @@ func (q *quota) add(address netip.Prefix, places int) (release func()) {
 	})
 }
 
+// full is check with no refusal counted.
+func (q *quota) full(address netip.Prefix) bool {
+	return q.inUse() >= q.total || address.IsValid() && q.heldBy(address) >= q.perAddress
+}
+
+func (q *quota) heldBy(address netip.Prefix) int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.held[address]
+}
+
 func (q *quota) inUse() int {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -45,6 +45,8 @@ type Limits struct {
 	// StoredBytesPerDay is what an address may add to the store, by uploads and by the matches of rooms that it opened.
 	StoredBytesPerDay int64
 
+	// StepTime is how long the game's code may keep a room waiting, after which the room is ended.
+	StepTime time.Duration
 	// Room holds the limits within a room, such as a match's length.
 	Room room.Limits
 }
@@ -73,6 +75,7 @@ func (l Limits) withDefaults() Limits {
 		UploadsPerHour:        cmp.Or(l.UploadsPerHour, 120),
 		VerifyTime:            cmp.Or(l.VerifyTime, 10*time.Second),
 		StoreBytes:            cmp.Or(l.StoreBytes, 10<<30),
+		StepTime:              cmp.Or(l.StepTime, 10*time.Second),
 		Room:                  l.Room.WithDefaults(),
 	}
 }

@@ -19,6 +19,7 @@ type metrics struct {
 	players, matches                      prometheus.Gauge
 	connections                           *prometheus.GaugeVec
 	ticks, recovered, panics, storeErrors prometheus.Counter
+	setAside                              prometheus.Counter
 	refusals, replays                     *prometheus.CounterVec
 	lateness, storeSeconds                prometheus.Histogram
 }
@@ -31,6 +32,7 @@ func newMetrics(s *Server) *metrics {
 	counter := func(name, help string) prometheus.CounterOpts { return prometheus.CounterOpts{Name: name, Help: help} }
 
 	with.NewGaugeFunc(gauge("rooms", "Rooms on this server."), func() float64 { return float64(s.guard.rooms.inUse()) })
+	with.NewGaugeFunc(gauge("stuck_calls", "Calls into the game that were given up and still run."), func() float64 { return float64(s.watchdog.stuck.Load()) })
 	with.NewGaugeFunc(gauge("sockets", "Open TCP and QUIC connections."), func() float64 { return float64(s.guard.sockets.inUse()) })
 	with.NewGaugeFunc(gauge("store_bytes", "Size of the stored replays."), func() float64 {
 		ctx, cancel := context.WithTimeout(context.Background(), lookupTime)
@@ -49,6 +51,7 @@ func newMetrics(s *Server) *metrics {
 		ticks:       with.NewCounter(counter("sealed_ticks_total", "Frames sealed.")),
 		recovered:   with.NewCounter(counter("recovered_rooms_total", "Rooms brought back from the store.")),
 		panics:      with.NewCounter(counter("panics_total", "Rooms and requests ended by a panic.")),
+		setAside:    with.NewCounter(counter("rooms_set_aside_total", "Rooms ended because the game crashed the server or never returned.")),
 		storeErrors: with.NewCounter(counter("store_errors_total", "Failed work for the store.")),
 		refusals:    with.NewCounterVec(counter("refusals_total", "Requests turned away, by the limit that did it."), []string{"limit"}),
 		replays:     with.NewCounterVec(counter("replays_total", "Replays stored."), []string{"source"}),

@@ -10,6 +10,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"runtime"
 	"strings"
 	"time"
 
@@ -19,6 +20,18 @@ import (
 )
 
 var errBusy = errors.New("the server is busy with other replays")
+
+// shelf is the server's work on finished replays.
+type shelf struct {
+	previews previews
+	// replaying has a place for each replay that is being stepped for a request, so that rooms keep most cores.
+	replaying chan struct{}
+	reading   chan struct{}
+}
+
+func newShelf() shelf {
+	return shelf{replaying: make(chan struct{}, max(runtime.GOMAXPROCS(0)/4, 1)), reading: make(chan struct{}, readsAtOnce)}
+}
 
 // replayID reads an id as a link or a person may have changed it.
 func replayID(text string) string {

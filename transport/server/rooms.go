@@ -13,6 +13,7 @@ import (
 
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/roomcode"
 )
@@ -38,7 +39,7 @@ func (s *Server) running(code string) *runner {
 
 // create opens a new room, which counts against an address until it ends.
 func (s *Server) create(ctx context.Context, address netip.Prefix) (made *runner, err error) {
-	release, refusal := s.guard.rooms.take(address)
+	release, refusal := s.takeRoomPlace(address)
 	if refusal != nil {
 		return nil, refusal
 	}
@@ -67,7 +68,7 @@ func (s *Server) create(ctx context.Context, address netip.Prefix) (made *runner
 			return nil, err
 		}
 		s.logLater(slog.LevelInfo, "room opened", "room", code)
-		return s.launch(&runner{code: code, room: fresh, lease: lease, release: release, opener: address})
+		return s.launch(&runner{server: s, code: code, room: fresh, lease: lease, release: release, opener: address})
 	}
 	return nil, limited("The server has run out of room codes. Try again later.")
 }
@@ -105,7 +106,7 @@ func (s *Server) takeOver(ctx context.Context, code string) (*runner, error) {
 	defer s.busy.Done()
 	ctx, cancel := context.WithTimeout(ctx, 3*storeTime)
 	defer cancel()
-	r := &runner{code: code}
+	r := &runner{server: s, code: code}
 	var err error
 	if r.lease, err = s.config.Store.Claim(ctx, code); err == nil {
 		if err = s.restore(ctx, r); err != nil {
@@ -113,19 +114,22 @@ func (s *Server) takeOver(ctx context.Context, code string) (*runner, error) {
 		}
 	}
 	if err != nil {
-		if !errors.Is(err, store.ErrNotFound) && !errors.As(err, new(*store.HeldError)) {
+		if !errors.Is(err, store.ErrNotFound) && !errors.Is(err, errFault) && !errors.As(err, new(*store.HeldError)) {
 			s.storeFailed("cannot bring back room "+code, err)
 		}
 		return nil, err
 	}
 	s.metrics.recovered.Inc()
 	s.logLater(slog.LevelInfo, "room recovered", "room", code, "tick", r.room.Stats().Tick)
-	r.release = s.guard.rooms.force()
+	r.release, r.attendance.emptied = s.guard.rooms.force(), time.Now()
 	return s.launch(r)
 }
 
 // restore rebuilds a room from the store. It returns ErrNotFound once it has cleared away one that cannot be rebuilt.
 func (s *Server) restore(ctx context.Context, r *runner) error {
+	if err := r.readNotes(ctx); err != nil {
+		return err
+	}
 	record, err := r.lease.Read(ctx, store.Record)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
@@ -145,7 +149,10 @@ func (s *Server) restore(ctx context.Context, r *runner) error {
 	if err != nil && !damaged(err) && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
-	r.room, err = s.rebuild(r.code, record, journal)
+	r.room, err = r.revive(record, journal)
+	if errors.As(err, new(*transport.Refusal)) && r.room == nil {
+		return err
+	}
 	if errors.Is(err, room.ErrJournal) {
 		return s.setAside(ctx, r, r.journal, err)
 	}
@@ -153,17 +160,6 @@ func (s *Server) restore(ctx context.Context, r *runner) error {
 		return s.discard(ctx, r, err)
 	}
 	return nil
-}
-
-// rebuild keeps a record that makes the game's lobby rules panic from ending the server at every start.
-func (s *Server) rebuild(code string, record, journal []byte) (_ *room.Room, err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			s.reportPanic(code, value)
-			err = errors.New("restoring it caused a panic")
-		}
-	}()
-	return room.Restore(s.roomConfig(code), record, journal, time.Now())
 }
 
 func (s *Server) readJournal(ctx context.Context, r *runner) ([]byte, error) {
@@ -190,10 +186,9 @@ func damaged(err error) bool {
 
 func (s *Server) setAside(ctx context.Context, r *runner, name string, reason error) error {
 	s.storeFailed(fmt.Sprintf("setting aside the unreadable %s of room %s", name, r.code), reason)
-	if err := r.lease.SetAside(ctx, name); !errors.Is(err, store.ErrNotFound) {
-		return err
-	}
-	return nil
+	r.leasing.Lock()
+	defer r.leasing.Unlock()
+	return r.moveAside(ctx, name)
 }
 
 func (s *Server) discard(ctx context.Context, r *runner, unreadable error) error {
@@ -202,6 +197,8 @@ func (s *Server) discard(ctx context.Context, r *runner, unreadable error) error
 			return err
 		}
 	}
+	r.leasing.Lock()
+	defer r.leasing.Unlock()
 	if err := r.lease.Delete(ctx); err != nil {
 		return err
 	}

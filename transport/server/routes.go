@@ -91,8 +91,8 @@ func (s *Server) contentPolicy(r *http.Request) string {
 
 func (s *Server) healthRoutes() *http.ServeMux {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+	mux.HandleFunc("GET /healthz", s.unlessStuck(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") }))
+	mux.HandleFunc("GET /readyz", s.unlessStuck(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), lookupTime)
 		defer cancel()
 		if s.isStopping() {
@@ -102,6 +102,17 @@ func (s *Server) healthRoutes() *http.ServeMux {
 		} else {
 			_, _ = io.WriteString(w, "ready\n")
 		}
-	})
+	}))
 	return mux
+}
+
+func (s *Server) unlessStuck(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-s.Stuck():
+			http.Error(w, "the game's code is stuck, and the server needs a restart", http.StatusServiceUnavailable)
+		default:
+			next(w, r)
+		}
+	}
 }

@@ -43,6 +43,15 @@ type runner struct {
 	lose        func()
 	// journal is the one that the store has found room for. It belongs to the request in progress.
 	journal string
+	// leasing is held over each use of the lease but Check and Release.
+	leasing sync.Mutex
+
+	meter      roomMeter
+	attendance attendance
+	giveWay    chan struct{}
+	// farewell is set before ended is closed, if the room cannot speak for itself.
+	farewell *transport.Refusal
+	faults
 }
 
 type answer struct {
@@ -56,23 +65,23 @@ func (s *Server) launch(r *runner) (*runner, error) {
 		r.release()
 		return nil, errRestarting
 	}
-	r.server, r.arrivals, r.lost, r.ended = s, make(chan transport.Conn), make(chan struct{}), make(chan struct{})
+	r.arrivals, r.lost, r.ended = make(chan transport.Conn), make(chan struct{}), make(chan struct{})
 	r.lose = sync.OnceFunc(func() { close(r.lost) })
+	r.giveWay, r.meter = make(chan struct{}, 1), roomMeter{metrics: s.metrics}
 	s.mu.Lock()
 	s.rooms[r.code] = r
 	s.mu.Unlock()
 	go func() {
 		defer r.retire()
-		r.run()
+		r.supervise(r.run)
 	}()
 	return r, nil
 }
 
+// retire leaves r.room alone, since the room's goroutine may be stuck in it.
 func (r *runner) retire() {
 	s := r.server
-	if value := recover(); value != nil {
-		s.reportPanic(r.code, value)
-	}
+	r.meter.clear()
 	s.mu.Lock()
 	if s.rooms[r.code] == r {
 		delete(s.rooms, r.code)
@@ -84,22 +93,23 @@ func (r *runner) retire() {
 	s.busy.Done()
 }
 
-func (r *runner) run() {
+func (r *runner) run(w *watch) {
 	var (
 		wake, answers = make(chan struct{}, 1), make(chan answer, 1)
 		stopping      = r.server.stopping
 		timer         = time.NewTimer(0)
-		meter         = roomMeter{metrics: r.server.metrics}
 		storing       bool
 		stored        = time.Now()
 	)
 	defer timer.Stop()
-	defer meter.clear()
 	for {
 		now := time.Now()
+		w.enter()
 		next := r.room.Update(now)
+		w.leave()
 		stats := r.room.Stats()
-		meter.observe(stats, now, next)
+		r.meter.observe(stats, now, next)
+		r.attendance.playing.Store(stats.Playing)
 		if r.room.Ended() {
 			return
 		}
@@ -137,6 +147,8 @@ func (r *runner) run() {
 		case <-r.lost:
 			r.abandon()
 			return
+		case <-r.giveWay:
+			r.room.Close("The room has ended, because its players have left.")
 		case <-stopping:
 			stopping = nil
 			r.room.Suspend(time.Now())
@@ -157,6 +169,8 @@ func (r *runner) carryOut(request room.Request) error {
 	if request.Kind == 0 {
 		return r.lease.Check(ctx)
 	}
+	r.leasing.Lock()
+	defer r.leasing.Unlock()
 	start := time.Now()
 	err := r.write(ctx, request)
 	r.server.metrics.storeSeconds.Observe(time.Since(start).Seconds())

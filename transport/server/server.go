@@ -3,22 +3,15 @@ package server
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"net/http"
-	"net/netip"
-	"runtime"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/singleflight"
 
-	"github.com/retick/retick/core"
-	"github.com/retick/retick/replay/store"
-	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/roomcode"
@@ -29,44 +22,6 @@ const (
 	sweepEvery = 30 * time.Second
 	pruneEvery = 10 * time.Minute
 )
-
-// Config is what a server is given. Rules and Store are required. Each URL is
-// a scheme and a host, as [ParseOrigin] returns it.
-type Config struct {
-	Rules *core.Rules
-	// Lobby is a room.DefaultLobby if nil.
-	Lobby room.Lobby
-	// Netcode is passed to the host of each match.
-	Netcode rollback.HostOptions
-	// Pages holds index.html and whatever it loads. NAME.br beside a file is its brotli form.
-	Pages fs.FS
-	// Title names the game in link previews. It defaults to the rules' name.
-	Title string
-	// Preview, if set, describes a stored replay for its link.
-	Preview PreviewFunc
-
-	Store store.Store
-	// KeepReplays, if set, is the age at which stored replays are deleted.
-	KeepReplays time.Duration
-
-	// TLS, if set, serves HTTPS. WebTransport has a certificate of its own.
-	TLS *tls.Config
-	// PublicURL is what players type, when a proxy, a tunnel or a load balancer is in between.
-	PublicURL string
-	// NodeURL is this server's own address, when it shares its store with others.
-	NodeURL string
-	// LANURL is the plain-HTTP address for phones on the same network. With it,
-	// TLS is on offer; without it, HTTP is redirected to TLS.
-	LANURL string
-	// Origins are other sites whose pages may connect.
-	Origins []string
-	// Proxies are the addresses whose X-Forwarded-For header is believed.
-	Proxies []netip.Prefix
-
-	Limits Limits
-	// Log defaults to slog.Default. It is never given a token.
-	Log *slog.Logger
-}
 
 // Server serves one game.
 type Server struct {
@@ -79,10 +34,12 @@ type Server struct {
 	sockets      *Sockets
 	webTransport *netconn.WebTransportServer
 	files        files
-	previews     previews
-	// replaying has a place for each replay that is being stepped for a request, so that rooms keep most cores.
-	replaying chan struct{}
-	reading   chan struct{}
+	shelf
+	watchdog watchdog
+	// trying has one place, for a trial in this process.
+	trying chan struct{}
+	// placing is held while a new room is given its place.
+	placing sync.Mutex
 	// reports carries what rooms have to say to the log, which may block.
 	reports chan func()
 
@@ -96,15 +53,15 @@ type Server struct {
 
 // New makes a server on sockets from [Listen].
 func New(sockets *Sockets, config Config) (*Server, error) {
-	if config.Rules == nil || config.Store == nil {
-		return nil, errors.New("a server needs Rules and a Store")
+	if err := config.check(); err != nil {
+		return nil, err
 	}
 	config.Title = cmp.Or(config.Title, config.Rules.Name)
 	s := &Server{
 		config: config, limits: config.Limits.withDefaults(), log: cmp.Or(config.Log, slog.Default()),
 		sockets: sockets, files: files{pages: config.Pages},
-		replaying: make(chan struct{}, max(runtime.GOMAXPROCS(0)/4, 1)),
-		reading:   make(chan struct{}, readsAtOnce), reports: make(chan func(), waitingReports),
+		shelf: newShelf(), reports: make(chan func(), waitingReports),
+		watchdog: watchdog{watches: map[*watch]bool{}, overrun: make(chan struct{})}, trying: make(chan struct{}, 1),
 		stopping: make(chan struct{}), rooms: map[string]*runner{},
 	}
 	// A fault in the game's lobby rules shows now, and not to the first player.

@@ -234,7 +234,7 @@ func (l *lease) Delete(ctx context.Context) error {
 		return err
 	}
 	for subject := range info.State.Subjects {
-		if name := strings.TrimPrefix(subject, l.subject("")); name != fenceName && name != store.Record {
+		if name := strings.TrimPrefix(subject, l.subject("")); name != fenceName && name != store.Record && name != store.Notes {
 			if err := l.SetAside(ctx, name); err != nil && !errors.Is(err, store.ErrNotFound) {
 				return err
 			}

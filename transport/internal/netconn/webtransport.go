@@ -27,6 +27,8 @@ func quicConfig() *quic.Config {
 		MaxIncomingStreams:               maxStreams,
 		MaxIncomingUniStreams:            maxStreams,
 		MaxConnectionReceiveWindow:       2 << 20,
+		// The default of 1,280 is before the IP and UDP headers, so it does not pass a path whose MTU is 1,280.
+		InitialPacketSize: 1200,
 		// Packets here are small, and the larger probes only get lost.
 		DisablePathMTUDiscovery: true,
 	}

@@ -1,0 +1,64 @@
+package server
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net/netip"
+	"time"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport/room"
+)
+
+// Config is what a server is given. Rules and Store are required. Each URL is
+// a scheme and a host, as [ParseOrigin] returns it.
+type Config struct {
+	Rules *core.Rules
+	// Lobby is a room.DefaultLobby if nil.
+	Lobby room.Lobby
+	// Netcode is passed to the host of each match.
+	Netcode rollback.HostOptions
+	// Pages holds index.html and whatever it loads. NAME.br beside a file is its brotli form.
+	Pages fs.FS
+	// Title names the game in link previews. It defaults to the rules' name.
+	Title string
+	// Preview, if set, describes a stored replay for its link.
+	Preview PreviewFunc
+
+	Store store.Store
+	// KeepReplays, if set, is the age at which stored replays are deleted. It is an hour at least.
+	KeepReplays time.Duration
+
+	// TLS, if set, serves HTTPS. WebTransport has a certificate of its own.
+	TLS *tls.Config
+	// PublicURL is what players type, when a proxy, a tunnel or a load balancer is in between.
+	PublicURL string
+	// NodeURL is this server's own address, when it shares its store with others.
+	NodeURL string
+	// LANURL is the plain-HTTP address for phones on the same network. With it,
+	// TLS is on offer; without it, HTTP is redirected to TLS.
+	LANURL string
+	// Origins are other sites whose pages may connect.
+	Origins []string
+	// Proxies are the addresses whose X-Forwarded-For header is believed.
+	Proxies []netip.Prefix
+
+	Limits Limits
+	// Log defaults to slog.Default. It is never given a token.
+	Log *slog.Logger
+}
+
+func (c *Config) check() error {
+	if c.Rules == nil || c.Store == nil {
+		return errors.New("a server needs Rules and a Store")
+	}
+	if c.KeepReplays > 0 && c.KeepReplays < time.Hour {
+		return fmt.Errorf("KeepReplays is %v, and must be an hour at least", c.KeepReplays)
+	}
+	return nil
+}
