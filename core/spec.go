@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 )
@@ -21,6 +22,17 @@ type Spec struct {
 	Assets Assets `msgpack:"assets,omitempty"`
 	// Names are for display, one for each of the first seats. The rules never see them.
 	Names []string `msgpack:"names,omitempty"`
+	// Speed is how fast the match is played, in percent of TickRate. Zero means 100. The rules never see it.
+	Speed int `msgpack:"speed,omitempty"`
+}
+
+// The slowest and the fastest [Spec.Speed].
+const MinSpeed, MaxSpeed = 10, 1000
+
+// TicksPerSecond returns how many ticks the match plays in a second of real time: the tick rate at the match's
+// speed, rounded to a whole number from 1 to [MaxTickRate].
+func (s Spec) TicksPerSecond() int {
+	return min(max((s.TickRate*cmp.Or(s.Speed, 100)+50)/100, 1), MaxTickRate)
 }
 
 // Check reports the first limit that the spec breaks.
@@ -39,6 +51,7 @@ func (s *Spec) Check() error {
 	}{
 		{"the number of seats", s.Seats, 1, MaxSeats},
 		{"the tick rate", s.TickRate, 1, MaxTickRate},
+		{"the speed in percent", cmp.Or(s.Speed, 100), MinSpeed, MaxSpeed},
 		{"the size of the setup", len(s.Setup), 0, MaxSetupBytes},
 		{"the number of assets", len(s.Assets), 0, MaxAssets},
 		{"the size of the assets", assetBytes, 0, MaxAssetBytes},

@@ -77,6 +77,7 @@ func TestLateSpectatorSkipsOldEvents(t *testing.T) {
 
 func TestSnapshotThatTakesSecondsIsEnough(t *testing.T) {
 	tb := fullTable(t, 2, rollback.Rollback, ordinary)
+	tb.run(5 * time.Second)
 	slow := tb.watch(ordinary)
 	slow.Down.Cut(tb.Now() + 10*time.Second)
 	tb.run(11 * time.Second)

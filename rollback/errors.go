@@ -12,6 +12,11 @@ var (
 	// ErrIncompatible means that a session has another protocol, game, revision, schema or match than the host.
 	// The error's text says which, and is fit to show to the player.
 	ErrIncompatible = errors.New("cannot join this match")
+	// ErrStateTooLarge means that a match's state is over [MaxStateBytes], so that it cannot be played online.
+	ErrStateTooLarge = errors.New("the match's state is too large")
+	// ErrTooSlow means that a session will never have its snapshot: see [MinSnapshotKbits]. Close its connection. The
+	// error's text is fit to show to the player.
+	ErrTooSlow = errors.New("too slow to join")
 	// ErrUnknownPeer means that a host has no such connection.
 	ErrUnknownPeer = errors.New("no such peer")
 	// ErrNotOwner means that a session was asked to act for a seat that it does not have.

@@ -13,7 +13,7 @@ import (
 func helloOf(match *core.Match) packet.Hello {
 	spec := match.Spec()
 	identity := binary.LittleEndian.AppendUint64(nil, spec.Seed)
-	identity = binary.LittleEndian.AppendUint16(append(identity, byte(spec.Seats)), uint16(spec.TickRate))
+	identity = binary.LittleEndian.AppendUint16(append(identity, byte(spec.Seats)), uint16(spec.TicksPerSecond()))
 	return packet.Hello{
 		Version: packet.Version, Game: spec.Game, Revision: uint16(spec.Revision),
 		Fingerprint: match.Rules().Fingerprint(spec.Revision),
@@ -33,7 +33,7 @@ func compareHellos(host, session *packet.Hello) error {
 	case session.Fingerprint != host.Fingerprint:
 		return fmt.Errorf("%w: the host's build has other state or input fields than this one", ErrIncompatible)
 	case session.Match != host.Match:
-		return fmt.Errorf("%w: the host has another seed, setup, tick rate or number of seats", ErrIncompatible)
+		return fmt.Errorf("%w: the host has another seed, setup, speed or number of seats", ErrIncompatible)
 	}
 	return nil
 }

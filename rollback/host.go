@@ -25,6 +25,8 @@ type Host struct {
 	live    feed
 	delayed *feed // nil without a spectator delay
 	log     codedLog
+	// origin is the state that the host began with.
+	origin landmark
 	// before has the inputs of the last frame while the next is built.
 	before []byte
 
@@ -40,6 +42,7 @@ type Host struct {
 	due, sentAt span
 	// waiting is set while a frame is overdue, and urgent when Advance has work that should not wait for its time.
 	waiting, urgent bool
+	pause           hostPause
 	failure         error
 
 	out     outbox
@@ -49,7 +52,8 @@ type Host struct {
 }
 
 // NewHost returns a host for a match, which it goes on to step. The match may be at tick 0, or under way: rebuilt
-// from a journal after a crash, or taken over from a replay.
+// from a journal after a crash, or taken over from a replay. A state over [MaxStateBytes] is
+// refused with [ErrStateTooLarge].
 func NewHost(match *core.Match, options HostOptions) (*Host, error) {
 	options, err := options.withDefaults(match)
 	if err != nil {
@@ -58,10 +62,10 @@ func NewHost(match *core.Match, options HostOptions) (*Host, error) {
 	spec, layout := match.Spec(), match.InputLayout()
 	h := &Host{
 		options: options, hello: helloOf(match), layout: layout, buttons: buttonsOf(layout.PressMask),
-		codec: delta.Codec{Seats: spec.Seats, Size: layout.Size}, watch: newStopwatch(spec.TickRate),
+		codec: delta.Codec{Seats: spec.Seats, Size: layout.Size}, watch: newStopwatch(spec.TicksPerSecond()),
 		before: make([]byte, spec.Seats*layout.Size),
 		taken:  options.Players | options.Absent, awaited: options.Players,
-		peersByID: map[PeerID]*peer{}, sentAt: longAgo, urgent: true,
+		peersByID: map[PeerID]*peer{}, sentAt: longAgo, urgent: true, pause: hostPause{at: noTick},
 	}
 	h.window, h.history = h.watch.ticks(Window), h.watch.ticks(history)+core.ChecksumInterval
 	h.log = newCodedLog(h.history+h.watch.ticks(options.SpectatorDelay)+1, match.Tick())
@@ -69,6 +73,11 @@ func NewHost(match *core.Match, options HostOptions) (*Host, error) {
 	// Until the first frame says otherwise, sessions predict that everyone made it.
 	marks := core.Marks{Present: uint32(options.Players), Away: uint32(options.Absent &^ options.Players)}
 	h.live = newFeed(match, h.codec, marks)
+	if err := h.live.checkSize(); err != nil {
+		return nil, err
+	}
+	h.origin = landmark{Checksum: h.live.checkpoint.Checksum, frame: h.codec.NewFrame()}
+	h.origin.frame.Marks = marks
 	if options.SpectatorDelay > 0 {
 		delayed := newFeed(match.Clone(), h.codec, marks)
 		h.delayed = &delayed
@@ -104,8 +113,8 @@ func (h *Host) Done() bool {
 }
 
 // Receive takes a datagram or message, with the time at which it arrived. It keeps none of data. After an error,
-// which wraps [ErrMalformed], [ErrIncompatible] or [ErrUnknownPeer], the connection should be closed; the match and
-// the other connections are unharmed.
+// which wraps [ErrMalformed], [ErrIncompatible], [ErrTooSlow] or [ErrUnknownPeer], the connection should be closed;
+// the match and the other connections are unharmed.
 func (h *Host) Receive(at time.Duration, from PeerID, data []byte) error {
 	p := h.peersByID[from]
 	if p == nil {
@@ -123,6 +132,8 @@ func (h *Host) Receive(at time.Duration, from PeerID, data []byte) error {
 		return h.receiveHello(p, data)
 	case kind == packet.KindResync:
 		return h.receiveResync(p, data)
+	case kind == packet.KindProgress:
+		return h.receiveProgress(p, data)
 	case kind == packet.KindCommand:
 		return h.receiveCommand(p, data)
 	default:
@@ -133,7 +144,7 @@ func (h *Host) Receive(at time.Duration, from PeerID, data []byte) error {
 // Advance seals the frames that are due and returns the packets to send, which are valid until its next call. It
 // is cheap to call early. Of a long gap between calls it makes up 750 ms; for the rest, the match was paused.
 //
-// An error is a [*core.PanicError], and ends the match.
+// An error is a [*core.PanicError] or wraps [ErrStateTooLarge], and ends the match.
 func (h *Host) Advance(now time.Duration) ([]Packet, error) {
 	if h.failure != nil {
 		return nil, h.failure
@@ -141,7 +152,7 @@ func (h *Host) Advance(now time.Duration) ([]Packet, error) {
 	h.out.reset()
 	h.watch.advance(now)
 	h.urgent = false
-	if !h.running {
+	if !h.running && !h.pause.held {
 		h.startIfReady()
 	}
 	ticked := false
@@ -150,6 +161,7 @@ func (h *Host) Advance(now time.Duration) ([]Packet, error) {
 			return nil, h.failure
 		}
 		ticked = true
+		h.holdIfDue()
 	}
 	beat := ticked || h.watch.now-h.sentAt >= h.watch.beat
 	if beat {
@@ -185,7 +197,7 @@ func (h *Host) startIfReady() {
 	if h.awaited&^ready != 0 && h.watch.now < h.watch.span(h.options.StartWait) {
 		return
 	}
-	h.running, h.due = true, h.watch.now+h.watch.span(countdown)
+	h.running, h.due = true, max(h.due, h.watch.now+h.watch.span(countdown))
 	for seat := range ready.All() {
 		h.seats[seat].heardAt = h.due
 	}

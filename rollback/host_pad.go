@@ -34,7 +34,7 @@ func (h *Host) receivePad(at span, p *peer, data []byte) error {
 		seat.heardAt = at
 		for i := range h.buttons {
 			count := (next.Presses.Get(i) - pad.newest.Presses.Get(i)) % 16
-			if count > 0 && at >= pad.mutedTo && h.running {
+			if count > 0 && at >= pad.mutedTo && h.running && !h.Paused() {
 				seat.presses.owe(i, count)
 			}
 		}

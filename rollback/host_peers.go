@@ -12,8 +12,10 @@ type PeerStats struct {
 	BytesSent, BytesReceived int64
 	// LateInputs counts the ticks at which a present seat's input was missing when due.
 	LateInputs int64
-	// Snapshots counts those sent, the first included. Desyncs counts the failed checksums that the session reported.
+	// Snapshots counts those begun. Desyncs counts the failed checksums that the session reported.
 	Snapshots, Desyncs int64
+	// Joined is set once the session's hello has been answered, and Loading while a snapshot is on its way to it.
+	Joined, Loading bool
 }
 
 type peerState uint8
@@ -48,6 +50,10 @@ type peer struct {
 	syncedAt span
 	// lost are the seats taken from it since its last sync, even if it has them again.
 	lost Seats
+	// holds is what its next sync can start from, and transfer the snapshot that it waits for.
+	holds    holdings
+	transfer *transfer
+	pauseDue bool
 
 	// acked is the first frame that it lacks. streamed and datagrammed are the first not yet sent in those ways.
 	acked, streamed, datagrammed core.Tick
@@ -140,14 +146,16 @@ func (h *Host) Vacate(seats Seats) {
 // Stats returns the counts of a connection, which are zero for an unknown one.
 func (h *Host) Stats(id PeerID) PeerStats {
 	if p := h.peersByID[id]; p != nil {
-		return p.stats
+		stats := p.stats
+		stats.Loading = p.transfer != nil
+		return stats
 	}
 	return PeerStats{}
 }
 
 func (h *Host) addPeer(id PeerID) *peer {
 	h.Disconnect(id)
-	p := &peer{id: id, feed: &h.live, syncedAt: longAgo, lateTick: -1}
+	p := &peer{id: id, feed: &h.live, syncedAt: longAgo, lateTick: -1, holds: holdsNothing}
 	h.peers = append(h.peers, p)
 	h.peersByID[id] = p
 	return p
@@ -204,7 +212,7 @@ func (h *Host) receiveHello(p *peer, data []byte) error {
 		return err
 	}
 	p.state, p.ready, p.nextInput, p.unheard = behind, false, 0, 0
-	p.lost = 0
+	p.lost, p.acked, p.holds, p.transfer = 0, noTick, h.holdingsOf(&hello), nil
 	p.fallBehind()
 	for seat := range p.seats.All() {
 		h.dropUnsealed(seat)
@@ -220,6 +228,7 @@ func (h *Host) receiveResync(p *peer, data []byte) error {
 	}
 	if p.state != greeting {
 		p.stats.Desyncs++
+		p.holds = holdsNothing
 		h.requestSync(p)
 	}
 	return nil

@@ -12,13 +12,16 @@ type feed struct {
 	frame delta.Frame
 	// checkpoint is the state at the last checksum. A sync sends it rather than the newest, so that a session which
 	// failed that checksum can see the fields that differ at the same tick.
-	checkpoint      *core.Match
-	checkpointFrame delta.Frame
+	checkpoint landmark
+	// state is its snapshot, and offered the same for transfers, once one has needed it.
+	state   []byte
+	offered *snapshot
 }
 
 func newFeed(match *core.Match, codec delta.Codec, marks core.Marks) feed {
-	f := feed{match: match, frame: codec.NewFrame(), checkpoint: match.Clone(), checkpointFrame: codec.NewFrame()}
-	f.frame.Marks, f.checkpointFrame.Marks = marks, marks
+	f := feed{match: match, frame: codec.NewFrame(), checkpoint: landmark{frame: codec.NewFrame()}}
+	f.frame.Marks = marks
+	f.mark()
 	return f
 }
 
@@ -29,9 +32,7 @@ func (f *feed) step() error {
 		return err
 	}
 	if f.match.AtChecksum() {
-		f.checkpoint.CopyFrom(f.match)
-		f.checkpointFrame.Marks = f.frame.Marks
-		copy(f.checkpointFrame.Inputs, f.frame.Inputs)
+		f.mark()
 	}
 	return nil
 }
@@ -117,14 +118,14 @@ func (h *Host) seal() error {
 		return err
 	}
 	if frame.HasChecksum = match.AtChecksum(); frame.HasChecksum {
-		frame.Checksum = match.Checksum()
+		frame.Checksum = h.live.checkpoint.Sum
 	}
 	h.scratch = h.codec.AppendFrame(h.scratch[:0], h.before, frame, frame.Marks != marksBefore)
 	h.log.push(h.scratch)
 	if h.options.OnSeal != nil {
 		h.options.OnSeal(&frame.PackedFrame, match)
 	}
-	return nil
+	return h.live.checkSize()
 }
 
 // fill turns a seat's last input into that of a tick, and reports whether the seat is present.

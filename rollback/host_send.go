@@ -27,8 +27,11 @@ func (h *Host) serve(p *peer, beat bool) {
 	if h.watch.now-p.progressAt > h.watch.span(patience)+oneTick || tip-max(p.acked, p.streamed) > h.history {
 		p.fallBehind()
 	}
-	for p.syncDue && h.maySync(p) {
-		h.sendSync(p)
+	if p.syncDue {
+		h.serveSync(p)
+	}
+	if p.pauseDue && p.state != behind {
+		h.sendPause(p)
 	}
 	if p.unacked != 0 && !p.syncDue {
 		h.acknowledgeCommands(p)
@@ -39,33 +42,6 @@ func (h *Host) serve(p *peer, beat bool) {
 	if p.state == following && beat {
 		h.sendDatagram(p)
 	}
-}
-
-func (h *Host) sendSync(p *peer) {
-	// A seat that was lost and given back has had its commands dropped. The session learns that from a sync without
-	// the seat, and another follows.
-	from, seats := p.feed.checkpoint, p.seats&^p.lost
-	p.generation = (p.generation + 1) % packet.Generations
-	p.unheard++
-	p.valid[p.generation], p.seatsAt[p.generation] = true, seats
-	sync := packet.Sync{
-		Generation: p.generation, Lockstep: h.options.Mode == Lockstep, Epoch: h.options.Epoch, Seats: uint32(seats),
-		Tick: int32(from.Tick()), End: int32(p.feed.tick()), Checksum: from.Checksum(), Snapshot: from.AppendSnapshot(nil),
-		Base:   h.codec.AppendFrame(nil, make([]byte, len(h.before)), &p.feed.checkpointFrame, true),
-		Frames: h.log.run(from.Tick(), p.feed.tick()),
-	}
-	for seat := range seats.All() {
-		sync.Commands[seat], sync.Tenures[seat] = h.seats[seat].sealedCommands, p.tenures[seat]
-	}
-	h.send(p, true, sync.Append(h.out.bytes))
-	if p.state == behind {
-		p.state, p.acked, p.datagrammed, p.progressAt = syncing, from.Tick()-1, 0, h.watch.now
-	}
-	p.streamed, p.lost = p.feed.tick(), 0
-	if p.syncDue = seats != p.seats; !p.syncDue {
-		p.syncedAt = h.watch.now
-	}
-	p.stats.Snapshots++
 }
 
 // stream sends every frame that a connection may lack as one reliable message.
@@ -79,9 +55,9 @@ func (h *Host) stream(p *peer) {
 
 func (h *Host) sendDatagram(p *peer) {
 	tip, over := p.feed.tick(), p.feed.match.Over()
-	down := packet.Downlink{Running: h.running && !over, End: uint16(tip), Frames: h.unacknowledged(p)}
+	down := packet.Downlink{Running: h.running && !over && !h.pause.held, End: uint16(tip), Frames: h.unacknowledged(p)}
 	// A session must learn at once that the countdown has begun, and must be asked until it acknowledges the end.
-	counting := h.running && h.due > h.watch.now+oneTick
+	counting := h.running && !h.pause.held && h.due > h.watch.now+oneTick
 	if p.acked == tip && !p.echoDue && !p.ackDue && !counting {
 		return
 	}

@@ -27,6 +27,14 @@ const (
 	MaxDatagram = packet.MaxDatagram
 	// MaxSpectatorDelay bounds the frames that a host keeps.
 	MaxSpectatorDelay = 10 * time.Minute
+	// MaxStateBytes is the largest state, as a snapshot before compression. It is looked at with each checksum.
+	MaxStateBytes = packet.MaxStateBytes
+	// MinSnapshotKbits is the least rate at which a compressed snapshot must arrive, in 1,000 bits a second. It may
+	// fall behind that by SnapshotGrace.
+	MinSnapshotKbits = 32
+	SnapshotGrace    = 30 * time.Second
+	// MaxCountdown is the longest wait between [Host.Resume] and the next frame.
+	MaxCountdown = time.Minute
 	// MaxPendingCommands is how many of a seat's commands may wait to be sealed.
 	MaxPendingCommands = 64
 	// CommandsPerSecond and CommandBurst are the rate at which a seat's commands are sealed.
@@ -49,11 +57,13 @@ const (
 	// maxPause is the longest gap between calls that is caught up on. The rest of a longer one never happened.
 	// It is under the time to be away, and over the frame time of the slowest device that can play.
 	maxPause = 750 * time.Millisecond
-	// silenceLimit is how long a host sends frames that are not acknowledged. After it, a snapshot is due.
+	// silenceLimit is how long a host sends frames that are not acknowledged. After it, a sync is due.
 	silenceLimit = 2 * time.Second
-	// history is how long a snapshot may take to arrive and still be followed by frames.
+	// minSnapshotBytes is MinSnapshotKbits in bytes a second.
+	minSnapshotBytes = MinSnapshotKbits * 1000 / 8
+	// history is how long a host keeps frames, for a session that has been gone.
 	history = 15 * time.Second
-	// syncInterval is the least time between the snapshots that one connection can ask for.
+	// syncInterval is the least time between the syncs that one connection can ask for.
 	syncInterval = 500 * time.Millisecond
 	// eventGrace is how much later a rewind may move an event without its being cancelled and reported anew.
 	eventGrace = 200 * time.Millisecond

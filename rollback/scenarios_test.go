@@ -251,7 +251,7 @@ func TestCountersWrapOverHours(t *testing.T) {
 		expectBetween(t, "the ticks", tb.tick(), 431_500, 432_200)
 		expectBetween(t, "the round trip", stats.RoundTrip, 55*ms, 65*ms)
 		expectBetween(t, "the late inputs", stats.LateInputs, 0, 432)
-		if marks := tb.marksOf(0); stats.Snapshots != 1 || len(marks) != 1 {
+		if marks := tb.marksOf(0); stats.Snapshots != 0 || len(marks) != 1 {
 			t.Errorf("it took %d snapshots, and the seat was %v", stats.Snapshots, marks)
 		}
 	})

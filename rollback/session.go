@@ -29,7 +29,7 @@ type Output struct {
 	Desyncs []Desync
 	// Rewound is the number of predicted ticks that were thrown away, so what is drawn may have to be eased over.
 	Rewound int
-	// Jumped says that the state was replaced by a snapshot.
+	// Jumped says that the session has joined, caught up or been healed, so the state need not follow from the last.
 	Jumped bool
 	// NewEpoch says that the host has restarted, and that frames after the snapshot's tick are void.
 	NewEpoch bool
@@ -85,6 +85,8 @@ type Session struct {
 	judged, quietUntil core.Tick
 	events             eventLedger
 	desync             *openDesync
+	download           *download
+	pause              sessionPause
 
 	inputs   localInputs
 	commands [core.MaxSeats]pendingCommands
@@ -108,7 +110,7 @@ func NewSession(match *core.Match, options SessionOptions) (*Session, error) {
 	spec := match.Spec()
 	s := &Session{
 		hello: helloOf(match), codec: delta.Codec{Seats: spec.Seats, Size: match.InputLayout().Size},
-		watch: newStopwatch(spec.TickRate), helloDue: true, greeting: true, sentAt: longAgo,
+		watch: newStopwatch(spec.TicksPerSecond()), helloDue: true, greeting: true, sentAt: longAgo,
 		sealed: match, predicted: match.Clone(), guessed: match.NewFrame(), expected: match.NewFrame(), wrongFrom: noTick,
 	}
 	s.window = s.watch.ticks(Window)
@@ -129,7 +131,7 @@ const noTick core.Tick = -1
 // Reconnect tells the session that its connection has been replaced, and that nothing more will come from the old
 // one. It greets the host again and catches up. Its commands are still sealed once each, unless the epoch is new.
 func (s *Session) Reconnect() {
-	s.helloDue, s.greeting = true, true
+	s.helloDue, s.greeting, s.download = true, true, nil
 }
 
 // SetDelay changes the input delay, at any time.
@@ -215,6 +217,10 @@ func (s *Session) Receive(at time.Duration, data []byte) error {
 		s.failure = s.receiveDownlink(at, data)
 	case packet.KindSync:
 		s.failure = s.receiveSync(data)
+	case packet.KindSnapshot, packet.KindPiece, packet.KindBacklog:
+		s.failure = s.receiveDownload(kind, data)
+	case packet.KindPause:
+		s.failure = s.receivePause(data)
 	case packet.KindCommandAck:
 		s.failure = s.receiveCommandAck(data)
 	default:
@@ -234,6 +240,11 @@ func (s *Session) Advance(now time.Duration) (*Output, error) {
 		s.link.forgetClock()
 	} else {
 		s.link.noteCadence(s.watch.elapsed)
+	}
+	if s.download != nil {
+		if s.failure = s.advanceDownload(); s.failure != nil {
+			return nil, s.failure
+		}
 	}
 	nextInput := s.inputs.next
 	if s.joined {

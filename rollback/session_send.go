@@ -11,8 +11,7 @@ func (s *Session) emit(reliable bool, grown []byte) {
 
 func (s *Session) send(newInputs bool) {
 	if s.helloDue {
-		s.helloDue = false
-		s.emit(true, s.hello.Append(s.out.bytes))
+		s.greet()
 	}
 	if s.greeting {
 		return

@@ -8,7 +8,7 @@ import (
 
 // play moves the clock, takes inputs, and steps both states up to the tick that is to be shown.
 func (s *Session) play() error {
-	inputEnd := s.keepPace()
+	inputEnd := s.keepPaceUntilPause()
 	if s.seats != 0 && !s.Over() {
 		taken, skipped := s.inputs.takeUntil(inputEnd, s.seats)
 		s.stats.Inputs += int64(taken)

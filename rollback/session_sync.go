@@ -1,9 +1,8 @@
 package rollback
 
 import (
-	"fmt"
-
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback/internal/delta"
 	"github.com/retick/retick/rollback/internal/packet"
 )
 
@@ -22,13 +21,28 @@ func (s *Session) noteDesync() {
 	s.desync.suspect.CopyFrom(s.sealed)
 }
 
+// greet sends the hello, with what the session has of the match, so that the host need not send it again.
+func (s *Session) greet() {
+	hello := s.hello
+	hello.Epoch, hello.FramesEnd, hello.StateTick = s.epoch, int32(noTick), int32(noTick)
+	if s.joined && s.desync == nil {
+		hello.FramesEnd = int32(s.frames.end)
+	}
+	// With frames still to step, it would no longer have this state when the answer came.
+	if !s.joined || s.sealed.Tick() == s.frames.end {
+		hello.StateTick, hello.StateChecksum = int32(s.sealed.Tick()), s.sealed.Checksum()
+	}
+	s.helloDue = false
+	s.emit(true, hello.Append(s.out.bytes))
+}
+
 // receiveSync is the one way to catch up: on joining, on rejoining, after a long silence and after a desync.
 func (s *Session) receiveSync(data []byte) error {
 	var sync packet.Sync
 	if err := sync.Parse(data); err != nil || s.helloDue {
 		return err
 	}
-	truth, err := s.checkSnapshot(&sync)
+	truth, err := s.startOf(&sync)
 	if err != nil {
 		return err
 	}
@@ -41,16 +55,23 @@ func (s *Session) receiveSync(data []byte) error {
 	}
 	// Datagrams may have overtaken the sync. Their frames are kept, so that the sealed state does not go back.
 	resume := s.sealed.Tick()
-	if s.greeting || newEpoch || tick > s.frames.end || !s.frames.holds(tick) {
+	restart := truth != nil && (s.greeting || newEpoch || tick > s.frames.end || !s.frames.holds(tick))
+	if restart || s.greeting || end > s.frames.end+core.ChecksumInterval {
+		resume, s.quietUntil = end, max(s.quietUntil, end)
+	}
+	if restart {
 		if err := s.restartFrames(tick, sync.Base); err != nil {
 			return err
 		}
-		resume, s.quietUntil = end, max(s.quietUntil, end)
 	}
-	s.sealed.CopyFrom(truth)
+	if truth != nil {
+		// A snapshot was checked as it came. The state may have gone wrong since, in its backlog.
+		if s.sealed.CopyFrom(truth); s.sealed.Checksum() != sync.Checksum {
+			s.noteDesync()
+		}
+	}
 	s.stale, s.wrongFrom = true, noTick
 	s.adoptRole(&sync, newEpoch)
-	s.stats.Snapshots++
 	s.output.Jumped, s.running = true, s.running || end > tick
 	if err := s.receiveFrames(end, sync.Frames); err != nil {
 		return err
@@ -65,26 +86,33 @@ func (s *Session) receiveSync(data []byte) error {
 	return nil
 }
 
-// checkSnapshot returns the state in a sync, and touches none of the session's own.
-func (s *Session) checkSnapshot(sync *packet.Sync) (*core.Match, error) {
+// startOf returns the state that a sync starts from, or nil if its frames join on to the session's own.
+func (s *Session) startOf(sync *packet.Sync) (truth *core.Match, err error) {
 	if sync.Seats&^s.codec.All() != 0 {
 		return nil, packet.Malformed("a sync gives the seats %#x in a match of %d", sync.Seats, s.codec.Seats)
 	}
-	if frames := sync.End - sync.Tick; frames > core.ChecksumInterval {
-		return nil, packet.Malformed("a sync has %d frames since the last checksum", frames)
+	if frames := core.Tick(sync.End - sync.Tick); frames > s.watch.ticks(history)+core.ChecksumInterval {
+		return nil, packet.Malformed("a sync has %d frames", frames)
 	}
-	truth := s.sealed.Clone()
-	if err := truth.Restore(sync.Snapshot, core.Tick(sync.Tick)); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)
+	d := s.download
+	s.download = nil
+	switch {
+	case sync.Start == packet.FromFrames && s.joined && sync.Epoch == s.epoch:
+		return nil, nil
+	case sync.Start == packet.FromState:
+		truth = s.sealed
+	case sync.Start == packet.FromDownload && d != nil && d.state != nil:
+		truth, err = d.state, d.step(s.codec, d.unstepped)
+		s.stats.Snapshots++
 	}
-	if truth.Checksum() != sync.Checksum {
-		return nil, packet.Malformed("the snapshot of tick %d fails its checksum", sync.Tick)
+	if err == nil && (truth == nil || truth.Tick() != core.Tick(sync.Tick)) {
+		err = packet.Malformed("a sync starts from a state of tick %d that the session lacks", sync.Tick)
 	}
-	return truth, nil
+	return truth, err
 }
 
 func (s *Session) reportDesync(truth *core.Match) error {
-	if s.desync == nil {
+	if s.desync == nil || truth == nil {
 		return nil
 	}
 	if err := s.stepSealed(min(truth.Tick(), s.frames.end)); err != nil {
@@ -109,12 +137,17 @@ func (s *Session) forgetEpoch(tick core.Tick) {
 	s.output.NewEpoch = true
 }
 
-func (s *Session) restartFrames(tick core.Tick, coded []byte) error {
+func (s *Session) parseBase(coded []byte) (delta.Frame, error) {
 	base := s.codec.NewFrame()
 	if _, err := s.codec.ApplyFrame(&base, coded); err != nil {
-		return err
+		return base, err
 	}
-	if err := s.codec.Check(&base); err != nil {
+	return base, s.codec.Check(&base)
+}
+
+func (s *Session) restartFrames(tick core.Tick, coded []byte) error {
+	base, err := s.parseBase(coded)
+	if err != nil {
 		return err
 	}
 	s.frames.end, s.frames.seen = tick, tick
@@ -131,6 +164,7 @@ func (s *Session) adoptRole(sync *packet.Sync, newEpoch bool) {
 	s.syncCommands(sync, fresh)
 	if fresh {
 		s.link.reconnect()
+		s.pause = sessionPause{}
 	}
 	if fresh || s.seats == 0 {
 		s.inputs.restart(end)

@@ -24,7 +24,7 @@ type Stats struct {
 	// that each threw away; its last entry takes all deeper ones.
 	Rewinds int64
 	Depths  [64]uint32
-	// Snapshots counts those adopted, the first included. Desyncs counts the times that one healed a desync.
+	// Snapshots counts those adopted; a session that has the state needs none. Desyncs counts the times that one healed a desync.
 	Snapshots, Desyncs       int64
 	BytesSent, BytesReceived int64
 }

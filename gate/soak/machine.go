@@ -28,7 +28,8 @@ type machine struct {
 	online bool
 
 	// tainted is set from an injected desync until the next snapshot.
-	tainted bool
+	tainted   bool
+	snapshots int64
 	// agreed is its last checksum that was the host's too.
 	agreed core.Checksum
 	// unsettled counts the events that have been predicted, and neither confirmed nor cancelled.
@@ -125,7 +126,8 @@ func (m *machine) check(output *rollback.Output) {
 		}
 	}
 	if output.Jumped {
-		m.tainted = false
+		snapshots := m.Session.Stats().Snapshots
+		m.tainted, m.snapshots = m.tainted && snapshots == m.snapshots, snapshots
 	}
 	if output.NewEpoch {
 		m.agreed = core.Checksum{}

@@ -20,6 +20,10 @@ type Conditions struct {
 	// Reorder is the share of datagrams that are held back by up to 100 ms more, and Duplicate the share that
 	// arrive twice.
 	Reorder, Duplicate float64
+	// Kbits is the speed of the line in 1,000 bits a second, or zero for no limit. Every packet costs 70 bytes of
+	// headers, and a message as much for each 1,200 bytes. Messages wait for their turn. Datagrams go ahead of all
+	// but 100 ms of those, and are lost once 250 ms of their own are waiting.
+	Kbits int
 }
 
 const (
@@ -27,7 +31,11 @@ const (
 	// minResend is the least wait before a lost message is sent again, and maxResends bounds the tries.
 	minResend  = 20 * time.Millisecond
 	maxResends = 8
-	never      = time.Duration(1<<63 - 1)
+	// A line's packets, and how long a datagram may wait behind messages and behind other datagrams.
+	headerBytes, packetBytes        = 70, 1200
+	maxMessageWait, maxDatagramWait = 100 * time.Millisecond, 250 * time.Millisecond
+
+	never = time.Duration(1<<63 - 1)
 )
 
 // Delivery is a packet that has crossed a link.
@@ -49,6 +57,8 @@ type Link struct {
 	spare               [][]byte
 	inBurst             bool
 	cutUntil, streamEnd time.Duration
+	// busyUntil is when the line will have carried all that it was given, and datagramsUntil all the datagrams.
+	busyUntil, datagramsUntil time.Duration
 }
 
 // NewLink returns a link whose faults follow from a seed.
@@ -62,7 +72,7 @@ func (l *Link) Cut(until time.Duration) { l.cutUntil = until }
 // Send copies a packet into the link.
 func (l *Link) Send(now time.Duration, data []byte, reliable bool) {
 	if reliable {
-		at := max(now, l.cutUntil) + l.latency()
+		at := l.carry(max(now, l.cutUntil), len(data)) + l.latency()
 		for try := 0; try < maxResends && l.chance(l.Conditions.Loss); try++ {
 			at += 2*l.Conditions.Latency + minResend
 		}
@@ -70,10 +80,10 @@ func (l *Link) Send(now time.Duration, data []byte, reliable bool) {
 		l.enqueue(l.streamEnd, data, true)
 		return
 	}
-	if l.loses() || now < l.cutUntil {
+	if l.loses() || now < l.cutUntil || l.Conditions.Kbits > 0 && l.datagramsUntil-now > maxDatagramWait {
 		return
 	}
-	at := now + l.latency()
+	at := l.carryDatagram(now, len(data)) + l.latency()
 	if l.chance(l.Conditions.Reorder) {
 		at += time.Duration(l.random.Int64N(int64(maxReorder)))
 	}
@@ -81,6 +91,29 @@ func (l *Link) Send(now time.Duration, data []byte, reliable bool) {
 	if l.chance(l.Conditions.Duplicate) {
 		l.enqueue(at+l.latency(), data, false)
 	}
+}
+
+// carry gives the line a message, and returns when its last byte leaves.
+func (l *Link) carry(now time.Duration, size int) time.Duration {
+	if l.Conditions.Kbits <= 0 {
+		return now
+	}
+	l.busyUntil = max(l.busyUntil, now) + l.timeOf(size)
+	return l.busyUntil
+}
+
+// carryDatagram is carry for a packet that need not wait for all that went before.
+func (l *Link) carryDatagram(now time.Duration, size int) time.Duration {
+	if l.Conditions.Kbits <= 0 {
+		return now
+	}
+	l.datagramsUntil = max(l.datagramsUntil, now) + l.timeOf(size)
+	return min(l.carry(now, size), l.datagramsUntil+maxMessageWait)
+}
+
+func (l *Link) timeOf(size int) time.Duration {
+	size += headerBytes * (1 + size/packetBytes)
+	return time.Duration(size) * 8 * time.Millisecond / time.Duration(l.Conditions.Kbits)
 }
 
 // Receive returns the next packet that has arrived by now. Its data is valid until the next Send.

@@ -60,7 +60,7 @@ func (n *Network) JoinPad(sender *pad.Sender, seat int, conditions Conditions) (
 }
 
 func (n *Network) add(client *Client, conditions Conditions) *Client {
-	client.Process, client.FrameTime = n.newProcess(), time.Second/time.Duration(n.host.Match().Spec().TickRate)
+	client.Process, client.FrameTime = n.newProcess(), time.Second/time.Duration(n.host.Match().Spec().TicksPerSecond())
 	client.nextFrame = n.now + time.Duration(n.random.Int64N(int64(client.FrameTime)))
 	n.connect(client, conditions, conditions)
 	n.clients = append(n.clients, client)

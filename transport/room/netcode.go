@@ -139,7 +139,7 @@ func (r *Room) screenIsLoading(pad *member) bool {
 	if host.Started() || screen == nil {
 		return false
 	}
-	return screen.link == nil || !screen.link.attached || host.Stats(screen.link.peer).Snapshots == 0
+	return screen.link == nil || !screen.link.attached || !host.Stats(screen.link.peer).Joined
 }
 
 func (n *netcode) attach(l *link, seats []int) error {

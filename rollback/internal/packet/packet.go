@@ -39,6 +39,12 @@ const (
 	KindCommand    Kind = 0x83
 	KindCommandAck Kind = 0x84
 	KindPad        Kind = 0x85
+
+	KindSnapshot Kind = 0x90
+	KindPiece    Kind = 0x91
+	KindBacklog  Kind = 0x92
+	KindProgress Kind = 0x93
+	KindPause    Kind = 0x94
 )
 
 // KindOf returns the kind of a packet. An empty one is a tick packet that will not parse.

@@ -49,13 +49,13 @@ func FuzzDownlink(f *testing.F) {
 }
 
 func FuzzHello(f *testing.F) {
-	fuzz(f, packet.Hello{Version: packet.Version, Revision: 2, Fingerprint: 1 << 63, Match: 3, Game: "game"})
+	fuzz(f, packet.Hello{Version: packet.Version, Revision: 2, Fingerprint: 1 << 63, Match: 3, Game: "game", Epoch: 4, FramesEnd: -1, StateTick: 5, StateChecksum: 6})
 }
 
 func FuzzSync(f *testing.F) {
 	fuzz(f, packet.Sync{
 		Generation: 7, Lockstep: true, Epoch: 2, Seats: 1<<31 | 2, Commands: [32]uint32{1: 5, 31: 6}, Tenures: [32]uint8{31: 2},
-		Tick: 60, End: 61, Checksum: 9, Snapshot: []byte{1, 2}, Base: []byte{3}, Frames: []byte{4},
+		Tick: 60, End: 61, Checksum: 9, Start: packet.FromDownload, Base: []byte{3}, Frames: []byte{4},
 	})
 }
 

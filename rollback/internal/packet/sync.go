@@ -6,10 +6,23 @@ import (
 	"math/bits"
 )
 
-// Sync gives a session its seats, a snapshot, and the frames since.
+// Start says which state the frames of a Sync start from.
+type Start uint8
+
+// The starts.
+const (
+	// FromFrames is the state that the session's own frames lead to.
+	FromFrames Start = iota
+	// FromState is the one that its Hello named.
+	FromState
+	// FromDownload is the last Snapshot, stepped through its Backlogs.
+	FromDownload
+)
+
+// Sync gives a session its seats, and the frames since a state that it has.
 //
 //	kind | generation u8 | lockstep u8 | epoch u32 | seats u32 | commands u32 and tenure u8 for each seat |
-//	tick u32 | end u32 | checksum u64 | length u32 | snapshot | length u32 | base | frames, newest first
+//	tick u32 | end u32 | checksum u64 | start u8 | length u32 | base | frames, newest first
 type Sync struct {
 	Generation uint8
 	Lockstep   bool
@@ -19,10 +32,10 @@ type Sync struct {
 	Commands [32]uint32
 	// Tenures counts, by seat, the times that this connection has lost it.
 	Tenures [32]uint8
-	// Tick and Checksum are the snapshot's. End is the tick after the newest frame.
+	// Tick and Checksum are that state's; FromFrames has no checksum and no base. End is the tick after the newest frame.
 	Tick, End int32
 	Checksum  uint64
-	Snapshot  []byte
+	Start     Start
 	// Base is the frame that the oldest of Frames is coded against, itself coded against an empty one.
 	Base   []byte
 	Frames []byte
@@ -41,7 +54,7 @@ func (s *Sync) Append(dst []byte) []byte {
 		dst = append(le.AppendUint32(dst, s.Commands[seat]), s.Tenures[seat])
 	}
 	dst = le.AppendUint64(le.AppendUint32(le.AppendUint32(dst, uint32(s.Tick)), uint32(s.End)), s.Checksum)
-	dst = append(le.AppendUint32(dst, uint32(len(s.Snapshot))), s.Snapshot...)
+	dst = append(dst, byte(s.Start))
 	dst = append(le.AppendUint32(dst, uint32(len(s.Base))), s.Base...)
 	return append(dst, s.Frames...)
 }
@@ -58,12 +71,12 @@ func (s *Sync) Parse(data []byte) error {
 		s.Commands[seat], s.Tenures[seat] = r.Uint32(), r.Uint8()
 	}
 	s.Tick, s.End, s.Checksum = int32(r.Uint32()), int32(r.Uint32()), r.Uint64()
-	s.Snapshot = r.Bytes(int(r.Uint32()))
+	s.Start = Start(r.Uint8())
 	s.Base = r.Bytes(int(r.Uint32()))
 	s.Frames = r.Rest
 	switch {
-	case s.Generation >= Generations || mode > 1:
-		return Malformed("a sync has generation %d and mode %d", s.Generation, mode)
+	case s.Generation >= Generations || mode > 1 || s.Start > FromDownload:
+		return Malformed("a sync has generation %d, mode %d and start %d", s.Generation, mode, s.Start)
 	case s.Tick < 0 || s.End < s.Tick || s.End > MaxTick:
 		return Malformed("a sync runs from tick %d to %d", s.Tick, s.End)
 	}
