@@ -26,3 +26,13 @@ func ExampleVec3() {
 	// 7 11 3
 	// 0 -2 1
 }
+
+func ExampleNum_Damp() {
+	friction := fixed.MustParse("0.9")
+	left, right := -3*fixed.One, 3*fixed.One
+	for range 120 {
+		left, right = left.Damp(friction), right.Damp(friction)
+	}
+	fmt.Println(left, right)
+	// Output: 0.00000 0.00000
+}

@@ -128,6 +128,9 @@ func BenchmarkFunctions(b *testing.B) {
 	}{
 		{"Sqrt", Num.Sqrt},
 		{"Sin", func(n Num) Num { return Angle(n).Sin() }},
+		{"Exp", func(n Num) Num { return (n >> 12).Exp() }},
+		{"Log", Num.Log},
+		{"Pow", func(n Num) Num { return n.Pow(One * 17 / 10) }},
 		{"Atan2", func(n Num) Num { return Num(Atan2(n, 1<<29)) }},
 	} {
 		b.Run(f.name, func(b *testing.B) {

@@ -2,25 +2,20 @@ package fixed
 
 import (
 	"math"
-	"strconv"
+
+	"github.com/retick/retick/core/portable"
 )
 
 // FromFloat returns the Num nearest to f. NaN gives zero, and values beyond ±2⁴⁶ are clamped.
 func FromFloat(f float64) Num {
-	if math.IsNaN(f) {
-		return 0
-	}
-	return Num(math.Round(min(max(f, -1<<46), 1<<46) * float64(One)))
+	return portable.Int[Num](math.Round(min(max(f, -1<<46), 1<<46) * float64(One)))
 }
 
 // Float returns a as a float.
 func (a Num) Float() float64 { return float64(a) / float64(One) }
 
 // Float32 returns a as a 32-bit float.
-func (a Num) Float32() float32 { return float32(a) / float32(One) }
-
-// String returns a with five decimals, which tell any two Nums apart.
-func (a Num) String() string { return strconv.FormatFloat(a.Float(), 'f', 5, 64) }
+func (a Num) Float32() float32 { return float32(a.Float()) }
 
 // AngleFromFloat returns the angle nearest to a number of radians. NaN and infinities give zero.
 func AngleFromFloat(radians float64) Angle {

@@ -1,6 +1,7 @@
 package fixed
 
-// Num is a signed number with 16 fraction bits, so it steps by 1/65536.
+// Num is a signed number with 16 fraction bits, so it steps by 1/65536 and holds up to ±2⁴⁷. A result
+// that does not fit wraps round, as an integer does.
 type Num int64
 
 // FractionBits is how many of a Num's bits lie below the point.
@@ -23,18 +24,8 @@ func FromInt[T Integer](n T) Num { return Num(n) << FractionBits }
 
 // Ratio returns numerator/denominator, rounded towards zero.
 func Ratio[T Integer](numerator, denominator T) Num {
-	return FromInt(numerator) / Num(denominator)
+	return Num(numerator).Div(Num(denominator))
 }
-
-// Mul returns a×b, rounded to the nearest step. The product must lie within ±2³¹.
-func (a Num) Mul(b Num) Num { return (a*b + Half) >> FractionBits }
-
-// Div returns a/b, rounded towards zero. The dividend must lie within ±2³¹.
-// Like integer division, it panics when b is zero.
-func (a Num) Div(b Num) Num { return a << FractionBits / b }
-
-// MulDiv returns a×b/c with a single rounding, towards zero. The product must lie within ±2³¹.
-func (a Num) MulDiv(b, c Num) Num { return a * b / c }
 
 // Abs returns a without its sign.
 func (a Num) Abs() Num {

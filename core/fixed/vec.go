@@ -1,7 +1,7 @@
 package fixed
 
 // Vec is a point or a direction in the plane. Y lies a quarter turn anticlockwise from X.
-// Products of two vectors must lie within ±2³¹, so lengths up to 46,000 are safe.
+// The product of two vectors fits a Num while their lengths are under 11,800,000.
 type Vec struct{ X, Y Num }
 
 // Add returns v+w.
@@ -14,13 +14,20 @@ func (v Vec) Sub(w Vec) Vec { return Vec{v.X - w.X, v.Y - w.Y} }
 func (v Vec) Neg() Vec { return Vec{-v.X, -v.Y} }
 
 // Scale returns v multiplied by factor.
-func (v Vec) Scale(factor Num) Vec { return Vec{v.X.Mul(factor), v.Y.Mul(factor)} }
+func (v Vec) Scale(factor Num) Vec { return Vec{wideMul(v.X, factor), wideMul(v.Y, factor)} }
+
+// Damp is [Num.Damp] for each part of v.
+func (v Vec) Damp(keep Num) Vec { return Vec{v.X.Damp(keep), v.Y.Damp(keep)} }
 
 // Dot returns the dot product.
-func (v Vec) Dot(w Vec) Num { return (v.X*w.X + v.Y*w.Y + Half) >> FractionBits }
+func (v Vec) Dot(w Vec) Num {
+	return listed(coarse(v.X, w.X) + coarse(v.Y, w.Y) + (fine(v.X, w.X)+fine(v.Y, w.Y)+Half)>>FractionBits)
+}
 
 // Cross returns the cross product, which is positive when w points to the left of v.
-func (v Vec) Cross(w Vec) Num { return (v.X*w.Y - v.Y*w.X + Half) >> FractionBits }
+func (v Vec) Cross(w Vec) Num {
+	return listed(coarse(v.X, w.Y) - coarse(v.Y, w.X) + (fine(v.X, w.Y)-fine(v.Y, w.X)+Half)>>FractionBits)
+}
 
 // Left returns v turned a quarter turn anticlockwise.
 func (v Vec) Left() Vec { return Vec{-v.Y, v.X} }
@@ -73,8 +80,13 @@ func (v Vec3) Scale(factor Num) Vec3 {
 	return Vec3{v.X.Mul(factor), v.Y.Mul(factor), v.Z.Mul(factor)}
 }
 
+// Damp is [Num.Damp] for each part of v.
+func (v Vec3) Damp(keep Num) Vec3 { return Vec3{v.X.Damp(keep), v.Y.Damp(keep), v.Z.Damp(keep)} }
+
 // Dot returns the dot product.
-func (v Vec3) Dot(w Vec3) Num { return (v.X*w.X + v.Y*w.Y + v.Z*w.Z + Half) >> FractionBits }
+func (v Vec3) Dot(w Vec3) Num {
+	return listed(coarse(v.X, w.X) + coarse(v.Y, w.Y) + coarse(v.Z, w.Z) + (fine(v.X, w.X)+fine(v.Y, w.Y)+fine(v.Z, w.Z)+Half)>>FractionBits)
+}
 
 // Cross returns the cross product.
 func (v Vec3) Cross(w Vec3) Vec3 {
