@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/message"
 )
 
 // saved is a solo room as its host would have it on a disk.
@@ -23,7 +24,8 @@ func (c *Client) Save() []byte {
 	if c.solo == nil {
 		return nil
 	}
-	s := saved{Token: c.Token(), Record: c.solo.record}
+	token, _ := message.SplitToken(c.Token()) // Receipts would tell the player of the second that a save leaves out.
+	s := saved{Token: token, Record: c.solo.record}
 	if journals := c.solo.journals; len(journals) > 0 {
 		last := journals[len(journals)-1]
 		s.Replay, s.Journal, s.Finished = last.id, last.data, last.finished

@@ -110,7 +110,7 @@ func TestWhateverACrowdDoesTheRoomComesRight(t *testing.T) {
 			for range 80 {
 				c.act()
 				c.neverPanicked()
-				if c.room.Ended() {
+				if c.disk.deleting {
 					return // Everyone left at once.
 				}
 				for _, link := range c.links {
@@ -133,15 +133,18 @@ func (c *crowd) heal() {
 	for _, d := range c.devices {
 		d.offline, d.hidden = false, false
 	}
-	// It takes a recovered match 30 s to go on without those who are gone, and only after its end do they give way.
+	// A recovered match may be waiting for those who are gone, and only after its end do they give way.
 	c.arrive(message.RoleScreen, "")
 	c.run(45 * time.Second)
 	for _, link := range c.links {
 		own, _ := link.View().Member(link.Me())
 		if screen, _ := link.View().Member(own.Screen); own.Role == message.RolePad && !screen.Connected {
 			link.Leave() // It has nothing to look at, and holds a place.
+		} else if link.Leads() {
+			link.Stop()
 		}
 	}
+	c.run(time.Second)
 	c.arrive(message.RolePlayer, "")
 	c.run(3 * time.Second)
 	c.links = slices.DeleteFunc(c.links, func(link *roomlink.Link) bool { return link.Status() == roomlink.Closed })

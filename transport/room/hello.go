@@ -56,7 +56,7 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 	if slices.Contains(r.Removed, hash) {
 		return removedRefusal()
 	}
-	l.since = r.now
+	l.since, l.receipts = r.now, receipts
 	known := slices.IndexFunc(r.Members, func(m *member) bool { return m.mayReturn && m.Token == hash && m.Role == hello.Role })
 	if known < 0 {
 		return r.admit(l, hello)
@@ -66,6 +66,11 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 		r.drop(m.link, refusal(message.Replaced, "Your seat is now played from another tab or device."))
 	}
 	l.member, l.token, m.link = m, token, l
+	if m.joinedAt.IsZero() && !m.returned {
+		m.returned = true
+		r.Returned++
+		r.changed()
+	}
 	if m.Role == message.RolePad && hello.Screen != 0 && hello.Screen != m.Screen {
 		if screen, reason := r.screenFor(hello.Screen); reason == nil {
 			m.Screen = screen
@@ -130,6 +135,7 @@ func (r *Room) welcomeWaiting() {
 		l.send(message.Encode(&message.Welcome{Code: r.Code, Member: m.ID, Token: l.token, Menu: r.seating.Menu}))
 		m.mayReturn = l.token != ""
 		l.token, l.welcomed, l.assetsStale = "", true, true
-		r.viewStale, r.unseen = true, false
+		r.viewStale = true
+		r.noteLoss(l)
 	}
 }

@@ -46,6 +46,8 @@ const (
 	maxRemoved = 64
 	// maxReceipts is how many results that the store lacks are vouched for at once.
 	maxReceipts = 8
+	// maxInherited is how many recoveries a member can miss and still be known to have lost nothing.
+	maxInherited = 64
 	// maxSeries bounds the results that a room keeps.
 	maxSeries = 64
 )
@@ -81,5 +83,9 @@ const (
 	recordPatience = 3 * time.Second
 	replayPatience = 10 * time.Second
 	storeRetry     = 5 * time.Second
+	// deletePatience is how long a room that has ended keeps trying to leave the store, so that it is not brought back.
+	deletePatience = 10 * time.Minute
+	// lossNoticeTime is how long a member who plays on is told of what a recovery lost.
+	lossNoticeTime = 15 * time.Second
 	feedsPerSecond = 12
 )

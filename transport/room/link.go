@@ -20,10 +20,15 @@ type link struct {
 	// token is kept only until the Welcome that carries it.
 	token string
 	since time.Time
+	// receipts came with the token.
+	receipts []string
+	loss     loss
 
 	welcomed, closed, assetsStale bool
 	requests, bytes, packets      *rate.Limiter
 	roundTrip                     time.Duration
+	// answeredPing is when the last ping that it answered was sent.
+	answeredPing time.Time
 	attachment
 }
 
@@ -123,7 +128,7 @@ func (r *Room) receive(l *link, packet transport.Packet, at time.Time) *transpor
 	case kind == message.KindPong:
 		var count uint8
 		if count, _, err = message.ReadCounted(packet.Data); err == nil && count == r.pingCount {
-			l.roundTrip = max(at.Sub(r.pingSentAt), 0)
+			l.roundTrip, l.answeredPing = max(at.Sub(r.pingSentAt), 0), r.pingSentAt
 		}
 	default:
 		err = fmt.Errorf("no datagram is of kind %d", kind)

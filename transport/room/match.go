@@ -35,6 +35,8 @@ type match struct {
 	// earlier is the series before this match. It is what spectators are shown while they are behind the end.
 	earlier          []message.Result
 	spectatorsBehind bool
+	// recoveredAt is zero for a match that began here.
+	recoveredAt time.Time
 	netcode
 }
 
@@ -66,7 +68,7 @@ func (r *Room) startMatch(skip bool) *transport.Refusal {
 	for i := range r.Players {
 		r.Players[i].Seat, r.Players[i].Ready = slices.Index(seats, r.Players[i].ID), false
 	}
-	r.Matches++
+	r.Matches, r.PlayedIn = r.Matches+1, r.Epoch
 	r.Phase, r.Results, r.voided = message.PhasePlaying, draft.Earlier, false
 	r.Match = &matchRecord{
 		Replay: m.journal.id, Seats: seats, DropIn: plan.DropIn,
@@ -118,7 +120,7 @@ func (m *match) resume(rules *core.Rules) error {
 
 func (r *Room) recoverMatch(data []byte) error {
 	defer r.contain()
-	m := &match{journal: &journal{id: r.Match.Replay, data: data}}
+	m := &match{journal: &journal{id: r.Match.Replay, data: data}, recoveredAt: r.now}
 	if err := m.resume(r.config.Rules); err != nil {
 		return err
 	}
@@ -126,7 +128,8 @@ func (r *Room) recoverMatch(data []byte) error {
 		return fmt.Errorf("it has %d seats, not %d", seats, len(r.Match.Seats))
 	}
 	m.journal.sent, m.journal.rewrite = len(m.journal.data), m.writer != nil
-	r.Phase = message.PhasePlaying
+	r.Phase, r.Match.Continued = message.PhasePlaying, r.Match.Continued || m.writer != nil
+	m.journal.continued = r.Match.Continued
 	if err := r.host(m, true); err != nil {
 		return err
 	}
@@ -220,7 +223,7 @@ func (r *Room) endMatch(cut string) {
 	m.earlier, m.spectatorsBehind = slices.Clone(r.Results), m.host != nil && r.config.Netcode.SpectatorDelay > 0
 	r.Phase, r.viewStale = message.PhaseSaving, true
 	r.pending = pending{result: m.result, replay: m.journal.id, since: r.now}
-	r.unseen = !slices.ContainsFunc(r.links, func(l *link) bool { return l.welcomed })
+	m.journal.result, m.journal.match = m.result, r.Matches
 }
 
 // pending is the last match's result on its way to being shown.
@@ -231,21 +234,37 @@ type pending struct {
 	version uint64
 }
 
-// replayStored is called when the store has finished a replay, or has failed to for good.
-func (r *Room) replayStored(j *journal) {
-	if j.id != r.pending.replay || j.failed && r.closing {
-		return // A suspended room leaves a failed replay for Restore to try again.
+// replayStored is called when the store has finished a replay under an id, or with none when it has failed to.
+func (r *Room) replayStored(j *journal, id string) {
+	if j.result == nil {
+		return
 	}
-	if !j.failed {
-		r.pending.result.Replay = j.id
-	}
-	if r.Phase == message.PhaseSaving && r.Match != nil {
-		r.conclude()
-	} else if r.Match == nil && len(r.Results) > 0 {
-		// The result was shown while the store was stalled, and now has its link.
-		r.Results[len(r.Results)-1].Replay = r.pending.result.Replay
+	if i := r.resultOf(j); i >= 0 && id != "" {
+		// The result was shown while the store was failing, and now has its link.
+		r.Results[i].Replay = id
 		r.changed()
 	}
+	j.result.Replay = id
+	if r.awaits(j) {
+		r.conclude()
+	}
+}
+
+// awaits reports whether the result on its way is waiting for a journal.
+func (r *Room) awaits(j *journal) bool {
+	return r.Phase == message.PhaseSaving && r.Match != nil && r.Match.Replay == j.id
+}
+
+// resultOf finds a journal's match among the results, or returns -1. They are those of the last matches, in order.
+func (r *Room) resultOf(j *journal) int {
+	last := r.Matches
+	if r.Match != nil {
+		last--
+	}
+	if j.match > last {
+		return -1
+	}
+	return max(len(r.Results)-1-int(last-j.match), -1)
 }
 
 func (r *Room) conclude() {

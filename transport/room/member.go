@@ -22,6 +22,8 @@ type member struct {
 	joinedAt, lostAt time.Time
 	// mayReturn is set once the member has been given a token.
 	mayReturn bool
+	// returned is set once it has come back after a recovery.
+	returned bool
 	// storedAt is the version of the record that must be stored before a welcome.
 	storedAt uint64
 }

@@ -100,7 +100,7 @@ func (r *Room) attachLinks() {
 	m := r.match
 	m.padsHeld = false
 	for _, l := range r.links {
-		if !l.welcomed || l.closed {
+		if !l.welcomed || l.closed || r.keptApart(l) {
 			continue
 		}
 		seats, isPad := r.seatsOf(l.member), l.member.Role == message.RolePad

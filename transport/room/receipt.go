@@ -1,22 +1,33 @@
 package room
 
 import (
+	"cmp"
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport/room/message"
 )
 
-// receipts keep a result that was shown without the store from changing. After a crash the record
-// would name its match as running, and it would be played on to another end. So members are given
-// the match's secret id, which proves that they saw it end, with its last checksum, and bring those back with their tokens.
+// A recovered room knows only what was stored, and its members may have seen more: frames that a crash undid, or a
+// whole match on a server that was cut off. So each view has receipts, which a member brings back with its token.
+// One says how far the member has come, and the room tells it if that is past what was recovered. The others prove
+// that it saw a match end, with the match's secret id, and keep that match from being played to a second end.
+
+const (
+	noticeRewound    = "The server was interrupted, and the last of what you played was not saved. The match goes on."
+	noticeResultLost = "The server was interrupted before it could save your last match, so its result is lost."
+)
+
+// receipts is the room's side of them.
 type receipts struct {
 	unsaved []receipt
 	// voided is set from when a recovered match is dropped until the next begins.
 	voided bool
-	// unseen is set while nobody has been there to see the last match's result, or to learn its id.
-	unseen bool
 }
 
 // receipt stands for a match's end until the store holds a version of the record.
@@ -25,8 +36,74 @@ type receipt struct {
 	version uint64
 }
 
+// position is a moment in the history of a room, as it ran under one epoch.
+type position struct {
+	Epoch uint32    `msgpack:"epoch"`
+	Match uint32    `msgpack:"match"`
+	Tick  core.Tick `msgpack:"tick"`
+}
+
+// Ticks of a position that come after any that is counted.
+const (
+	// anyTick is in a running match, since no view is sent for each frame.
+	anyTick    core.Tick = math.MaxInt32 - 1
+	pastTheEnd core.Tick = math.MaxInt32
+)
+
+const positionFormat = "at-%x-%x-%x"
+
+func (p position) after(other position) bool {
+	return cmp.Or(cmp.Compare(p.Match, other.Match), cmp.Compare(p.Tick, other.Tick)) > 0
+}
+
+// position is the furthest that a member may have come who has the present view.
+func (r *Room) position() position {
+	p := position{Epoch: r.PlayedIn, Match: r.Matches, Tick: pastTheEnd}
+	switch {
+	case r.Phase == message.PhaseSaving:
+		p.Tick = r.pending.result.Ticks
+	case r.Phase == message.PhasePlaying && r.closing:
+		p.Tick = r.match.state.Tick()
+	case r.Phase == message.PhasePlaying:
+		p.Tick = anyTick
+	}
+	return p
+}
+
+// inherit notes how much of the last match's epoch has been recovered.
+func (r *Room) inherit(reached position) {
+	if !slices.ContainsFunc(r.Inherited, func(p position) bool { return p.Epoch == reached.Epoch }) {
+		r.Inherited = append(r.Inherited[max(len(r.Inherited)+1-maxInherited, 0):], reached)
+	}
+}
+
+// passedThrough reports whether a position is part of this room's history.
+func (r *Room) passedThrough(seen position) bool {
+	if i := slices.IndexFunc(r.Inherited, func(p position) bool { return p.Epoch == seen.Epoch }); i >= 0 {
+		return !seen.after(r.Inherited[i])
+	}
+	return seen.Epoch == r.PlayedIn
+}
+
 // receipt is the match's id and its last checksum.
 func (p pending) receipt() string { return p.replay + "-" + strconv.FormatUint(p.result.Checksum, 16) }
+
+// receiptTexts are those for a view.
+func (r *Room) receiptTexts() (texts []string) {
+	if r.Matches == 0 {
+		return nil
+	}
+	p := r.position()
+	texts = append(texts, fmt.Sprintf(positionFormat, p.Epoch, p.Match, p.Tick))
+	for _, c := range r.unsaved {
+		texts = append(texts, c.text)
+	}
+	// A result that is stored has one too, for a store that loses its last writes.
+	if p.Tick == pastTheEnd && r.pending.result != nil && !slices.Contains(texts, r.pending.receipt()) {
+		texts = append(texts, r.pending.receipt())
+	}
+	return texts
+}
 
 // issueReceipt keeps the oldest, since it is one of those that a stale record names.
 func (r *Room) issueReceipt(text string, version uint64) {
@@ -41,23 +118,80 @@ func (r *Room) retireReceipts() {
 	r.viewStale = r.viewStale || len(r.unsaved) != before
 }
 
-// honourReceipts drops a recovered match that a member has already seen end: one
-// that is running, or one that has come to another end while they were all away.
-func (r *Room) honourReceipts(texts []string) {
-	i := slices.IndexFunc(texts, func(text string) bool {
-		replay, _, _ := strings.Cut(text, "-")
-		if r.Phase == message.PhasePlaying {
-			return replay == r.Match.Replay
+// endOfRunningMatch returns the receipt, if any, of a member who has seen the running match end.
+func (r *Room) endOfRunningMatch(texts []string) string {
+	for _, text := range texts {
+		if r.Phase == message.PhasePlaying && strings.HasPrefix(text, r.Match.Replay+"-") {
+			return text
 		}
-		return r.unseen && replay == r.pending.replay && text != r.pending.receipt()
-	})
-	if i < 0 {
+	}
+	return ""
+}
+
+// honourReceipts drops a recovered match that a member has already seen end, unless others have played on in it.
+func (r *Room) honourReceipts(texts []string) {
+	if end := r.endOfRunningMatch(texts); end != "" && r.match.held() {
+		r.dropHeldMatch()
+		r.issueReceipt(end, r.version)
+	}
+}
+
+// dropHeldMatch leaves the journal with no end mark, so that it never becomes a result.
+func (r *Room) dropHeldMatch() {
+	r.journals = slices.DeleteFunc(r.journals, func(j *journal) bool { return j == r.match.journal })
+	r.Phase, r.Match, r.match, r.Results, r.voided = message.PhaseLobby, nil, nil, nil, true
+	r.changed()
+}
+
+// loss is what one member is told when the room's history lacks something that it saw.
+type loss struct {
+	notice string
+	until  time.Time
+	// apart is set if the member is shown nothing of the room's last match, whose number is match: it played another.
+	apart bool
+	match uint32
+}
+
+// noteLoss holds a member's receipts against the room's history, as it is welcomed.
+func (r *Room) noteLoss(l *link) {
+	var seen position
+	if len(l.receipts) == 0 || l.member.Role == message.RoleSpectator {
 		return
 	}
-	if r.Phase == message.PhasePlaying {
-		r.match.finishJournal()
+	if _, err := fmt.Sscanf(l.receipts[0], positionFormat, &seen.Epoch, &seen.Match, &seen.Tick); err != nil || r.passedThrough(seen) {
+		return
 	}
-	r.Phase, r.Match, r.match, r.Results, r.voided, r.unseen = message.PhaseLobby, nil, nil, nil, true, false
-	r.changed()
-	r.issueReceipt(texts[i], r.version)
+	switch {
+	case r.Phase != message.PhasePlaying || r.endOfRunningMatch(l.receipts) != "":
+		l.loss = loss{notice: noticeResultLost, apart: true, match: r.Matches}
+	case seen.Match == r.Matches:
+		l.loss = loss{notice: noticeRewound, until: r.now.Add(lossNoticeTime)}
+	default:
+		l.loss = loss{notice: noticeResultLost, until: r.now.Add(lossNoticeTime)}
+	}
+}
+
+func (r *Room) keptApart(l *link) bool { return l.loss.apart && l.loss.match == r.Matches }
+
+// expireLosses ends the notices that have been on show for long enough.
+func (r *Room) expireLosses() {
+	for _, l := range r.links {
+		if l.loss.notice != "" && !r.keptApart(l) && !r.now.Before(l.loss.until) {
+			l.loss, r.viewStale = loss{}, true
+		}
+	}
+}
+
+// viewAfterLoss is the view for a member who has something to be told.
+func (r *Room) viewAfterLoss(l *link, view message.View) *message.View {
+	if view.Notice != l.loss.notice {
+		view.Notice = strings.TrimSpace(l.loss.notice + " " + view.Notice)
+	}
+	if r.keptApart(l) {
+		view.Label, view.Results, view.Receipts = "", nil, l.receipts
+		if view.Phase != message.PhaseLesson {
+			view.Phase = message.PhaseLobby
+		}
+	}
+	return &view
 }

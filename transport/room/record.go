@@ -40,6 +40,13 @@ type record struct {
 	// Match is set from a match's start until its result is in Results.
 	Match   *matchRecord     `msgpack:"match"`
 	Results []message.Result `msgpack:"results"`
+
+	// PlayedIn is the epoch in which the last match was last played.
+	PlayedIn uint32 `msgpack:"played_in,omitempty"`
+	// Inherited says how much of each earlier epoch was recovered.
+	Inherited []position `msgpack:"inherited,omitempty"`
+	// Returned counts the members who have come back in this epoch.
+	Returned int `msgpack:"returned,omitempty"`
 }
 
 type matchRecord struct {
@@ -49,6 +56,8 @@ type matchRecord struct {
 	DropIn bool               `msgpack:"drop_in"`
 	Label  string             `msgpack:"label"`
 	More   bool               `msgpack:"more"`
+	// Continued is set once the match has been recovered short of its end.
+	Continued bool `msgpack:"continued,omitempty"`
 }
 
 func (r *Room) encodeRecord() []byte {
@@ -113,9 +122,15 @@ func JournalOf(record []byte) (string, error) {
 	return c.Match.Replay, nil
 }
 
+// Continued reports whether a record's match has been recovered before, short of its end. See [Request].
+func Continued(record []byte) bool {
+	c, err := decodeRecord(record)
+	return err == nil && c.Match != nil && c.Match.Continued
+}
+
 // Restore brings back a room from its last record and the journal that this
 // names; if the journal has already been finished, pass the replay. The room
-// takes a new epoch, and holds a running match until its players are back.
+// takes a new epoch, and does not go on with a match until a player of it is back.
 //
 // If only the journal is at fault, Restore returns both a room, back in its
 // lobby, and an error that wraps [ErrJournal].
@@ -133,17 +148,23 @@ func Restore(config Config, record, journal []byte, now time.Time) (*Room, error
 	// A count would repeat after two crashes on a disk that takes no writes. It is odd, so never a new room's zero.
 	r.Epoch = binary.LittleEndian.Uint32(r.random(4)) | 1
 	r.changed()
+	r.epochVersion, r.Returned = r.version, 0
 	for _, m := range r.Members {
 		m.lostAt, m.mayReturn, m.storedAt = now, true, r.version
 	}
+	reached := position{Epoch: r.PlayedIn, Match: r.Matches, Tick: pastTheEnd}
 	if r.Match == nil {
 		if r.Phase == message.PhaseSaving {
 			r.Phase = message.PhaseResults
 		}
 	} else if err = r.recoverMatch(slices.Clone(journal)); err != nil {
 		r.Phase, r.Match, r.match, r.journals = message.PhaseLobby, nil, nil, nil
+		reached.Tick, r.PlayedIn = 0, r.Epoch
 		err = fmt.Errorf("%w: %w", ErrJournal, err)
+	} else if r.Phase == message.PhasePlaying && r.match != nil {
+		reached.Tick, r.PlayedIn = r.match.state.Tick(), r.Epoch
 	}
+	r.inherit(reached)
 	r.store()
 	return r, err
 }

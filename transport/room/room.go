@@ -39,12 +39,12 @@ type Room struct {
 	record
 	storage
 	receipts
+	ending
 
 	now, nextBeat time.Time
 	// attended is when a screen or a player's own device was last connected.
 	attended time.Time
 	deserted bool
-	closing  bool
 
 	links      []*link
 	match      *match
@@ -112,6 +112,7 @@ func (r *Room) Update(now time.Time) (next time.Time) {
 	}
 	r.store()
 	if r.closing {
+		r.part()
 		return r.now.Add(beat)
 	}
 	if m := r.match; m != nil && m.host != nil {
@@ -124,6 +125,7 @@ func (r *Room) Update(now time.Time) (next time.Time) {
 
 func (r *Room) run(since time.Time) {
 	defer r.contain()
+	r.holdForPlayers(since)
 	r.poll(since)
 	if r.match != nil {
 		r.advanceMatch()
@@ -132,6 +134,8 @@ func (r *Room) run(since time.Time) {
 	if onBeat {
 		r.nextBeat = r.now.Add(beat)
 		r.reportDesyncs()
+		r.expireLosses()
+		r.watchJournals()
 		r.expire()
 	}
 	if r.closing {
@@ -171,53 +175,6 @@ func (r *Room) fail(err error) {
 	r.close(&transport.Refusal{Cause: message.Failed, Message: "The game hit a fault, and this room has ended."})
 }
 
-// close ends the room for good, keeping what was recorded of a running match.
-func (r *Room) close(reason *transport.Refusal) {
-	if r.match != nil {
-		r.match.closeJournal()
-	}
-	r.deleting = true
-	r.shut(reason)
-}
-
-// Close ends the room for good, and tells its members why. Carry out its requests until it has Ended.
-func (r *Room) Close(why string) {
-	if r.closing {
-		return
-	}
-	if r.Phase == message.PhasePlaying {
-		r.match.finishJournal()
-	}
-	r.close(&transport.Refusal{Cause: transport.NoRoom, Message: why})
-	r.store()
-}
-
-// Suspend stops the room so that [Restore] can carry it on, with no frame lost.
-// Its members are told to dial again. Carry out its requests until it has Ended.
-func (r *Room) Suspend(now time.Time) {
-	if r.closing {
-		return
-	}
-	if r.Phase == message.PhasePlaying {
-		r.match.flushJournal()
-	}
-	r.shut(&transport.Refusal{Cause: transport.Unavailable, Message: "The server is restarting."})
-	r.Update(now)
-}
-
-func (r *Room) shut(reason *transport.Refusal) {
-	for _, l := range r.links {
-		if !l.closed {
-			l.closed = true
-			l.conn.Refuse(reason)
-		}
-	}
-	r.closing, r.closedWith, r.links, r.match = true, reason, nil, nil
-}
-
-// Ended reports whether the room has stopped and its last request has been answered.
-func (r *Room) Ended() bool { return r.closing && r.storeIdle() }
-
 // Stats returns the room's figures.
 func (r *Room) Stats() Stats {
 	stats := Stats{Connections: len(r.links), Members: len(r.Members), Players: len(r.Players)}
@@ -246,8 +203,10 @@ func (r *Room) publish() {
 	if !r.viewStale {
 		return
 	}
+	r.expireLosses()
 	r.viewStale = false
-	view := message.Encode(r.view())
+	view := r.view()
+	shared := message.Encode(view)
 	var assets, delayed []byte
 	if m := r.match; m != nil && m.spectatorsBehind {
 		behind := r.view()
@@ -265,10 +224,13 @@ func (r *Room) publish() {
 			l.send(assets)
 		}
 		l.assetsStale = false
-		if delayed != nil && l.watching {
+		switch {
+		case delayed != nil && l.watching:
 			l.send(delayed)
-		} else {
-			l.send(view)
+		case l.loss.notice != "":
+			l.send(message.Encode(r.viewAfterLoss(l, *view)))
+		default:
+			l.send(shared)
 		}
 	}
 }
@@ -276,15 +238,12 @@ func (r *Room) publish() {
 func (r *Room) view() *message.View {
 	view := &message.View{
 		Code: r.Code, Matches: r.Matches, Phase: r.Phase, Leader: r.Leader, Picks: r.Picks, MaxPlayers: r.seating.Max,
-		Players: r.Players, Results: r.Results, Deserted: r.deserted, Notice: r.notice(),
+		Players: r.Players, Results: r.Results, Deserted: r.deserted, Notice: r.notice(), Receipts: r.receiptTexts(),
 	}
 	if r.Match != nil {
 		view.Label = r.Match.Label
 	} else if r.Phase == message.PhaseSaving {
 		view.Results = r.Results[:len(r.Results)-1]
-	}
-	for _, receipt := range r.unsaved {
-		view.Receipts = append(view.Receipts, receipt.text)
 	}
 	for _, m := range r.Members {
 		view.Members = append(view.Members, message.Member{ID: m.ID, Role: m.Role, Name: m.Name, Screen: m.Screen, Connected: m.connected()})

@@ -130,14 +130,13 @@ func TestAResultShownWithoutTheStoreIsNeverPlayedToAnotherEnd(t *testing.T) {
 				t.Fatalf("hung %v, after the crash: %+v", hung, view)
 			}
 		}
-		equal(t, "the token's length once the store has caught up", len(ada.Token()), 26)
 		w.start(ada.Link, 60)
 		w.verified(ada.Link)
 		equal(t, "notice", ada.View().Notice, "")
 	}
 }
 
-func TestAnotherEndThatNobodySawGivesWayToTheOneThatWasShown(t *testing.T) {
+func TestAResultThatWasShownStandsIfItsJournalHasTheEnd(t *testing.T) {
 	for _, journalHasTheEnd := range []bool{false, true} {
 		w := newWorld(t)
 		ada := w.player("Ada")
@@ -152,7 +151,7 @@ func TestAnotherEndThatNobodySawGivesWayToTheOneThatWasShown(t *testing.T) {
 			t.Fatal(err)
 		}
 		w.run(40 * time.Second)
-		equal(t, "playing", w.room.Stats().Playing, false)
+		equal(t, "playing", w.room.Stats().Playing, !journalHasTheEnd)
 		w.plug(ada.Link)
 		w.run(10 * time.Second)
 		if journalHasTheEnd {

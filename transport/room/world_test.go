@@ -36,12 +36,15 @@ type disk struct {
 	journals, replays map[string][]byte
 	queue             []room.Request
 	failing           bool
+	// deleting is set once the room has ended.
+	deleting bool
 	// holds says which requests hang, and with them all that follow.
 	holds func(room.Request) bool
 }
 
 func (d *disk) carryOut(request room.Request) error {
 	id := request.Replay
+	d.deleting = d.deleting || request.Kind == room.DeleteRecord
 	if d.failing {
 		if request.Kind == room.AppendJournal {
 			d.journals[id] = append(d.journals[id], request.Data[:len(request.Data)/2]...)

@@ -160,7 +160,7 @@ func (r *runner) run(w *watch) {
 // told that a write failed, or it would go on to show a result that is not the match's.
 func (r *runner) abandon() {
 	r.server.logLater(slog.LevelWarn, "room taken over by another server", "room", r.code)
-	r.room.Suspend(time.Now())
+	r.room.Abandon()
 }
 
 func (r *runner) carryOut(request room.Request) error {

@@ -68,9 +68,9 @@ type View struct {
 	Results []Result `msgpack:"results,omitempty"`
 	// Deserted is set once the room has had neither a screen nor a player's own device for a while.
 	Deserted bool `msgpack:"deserted,omitempty"`
-	// Notice is a sentence for every member while the store is failing.
+	// Notice is a sentence to show while the store is failing, or after a recovery has lost something that this member saw.
 	Notice string `msgpack:"notice,omitempty"`
-	// Receipts vouch for results that were shown before the store held them. A member hands them back with its token.
+	// Receipts say how far a member has come, and which matches it saw end. It hands them back with its token.
 	Receipts []string `msgpack:"receipts,omitempty"`
 }
 
