@@ -5,8 +5,8 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/browser"

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/client/racing/desktop"
-	"github.com/retick/retick/client/racing/theatre"
+	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/replay"
 )
@@ -50,7 +50,7 @@ func watch(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return cli.InFile(path, err)
 	}
-	opened, err := theatre.Open(path, data)
+	opened, err := scene.OpenReplay(path, data)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/sim"
 )

@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"github.com/retick/retick/client/racing/desktop"
-	"github.com/retick/retick/client/racing/theatre"
+	"github.com/retick/retick/client/racing/scene"
 )
 
 // It needs a display.
@@ -17,7 +17,7 @@ func ExampleWatch() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	opened, err := theatre.Open("race.rtk", file)
+	opened, err := scene.OpenReplay("race.rtk", file)
 	if err != nil {
 		log.Fatal(err)
 	}

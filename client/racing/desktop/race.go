@@ -10,6 +10,7 @@ import (
 	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/internal/stage"
 	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
@@ -36,7 +37,7 @@ func (d *Drive) Run(ctx context.Context) error {
 	return err
 }
 
-func (d *Drive) shot() *scene.Shot { return &d.Shot }
+func (d *Drive) shot() *smooth.Shot { return &d.Shot }
 
 func (d *Drive) press(w *window, key controls.Key) {
 	watching := len(d.OwnRacers()) == 0

@@ -9,18 +9,18 @@ import (
 
 	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/internal/stage"
-	"github.com/retick/retick/client/racing/scene"
-	"github.com/retick/retick/client/racing/theatre"
+	"github.com/retick/retick/client/smooth"
+	"github.com/retick/retick/client/theatre"
 )
 
 // Watch plays a replay, and blocks until the window closes or ctx ends.
 func Watch(ctx context.Context, opened *theatre.Theatre) error {
-	return open(ctx, screening{opened}, opened.Star())
+	return open(ctx, screening{opened}, opened.FirstSeat())
 }
 
 type screening struct{ *theatre.Theatre }
 
-func (s screening) shot() *scene.Shot { return &s.Shot }
+func (s screening) shot() *smooth.Shot { return &s.Shot }
 
 func (s screening) press(w *window, key controls.Key) {
 	switch key {
@@ -33,7 +33,7 @@ func (s screening) press(w *window, key controls.Key) {
 	case "Enter":
 		s.Press("Space")
 	default:
-		s.Press(key)
+		s.Press(string(key))
 	}
 }
 

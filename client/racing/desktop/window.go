@@ -12,7 +12,7 @@ import (
 
 	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/internal/stage"
-	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/client/smooth"
 )
 
 const windowWidth, windowHeight, textMargin = 1280, 720, 16
@@ -22,7 +22,7 @@ type show interface {
 	press(w *window, key controls.Key)
 	// advance lets time pass, and returns the window's title.
 	advance(w *window, elapsed time.Duration) (string, error)
-	shot() *scene.Shot
+	shot() *smooth.Shot
 }
 
 type window struct {

@@ -4,8 +4,8 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/play/pad"
@@ -64,7 +64,7 @@ func Run(dial transport.Dial) {
 		a.bindSteering()
 		a.bindFeeling()
 		a.bindSettings()
-		stayAwake()
+		dom.StayAwake()
 		a.followLink()
 		dom.ID("loading").Show(false)
 	})
@@ -187,11 +187,6 @@ func (a *app) showBanner() {
 func navigator() js.Value { return js.Global().Get("navigator") }
 
 func location() js.Value { return js.Global().Get("location") }
-
-func isHidden() bool { return dom.Document().Get("hidden").Bool() }
-
-// disregard keeps the browser from logging a promise's rejection.
-func disregard(promise js.Value) { js.Global().Get("Promise").Call("allSettled", []any{promise}) }
 
 // onEach binds the buttons that several pages have.
 func onEach(selector string, handler func()) {

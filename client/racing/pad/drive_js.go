@@ -5,8 +5,9 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/racing/internal/controls/touch"
+	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/touch"
+	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/pad/internal/cockpit"
 	"github.com/retick/retick/client/racing/pad/internal/feel"
 	"github.com/retick/retick/sim/input"
@@ -48,7 +49,7 @@ func (a *app) readHands() {
 	in := cockpit.Hands{
 		Strip: thumb(a.strip), Throttle: thumb(a.throttle), Brake: thumb(a.brake),
 		Hop: a.hop.Held, Item: a.item.Held, Reset: a.reset.Held,
-		Tilting: a.tilting(), Tilt: a.sensor.Steer(),
+		Tilting: a.tilting(), Tilt: controls.Steer(a.sensor.Position()),
 	}.Input()
 	packed := cockpit.Pack(in)
 	a.phone.SetInput(packed[:])

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/internal/sound"
 	"github.com/retick/retick/client/racing/internal/sound/synth"
 	"github.com/retick/retick/client/racing/pad/internal/feel"
@@ -45,7 +45,7 @@ func (a *app) chooseMotor(class string) {
 func (a *app) hearFeed() {
 	a.playSample()
 	data, fresh := a.phone.Feed()
-	if !fresh || isHidden() {
+	if !fresh || dom.Hidden() {
 		return
 	}
 	racer, err := feed.Parse(data)

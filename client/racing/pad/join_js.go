@@ -7,8 +7,8 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/client/racing/pad/internal/cockpit"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport"
@@ -48,20 +48,18 @@ func (a *app) bindJoining() {
 		if a.phone == nil {
 			return
 		}
-		a.phone.SetAway(isHidden())
-		if _, gaveUp := errors.AsType[*roomlink.UnreachableError](a.phone.Err()); gaveUp && !isHidden() {
+		a.phone.SetAway(dom.Hidden())
+		if _, gaveUp := errors.AsType[*roomlink.UnreachableError](a.phone.Err()); gaveUp && !dom.Hidden() {
 			a.followLink()
 		}
 	})
 	dom.ID("leave").OnClick(func() {
 		a.phone.Leave()
 		a.store.Remove(placeKey)
-		showAddress("/pad")
+		dom.SetAddress("/pad")
 		a.pump()
 	})
 }
-
-func showAddress(path string) { js.Global().Get("history").Call("replaceState", nil, "", path) }
 
 // followLink joins the room that the page's address names.
 func (a *app) followLink() {
@@ -93,13 +91,13 @@ func (a *app) join(typed string, screen message.MemberID) {
 		if screen != 0 {
 			address += "?screen=" + strconv.FormatUint(uint64(screen), 10)
 		}
-		showAddress(address)
+		dom.SetAddress(address)
 	}
 	a.phone = pad.Join(pad.Config{
 		Game: cockpit.Game, Dial: a.dial, Code: typed, Screen: screen, Token: a.place.Token,
 		Player: message.Entrant{Name: a.settings.Name, Picks: picks.Encode(a.settings.Driver)},
 	})
-	a.phone.SetAway(isHidden())
+	a.phone.SetAway(dom.Hidden())
 	a.changes, a.dismissed, a.menu = 0, 0, picks.Menu{}
 	if a.place.Greeted {
 		a.startTilt()
@@ -114,7 +112,7 @@ func (a *app) keepPlace() {
 		return
 	}
 	a.place.Token = a.phone.Token()
-	if a.place != storage.Load(a.store, placeKey, place{}) && !isHidden() {
+	if a.place != storage.Load(a.store, placeKey, place{}) && !dom.Hidden() {
 		storage.Save(a.store, placeKey, a.place)
 	}
 }

@@ -3,7 +3,7 @@ package pad
 import (
 	"slices"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/internal/pickform"
 	"github.com/retick/retick/sim/lobby/picks"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/sim/lobby/picks"
 )
 

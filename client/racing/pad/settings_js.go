@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/client/racing/pad/internal/feel"
 	"github.com/retick/retick/sim/lobby/picks"
 )
@@ -45,7 +45,7 @@ func (a *app) bindSettings() {
 	dom.ID("full-screen").Show(dom.Document().Get("fullscreenEnabled").Truthy())
 	dom.ID("full-screen").OnClick(func() {
 		dialog.Close()
-		disregard(dom.Root().Call("requestFullscreen"))
+		dom.Disregard(dom.Root().Call("requestFullscreen"))
 	})
 
 	form.Field("tilt").SetChecked(!a.settings.Touch)

@@ -3,8 +3,8 @@ package pad
 import (
 	"errors"
 
-	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/racing/internal/controls/tilt"
+	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/tilt"
 )
 
 type steering struct {

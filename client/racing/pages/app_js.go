@@ -6,14 +6,16 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/internal/sound"
 	"github.com/retick/retick/client/racing/internal/stage"
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/client/racing/view"
+	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/room/message"
@@ -59,7 +61,7 @@ type app struct {
 	backdrop  backdrop
 	cards     map[string]trackCard
 	touch     touchControls
-	stats     statsOverlay
+	stats     *ui.Root
 	// turned holds the controls that gamepads have changed in this frame.
 	turned []dom.Element
 
@@ -127,7 +129,7 @@ func (a *app) follow(link string) {
 }
 
 func (a *app) noteVisibility() {
-	a.hidden = dom.Document().Get("hidden").Bool()
+	a.hidden = dom.Hidden()
 	if a.hidden {
 		a.letGo()
 		sound.Open().Hush()
@@ -245,7 +247,7 @@ func (a *app) showAddress() {
 	} else if a.season.open {
 		path = route.Championship{}.Path()
 	}
-	dom.Window().Get("history").Call("replaceState", nil, "", path)
+	dom.SetAddress(path)
 }
 
 // Update implements [stage.Program].
@@ -273,7 +275,7 @@ func (a *app) Draw(screen *ebiten.Image) (err error) {
 }
 
 // compose sets the stage for the page on show, and returns what to draw.
-func (a *app) compose() *scene.Shot {
+func (a *app) compose() *smooth.Shot {
 	options := &a.stage.Options
 	menu := a.page != racePage && a.page != theatrePage
 	a.stage.Silent, options.HidePanel, options.Inputs = menu, menu, a.page == theatrePage
@@ -282,9 +284,9 @@ func (a *app) compose() *scene.Shot {
 	options.Mirrors = [scene.MaxViews]view.Mirror{view.MirrorOff}
 	switch a.page {
 	case racePage:
-		if a.visit.Hurrying() {
+		if a.visit.FastForwarding() {
 			a.stage.Silent = true
-			return &scene.Shot{}
+			return &smooth.Shot{}
 		}
 		a.stage.Aim(a.visit.Race)
 		a.setMirrors()

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 )
@@ -30,18 +31,18 @@ func (b *backdrop) preview(setup sim.Setup, assets core.Assets) {
 }
 
 // shot leaves the canvas as it is if the race cannot run. Starting that race says why.
-func (b *backdrop) shot(still bool) *scene.Shot {
+func (b *backdrop) shot(still bool) *smooth.Shot {
 	if b.drawnAt.IsZero() {
 		b.race, _ = scene.NewBackdrop(b.setup, b.assets)
 		b.drawnAt = time.Now()
 	}
 	if b.race == nil {
-		return &scene.Shot{}
+		return &smooth.Shot{}
 	}
 	b.race.Paused = still
 	if b.race.Advance(time.Since(b.drawnAt)) != nil {
 		b.race = nil
-		return &scene.Shot{}
+		return &smooth.Shot{}
 	}
 	b.drawnAt = time.Now()
 	return &b.race.Shot

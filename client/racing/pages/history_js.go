@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/internal/history"
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/sim"

@@ -1,7 +1,7 @@
 package pages
 
 import (
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/internal/controls"
 )
 
@@ -67,7 +67,7 @@ func (a *app) pressInTheatre(key controls.Key, event dom.Event) bool {
 	case key == "ArrowUp" || key == "ArrowDown":
 		a.stage.FollowNext(&a.screening.Shot, stepFor(key == "ArrowDown"))
 	default:
-		return a.screening.Press(key) || a.pressViewKey(key)
+		return a.screening.Press(string(key)) || a.pressViewKey(key)
 	}
 	return true
 }

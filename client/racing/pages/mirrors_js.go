@@ -3,7 +3,7 @@ package pages
 import (
 	"strconv"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/view"
 	"github.com/retick/retick/sim/lobby/picks"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/transport/play/roomlink"
 )
@@ -73,7 +73,7 @@ func publicLink(path string) string {
 
 func reloadAt(room route.Room) {
 	if room.Code != "" {
-		dom.Window().Get("history").Call("replaceState", nil, "", room.Path())
+		dom.SetAddress(room.Path())
 	}
 	dom.Window().Get("location").Call("reload")
 }

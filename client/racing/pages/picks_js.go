@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/internal/pickform"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"

@@ -5,7 +5,7 @@ import (
 	"math"
 	"syscall/js"
 
-	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 )
@@ -26,6 +26,9 @@ func (a *app) bindProbe() {
 			report["leads"] = client.Leads()
 			a.probeShot(report, &a.visit.Shot, a.visit.OwnRacers())
 			report["mirrors"] = fmt.Sprint(a.stage.Options.Mirrors)
+			if v := a.visit; v.Ghost != nil {
+				report["ghostDistance"] = v.Ghost.Racers[v.Rival.Racer].Distance.Float()
+			}
 			checksums := map[string]any{}
 			for _, checksum := range client.Checksums() {
 				checksums[fmt.Sprint(checksum.Tick)] = fmt.Sprintf("%016x", checksum.Sum)
@@ -41,16 +44,13 @@ func (a *app) bindProbe() {
 	}))
 }
 
-func (a *app) probeShot(report map[string]any, shot *scene.Shot, own []int) {
+func (a *app) probeShot(report map[string]any, shot *smooth.Shot, own []int) {
 	if shot.Match == nil {
 		return
 	}
 	report["tick"], report["checksum"] = int(shot.Match.Tick()), fmt.Sprintf("%016x", shot.Match.Checksum())
 	report["racing"], report["paused"] = sim.Game.State(shot.Match).Phase == sim.Racing, shot.Paused
 	report["session"] = sim.CourseOf(shot.Match).Setup.Session.String()
-	if shot.Ghost != nil {
-		report["ghostDistance"] = shot.Ghost.Racers[shot.GhostRacer].Distance.Float()
-	}
 	racers := []any{}
 	for _, index := range own {
 		racers = append(racers, probeRacer(shot.Match, index))

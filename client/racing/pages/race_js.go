@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/internal/stage"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/transport/room/message"
@@ -80,7 +80,7 @@ func (a *app) inviteDuringRace() {
 
 func (a *app) showRace() {
 	v := a.visit
-	watching := a.spectating() && v.Match != nil && !v.Hurrying()
+	watching := a.spectating() && v.Match != nil && !v.FastForwarding()
 	dom.ID("spectating").Show(watching)
 	if watching {
 		dom.ID("watched").SetText(sim.RacerName(v.Match.Spec().Names, a.stage.Followed(&v.Shot)))

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/championship"
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/client/racing/scene"

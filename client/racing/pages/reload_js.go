@@ -1,8 +1,8 @@
 package pages
 
 import (
-	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/transport/room"
 )

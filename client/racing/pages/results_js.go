@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/internal/history"
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/sim"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/championship"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/sim"

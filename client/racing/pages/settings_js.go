@@ -3,8 +3,8 @@ package pages
 import (
 	"strings"
 
-	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/client/racing/internal/sound"
 	"github.com/retick/retick/client/racing/internal/stage"
 	"github.com/retick/retick/client/racing/view"

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/internal/stage"
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/client/racing/scene"
-	"github.com/retick/retick/client/racing/theatre"
 	"github.com/retick/retick/client/racing/view"
+	"github.com/retick/retick/client/theatre"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 )
@@ -29,7 +29,7 @@ type screening struct {
 // watch opens the theatre at a moment of a recording. A link to a moment opens paused there.
 func (a *app) watch(r recording, at route.Replay) {
 	a.fetch(r, func(r recording) {
-		opened, err := theatre.Open(r.fileName(), r.file)
+		opened, err := scene.OpenReplay(r.fileName(), r.file)
 		if errors.Is(err, core.ErrNeedsNewerVersion) && r.id != "" {
 			a.offer("The game has been updated", err, "Reload", func() { reloadAt(route.Room{}) })
 			return
@@ -47,7 +47,7 @@ func (a *app) watch(r recording, at route.Replay) {
 
 		racers := len(sim.Game.State(opened.Match).Racers)
 		a.stage.Options.Camera = view.Chase
-		a.stage.Follow(opened.Star())
+		a.stage.Follow(opened.FirstSeat())
 		if at.Racer >= 1 && at.Racer <= racers {
 			a.stage.Follow(at.Racer - 1)
 		}
@@ -111,7 +111,7 @@ func (s *screening) endScrub() {
 // takeOver starts paused, so that the driver has time to find the keys.
 func (a *app) takeOver(s *screening) {
 	racer := a.stage.Followed(&s.Shot)
-	if err := s.CheckTakeOver(racer); err != nil {
+	if err := scene.CheckTakeOver(s.Theatre, racer); err != nil {
 		a.complain("No wheel to take", err)
 		return
 	}
@@ -153,9 +153,9 @@ func (a *app) showTheatre() {
 	dom.ID("speed").SetValue(fmt.Sprint(s.Speed))
 	dom.ID("follow").SetValue(strconv.Itoa(racer))
 	dom.ID("theatre-camera").SetValue(strconv.Itoa(a.stage.CameraIndex()))
-	dom.ID("copy-moment").Enable(s.id != "" || s.Explored() && s.Fault() == nil)
+	dom.ID("copy-moment").Enable(s.id != "" || s.Checked() && s.Fault() == nil)
 
-	verdict, state := s.Verdict(), either(s.Explored(), "verified", "verifying")
+	verdict, state := s.Verdict(), either(s.Checked(), "verified", "verifying")
 	if err := s.Fault(); err != nil {
 		verdict, state = s.fileName()+": "+err.Error(), "failed"
 	}
@@ -172,8 +172,8 @@ func (a *app) showTheatre() {
 func showMarks(s *screening, racer int) {
 	paths := map[string][]byte{}
 	for _, mark := range s.Marks() {
-		own := mark.Racer == racer
-		class := string(mark.Kind) + either(own, "", " other")
+		own := mark.Subject == racer
+		class := mark.Kind + either(own, "", " other")
 		path := strconv.AppendInt(append(paths[class], 'M'), int64(mark.Tick), 10)
 		paths[class] = append(path, either(own, " 0V9", " 5V9")...)
 	}

@@ -1,7 +1,7 @@
 package pages
 
 import (
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/transport/room/message"

@@ -3,10 +3,10 @@ package pages
 import (
 	"strconv"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/tilt"
+	"github.com/retick/retick/client/browser/touch"
 	"github.com/retick/retick/client/racing/internal/controls"
-	"github.com/retick/retick/client/racing/internal/controls/tilt"
-	"github.com/retick/retick/client/racing/internal/controls/touch"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/input"
@@ -92,7 +92,7 @@ func (t *touchControls) input(match *core.Match) input.Input {
 		if sim.Game.State(match).Phase == sim.Countdown {
 			t.sensor.Recentre()
 		}
-		in.Steer = t.sensor.Steer()
+		in.Steer = controls.Steer(t.sensor.Position())
 	}
 	return in
 }

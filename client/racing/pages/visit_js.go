@@ -4,7 +4,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/netstats"
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/client/racing/scene"
@@ -24,6 +25,7 @@ type visit struct {
 
 	token   string
 	changes uint64
+	stats   netstats.Overlay
 	// mirrors holds the choice of the driver in each seat.
 	mirrors map[int]picks.Mirror
 	// dismissed is the number of the race whose results the player has closed.
@@ -122,7 +124,6 @@ func (a *app) enter(next *visit) {
 		a.tab.Remove(placeKey)
 	}
 	a.visit, a.screening = next, nil
-	a.resetStats()
 	a.turnTo(titlePage)
 	a.showPicks()
 	a.showAddress()

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/pages/internal/route"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
@@ -64,10 +64,10 @@ func (a *app) startWording() string {
 // showSession offers the ways out of a session that is under way, and returns a note on where it stands.
 func (a *app) showSession() string {
 	v := a.visit
-	dom.ID("skip-session").Show(v.MayRunOut() && !v.Hurrying())
+	dom.ID("skip-session").Show(v.MayRunOut() && !v.FastForwarding())
 	dom.ID("skip-session").SetText(either(v.solo != nil, "Skip to the end", "End the session"))
 	switch {
-	case v.Hurrying():
+	case v.FastForwarding():
 		left := int(sim.Game.State(v.Match).SessionLeft) / sim.TickRate
 		return "Running out the session… " + either(left > 0, fmt.Sprintf("%d:%02d", left/60, left%60), "last laps")
 	case v.KnockedOut():

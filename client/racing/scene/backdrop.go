@@ -1,9 +1,9 @@
 package scene
 
 import (
-	"math"
 	"time"
 
+	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 )
@@ -17,7 +17,7 @@ const (
 
 // Backdrop is bots racing for ever, to preview a track behind a menu.
 type Backdrop struct {
-	Shot
+	smooth.Shot
 	start *core.Match
 	frame core.PackedFrame
 	ticks float64
@@ -34,7 +34,7 @@ func NewBackdrop(picked sim.Setup, assets core.Assets) (*Backdrop, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Backdrop{Shot: Shot{Match: match}, frame: match.NewFrame(), ticks: backdropStart}
+	b := &Backdrop{Shot: smooth.Shot{Match: match}, frame: match.NewFrame(), ticks: backdropStart}
 	err = b.Advance(0)
 	b.start = match.Clone()
 	b.Shown()
@@ -56,9 +56,6 @@ func (b *Backdrop) Advance(elapsed time.Duration) error {
 		}
 		b.Tell(b.Match.Events()...)
 	}
-	b.Fraction = FractionAt(b.ticks)
+	b.Fraction = smooth.FractionAt(b.ticks)
 	return nil
 }
-
-// FractionAt returns a [Shot]'s Fraction at a time in ticks, whose state is that of the next whole tick.
-func FractionAt(ticks float64) float64 { return 1 - (math.Ceil(ticks) - ticks) }

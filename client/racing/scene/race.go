@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/client/racing/internal/controls"
+	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/rollback"
@@ -30,18 +31,20 @@ const (
 
 // Race is a room, online or solo, and the race that is being driven or watched in it.
 type Race struct {
-	Shot
+	smooth.Shot
 	Client *play.Client
 	// Devices holds one for each of the client's own players. Without any, every device drives the first.
 	Devices []controls.Device
 	// Rival is the ghost to race, or nil.
 	Rival *Ghost
+	// Ghost, unless nil, is the rival's race at the tick on show.
+	Ghost *sim.State
 
 	solo    bool
 	players []message.Player
 	own     []int
-	// hurried is the number of the solo match that is being run out.
-	hurried uint32
+	// runningOut is the number of the solo match that is being run out.
+	runningOut uint32
 }
 
 // Join enters a room of the racing game. The config needs no Rules.
@@ -107,32 +110,15 @@ func (r *Race) Advance(elapsed time.Duration, rig *controls.Rig) {
 		}
 	}
 	r.update(elapsed)
-	r.hurry()
+	r.fastForward()
 }
 
 func (r *Race) update(elapsed time.Duration) {
 	r.Client.Update(elapsed)
-	session := r.Client.Session()
-	if session == nil || !session.Joined() {
-		r.Match = nil
-		r.Shown()
-		return
-	}
-	output := r.Client.Output()
-	r.Match, r.Fraction, r.Paused = session.Predicted(), session.Fraction(), r.Client.Paused()
-	r.Label = r.Client.View().Label
-	r.Rewound, r.Jumped = r.Rewound || output.Rewound > 0, r.Jumped || output.Jumped
-	for _, event := range output.Events {
-		switch event.Status {
-		case rollback.Predicted:
-			r.Tell(event.Event)
-		case rollback.Cancelled:
-			r.Cancel(event.Event)
-		case rollback.Confirmed:
-		}
-	}
-	if r.Rival != nil {
-		r.Ghost, r.GhostRacer = r.Rival.At(r.Match.Tick()), r.Rival.Racer
+	r.Follow(r.Client.Session(), r.Client.Output())
+	r.Paused = r.Client.Paused()
+	if r.Rival != nil && r.Match != nil {
+		r.Ghost = r.Rival.At(r.Match.Tick())
 	}
 }
 

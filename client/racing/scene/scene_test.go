@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"slices"
 	"testing"
 	"time"
 
 	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/scene"
-	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby/picks"
@@ -72,7 +70,7 @@ func TestAGhostDrivesItsReplayBesideTheRace(t *testing.T) {
 	if err := player.Seek(race.Match.Tick()); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := race.Ghost.Racers[race.GhostRacer], sim.Game.State(player.Match()).Racers[3]; got != want {
+	if got, want := race.Ghost.Racers[race.Rival.Racer], sim.Game.State(player.Match()).Racers[3]; got != want {
 		t.Errorf("the ghost is at %v, and was recorded at %v", got.Pos, want.Pos)
 	}
 	if got, want := sim.CourseOf(race.Match).Track.Name, sim.CourseOf(player.Match()).Track.Name; got != want {
@@ -80,19 +78,6 @@ func TestAGhostDrivesItsReplayBesideTheRace(t *testing.T) {
 	}
 	if ghost.At(parsed.Ticks+1) != nil {
 		t.Error("the ghost outlasts its replay")
-	}
-}
-
-func TestAnEventThatIsCancelledUnseenIsNeverShown(t *testing.T) {
-	seen, unseen, kept := core.Event{Key: 1}, core.Event{Key: 2}, core.Event{Key: 3}
-	var shot scene.Shot
-	shot.Tell(seen)
-	shot.Shown()
-	shot.Tell(unseen, kept)
-	shot.Cancel(seen)
-	shot.Cancel(unseen)
-	if !slices.Equal(shot.Events, []core.Event{kept}) || !slices.Equal(shot.Cancelled, []core.Event{seen}) {
-		t.Errorf("events %v, cancelled %v", shot.Events, shot.Cancelled)
 	}
 }
 

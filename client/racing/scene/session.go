@@ -9,8 +9,8 @@ import (
 	"github.com/retick/retick/sim/lobby/picks"
 )
 
-// hurrySlice is how long one Advance may spend on running a session out, so that the page stays alive.
-const hurrySlice = 10 * time.Millisecond
+// fastForwardSlice is how long one Advance may spend on running a session out, so that the page stays alive.
+const fastForwardSlice = 10 * time.Millisecond
 
 // Stages lists the sessions of the weekend that the room's picks ask for, or nothing.
 func (r *Race) Stages() []lobby.Stage {
@@ -71,7 +71,7 @@ func (r *Race) Finish() {
 		_ = r.Client.Session().SendCommand(seat, sim.QuitCommand()) // A full queue holds this command already.
 	}
 	if r.solo {
-		r.hurried = r.Client.View().Matches
+		r.runningOut = r.Client.View().Matches
 	}
 }
 
@@ -93,13 +93,13 @@ func (r *Race) RunOut() {
 	}
 }
 
-// Hurrying reports whether a solo match is being run to its end as fast as it will go.
-func (r *Race) Hurrying() bool {
-	return r.Running() && r.Match != nil && r.hurried == r.Client.View().Matches
+// FastForwarding reports whether a solo match is being run to its end as fast as it will go.
+func (r *Race) FastForwarding() bool {
+	return r.Running() && r.Match != nil && r.runningOut == r.Client.View().Matches
 }
 
-func (r *Race) hurry() {
-	for start := time.Now(); r.Hurrying() && !r.Client.Paused() && time.Since(start) < hurrySlice; {
+func (r *Race) fastForward() {
+	for start := time.Now(); r.FastForwarding() && !r.Client.Paused() && time.Since(start) < fastForwardSlice; {
 		r.update(soloSlice)
 		r.Shown()
 		r.Jumped = true

@@ -35,7 +35,7 @@ func TestAKnockedOutDriverWatchesOrSkips(t *testing.T) {
 
 	for _, session := range []sim.Session{sim.Practice, sim.Qualifying1} {
 		started(session)
-		if !race.MayFinish() || race.MayRunOut() || race.Hurrying() {
+		if !race.MayFinish() || race.MayRunOut() || race.FastForwarding() {
 			t.Fatalf("%s does not wait for its driver", session)
 		}
 		race.Finish()

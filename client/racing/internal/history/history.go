@@ -4,7 +4,7 @@ package history
 import (
 	"slices"
 
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/storage"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/client/racing/internal/history"
 )
 

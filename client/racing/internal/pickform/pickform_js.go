@@ -7,7 +7,7 @@ package pickform
 import (
 	"strconv"
 
-	"github.com/retick/retick/client/internal/dom"
+	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/sim/lobby/picks"
 )
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/client/racing/view"
+	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/transport/play/roomlink"
 )
@@ -44,7 +45,7 @@ func (s *Stage) NextCamera(choices int) {
 func (s *Stage) Follow(racer int) { s.Options.Follow = append(s.Options.Follow[:0], racer) }
 
 // FollowNext follows the racer so many places further down the order, round from the last to the first.
-func (s *Stage) FollowNext(shot *scene.Shot, places int) {
+func (s *Stage) FollowNext(shot *smooth.Shot, places int) {
 	if shot.Match == nil {
 		return
 	}
@@ -62,8 +63,9 @@ func (s *Stage) Choose(racer int) {
 }
 
 // Aim gives each of a race's own drivers a view, and shows the state of its link if it is online.
-// Someone who only watches keeps the racer that they follow.
+// Someone who only watches keeps the racer that they follow. Call it before each Draw of the race.
 func (s *Stage) Aim(race *scene.Race) {
+	s.aimed = race
 	if own := race.OwnRacers(); len(own) > 0 {
 		s.Options.Follow = append(s.Options.Follow[:0], own...)
 		// A camera that was chosen while watching may be none to drive with.

@@ -1,4 +1,4 @@
-// Package stage runs Ebitengine for the browser and the desktop alike: it draws a [scene.Shot]
+// Package stage runs Ebitengine for the browser and the desktop alike: it draws a [smooth.Shot]
 // each frame, and reads the gamepads.
 package stage
 
@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/client/racing/internal/sound"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/client/racing/view"
+	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/sim"
 )
 
@@ -31,6 +32,8 @@ type Stage struct {
 	// BuildTime, unless zero, is about how long one Draw spends on a new track's scenery.
 	BuildTime time.Duration
 
+	// aimed is the race that the next Draw shows, or nil for a replay or a backdrop.
+	aimed      *scene.Race
 	view       *view.View
 	course     *sim.Course
 	building   bool
@@ -38,8 +41,9 @@ type Stage struct {
 }
 
 // Draw draws a shot, and marks it as shown. Without a match in it, or while [Stage.Building], the last picture stays.
-func (s *Stage) Draw(screen *ebiten.Image, shot *scene.Shot) error {
-	s.building = false
+func (s *Stage) Draw(screen *ebiten.Image, shot *smooth.Shot) error {
+	race := s.aimed
+	s.aimed, s.building = nil, false
 	if shot.Match == nil {
 		return nil
 	}
@@ -54,7 +58,10 @@ func (s *Stage) Draw(screen *ebiten.Image, shot *scene.Shot) error {
 		return nil
 	}
 	s.view.Options = s.Options
-	s.view.Options.Paused, s.view.Options.Session = shot.Paused, shot.Label
+	s.view.Options.Paused, s.view.Options.Session = shot.Paused, ""
+	if race != nil {
+		s.view.Options.Session = race.Client.View().Label
+	}
 	if s.Saver {
 		s.view.Options.Scale = 1
 	}
@@ -62,7 +69,11 @@ func (s *Stage) Draw(screen *ebiten.Image, shot *scene.Shot) error {
 		s.view.Jump()
 	}
 	s.view.Show(sim.Game.State(shot.Match), int(shot.Match.Tick()), shot.Rewound)
-	s.view.ShowGhost(shot.Ghost, shot.GhostRacer)
+	if race != nil && race.Rival != nil {
+		s.view.ShowGhost(race.Ghost, race.Rival.Racer)
+	} else {
+		s.view.ShowGhost(nil, 0)
+	}
 	for _, event := range shot.Cancelled {
 		s.view.Cancel(event)
 	}
@@ -84,7 +95,7 @@ func (s *Stage) prepare() bool {
 // Building reports whether the last Draw went on scenery that is not finished yet.
 func (s *Stage) Building() bool { return s.building }
 
-func (s *Stage) open(shot *scene.Shot) error {
+func (s *Stage) open(shot *smooth.Shot) error {
 	config := view.Config{Match: shot.Match, Previous: s.view}
 	if !s.Silent {
 		config.Speaker = sound.Open()
@@ -99,7 +110,7 @@ func (s *Stage) open(shot *scene.Shot) error {
 }
 
 // Followed returns the racer of a shot who is on screen, whom a director may have chosen.
-func (s *Stage) Followed(shot *scene.Shot) int {
+func (s *Stage) Followed(shot *smooth.Shot) int {
 	if shot.Match == nil {
 		return 0
 	}

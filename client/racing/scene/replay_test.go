@@ -1,4 +1,4 @@
-package theatre_test
+package scene_test
 
 import (
 	"bytes"
@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retick/retick/client/racing/internal/controls"
-	"github.com/retick/retick/client/racing/theatre"
+	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/client/theatre"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
@@ -28,17 +28,17 @@ func recorded() []byte {
 
 // explored returns a theatre that has rerun its whole file, paused at the start.
 func explored(data []byte) *theatre.Theatre {
-	opened, err := theatre.Open("race.rtk", data)
+	opened, err := scene.OpenReplay("race.rtk", data)
 	if err != nil {
 		log.Fatal(err)
 	}
-	for opened.Paused = true; !opened.Explored(); {
+	for opened.Paused = true; !opened.Checked(); {
 		opened.Advance(0)
 	}
 	return opened
 }
 
-func Example() {
+func ExampleOpenReplay() {
 	opened := explored(recorded())
 	opened.Seek(600)
 	opened.Speed = 0.5
@@ -49,7 +49,7 @@ func Example() {
 }
 
 func TestEveryWayToATickGivesTheStateOfPlayingUpToIt(t *testing.T) {
-	opened, err := theatre.Open("race.rtk", recorded())
+	opened, err := scene.OpenReplay("race.rtk", recorded())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,12 +58,12 @@ func TestEveryWayToATickGivesTheStateOfPlayingUpToIt(t *testing.T) {
 	for straight.Step() == nil {
 		sums = append(sums, straight.Match().Checksum())
 	}
-	keys := []controls.Key{"Space", "KeyJ", "Comma", "Period", "ArrowLeft", "ArrowRight", "Minus", "Equal", "Home", "End"}
+	keys := []string{"Space", "KeyJ", "Comma", "Period", "ArrowLeft", "ArrowRight", "Minus", "Equal", "Home", "End"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 1000 {
 		if tick := core.Tick(random.IntN(len(sums))); random.IntN(4) == 0 {
 			opened.Seek(tick)
-			if opened.Explored() && opened.Match.Tick() != tick {
+			if opened.Checked() && opened.Match.Tick() != tick {
 				t.Fatalf("a seek to %d reached %d", tick, opened.Match.Tick())
 			}
 		}
@@ -71,6 +71,9 @@ func TestEveryWayToATickGivesTheStateOfPlayingUpToIt(t *testing.T) {
 		opened.Advance(time.Duration(random.IntN(300)) * time.Millisecond)
 		if tick := opened.Match.Tick(); opened.Match.Checksum() != sums[tick] || opened.Fraction < 0 || opened.Fraction > 1 {
 			t.Fatalf("at tick %d the state differs, or the fraction is %v", tick, opened.Fraction)
+		}
+		if tick := max(opened.Match.Tick()-1, 0); opened.Previous.Tick() != tick || opened.Previous.Checksum() != sums[tick] {
+			t.Fatalf("the state before tick %d is wrong", opened.Match.Tick())
 		}
 		opened.Shown()
 	}
@@ -121,7 +124,7 @@ func TestOnlyPlayingForwardsIsHeard(t *testing.T) {
 
 func TestMarks(t *testing.T) {
 	marks := explored(recorded()).Marks()
-	for _, kind := range []theatre.MarkKind{theatre.Overtake, theatre.Hit, theatre.PitStop} {
+	for _, kind := range []string{"overtake", "hit", "stop"} {
 		if !slices.ContainsFunc(marks, func(m theatre.Mark) bool { return m.Kind == kind }) {
 			t.Errorf("no mark of kind %s among %d", kind, len(marks))
 		}
@@ -154,17 +157,17 @@ func TestARaceThatRerunsDifferentlyIsCaughtAndStillPlays(t *testing.T) {
 	if mismatch, _ := errors.AsType[*replay.MismatchError](opened.Fault()); mismatch == nil || mismatch.Tick != 420 {
 		t.Fatalf("the fault is %v", opened.Fault())
 	}
-	if opened.Seek(590); opened.Match.Tick() != 590 || opened.CheckTakeOver(0) == nil {
-		t.Errorf("at tick %d, taking over gives %v", opened.Match.Tick(), opened.CheckTakeOver(0))
+	if opened.Seek(590); opened.Match.Tick() != 590 || scene.CheckTakeOver(opened, 0) == nil {
+		t.Errorf("at tick %d, taking over gives %v", opened.Match.Tick(), scene.CheckTakeOver(opened, 0))
 	}
 }
 
 func TestTakingOverNeedsARacerStillRacing(t *testing.T) {
 	opened := explored(recorded())
-	if opened.Seek(600); opened.CheckTakeOver(0) != nil {
-		t.Errorf("mid-race: %v", opened.CheckTakeOver(0))
+	if opened.Seek(600); scene.CheckTakeOver(opened, 0) != nil {
+		t.Errorf("mid-race: %v", scene.CheckTakeOver(opened, 0))
 	}
-	if opened.Seek(opened.Length()); opened.CheckTakeOver(0) == nil {
+	if opened.Seek(opened.Length()); scene.CheckTakeOver(opened, 0) == nil {
 		t.Error("a finished racer can be taken over")
 	}
 }

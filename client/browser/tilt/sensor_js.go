@@ -6,8 +6,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/retick/retick/client/internal/dom"
-	"github.com/retick/retick/client/racing/internal/controls"
+	"github.com/retick/retick/client/browser/dom"
 )
 
 // The reasons for which a page cannot steer by tilt.
@@ -22,7 +21,7 @@ const firstReadingWait = 2 * time.Second
 
 // Sensor is a wheel that turns with the phone. The zero value is switched off.
 type Sensor struct {
-	controls.Wheel
+	Wheel
 	// Working is set once a reading has come.
 	Working bool
 

@@ -1,4 +1,4 @@
-package controls
+package tilt
 
 import "math"
 
@@ -22,13 +22,13 @@ type Wheel struct {
 // Turn takes a reading in degrees: the beta and gamma of a deviceorientation event, and the angle
 // of the screen. It ignores one that holds anything but finite numbers, and reports which it did.
 func (w *Wheel) Turn(beta, gamma, screen float64) bool {
-	if !finite(beta + gamma + screen) {
+	if sum := beta + gamma + screen; math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return false
 	}
 	// The way up, in the phone's own axes. Unlike the angles it never jumps as the phone passes upright.
 	upX, upY := -math.Cos(beta*radian)*math.Sin(gamma*radian), math.Sin(beta*radian)
 	rightEdgeRise := upX*math.Cos(screen*radian) - upY*math.Sin(screen*radian)
-	w.rollDegrees = -math.Asin(clamp(rightEdgeRise, -1, 1)) / radian
+	w.rollDegrees = -math.Asin(min(max(rightEdgeRise, -1), 1)) / radian
 	return true
 }
 
@@ -38,8 +38,8 @@ func (w *Wheel) Recentre() { w.neutralDegrees = w.rollDegrees }
 // OnItsSide reports whether the phone is held across its screen's orientation, as when rotation is locked.
 func (w *Wheel) OnItsSide() bool { return math.Abs(w.rollDegrees) > sidewaysDegrees }
 
-// Steer returns the steering.
-func (w *Wheel) Steer() int8 {
+// Position returns the steering, from -1 at full left to 1.
+func (w *Wheel) Position() float64 {
 	position := (w.rollDegrees - w.neutralDegrees) / fullLockDegrees
 	if w.Sensitivity != 0 {
 		position *= w.Sensitivity
@@ -47,5 +47,5 @@ func (w *Wheel) Steer() int8 {
 	if w.Inverted {
 		position = -position
 	}
-	return Steer(pastDeadZone(position, wheelDeadZone))
+	return math.Copysign(min(max(math.Abs(position)-wheelDeadZone, 0)/(1-wheelDeadZone), 1), position)
 }

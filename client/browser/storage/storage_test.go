@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/retick/retick/client/internal/storage"
+	"github.com/retick/retick/client/browser/storage"
 )
 
 // shelf is a backend with room for texts of a certain size.

@@ -123,3 +123,6 @@ func Copy(text string) bool {
 	focused.Focus()
 	return copied
 }
+
+// Disregard keeps the browser from logging a promise's rejection.
+func Disregard(promise js.Value) { js.Global().Get("Promise").Call("allSettled", []any{promise}) }

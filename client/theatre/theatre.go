@@ -1,5 +1,3 @@
-// Package theatre plays a replay as a viewer wants it: at any speed, in either direction and from
-// any moment. It verifies the file, and finds the moments worth seeing, a little ahead of the viewer.
 package theatre
 
 import (
@@ -10,69 +8,69 @@ import (
 	"slices"
 	"time"
 
-	"github.com/retick/retick/client/racing/internal/controls"
-	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
-	"github.com/retick/retick/sim"
 )
 
 // Speeds are those that a viewer is offered.
 var Speeds = [...]float64{0.1, 0.25, 0.5, 1, 2, 4, 8, 16}
 
 const (
-	// scoutTime is how long one Advance verifies for, so that a replay of any length leaves the page alive.
+	// verifyTime is how long one Advance verifies for, so that a replay of any length leaves the page alive.
 	// It takes seekTime while the viewer is waiting for a moment that it has not reached.
-	scoutTime = 4 * time.Millisecond
-	seekTime  = 25 * time.Millisecond
+	verifyTime = 4 * time.Millisecond
+	seekTime   = 25 * time.Millisecond
 	// maxAdvance keeps a replay from running on while its tab is hidden.
 	maxAdvance = time.Second
 	// maxEventSpeed is the fastest speed at which sounds and effects still make sense.
 	maxEventSpeed = 2
-	skipTicks     = 5 * sim.TickRate
+	skipSeconds   = 5
 )
 
 // Theatre is a replay being watched.
 type Theatre struct {
-	scene.Shot
+	smooth.Shot
 	// Speed is a multiple of real time.
 	Speed     float64
 	Backwards bool
 
 	player *replay.Player
-	// position is the moment wanted, in ticks. The player follows it as far as the scout has been.
+	// position is the moment wanted, in ticks. The player follows it as far as has been verified.
 	position float64
-	scout
+	tickRate core.Tick
+	verifier
 }
 
-// Open starts to play a file. An error names the file as the command line does.
-func Open(name string, data []byte) (*Theatre, error) {
-	parsed, err := replay.Parse(data)
+// Open starts to play a file. The highlights may be nil.
+func Open(rules *core.Rules, file []byte, highlights Highlights) (*Theatre, error) {
+	parsed, err := replay.Parse(file)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, err
 	}
-	player, err := replay.NewPlayer(sim.Game.Rules, parsed)
+	player, err := replay.NewPlayer(rules, parsed)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, err
 	}
 	return &Theatre{
-		Shot: scene.Shot{Match: player.Match()}, Speed: 1, player: player,
-		scout: scout{ahead: player.Fork(), end: parsed.Ticks, marked: map[Mark]bool{}},
+		Shot:  smooth.Shot{Match: player.Match(), Previous: player.Match().Clone()},
+		Speed: 1, player: player, tickRate: core.Tick(parsed.Spec.TickRate),
+		verifier: verifier{ahead: player.Fork(), end: parsed.Ticks, highlights: highlights, marked: map[Mark]bool{}},
 	}, nil
 }
 
 // Player returns the player, which stands at the tick on show.
 func (t *Theatre) Player() *replay.Player { return t.player }
 
-// Advance lets time pass.
+// Advance lets time pass. Call Shown once a frame has shown the result.
 func (t *Theatre) Advance(elapsed time.Duration) {
 	if t.Seeking() {
-		t.explore(seekTime)
+		t.verifyFor(seekTime)
 	} else {
-		t.explore(scoutTime)
+		t.verifyFor(verifyTime)
 	}
 	if !t.Paused && !t.Seeking() {
-		step := min(elapsed, maxAdvance).Seconds() * sim.TickRate * t.Speed
+		step := min(elapsed, maxAdvance).Seconds() * float64(t.tickRate) * t.Speed
 		if t.Backwards {
 			step = -step
 		}
@@ -130,8 +128,8 @@ func (t *Theatre) changeSpeed(places int) {
 	t.Speed = Speeds[min(max(index+places, 0), len(Speeds)-1)]
 }
 
-// Press acts on a viewer's key, and reports whether it is one of the theatre's.
-func (t *Theatre) Press(key controls.Key) bool {
+// Press acts on a viewer's key, named as by a browser's KeyboardEvent.code, and reports whether it is one of the theatre's.
+func (t *Theatre) Press(key string) bool {
 	switch key {
 	case "Space", "KeyK":
 		t.Toggle(t.Backwards && !t.Paused)
@@ -142,9 +140,9 @@ func (t *Theatre) Press(key controls.Key) bool {
 	case "Period":
 		t.Step(1)
 	case "ArrowLeft":
-		t.Seek(t.Wanted() - skipTicks)
+		t.Seek(t.Wanted() - skipSeconds*t.tickRate)
 	case "ArrowRight":
-		t.Seek(t.Wanted() + skipTicks)
+		t.Seek(t.Wanted() + skipSeconds*t.tickRate)
 	case "Minus":
 		t.changeSpeed(-1)
 	case "Equal":
@@ -161,31 +159,34 @@ func (t *Theatre) Press(key controls.Key) bool {
 
 func (t *Theatre) follow() {
 	t.position = min(max(t.position, 0), float64(t.end))
-	t.Fraction = scene.FractionAt(t.position)
-	target := min(t.Wanted(), t.ahead.Match().Tick())
-	t.Jumped = t.Jumped || t.Seeking()
-	if target < t.Match.Tick() || t.Jumped || t.Speed > maxEventSpeed || target-t.Match.Tick() > maxEventSpeed*sim.TickRate {
-		// The scout has been through these frames, so a mismatch is known, and nothing else can fail.
-		for t.Match.Tick() != target && isMismatch(t.player.Seek(target)) {
-			t.Jumped = true
-		}
+	t.Fraction, t.Jumped = smooth.FractionAt(t.position), t.Jumped || t.Seeking()
+	from, target := t.Match.Tick(), min(t.Wanted(), t.ahead.Match().Tick(), t.end)
+	if from == target {
 		return
 	}
+	heard := from < target && !t.Jumped && t.Speed <= maxEventSpeed && target-from <= maxEventSpeed*t.tickRate
+	// These frames have been verified, so a mismatch is known, and nothing else can fail.
+	for before := max(target-1, 0); !heard && t.Match.Tick() != before && isMismatch(t.player.Seek(before)); {
+		t.Jumped = true
+	}
+	if target == 0 {
+		t.Previous.CopyFrom(t.Match)
+	}
 	for t.Match.Tick() < target {
+		if t.Match.Tick() == target-1 {
+			t.Previous.CopyFrom(t.Match)
+		}
 		if err := t.player.Step(); err != nil && !isMismatch(err) {
 			return
 		}
-		t.Tell(t.Match.Events()...)
+		if heard {
+			t.Tell(t.Match.Events()...)
+		}
 	}
 }
 
-func isMismatch(err error) bool {
-	_, ok := errors.AsType[*replay.MismatchError](err)
-	return ok
-}
-
-// Star returns the racer to follow at first: the first with a player, or else the first of all.
-func (t *Theatre) Star() int {
+// FirstSeat returns the first seat that has a player as the match begins, or else seat 0.
+func (t *Theatre) FirstSeat() int {
 	frame, err := t.player.Replay().Frames().At(0)
 	if err != nil || frame.Marks.Present == 0 {
 		return 0
@@ -193,17 +194,17 @@ func (t *Theatre) Star() int {
 	return bits.TrailingZeros32(frame.Marks.Present)
 }
 
-// CheckTakeOver says why a racer cannot be driven on from this moment, or returns nil if it can.
-func (t *Theatre) CheckTakeOver(racer int) error {
-	state := sim.Game.State(t.Match)
+// CheckTakeOver says why a seat cannot be played on from this moment, or returns nil if it can. To play it, give
+// [Theatre.Player] to play.Solo.
+func (t *Theatre) CheckTakeOver(seat int) error {
 	mismatch, _ := errors.AsType[*replay.MismatchError](t.fault)
 	switch {
 	case mismatch != nil && mismatch.Tick <= t.Match.Tick():
 		return fmt.Errorf("the replay does not rerun this far: %w", mismatch)
-	case racer >= t.Match.Spec().Seats:
-		return errors.New("this racer has no seat for a driver, so follow another")
-	case state.Phase > sim.Racing || state.Racers[racer].Status != sim.Running:
-		return errors.New("this racer's race is over by now, so go back a little")
+	case seat < 0 || seat >= t.Match.Spec().Seats:
+		return errors.New("the match has no such seat for a player")
+	case t.Match.Over():
+		return errors.New("the match is over by now, so go back a little")
 	}
 	return nil
 }

@@ -1,6 +1,6 @@
 package touch
 
-import "github.com/retick/retick/client/internal/dom"
+import "github.com/retick/retick/client/browser/dom"
 
 // Zone is an element that one finger at a time holds. It has the class "held" meanwhile. Its style
 // should set touch-action to none.

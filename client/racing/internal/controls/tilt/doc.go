@@ -1,2 +1,0 @@
-// Package tilt feeds a phone's orientation sensor to a [controls.Wheel].
-package tilt
