@@ -92,7 +92,7 @@ func (t *Tracker) Update(shot *Shot) {
 		t.list(shot.Match, t.noteNow)
 		t.list(cmp.Or(shot.Previous, shot.Match), t.noteBefore)
 		passed, t.time = shot.Time()-t.time, shot.Time()
-		easeTicks := cmp.Or(t.Ease, defaultEase).Seconds() * float64(shot.Match.Spec().TickRate)
+		easeTicks := cmp.Or(t.Ease, defaultEase).Seconds() * float64(shot.Match.Spec().TicksPerSecond())
 		kept = math.Exp(-math.Abs(passed) / easeTicks)
 	}
 	for id, known := range t.things {

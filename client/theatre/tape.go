@@ -34,7 +34,7 @@ type stretch struct {
 // A frame that does not follow the last begins the tape again. Use a new tape for another match.
 func (t *Tape) Record(state *core.Match, frame *core.PackedFrame) {
 	if state.Tick() != t.end || t.stretchTicks == 0 {
-		t.first, t.stretchTicks = state.Tick(), core.Tick(stretchSeconds*state.Spec().TickRate)
+		t.first, t.stretchTicks = state.Tick(), core.Tick(stretchSeconds*state.Spec().TicksPerSecond())
 	}
 	t.end = state.Tick() + 1
 	into, place := t.locate(state.Tick())
@@ -94,7 +94,7 @@ func (c *Clip) Advance(elapsed time.Duration) {
 		return
 	}
 	if !c.Paused {
-		c.position += max(elapsed.Seconds()*c.Speed, 0) * float64(c.Match.Spec().TickRate)
+		c.position += max(elapsed.Seconds()*c.Speed, 0) * float64(c.Match.Spec().TicksPerSecond())
 	}
 	c.position = min(c.position, float64(min(c.end, c.tape.end)))
 	c.Fraction = smooth.FractionAt(c.position)

@@ -54,7 +54,7 @@ func Open(rules *core.Rules, file []byte, highlights Highlights) (*Theatre, erro
 	}
 	return &Theatre{
 		Shot:  smooth.Shot{Match: player.Match(), Previous: player.Match().Clone()},
-		Speed: 1, player: player, tickRate: core.Tick(parsed.Spec.TickRate),
+		Speed: 1, player: player, tickRate: core.Tick(parsed.Spec.TicksPerSecond()),
 		verifier: verifier{ahead: player.Fork(), end: parsed.Ticks, highlights: highlights, marked: map[Mark]bool{}},
 	}, nil
 }
