@@ -40,18 +40,23 @@ type Game[Setup, State, Input any] struct {
 // for the same one; it may change only the state, and may depend only on its arguments. over is called after each
 // step and says whether the match has ended.
 //
-// State and Input may hold sized integers, bools, arrays and structs, and State may hold floats, int, uint, slices
-// and strings too. Anything else is an error that names the field. Two struct tags are understood: `retick:"since=2"` on a field
-// that came with revision 2, and `retick:"press"` (or `retick:"press=0x03"`, for some bits) on an input field whose
-// presses must not be lost when they arrive late.
+// State is ordinary Go: numbers, strings, arrays, slices, structs, maps, pointers and interfaces, in any package and
+// exported or not. What cannot be saved, such as a channel, is an error that names the field and the way out. Input
+// holds sized integers, bools, arrays and structs. These struct tags are understood:
+//
+//	retick:"since=2"  the field came with revision 2
+//	retick:"-"        the field is left out of the state, and is zero after every load
+//	retick:"scratch"  the field is left out, and keeps its memory across loads, so that a step need not allocate
+//	retick:"press"    a press in this input field is not lost if it arrives late; press=0x03 is for some bits
 func NewGame[Setup, State, Input any](
 	info Info,
 	start func(*Setup, Opening) State,
 	step func(*State, *Setup, *Frame[Input]),
 	over func(*State) bool,
+	options ...Option,
 ) (*Game[Setup, State, Input], error) {
 	load := func(_ Revision, setup Setup, _ Assets) (*Setup, error) { return &setup, nil }
-	return NewLoadedGame(info, load, start, step, over)
+	return NewLoadedGame(info, load, start, step, over, options...)
 }
 
 // NewLoadedGame is [NewGame] for a game with data that never changes in a match, such as a map or tuning tables.
@@ -63,10 +68,15 @@ func NewLoadedGame[Setup, Data, State, Input any](
 	start func(*Data, Opening) State,
 	step func(*State, *Data, *Frame[Input]),
 	over func(*State) bool,
+	options ...Option,
 ) (*Game[Setup, State, Input], error) {
-	rules, err := newRules(info, reflect.TypeFor[Setup](), reflect.TypeFor[State](), reflect.TypeFor[Input]())
+	var rules *Rules
+	state, err := stateOptions(reflect.TypeFor[*Data](), options)
 	if err == nil {
-		if rules.Floats = info.Floats || holdsFloat(reflect.TypeFor[State](), reflect.TypeFor[Input]()); rules.Floats {
+		rules, err = newRules(info, reflect.TypeFor[Setup](), reflect.TypeFor[State](), reflect.TypeFor[Input](), state)
+	}
+	if err == nil {
+		if rules.Floats = info.Floats || holdsFloat(append([]reflect.Type{reflect.TypeFor[State]()}, state.Held...)...); rules.Floats {
 			err = checkFloats[State]()
 		}
 	}

@@ -13,11 +13,11 @@ import (
 type none struct{}
 
 // define makes a game that starts from first and steps by step.
-func define[Setup, State, Input any](revision core.Revision, first State, step func(*State, *core.Frame[Input])) (*core.Game[Setup, State, Input], error) {
+func define[Setup, State, Input any](revision core.Revision, first State, step func(*State, *core.Frame[Input]), options ...core.Option) (*core.Game[Setup, State, Input], error) {
 	return core.NewGame(core.Info{Name: "test", Revision: revision},
 		func(*Setup, core.Opening) State { return first },
 		func(state *State, _ *Setup, frame *core.Frame[Input]) { step(state, frame) },
-		func(*State) bool { return false })
+		func(*State) bool { return false }, options...)
 }
 
 func start(t testing.TB, rules *core.Rules, revision core.Revision) *core.Match {
@@ -47,8 +47,6 @@ func refusalOf[Setup, State, Input any]() error {
 	return err
 }
 
-type tree struct{ Kids []tree }
-
 func TestTypesThatCannotBeDeterministicAreRefusedByPath(t *testing.T) {
 	for want, err := range map[string]error{
 		"Input.Aim[] has type float64: a float": refusalOf[none, none, struct{ Aim [2]float64 }](),
@@ -56,18 +54,14 @@ func TestTypesThatCannotBeDeterministicAreRefusedByPath(t *testing.T) {
 			A float32
 			B struct{ C int }
 		}](),
-		"State.N[] has type uintptr: an address":               refusalOf[none, struct{ N [2]uintptr }, none](),
-		"State.M has type map[int8]int8: a map":                refusalOf[none, struct{ M map[int8]int8 }, none](),
-		"State.P has type *int8: a pointer":                    refusalOf[none, struct{ P *int8 }, none](),
-		"State.E has type error: an interface":                 refusalOf[none, struct{ E error }, none](),
-		"State.F has type func(): a func":                      refusalOf[none, struct{ F func() }, none](),
-		"State.C has type chan bool: a channel":                refusalOf[none, struct{ C chan bool }, none](),
-		"State.Kids[] has type core_test.tree, which contains": refusalOf[none, tree, none](),
-		"State.E is a slice of elements that hold nothing":     refusalOf[none, struct{ E []none }, none](),
-		"Input.Chat has type string: an input has a fixed":     refusalOf[none, none, struct{ Chat string }](),
-		"Input: it packs to 33 bytes":                          refusalOf[none, none, [33]byte](),
-		"Setup.laps is not exported":                           refusalOf[struct{ laps int8 }, none, none](),
-		"Setup.Mode has type error":                            refusalOf[struct{ Mode error }, none, none](),
+		"State.N[] has type uintptr: an address":           refusalOf[none, struct{ N [2]uintptr }, none](),
+		"State.F has type func(): a closure":               refusalOf[none, struct{ F func() }, none](),
+		"State.C has type chan bool: a channel":            refusalOf[none, struct{ C chan bool }, none](),
+		"State.E is a slice of elements that hold nothing": refusalOf[none, struct{ E []none }, none](),
+		"Input.Chat has type string: an input has a fixed": refusalOf[none, none, struct{ Chat string }](),
+		"Input: it packs to 33 bytes":                      refusalOf[none, none, [33]byte](),
+		"Setup.laps is not exported":                       refusalOf[struct{ laps int8 }, none, none](),
+		"Setup.Mode has type error":                        refusalOf[struct{ Mode error }, none, none](),
 		`State.N: tag "since=3" must name a revision`: refusalOf[none, struct {
 			N int8 `retick:"since=3"`
 		}, none](),

@@ -3,7 +3,6 @@ package core
 import (
 	"fmt"
 	"iter"
-	"unsafe"
 
 	"github.com/retick/retick/core/internal/schema"
 )
@@ -15,14 +14,15 @@ type Match struct {
 	spec  *Spec
 	revisionSchema
 	machine machine
-	memory  unsafe.Pointer
-	store   schema.Store
+	value   schema.Value
 
 	tick   Tick
 	over   bool
 	events []Event
 	// guessPanic is what became of the guess hook, for Step to report.
 	guessPanic error
+	// unsaved says, for Step to report, why the state could not be copied or saved.
+	unsaved error
 }
 
 // Rules returns the game that the match is of.
@@ -57,10 +57,14 @@ func (m *Match) SetInput(frame *PackedFrame, seat int, input PackedInput) {
 	copy(frame.Inputs[seat*m.input.Size:], input[:m.input.Size])
 }
 
-// Step runs the rules over one frame. A panic in them comes back as a [*PanicError].
+// Step runs the rules over one frame. A panic in them comes back as a [*PanicError]. It also fails once the state
+// has been found to hold what cannot be saved, such as a type that [Holds] does not list.
 func (m *Match) Step(frame *PackedFrame) (err error) {
 	if m.guessPanic != nil {
 		return m.guessPanic
+	}
+	if m.unsaved != nil {
+		return fmt.Errorf("the state at tick %d cannot be saved: %w", m.tick, m.unsaved)
 	}
 	defer catchPanic(m.tick, &err)
 	m.events, m.over = m.machine.step(m.tick, frame)
@@ -88,14 +92,16 @@ func (m *Match) CopyFrom(from *Match) {
 	if from == m {
 		return
 	}
-	m.state.Copy(m.memory, from.memory, &m.store)
+	if m.unsaved = m.value.CopyFrom(&from.value); from.unsaved != nil {
+		m.unsaved = from.unsaved
+	}
 	m.tick, m.over, m.events = from.tick, from.over, nil
 }
 
 // Clone returns an independent copy.
 func (m *Match) Clone() *Match {
 	blank := m.machine.blank()
-	clone := &Match{rules: m.rules, spec: m.spec, revisionSchema: m.revisionSchema, machine: blank, memory: blank.memory()}
+	clone := &Match{rules: m.rules, spec: m.spec, revisionSchema: m.revisionSchema, machine: blank, value: m.value.Blank(blank.memory())}
 	clone.CopyFrom(m)
 	return clone
 }
@@ -110,19 +116,32 @@ type Checksum struct {
 func (m *Match) AtChecksum() bool { return m.tick%ChecksumInterval == 0 || m.over }
 
 // Checksum returns the xxhash64 of the snapshot.
-func (m *Match) Checksum() uint64 { return m.state.Checksum(m.memory, &m.store) }
+func (m *Match) Checksum() uint64 {
+	sum, err := m.value.Checksum()
+	if err != nil {
+		m.unsaved = err
+	}
+	return sum
+}
 
-// AppendSnapshot appends the state as bytes that are the same on every build: the fields in order, little-endian,
-// with no padding, and a uint32 length before each slice and string.
-func (m *Match) AppendSnapshot(dst []byte) []byte { return m.state.Append(dst, m.memory) }
+// AppendSnapshot appends the state as bytes that are the same on every build, whatever the addresses and the order of
+// maps. For a state with no map, pointer or interface they are the fields in order, little-endian, with no padding,
+// and a uint32 length before each slice and string.
+func (m *Match) AppendSnapshot(dst []byte) []byte {
+	dst, err := m.value.Append(dst)
+	if err != nil {
+		m.unsaved = err
+	}
+	return dst
+}
 
 // Restore adopts a snapshot taken at a tick. A malformed one is an error, and leaves the match as it was.
 func (m *Match) Restore(snapshot []byte, tick Tick) (err error) {
-	if err := m.state.Restore(m.memory, snapshot, &m.store); err != nil {
+	if err := m.value.Restore(snapshot); err != nil {
 		return fmt.Errorf("bad snapshot: %w", err)
 	}
 	defer catchPanic(tick, &err)
-	m.tick, m.events = tick, nil
+	m.tick, m.events, m.unsaved = tick, nil, nil
 	m.over = m.machine.over()
 	return nil
 }
@@ -132,7 +151,8 @@ const MaxDiffs = 256
 
 // FieldDiff is a field in which two states differ, with its value in each.
 type FieldDiff struct {
-	// Path is such as Karts[3].Drift.Charge, or len(Bullets).
+	// Path is such as Karts[3].Drift.Charge, or len(Bullets). A field that only one state has, such as an entry of a
+	// map, is "absent" in the other.
 	Path string `json:"path" msgpack:"path"`
 	A    string `json:"a"    msgpack:"a"`
 	B    string `json:"b"    msgpack:"b"`
@@ -144,14 +164,14 @@ func (m *Match) Diff(other *Match) []FieldDiff {
 		panic("core: Diff between different games or revisions")
 	}
 	var diffs []FieldDiff
-	m.state.Diff(m.memory, other.memory, func(path, a, b string) bool {
+	m.value.Diff(&other.value, func(path, a, b string) bool {
 		diffs = append(diffs, FieldDiff{Path: path, A: a, B: b})
 		return len(diffs) < MaxDiffs
 	})
 	return diffs
 }
 
-// Fields yields the path of every number, bool and string in the state, with its value as a Go literal.
-func (m *Match) Fields() iter.Seq2[string, string] {
-	return func(yield func(path, value string) bool) { m.state.Fields(m.memory, yield) }
-}
+// Fields yields the path of every number, bool and string in the state, with its value as a Go literal. What a
+// pointer or a map leads to comes under the shortest path to it, and other references to it have a value such as
+// &Units[2].
+func (m *Match) Fields() iter.Seq2[string, string] { return m.value.Fields }

@@ -29,7 +29,7 @@ type revisionSchema struct {
 	input *InputLayout
 }
 
-func newRules(info Info, setup, state, input reflect.Type) (*Rules, error) {
+func newRules(info Info, setup, state, input reflect.Type, options schema.Options) (*Rules, error) {
 	info.Revision = cmp.Or(info.Revision, 1)
 	info.TickRate = cmp.Or(info.TickRate, DefaultTickRate)
 	info.MinSeats, info.MaxSeats = cmp.Or(info.MinSeats, 1), cmp.Or(info.MaxSeats, MaxSeats)
@@ -52,7 +52,8 @@ func newRules(info Info, setup, state, input reflect.Type) (*Rules, error) {
 	}
 	newest := int(info.Revision)
 	for revision := 1; revision <= newest; revision++ {
-		stateSchema, err := schema.Derive(state, schema.Options{Root: "State", Revision: revision, Newest: newest})
+		options.Revision, options.Newest = revision, newest
+		stateSchema, err := schema.Derive(state, options)
 		if err != nil {
 			return nil, err
 		}
@@ -147,7 +148,10 @@ func (r *Rules) Start(spec Spec) (match *Match, err error) {
 	if err != nil {
 		return nil, err
 	}
-	first := &Match{rules: r, spec: &spec, revisionSchema: schemas, machine: opened, memory: opened.memory(), over: opened.over()}
-	// A clone owns its slices, so the first step behaves as it will after a rewind, whatever start aliased.
-	return first.Clone(), nil
+	// A copy owns its memory, so the first step behaves as it will after a rewind, whatever start aliased.
+	first := &Match{rules: r, spec: &spec, revisionSchema: schemas, machine: opened.blank(), over: opened.over()}
+	if first.value, err = schemas.state.First(first.machine.memory(), opened.memory(), opened.data()); err != nil {
+		return nil, err
+	}
+	return first, nil
 }

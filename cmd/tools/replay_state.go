@@ -24,11 +24,9 @@ type stateFields struct{ match *core.Match }
 func (s stateFields) MarshalJSON() ([]byte, error) {
 	out := []byte{'{'}
 	for path, literal := range s.match.Fields() {
-		value := []byte(literal)
-		if text, err := strconv.Unquote(literal); err == nil {
-			if value, err = json.Marshal(text); err != nil {
-				return nil, err
-			}
+		value, err := jsonOf(literal)
+		if err != nil {
+			return nil, err
 		}
 		if len(out) > 1 {
 			out = append(out, ',')
@@ -36,6 +34,20 @@ func (s stateFields) MarshalJSON() ([]byte, error) {
 		out = fmt.Appendf(out, "%q:%s", path, value)
 	}
 	return append(out, '}'), nil
+}
+
+// jsonOf turns a field's value into JSON. What JSON has no word for, such as NaN or &Units[2], becomes a string.
+func jsonOf(literal string) ([]byte, error) {
+	text, err := strconv.Unquote(literal)
+	switch {
+	case err == nil:
+		return json.Marshal(text)
+	case literal == "nil":
+		return []byte("null"), nil
+	case json.Valid([]byte(literal)):
+		return []byte(literal), nil
+	}
+	return json.Marshal(literal)
 }
 
 func stateCommand(rules *core.Rules) *cobra.Command {

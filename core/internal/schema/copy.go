@@ -11,36 +11,31 @@ type sliceHeader struct {
 	length, cap int
 }
 
-// Store is the memory behind one value's slices. A copy or a restore writes only here, never through the slices
-// that the value had before: the rules may have pointed those at constant data, or at each other.
-type Store struct {
-	arenas  []arena
-	scratch []byte
-}
-
-// arena holds all the slices that one field of the type gives rise to.
+// arena holds all the slices that one field of a tree gives rise to, or all the values of one type in a graph.
 type arena struct {
 	block      unsafe.Pointer
 	used, size int
 	longest    int
+	// bytes is how much memory it has ever been given.
+	bytes int64
 }
 
 // spareElements is room to grow that even a short slice may keep across a copy.
 const spareElements = 64
 
-func (s *Store) reset(arenas int) {
-	if s.arenas == nil {
-		s.arenas = make([]arena, arenas)
+func (v *Value) resetArenas() {
+	if v.arenas == nil {
+		v.arenas = make([]arena, v.schema.slices)
 	}
-	for i := range s.arenas {
-		s.arenas[i].used = 0
+	for i := range v.arenas {
+		v.arenas[i].used = 0
 	}
 }
 
 // take returns a slice for n. It keeps the room that the original had, so that appends after a rewind do not
 // allocate, but not the vast capacity of a window onto some large array.
-func (s *Store) take(n *node, length, capacity int) sliceHeader {
-	a := &s.arenas[n.arena]
+func (v *Value) take(n *node, length, capacity int) sliceHeader {
+	a := &v.arenas[n.arena]
 	a.longest = max(a.longest, length)
 	capacity = min(capacity, 2*a.longest+spareElements)
 	if capacity == 0 {
@@ -49,6 +44,7 @@ func (s *Store) take(n *node, length, capacity int) sliceHeader {
 	if a.size-a.used < capacity {
 		a.size, a.used = max(2*a.size, capacity), 0
 		a.block = reflect.MakeSlice(n.typ, a.size, a.size).UnsafePointer()
+		a.bytes += int64(a.size * n.elem.size)
 	}
 	taken := sliceHeader{unsafe.Add(a.block, a.used*n.elem.size), length, capacity}
 	a.used += capacity
@@ -63,15 +59,7 @@ func (n *node) addPiece(f field) {
 	n.pieces = append(n.pieces, f)
 }
 
-// Copy makes the value at to equal the one at from, with its slices in store.
-func (s *Schema) Copy(to, from unsafe.Pointer, store *Store) {
-	if s.slices > 0 {
-		store.reset(s.slices)
-	}
-	s.root.copy(to, from, 1, store)
-}
-
-func (n *node) copy(to, from unsafe.Pointer, count int, store *Store) {
+func (n *node) copy(to, from unsafe.Pointer, count int, store *Value) {
 	if n.flat {
 		copy(bytesAt(to, count*n.size), bytesAt(from, count*n.size))
 		return
@@ -91,8 +79,12 @@ func (n *node) copy(to, from unsafe.Pointer, count int, store *Store) {
 			taken := store.take(n, original.length, original.cap)
 			n.elem.copy(taken.data, original.data, original.length, store)
 			*(*sliceHeader)(target) = taken
-		default:
+		case reflect.String:
 			*(*string)(target) = *(*string)(source)
+		default:
+			if n.role == cleared {
+				n.zero(target)
+			}
 		}
 	}
 }

@@ -8,16 +8,27 @@ import (
 	"unsafe"
 )
 
-// Diff yields each field in which the values at a and b differ, until yield returns false.
-func (s *Schema) Diff(a, b unsafe.Pointer, yield func(path, a, b string) bool) {
-	if !s.root.same(a, b) {
-		walker{yield: yield}.walk(s.root, "", a, b)
+// Diff yields each field in which two values differ, until yield returns false.
+func (v *Value) Diff(other *Value, yield func(path, a, b string) bool) {
+	if root := v.schema.root; v.schema.graph != nil {
+		v.diffGraph(other, yield)
+	} else if !root.same(v.memory, other.memory) {
+		walker{yield: yield}.walk(root, "", v.memory, other.memory)
 	}
 }
 
-// Fields yields every field of the value at memory, until yield returns false.
-func (s *Schema) Fields(memory unsafe.Pointer, yield func(path, value string) bool) {
-	walker{all: true, yield: func(path, value, _ string) bool { return yield(path, value) }}.walk(s.root, "", memory, memory)
+// Fields yields every field, until yield returns false.
+func (v *Value) Fields(yield func(path, value string) bool) {
+	w := walker{all: true, yield: func(path, value, _ string) bool { return yield(path, value) }}
+	if v.schema.graph == nil {
+		w.walk(v.schema.root, "", v.memory, v.memory)
+		return
+	}
+	for _, l := range v.describe(v) {
+		if !w.walkLeaves(l, l) {
+			return
+		}
+	}
 }
 
 // walker goes through two values side by side.

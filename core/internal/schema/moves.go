@@ -32,6 +32,7 @@ type move struct {
 // planMoves lists a flat node's moves, joining neighbours that no padding parts.
 func (n *node) planMoves() {
 	switch {
+	case n.size == 0:
 	case n.kind == reflect.Struct:
 		packed := 0
 		for _, f := range n.fields {

@@ -7,23 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
-
-	"github.com/cespare/xxhash/v2"
 )
-
-// Append appends the snapshot of the value at memory.
-func (s *Schema) Append(dst []byte, memory unsafe.Pointer) []byte {
-	return s.root.append(dst, memory, 1)
-}
-
-// Checksum hashes the snapshot of the value at memory.
-func (s *Schema) Checksum(memory unsafe.Pointer, store *Store) uint64 {
-	if s.root.dense {
-		return xxhash.Sum64(bytesAt(memory, s.root.size))
-	}
-	store.scratch = s.Append(store.scratch[:0], memory)
-	return xxhash.Sum64(store.scratch)
-}
 
 func (n *node) append(dst []byte, memory unsafe.Pointer, count int) []byte {
 	if n.flat {
@@ -56,24 +40,11 @@ func (n *node) append(dst []byte, memory unsafe.Pointer, count int) []byte {
 	return dst
 }
 
-// Restore sets the value at memory from a snapshot. It checks all of the snapshot before it writes anything.
-func (s *Schema) Restore(memory unsafe.Pointer, snapshot []byte, store *Store) error {
-	rest, err := s.root.check(snapshot, 1)
-	if err != nil {
-		return err
-	}
-	if len(rest) > 0 {
-		return fmt.Errorf("%d bytes are left over", len(rest))
-	}
-	store.reset(s.slices)
-	s.root.restore(memory, snapshot, 1, store)
-	return nil
-}
-
 var errShort = errors.New("it ends too soon")
 
-// check reads past count values and returns what follows them.
-func (n *node) check(data []byte, count uint64) (rest []byte, err error) {
+// check reads past count values and returns what follows them. It takes from memory what slices need for the fields
+// that are left out, since nothing in the snapshot pays for those.
+func (n *node) check(data []byte, count uint64, memory *int64) (rest []byte, err error) {
 	if count*uint64(n.packed) > uint64(len(data)) {
 		return nil, errShort
 	}
@@ -81,12 +52,12 @@ func (n *node) check(data []byte, count uint64) (rest []byte, err error) {
 		return data[int(count)*n.packed:], nil
 	}
 	for ; count > 0 && err == nil; count-- {
-		data, err = n.checkOne(data)
+		data, err = n.checkOne(data, memory)
 	}
 	return data, err
 }
 
-func (n *node) checkOne(data []byte) (rest []byte, err error) {
+func (n *node) checkOne(data []byte, memory *int64) (rest []byte, err error) {
 	if len(data) < n.packed {
 		return nil, errShort
 	}
@@ -94,12 +65,12 @@ func (n *node) checkOne(data []byte) (rest []byte, err error) {
 	case reflect.Struct:
 		for i := 0; i < len(n.fields) && err == nil; i++ {
 			if f := &n.fields[i]; !f.absent {
-				data, err = f.check(data, 1)
+				data, err = f.check(data, 1, memory)
 			}
 		}
 		return data, err
 	case reflect.Array:
-		return n.elem.check(data, uint64(n.length))
+		return n.elem.check(data, uint64(n.length), memory)
 	case reflect.Bool:
 		if data[0] > 1 {
 			return nil, fmt.Errorf("a bool holds %d", data[0])
@@ -110,7 +81,10 @@ func (n *node) checkOne(data []byte) (rest []byte, err error) {
 	}
 	length, data := uint64(binary.LittleEndian.Uint32(data)), data[lengthSize:]
 	if n.kind == reflect.Slice {
-		return n.elem.check(data, length)
+		if *memory -= int64(min(length, uint64(len(data)))) * int64(n.elem.leftOut); *memory < 0 {
+			return nil, errMemory
+		}
+		return n.elem.check(data, length, memory)
 	}
 	if length > uint64(len(data)) {
 		return nil, errShort
@@ -118,7 +92,7 @@ func (n *node) checkOne(data []byte) (rest []byte, err error) {
 	return data[length:], nil
 }
 
-func (n *node) restore(memory unsafe.Pointer, data []byte, count int, store *Store) (rest []byte) {
+func (n *node) restore(memory unsafe.Pointer, data []byte, count int, store *Value) (rest []byte) {
 	if n.flat {
 		n.transfer(memory, unsafe.Pointer(unsafe.SliceData(data)), count, toMemory)
 		return data[count*n.packed:]

@@ -33,7 +33,7 @@ var Exhibits = map[string]Exhibit{
 	"data_write":         dataWrite,
 	"shared_slice":       sharedSlice,
 	"aliased_slices":     aliasedSlices,
-	"map_in_state":       mapInState,
+	"channel_in_state":   channelInState,
 }
 
 // Sound has no bug. It shows that the checks can pass.
