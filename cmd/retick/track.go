@@ -72,7 +72,7 @@ func trackCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check ID|FILE",
 		Short: "Examine a track's walls, road and scenery in world space",
-		Long:  "Examine a track's walls, road and scenery in world space.\nFILE is a compiled track, a layout or GeoJSON.",
+		Long:  "Examine a track's walls, road and scenery in world space.\nFILE is a compiled track, or any source that build takes.",
 		Args:  cobra.ExactArgs(1),
 	}
 	asJSON := cli.JSONFlag(cmd)
@@ -111,7 +111,7 @@ func trackPlotCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plot ID|FILE",
 		Short: "Draw a track's map as SVG",
-		Long:  "Draw a track's map as SVG.\nFILE is a compiled track, a layout or GeoJSON.",
+		Long:  "Draw a track's map as SVG.\nFILE is a compiled track, or any source that build takes.",
 		Args:  cobra.ExactArgs(1),
 	}
 	output := cmd.Flags().StringP("output", "o", "", "the SVG `file` to write (default: standard output)")

@@ -23,16 +23,18 @@ type trackBuildReport struct {
 func trackBuildCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "build SOURCE -o FILE",
-		Short:   "Compile a layout or a GeoJSON centreline",
-		Long:    "Compile a layout or a GeoJSON centreline, and check the result.\ndocs/tracks.md describes both sources.",
+		Short:   "Compile a layout, or a centreline in GeoJSON, CSV, GPX or KML",
+		Long:    "Compile a layout or a centreline in GeoJSON, CSV, GPX or KML, and check the result.\ndocs/tracks.md describes each source.",
 		Example: "  retick track build park.track -o park" + track.Extension,
 		Args:    cobra.ExactArgs(1),
 	}
 	var options trackbuild.Options
 	output := cmd.Flags().StringP("output", "o", "", "the compiled `file` to write")
-	class := cmd.Flags().String("class", "", "for GeoJSON: kart or circuit (default: kart under 1.6 km)")
-	cmd.Flags().Float64Var(&options.Width, "width", 0, "for GeoJSON: the road's width in `metres` (default 12)")
-	cmd.Flags().IntVar(&options.Line, "line", 0, "for GeoJSON with several lines: the `number` of the one to use")
+	class := cmd.Flags().String("class", "", "for a centreline: kart or circuit (default: kart under 1.6 km)")
+	cmd.Flags().Float64Var(&options.Width, "width", 0, "for a centreline: the road's width in `metres` (default: the source's own, or 12)")
+	cmd.Flags().IntVar(&options.Line, "line", 0, "where there are several lines: the `number` of the one to use")
+	cmd.Flags().Float64Var(&options.Length, "length", 0, "where roads fork: take the lap that is nearest to so many `metres`")
+	cmd.MarkFlagsMutuallyExclusive("line", "length")
 	asJSON := cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *output == "" || *output == "-" {
@@ -70,7 +72,7 @@ func trackBuildCommand() *cobra.Command {
 		}
 		cli.Printf(cmd, "%v, %d bytes\n", report.trackSummary, report.Bytes)
 		for _, note := range report.Notes {
-			cli.Printf(cmd, "note: %s\n", note)
+			cli.Printf(cmd, "note: %s\n", cli.Text(note))
 		}
 		return nil
 	}

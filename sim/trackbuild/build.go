@@ -17,18 +17,20 @@ import (
 	"github.com/retick/retick/sim/track"
 )
 
-// MaxSourceSize is the size in bytes of the largest layout or GeoJSON file.
+// MaxSourceSize is the size in bytes of the largest source.
 const MaxSourceSize = 16 << 20
 
 // Options fill in what a source does not say. The zero value is good.
 type Options struct {
 	// Name is used when the source has none.
 	Name string
-	// Class is for GeoJSON. Left nil, a line under 1.6 km is a kart track.
+	// Class and the rest are for a centreline, not a layout. Left nil, a lap under 1.6 km is a kart track.
 	Class *track.Class
-	// Width is the width of a GeoJSON road in metres: 12 if zero.
+	// Width is that of the whole road in metres. Zero takes the source's widths, or else 12.
 	Width float64
-	// Line picks among several lines in a GeoJSON file, counting from 1.
+	// Length picks, where roads fork, the lap that is nearest to so many metres.
+	Length float64
+	// Line picks one of several lines instead, counting from 1.
 	Line int
 }
 
@@ -42,7 +44,7 @@ type Result struct {
 	Notes []string
 }
 
-// Build compiles a layout or a GeoJSON centreline, telling the two apart by
+// Build compiles a layout, or a centreline in GeoJSON, CSV, GPX or KML, telling them apart by
 // their content. A fault in a layout is a [*LineError].
 func Build(source []byte, options Options) (*Result, error) {
 	p, err := readPlan(source, options)
@@ -84,21 +86,33 @@ func readPlan(source []byte, options Options) (*plan, error) {
 		return nil, fmt.Errorf("the source is over the limit of %d MB", MaxSourceSize>>20)
 	}
 	if track.IsCompiled(source) {
-		return nil, errors.New("this is a compiled track already, not a layout or GeoJSON")
+		return nil, errors.New("this is a compiled track already, not a layout or a centreline")
+	}
+	if bytes.HasPrefix(source, []byte("PK\x03\x04")) {
+		return nil, errors.New("this is a zip file, such as KMZ or a spreadsheet's own format: save it as KML or CSV")
 	}
 	text, _, err := transform.Bytes(encoding.BOMOverride(encoding.UTF8.NewDecoder()), source)
 	if err != nil {
 		return nil, fmt.Errorf("the source is not text: %w", err)
 	}
+	var lines []geoLine
+	var notes []string
 	switch start := bytes.TrimSpace(text); {
 	case bytes.HasPrefix(start, []byte("{")), bytes.HasPrefix(start, []byte("[")):
-		return readGeoJSON(text, options)
+		lines, err = readGeoJSON(text)
 	case bytes.HasPrefix(start, []byte("<")):
-		return nil, errors.New("the source is XML, such as GPX or KML: convert it to GeoJSON")
-	case options.Class != nil || options.Width != 0 || options.Line != 0:
-		return nil, errors.New("the class, width and line options are for GeoJSON: a layout states its own")
+		lines, err = readXML(text)
+	case separatorOf(text) != 0:
+		lines, notes, err = readCSV(text)
+	case options != Options{Name: options.Name}:
+		return nil, errors.New("the class, width, length and line options are for a centreline: a layout states its own")
+	default:
+		return readLayout(string(text))
 	}
-	return readLayout(string(text))
+	if err != nil {
+		return nil, err
+	}
+	return survey(lines, notes, options)
 }
 
 // cleanName makes one line of a name, and cuts it to fit.

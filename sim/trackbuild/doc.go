@@ -1,4 +1,4 @@
-// Package trackbuild makes compiled tracks from layouts and from GeoJSON
+// Package trackbuild makes compiled tracks from layouts and from recorded
 // centrelines, and checks them in world space. docs/tracks.md describes both sources.
 //
 // It computes in floats, so one source may give slightly different bytes on two

@@ -1,19 +1,29 @@
 package trackbuild
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/retick/retick/sim/track"
 )
 
-// surveyTolerance is how far the centreline may stray from a surveyed line to lose its kinks.
-const surveyTolerance = 1.25
+const (
+	// surveyTolerance is how far the centreline may stray from a surveyed line to lose its kinks.
+	surveyTolerance = 1.25
+	// mostWindings is how often a lap may go round its own middle, and mostCrowded how many metres of it may have to be
+	// moved away from another part. No circuit comes near either, and a line past them takes seconds to untangle.
+	mostWindings = 4
+	mostCrowded  = 2500
+)
 
 // makeDrivable rounds a surveyed line's kinks, opens corners and gaps that are
 // too tight for the road, and gives back the length that rounding took.
 func (p *path) makeDrivable(width float64) error {
 	radius := (width/2+kerbWidth)/insideShare + 1
+	if turns := windings(p.points); turns > mostWindings {
+		return fmt.Errorf("the line winds %.0f times round its middle, and the limit is %d: it must be a single lap", turns, mostWindings)
+	}
 	p.smooth(4)
 	p.resample(straightBlend)
 	if err := p.thicken(radius); err != nil {
@@ -34,6 +44,17 @@ func (p *path) makeDrivable(width float64) error {
 		}
 	}
 	return nil
+}
+
+// windings returns the most turns that a line makes round its middle in one direction.
+func windings(points []point) float64 {
+	low, high := bounds(points)
+	var angle, least, most float64
+	for i, p := range points[1:] {
+		angle += turn(points[i]-(low+high)/2, p-(low+high)/2)
+		least, most = min(least, angle), max(most, angle)
+	}
+	return (most - least) / (2 * math.Pi)
 }
 
 // squeeze is two points that must stay some distance apart.
@@ -79,8 +100,9 @@ func (p *path) squeezes(radius float64, crossings []crossing) (found []squeeze, 
 	const slack = 0.97
 	n, near := len(p.points), newAtlas(p.points)
 	settled = true
+	crowded := 0.0
 	for i, pos := range p.points {
-		neighbours := 0
+		neighbours, overlaps := 0, false
 		for j := range near.within(pos, 2*radius+spacing) {
 			if neighbours++; neighbours > 8*steps(4*radius) {
 				return nil, false, anchor{at: p.source[i]}.errorf("the line passes here too many times: it must be a single lap")
@@ -95,6 +117,14 @@ func (p *path) squeezes(radius float64, crossings []crossing) (found []squeeze, 
 			if distance < least+(along-least)*0.75 {
 				found = append(found, squeeze{i, j, least})
 			}
+			overlaps = overlaps || along > 2*math.Pi*radius && distance < least*slack
+		}
+		if overlaps {
+			crowded += spacing
+		}
+		if crowded > mostCrowded {
+			return nil, false, fmt.Errorf("over %d m of the line lie within %.0f m of another part of it: it must be a single lap, with room for its road",
+				mostCrowded, 2*radius)
 		}
 	}
 	return found, settled, nil

@@ -7,16 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
+	"regexp"
 	"slices"
 	"strings"
-)
-
-const (
-	maxGeoLines  = 2000
-	maxGeoPoints = 200_000
-	joinDistance = 5.0 // ends nearer than this are one place
-	samePoint    = 0.01
 )
 
 // geoObject is any GeoJSON object.
@@ -29,25 +22,10 @@ type geoObject struct {
 	Properties  json.RawMessage
 }
 
-// position is a longitude, a latitude and perhaps a height.
-type position []float64
+// geoPosition is a longitude, a latitude and perhaps a height. Converters write null for a reading that they lack.
+type geoPosition []*float64
 
-// UnmarshalJSON ends a position at a null, which converters write for a reading that they lack, and which would
-// otherwise be read as zero.
-func (p *position) UnmarshalJSON(text []byte) error {
-	if known, _, found := bytes.Cut(text, []byte("null")); found && text[0] == '[' {
-		text = slices.Concat(bytes.TrimRight(known, ", \t\r\n"), []byte("]"))
-	}
-	return json.Unmarshal(text, (*[]float64)(p))
-}
-
-// geoLine is a line or a ring, and the name of its feature.
-type geoLine struct {
-	name      string
-	positions []position
-}
-
-func readGeoJSON(text []byte, options Options) (*plan, error) {
+func readGeoJSON(text []byte) ([]geoLine, error) {
 	var root geoObject
 	if err := json.Unmarshal(text, &root); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -58,42 +36,36 @@ func readGeoJSON(text []byte, options Options) (*plan, error) {
 		}
 		return nil, err
 	}
-	lines, err := root.appendLines(nil, "")
-	if err != nil {
-		return nil, err
-	}
-	// Ends that coincide go first, or both ends of a short piece would meet its neighbours and look like a fork.
-	line, err := pickLine(joinLines(joinLines(lines, samePoint), joinDistance), options.Line)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkNameEncoding(line.name); err != nil {
-		return nil, err
-	}
-	return survey(line, options)
+	return root.appendLines(nil, geoLine{}, false)
 }
 
-func (o *geoObject) appendLines(lines []geoLine, name string) (_ []geoLine, err error) {
-	var parts [][]position
+// appendLines adds the object's lines, each of them like a model that holds what the features around it say.
+func (o *geoObject) appendLines(lines []geoLine, model geoLine, backwards bool) (_ []geoLine, err error) {
+	var parts [][]geoPosition
 	switch kind := strings.ToLower(o.Type); kind {
 	case "featurecollection", "geometrycollection", "feature":
 		children := slices.Concat(o.Features, o.Geometries)
 		if o.Geometry != nil {
 			children = append(children, *o.Geometry)
 		}
-		name = cmp.Or(o.name(), name)
+		tags := o.tags()
+		model.name = cmp.Or(tags["name"], model.name)
+		direction := strings.ToLower(tags["oneway"])
+		backwards = direction == "-1" || direction == "reverse"
+		model.oneWay = backwards || slices.Contains([]string{"yes", "true", "1"}, direction)
+		model.pitLane = slices.ContainsFunc([]string{model.name, tags["raceway"], tags["service"]}, pitLaneWords.MatchString)
 		for i := 0; i < len(children) && err == nil; i++ {
-			lines, err = children[i].appendLines(lines, name)
+			lines, err = children[i].appendLines(lines, model, backwards)
 		}
 		return lines, err
 	case "point", "multipoint":
 	case "linestring":
-		parts = make([][]position, 1)
+		parts = make([][]geoPosition, 1)
 		err = json.Unmarshal(o.Coordinates, &parts[0])
 	case "multilinestring", "polygon":
 		err = json.Unmarshal(o.Coordinates, &parts)
 	case "multipolygon":
-		var polygons [][][]position
+		var polygons [][][]geoPosition
 		err = json.Unmarshal(o.Coordinates, &polygons)
 		parts = slices.Concat(polygons...)
 	default:
@@ -102,121 +74,53 @@ func (o *geoObject) appendLines(lines []geoLine, name string) (_ []geoLine, err 
 	if err != nil {
 		return nil, fmt.Errorf("the coordinates of a %s are missing, or are not lists of numbers nested as that type needs", o.Type)
 	}
-	for _, positions := range parts {
-		if err := checkDegrees(positions); err != nil {
+	for _, part := range parts {
+		if model.positions, err = positionsOf(part); err != nil {
 			return nil, err
 		}
-		if len(positions) > 1 {
-			lines = append(lines, geoLine{name: name, positions: positions})
+		if backwards {
+			slices.Reverse(model.positions)
 		}
-	}
-	if len(lines) > maxGeoLines {
-		return nil, fmt.Errorf("the file has over %d lines: keep only the circuit", maxGeoLines)
+		lines = append(lines, model)
 	}
 	return lines, nil
 }
 
-func (o *geoObject) name() (name string) {
-	var properties map[string]json.RawMessage
-	// Properties are free-form, so ones of another shape just give no name.
+// pitLaneWords are how mappers name the roads that a lap passes by.
+var pitLaneWords = regexp.MustCompile(`(?i)pits?[ _-]*(lane|road|entry|exit|$)|boxen(gasse|stra)|voie des stands|corsia (dei )?box|penalty`)
+
+// tags returns a feature's properties as text, by their names in lower case. OpenStreetMap's may be under "tags".
+func (o *geoObject) tags() map[string]string {
+	var properties, nested map[string]json.RawMessage
+	// Properties are free-form, so ones of another shape just say nothing.
 	_ = json.Unmarshal(o.Properties, &properties)
-	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		if strings.EqualFold(key, "name") {
-			_ = json.Unmarshal(properties[key], &name)
-		}
-	}
-	return name
-}
-
-func checkDegrees(positions []position) error {
-	for i, p := range positions {
-		switch {
-		case len(p) < 2:
-			return fmt.Errorf("point %d of a line lacks a longitude or a latitude", i+1)
-		case math.Abs(p[0]) <= 90 && math.Abs(p[1]) > 90 && math.Abs(p[1]) <= 180:
-			return fmt.Errorf("the coordinates (%g, %g) are not degrees of longitude and latitude: are the two swapped?", p[0], p[1])
-		case math.Abs(p[0]) > 360 || math.Abs(p[1]) > 90:
-			return fmt.Errorf("the coordinates (%.10g, %.10g) are not degrees: export the file in WGS 84 (EPSG:4326)", p[0], p[1])
-		}
-	}
-	return nil
-}
-
-// from returns the metres east and north of an origin, on the WGS 84 ellipsoid.
-func (p position) from(origin position) point {
-	const equator, eccentricitySquared, radians = 6378137, 0.00669438, math.Pi / 180
-	sin, cos := math.Sincos((origin[1] + p[1]) / 2 * radians)
-	w := 1 - eccentricitySquared*sin*sin
-	east := math.Remainder(p[0]-origin[0], 360) * cos
-	north := (p[1] - origin[1]) * (1 - eccentricitySquared) / w
-	return scale(complex(east, north), radians*equator/math.Sqrt(w))
-}
-
-func (l *geoLine) length() (length float64) {
-	for i, p := range l.positions[1:] {
-		length += norm(p.from(l.positions[i]))
-	}
-	return length
-}
-
-func (l *geoLine) end(last int) position { return l.positions[last*(len(l.positions)-1)] }
-
-// joinLines chains lines whose ends are within reach, in any order and direction.
-// It stops at a fork, where the way on is not known.
-func joinLines(lines []geoLine, reach float64) (chains []geoLine) {
-	type tip struct{ line, last int }
-	meeting := make(map[tip][]tip)
-	for i := range 2 * len(lines) {
-		a := tip{i / 2, i % 2}
-		for j := range i {
-			b := tip{j / 2, j % 2}
-			p, q := lines[a.line].end(a.last), lines[b.line].end(b.last)
-			// A third meeting changes nothing, and the latitudes alone rule out most pairs.
-			if len(meeting[a]) < 2 && math.Abs(p[1]-q[1]) < 1e-3 && norm(p.from(q)) < reach && (a.line != b.line || lines[a.line].length() > 2*reach) {
-				meeting[a], meeting[b] = append(meeting[a], b), append(meeting[b], a)
+	_ = json.Unmarshal(properties["tags"], &nested)
+	tags := map[string]string{}
+	for _, source := range []map[string]json.RawMessage{nested, properties} {
+		for _, key := range slices.Sorted(maps.Keys(source)) {
+			var text string
+			if json.Unmarshal(source[key], &text) != nil && strings.EqualFold(key, "oneway") {
+				text = string(source[key])
 			}
+			tags[strings.ToLower(key)] = text
 		}
 	}
-	used := make([]bool, len(lines))
-	// follow returns the positions that lead on from a tip.
-	follow := func(at tip) (positions []position) {
-		for len(meeting[at]) == 1 && len(meeting[meeting[at][0]]) == 1 && !used[meeting[at][0].line] {
-			next := meeting[at][0]
-			part := slices.Clone(lines[next.line].positions)
-			if next.last == 1 {
-				slices.Reverse(part)
-			}
-			positions, used[next.line], at = append(positions, part...), true, tip{next.line, 1 - next.last}
-		}
-		return positions
-	}
-	for i, line := range lines {
-		if !used[i] {
-			used[i] = true
-			after, before := follow(tip{i, 1}), follow(tip{i, 0})
-			slices.Reverse(before)
-			chains = append(chains, geoLine{name: line.name, positions: slices.Concat(before, line.positions, after)})
-		}
-	}
-	return chains
+	return tags
 }
 
-func pickLine(lines []geoLine, number int) (geoLine, error) {
-	const listed = 12
-	switch {
-	case len(lines) == 0:
-		return geoLine{}, errors.New("the GeoJSON has no line: it needs a LineString, MultiLineString or Polygon")
-	case number < 0 || number > len(lines):
-		return geoLine{}, fmt.Errorf("there is no line %d: the file has %d", number, len(lines))
-	case number > 0 || len(lines) == 1:
-		return lines[max(number, 1)-1], nil
+func positionsOf(part []geoPosition) ([]position, error) {
+	positions := make([]position, len(part))
+	for i, p := range part {
+		if len(p) < 2 || p[0] == nil || p[1] == nil {
+			return nil, fmt.Errorf("point %d of a line lacks a longitude or a latitude", i+1)
+		}
+		positions[i] = position{longitude: *p[0], latitude: *p[1]}
+		if len(p) > 2 && p[2] != nil {
+			positions[i].height, positions[i].hasHeight = *p[2], true
+		}
+		if err := positions[i].checkDegrees(); err != nil {
+			return nil, err
+		}
 	}
-	var list strings.Builder
-	for i, line := range lines[:min(len(lines), listed)] {
-		fmt.Fprintf(&list, "; %d is %.40q, %.0f m", i+1, cmp.Or(line.name, "unnamed"), line.length())
-	}
-	if len(lines) > listed {
-		fmt.Fprintf(&list, "; and %d more", len(lines)-listed)
-	}
-	return geoLine{}, fmt.Errorf("the GeoJSON has several candidate lines (%d): keep one, or pick it with --line N%s", len(lines), list.String())
+	return positions, nil
 }

@@ -20,10 +20,10 @@ var seeds = flag.Int("seeds", 12, "how many random circuits to import")
 
 // degrees spells points, in metres from a place at 60° north, as GeoJSON positions.
 func degrees(points []point, longitude float64, height func(i int) float64) string {
-	positions := make([]position, len(points))
+	positions := make([][]float64, len(points))
 	for i, p := range points {
 		// The lengths of a degree there, from published tables.
-		positions[i] = position{math.Remainder(longitude+real(p)/55800, 360), 60 + imag(p)/111412}
+		positions[i] = []float64{math.Remainder(longitude+real(p)/55800, 360), 60 + imag(p)/111412}
 		if height != nil {
 			positions[i] = append(positions[i], height(i))
 		}
@@ -112,7 +112,7 @@ func TestGeoJSONFaultsSayWhy(t *testing.T) {
 	rosette := curve(480, func(a float64) point { return complex(200*math.Sin(12*a), -90*math.Cos(12*a)) * cmplx.Rect(1, a) })
 	two := `{"type":"Polygon","coordinates":[` + degrees(ellipse(), 10, nil) + "," + degrees(small, 10, nil) + `]}`
 	for source, fault := range map[string]string{
-		two: "several candidate lines (2)",
+		two: "the roads make 2 laps",
 		`{"type":"LineString","coordinates":[[500000,4649776],[500100,4649776]]}`: "not degrees",
 		`{"type":"LineString","coordinates":[[0,0],[80,0],[80,50],[0,50]]}`:       "not degrees",
 		`{"type":"LineString","coordinates":[[34.8,136.5],[34.9,136.5]]}`:         "swapped",
@@ -125,7 +125,7 @@ func TestGeoJSONFaultsSayWhy(t *testing.T) {
 		`{"type":"Topology"}`:                                                     "not GeoJSON",
 		`[1]`:                                                                     "not GeoJSON",
 		"{\n\"type\":,}":                                                          "line 2",
-		`<gpx/>`:                                                                  "convert it",
+		`<osm/>`:                                                                  "not GPX or KML",
 		lineString(rosette):                                                       "single lap",
 	} {
 		if _, err := Build([]byte(source), Options{}); err == nil || !strings.Contains(err.Error(), fault) {

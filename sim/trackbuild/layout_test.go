@@ -157,8 +157,12 @@ func FuzzBuild(f *testing.F) {
 	f.Add([]byte(paperclip("pit left", "wheel", "scenery water left")))
 	f.Add([]byte(`{"type":"Polygon","coordinates":[[[5,50,1],[5.002,50,3],[5.002,50.001],[5,50.001],[5,50]]]}`))
 	f.Add([]byte(`{"type":"MultiLineString","coordinates":[[[0,0],[0.003,0.002],[0.003,0]],[[0.003,0],[0,0.002]]]}`))
+	f.Add([]byte("x;y;w_tr_left_m;w_tr_right_m\n0;0;5;5\n200,5;0;6;6\n200;150;5;7\n0;150;5;5\n"))
+	f.Add([]byte(`<gpx><trk><trkseg><trkpt lat="0" lon="0"/><trkpt lat="0" lon="0.003"><ele>2</ele></trkpt><trkpt lat="0.002" lon="0"/></trkseg></trk></gpx>`))
+	f.Add([]byte(`<kml><Placemark><LineString><coordinates>0,0 0.003,0,1 0,0.002 0,0</coordinates></LineString></Placemark></kml>`))
+	f.Add([]byte(`{"type":"MultiLineString","coordinates":[[[0,0],[0.003,0],[0.003,0.002],[0,0.002],[0,0]],[[0,0],[0.003,0.002]]]}`))
 	f.Fuzz(func(t *testing.T, source []byte) {
-		if built, err := Build(source, Options{}); err == nil {
+		if built, err := Build(source, Options{Length: float64(len(source) % 2 * 1000)}); err == nil {
 			if _, err := track.Decode(built.File); err != nil {
 				t.Fatal(err)
 			}

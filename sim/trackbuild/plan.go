@@ -117,7 +117,7 @@ type LineError struct {
 
 func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Fault) }
 
-// errorf blames the anchor's line, or for GeoJSON its distance.
+// errorf blames the anchor's line, or for a centreline its distance.
 func (a anchor) errorf(format string, args ...any) error {
 	if a.line == 0 {
 		return fmt.Errorf("%.0f m along the line: %s", a.at, fmt.Sprintf(format, args...))
