@@ -3,6 +3,7 @@ module github.com/retick/retick
 go 1.26.0
 
 require (
+	github.com/ByteArena/box2d v1.0.2
 	github.com/andybalholm/brotli v1.3.0
 	github.com/cespare/xxhash/v2 v2.3.0
 	github.com/chromedp/cdproto v0.162.7

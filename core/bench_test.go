@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/cespare/xxhash/v2"
@@ -61,4 +62,41 @@ func BenchmarkState(b *testing.B) {
 	b.Run("4KB", func(b *testing.B) { benchmarkState(b, [small]bullet{}, small*bulletSize) })
 	b.Run("1MB", func(b *testing.B) { benchmarkState(b, [large]bullet{}, large*bulletSize) })
 	b.Run("2000-bullets", func(b *testing.B) { benchmarkState(b, shooter{Bullets: make([]bullet, 2000)}, 2000*bulletSize) })
+}
+
+type entity struct {
+	X, Y, VX, VY float64
+	Health       int
+	Name         string
+	Target       *entity
+}
+
+// BenchmarkEntities shows whether the cost of a map grows in step with its size.
+func BenchmarkEntities(b *testing.B) {
+	for _, count := range []int{1000, 10_000, 100_000} {
+		entities := map[int]*entity{}
+		for id := range count {
+			entities[id*7] = &entity{X: float64(id), Name: "orc", Target: entities[id/3*7]}
+		}
+		match, stateOf := begin(b, map[int]*entity{})
+		*stateOf(match) = entities
+		saved, snapshot := match.Clone(), match.AppendSnapshot(nil)
+		for _, c := range []struct {
+			name string
+			run  func()
+		}{
+			{"save-or-load", func() { saved.CopyFrom(match) }},
+			{"checksum", func() { sink = match.Checksum() }},
+			{"restore", func() { _ = saved.Restore(snapshot, 0) }},
+		} {
+			b.Run(fmt.Sprint(count, "/", c.name), func(b *testing.B) {
+				b.ReportAllocs()
+				c.run()
+				for b.Loop() {
+					c.run()
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/float64(count), "ns/entity")
+			})
+		}
+	}
 }
