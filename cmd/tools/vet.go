@@ -16,8 +16,10 @@ func vetCommand() *cobra.Command {
 		Use:   "vet [PACKAGES]",
 		Short: "Find what could make a game's rules non-deterministic",
 		Long: "Follow the functions given to core.NewGame or core.NewLoadedGame in PACKAGES (./... by default), into any\n" +
-			"package, and report map order, clocks, randomness, goroutines, writes outside the state, floats and I/O.\n" +
-			"Waive a line with the comment //retick:allow and a reason.",
+			"package, and report map order, addresses, clocks, randomness, goroutines, writes outside the state,\n" +
+			"floats that can differ, and I/O.\n\n" +
+			"Waive a line with the comment //retick:allow REASON, or a kind of finding in a library with\n" +
+			"//retick:allow kind=KIND package=PATH REASON. Each finding ends with its kind.",
 		Example: "  vet ./rules/...",
 	}
 	asJSON := cli.JSONFlag(cmd)

@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -36,9 +37,9 @@ func ServeGoVet() {
 	}
 }
 
-// trusted packages decode and hash by reflection, with portable results that
-// the gate checks on every run.
-var trusted = []string{corePackage + "/wire", "github.com/vmihailenco/msgpack", "github.com/cespare/xxhash"}
+// trusted packages decode and hash by reflection, or compute with floats, with
+// portable results that the gate checks.
+var trusted = []string{corePackage + "/wire", portablePackage, "github.com/vmihailenco/msgpack", "github.com/cespare/xxhash"}
 
 // result is what one pass tells [Check].
 type result struct {
@@ -58,8 +59,8 @@ func run(pass *analysis.Pass) (any, error) {
 	graphs := append(slices.Clip(imported), scanned.graph)
 	pass.ExportPackageFact(&program{graphs})
 
-	for _, at := range scanned.badWaivers {
-		out.report(pass, problem{hazard: hazard{Kind: BadWaiver, What: "has a waiver with no reason", Site: at}}, nil)
+	for _, bad := range scanned.badWaivers {
+		out.report(pass, problem{hazard: bad}, nil)
 	}
 	hasGames := func(g *graph) bool { return len(g.Games) > 0 }
 	if hasGames(scanned.graph) || scanned.extendsImports() && slices.ContainsFunc(imported, hasGames) {
@@ -92,13 +93,16 @@ func importedGraphs(pass *analysis.Pass) []*graph {
 // checkGames reports all that the package's own games reach, and whatever the
 // package adds to games declared elsewhere, such as a rule put in a registry.
 func (r *result) checkGames(pass *analysis.Pass, imported []*graph, own *graph) {
-	all := newIndex(append(slices.Clip(imported), own))
+	graphs := append(slices.Clip(imported), own)
+	all := newIndex(graphs)
 	before := sync.OnceValue(func() index { return newIndex(imported) })
 	reported := map[problemID]bool{}
-	check := func(game key, known func() []problem) *walk {
+	check := func(game game, known func() []problem) *walk {
 		w := walkFrom(all, game)
 		for _, p := range w.problems() {
-			if !reported[p.id()] && !slices.ContainsFunc(known(), func(old problem) bool { return old.id() == p.id() }) {
+			if at := waiverOfPackage(graphs, p.hazard); at != nil {
+				r.waivers[problemID{file: at.File, line: at.Line}] = true
+			} else if !reported[p.id()] && !slices.ContainsFunc(known(), func(old problem) bool { return old.id() == p.id() }) {
 				reported[p.id()] = true
 				r.report(pass, p, w.chain(p.in))
 			}
@@ -132,7 +136,7 @@ func (r *result) count(w *walk) {
 func (r *result) report(pass *analysis.Pass, p problem, chain []string) {
 	finding := Finding{
 		File: p.Site.File, Line: p.Site.Line, Column: p.Site.Column,
-		Kind: p.Kind, Problem: p.What, Advice: advice[p.Kind], Chain: chain,
+		Kind: p.Kind, Problem: p.What, Advice: cmp.Or(p.Advice, advice[p.Kind]), Chain: chain,
 	}
 	r.findings = append(r.findings, finding)
 

@@ -28,6 +28,9 @@ func (b body) scan(root ast.Node) {
 		if what, kind := b.syntaxHazard(n, stack); kind != "" {
 			b.flag(b.self, n.Pos(), hazard{Kind: kind, What: what})
 		}
+		if h := b.floatHazard(n, stack); h.Kind != "" {
+			b.flag(b.self, n.Pos(), h)
+		}
 		eachAssignment(n, b.assign)
 		switch n := n.(type) {
 		case *ast.FuncLit:
@@ -66,11 +69,15 @@ func (b body) use(id *ast.Ident, stack []ast.Node) {
 		return
 	}
 	if slices.ContainsFunc(slices.Collect(b.typeArguments(id).Types()), isFloat) && b.follows(obj) {
-		b.flag(b.self, id.Pos(), hazard{Kind: Float, What: "uses " + displayName(obj) + " with floats"})
+		b.flag(b.self, id.Pos(), hazard{Kind: Float, What: "uses " + displayName(obj) + " with floats", Only: otherGames})
 	}
 	if !b.follows(obj) {
 		if kind := stdlibHazard(obj); kind != "" && !b.isSafeUse(kind, stack) {
-			b.flag(b.self, id.Pos(), hazard{Kind: kind, What: "uses " + displayName(obj)})
+			h := hazard{Kind: kind, What: "uses " + displayName(obj)}
+			if kind == Math {
+				h.Only, h.Advice = mathHazard(obj)
+			}
+			b.flag(b.self, id.Pos(), h)
 		}
 	}
 	switch obj := obj.(type) {
@@ -106,6 +113,9 @@ func (b body) isSafeUse(kind Kind, stack []ast.Node) bool {
 		return b.sortsTotally(call)
 	case Concurrency:
 		return b.preparedBy(call) != nil
+	case MemoryLayout:
+		around, ok := outer[len(outer)-1].(*ast.CallExpr)
+		return ok && b.takesAddress(around) // which is a finding of its own
 	case TimeZone:
 		next, ok := outer[len(outer)-1].(*ast.SelectorExpr)
 		return ok && (next.Sel.Name == "UTC" || next.Sel.Name == "In")
@@ -164,7 +174,7 @@ func (b body) call(call *ast.CallExpr) {
 		return
 	}
 	if isGameConstructor(fn) && b.graph.Package != corePackage {
-		b.declareGame(call)
+		b.declareGame(call, fn)
 		return
 	}
 	selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)

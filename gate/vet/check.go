@@ -42,7 +42,7 @@ func (f Finding) String() string {
 }
 
 func (f Finding) message() string {
-	message := f.Problem + ": " + f.Advice
+	message := fmt.Sprintf("%s: %s [%s]", f.Problem, f.Advice, f.Kind)
 	if len(f.Chain) > 0 {
 		message += "\n\tvia " + strings.Join(f.Chain, " -> ")
 	}

@@ -8,6 +8,10 @@
 //
 //	//retick:allow the sum is the same in any order
 //
+// A waiver may name the kinds of finding that it covers, and with them a whole package:
+//
+//	//retick:allow kind=clock,io package=example.com/physics it only times itself
+//
 // [Check] runs the check on packages, and [Analyzer] plugs into any go/analysis
 // driver.
 package vet

@@ -5,25 +5,42 @@ import (
 	"go/types"
 )
 
-const corePackage = "github.com/retick/retick/core"
+const (
+	corePackage     = "github.com/retick/retick/core"
+	portablePackage = corePackage + "/portable"
+)
 
 func isGameConstructor(fn *types.Func) bool {
 	name := qualifiedName(fn)
 	return name == corePackage+".NewGame" || name == corePackage+".NewLoadedGame"
 }
 
-// declareGame makes a root from the arguments (info, [load,] start, step, over).
-func (s *scanner) declareGame(call *ast.CallExpr) {
-	const fewestArguments = 4
+// makesOption reports whether fn is core.SavedBy or the like. What it is given counts among the rules, and what it does
+// with that is the framework's affair.
+func makesOption(fn *types.Func) bool {
+	results := fn.Signature().Results()
+	return results.Len() == 1 && isCoreType(results.At(0).Type(), "Option") && fn.Pkg().Path() == corePackage
+}
+
+func isCoreType(t types.Type, name string) bool {
+	named := namedOf(t)
+	return named != nil && named.Obj().Pkg() != nil && qualifiedName(named.Obj()) == corePackage+"."+name
+}
+
+// declareGame makes a root from the arguments (info, [load,] start, step, over, options...).
+func (s *scanner) declareGame(call *ast.CallExpr, constructor *types.Func) {
+	first := 1
+	if constructor.Name() == "NewLoadedGame" {
+		first++
+	}
 	k := "game " + s.keyAt(call.Lparen)
-	if len(call.Args) < fewestArguments || s.nodes[k] != nil {
+	if len(call.Args) < first+3 || s.nodes[k] != nil {
 		return
 	}
+	start, step, over, options := call.Args[first], call.Args[first+1], call.Args[first+2], call.Args[first+3:]
+	s.graph.Games = append(s.graph.Games, game{k, s.usesFloats(call, options)})
 	game := s.node(k)
-	s.graph.Games = append(s.graph.Games, game.Key)
 
-	functions := call.Args[len(call.Args)-3:]
-	start, step, over := functions[0], functions[1], functions[2]
 	// The step goes first so that it heads the chains of what several share.
 	for _, fn := range []ast.Expr{step, start, over} {
 		s.flow(game, s.info.TypeOf(fn), fn, "")
@@ -34,8 +51,11 @@ func (s *scanner) declareGame(call *ast.CallExpr) {
 	s.forbidWrite(game, start, 0, DataWrite, "writes to the match's constant data from ")
 	s.forbidWrite(game, step, 1, DataWrite, "writes to the match's constant data from ")
 	s.forbidWrite(game, over, 0, OverWrite, "writes to the state from ")
+	for _, option := range options {
+		s.flow(game, s.info.TypeOf(option), option, "")
+	}
 
-	if len(call.Args) > fewestArguments {
+	if first > 1 {
 		load := call.Args[1]
 		loader := s.node("load " + game.Key)
 		s.flow(loader, s.info.TypeOf(load), load, "")

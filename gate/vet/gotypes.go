@@ -19,22 +19,29 @@ func namedOf(t types.Type) *types.Named {
 	return named
 }
 
-// is reports whether the underlying type of t is a T. For a type parameter it
-// reports whether any type of its constraint is.
+// is reports whether the underlying type of t is, or [mayBe], a T.
 func is[T types.Type](t types.Type) bool {
+	return mayBe(t, func(t types.Type) bool {
+		_, ok := t.Underlying().(T)
+		return ok
+	})
+}
+
+// mayBe reports whether t passes a test, or for a type parameter whether any type of its constraint does.
+func mayBe(t types.Type, test func(types.Type) bool) bool {
 	if t == nil {
 		return false
 	}
-	if _, ok := t.Underlying().(T); ok {
+	if test(t) {
 		return true
 	}
 	if constraint, ok := t.Underlying().(*types.Interface); ok {
 		for embedded := range constraint.EmbeddedTypes() {
 			if union, ok := embedded.(*types.Union); ok {
-				if slices.ContainsFunc(slices.Collect(union.Terms()), func(term *types.Term) bool { return is[T](term.Type()) }) {
+				if slices.ContainsFunc(slices.Collect(union.Terms()), func(term *types.Term) bool { return mayBe(term.Type(), test) }) {
 					return true
 				}
-			} else if is[T](embedded) {
+			} else if mayBe(embedded, test) {
 				return true
 			}
 		}
@@ -55,6 +62,8 @@ func basicOf(t types.Type) *types.Basic {
 func isFloat(t types.Type) bool {
 	return basicOf(t).Info()&(types.IsFloat|types.IsComplex) != 0
 }
+
+func isComplex(t types.Type) bool { return basicOf(t).Info()&types.IsComplex != 0 }
 
 func isInteger(t types.Type) bool { return basicOf(t).Info()&types.IsInteger != 0 }
 

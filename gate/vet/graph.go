@@ -13,7 +13,14 @@ type key string
 type graph struct {
 	Package string
 	Nodes   []*node
-	Games   []key
+	Games   []game
+	Waivers []packageWaiver
+}
+
+// A game is a call of core.NewGame or core.NewLoadedGame.
+type game struct {
+	Root   key
+	Floats bool // core refuses it in a build that fuses
 }
 
 // A node is something that the rules can reach: a function, the values that a
@@ -38,17 +45,31 @@ type edge struct {
 	Unless     key  // followed only if this is never reached
 	IfWritten  key  // followed only if the memory behind this parameter is written
 	IfReturned returns
+	Waives     kindSet // not reported in what is reached this way
 }
 
 type hazard struct {
 	Kind       Kind
 	What       string
+	Advice     string // in place of the kind's
+	Only       games
 	Site       site
 	IfWritten  key // a hazard only if the memory behind this parameter is written
 	IfEscapes  key // a hazard only if this function can return a pointer into a package variable
 	IfReturned returns
 	Unless     key // a hazard only if this function does not run during a tick
 }
+
+// games says in which a hazard is one.
+type games uint8
+
+const (
+	allGames games = iota
+	floatGames
+	otherGames
+)
+
+func (only games) include(g game) bool { return only == allGames || g.Floats == (only == floatGames) }
 
 // returns is a condition: that each of some functions can return the memory behind one of its parameters. It has a
 // line for each, so that it can be compared.
@@ -71,6 +92,7 @@ type interfaceCall struct {
 	Method    string
 	Interface []string // the names of all its methods
 	Site      site
+	Waives    kindSet
 }
 
 type site struct {
@@ -114,18 +136,19 @@ func (all index) name(k key) string {
 
 // write finds where a function, or one that it calls, writes through the parameter k, or for an escape or a return
 // where it returns that memory. It returns nil if none does. A write through a field counts only in a function that
-// is among those that run.
-func (all index) write(k key, running map[state]bool) *site {
-	return search{all, running, map[key]*site{}}.from(k)
+// is among those that run, and one that is waived for the kind does not count.
+func (all index) write(k key, running map[state]bool, kind Kind) *site {
+	return search{all, running, kind, map[key]*site{}}.from(k)
 }
 
 func (all index) holds(condition returns) bool {
-	return condition == "" || search{all, nil, map[key]*site{}}.holds(condition)
+	return condition == "" || search{all, nil, "", map[key]*site{}}.holds(condition)
 }
 
 type search struct {
 	all     index
 	running map[state]bool
+	kind    Kind
 	found   map[key]*site
 }
 
@@ -136,7 +159,7 @@ func (s search) from(k key) *site {
 	s.found[k] = nil
 	for _, n := range s.all[k] {
 		for _, e := range n.Edges {
-			if e.When != "" && !s.running[state{key: e.When}] || !s.holds(e.IfReturned) {
+			if e.When != "" && !s.running[state{key: e.When}] || e.Waives.has(s.kind) || !s.holds(e.IfReturned) {
 				continue
 			}
 			at := &e.Site

@@ -29,13 +29,14 @@ type scanner struct {
 	initializers map[ast.Expr]bool // of package variables
 	foreign      map[*node]bool    // the nodes of other packages' variables and parameters
 	waivers      []waiver
-	badWaivers   []site
+	badWaivers   []hazard
 }
 
 type edgeID struct {
 	from, to, when, unless, ifWritten key
 	ifReturned                        returns
 	prepare                           bool
+	waives                            kindSet
 }
 
 // local describes a variable that a function declares.
@@ -143,7 +144,7 @@ func (s *scanner) declareMethods(name *types.TypeName) {
 func (s *scanner) scanDecl(decl ast.Decl) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
-		if fn, ok := s.info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
+		if fn, ok := s.info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil && !makesOption(fn) {
 			s.newBody(s.funcKey(fn), displayName(fn)).scanFunc(fn.Signature(), decl.Body)
 		}
 	case *ast.GenDecl:
@@ -235,8 +236,9 @@ func (s *scanner) varNode(v *types.Var) *node {
 }
 
 func (s *scanner) link(from *node, pos token.Pos, e edge) {
-	id := edgeID{from.Key, e.To, e.When, e.Unless, e.IfWritten, e.IfReturned, e.Prepare}
-	if s.edges[id] || s.waived(from, pos) {
+	e.Waives = s.waived(from, pos, allKinds)
+	id := edgeID{from.Key, e.To, e.When, e.Unless, e.IfWritten, e.IfReturned, e.Prepare, e.Waives}
+	if s.edges[id] || e.Waives == allKinds {
 		return
 	}
 	s.edges[id] = true
@@ -245,7 +247,7 @@ func (s *scanner) link(from *node, pos token.Pos, e edge) {
 }
 
 func (s *scanner) flag(in *node, pos token.Pos, h hazard) {
-	if !s.waived(in, pos) {
+	if s.waived(in, pos, h.Kind.set()) == 0 {
 		h.Site = s.site(pos)
 		in.Hazards = append(in.Hazards, h)
 	}

@@ -38,7 +38,7 @@ var hazardousNames = map[Kind][]string{
 	},
 	TimeZone: {"time.Unix", "time.UnixMilli", "time.UnixMicro", "time.Time.Local"},
 	MapOrder: {
-		"maps.All", "maps.Keys", "maps.Values", "reflect.Value.MapKeys", "reflect.Value.MapRange",
+		"maps.All", "maps.Keys", "maps.Values", "reflect.Value.MapKeys", "reflect.Value.MapRange", "reflect.Value.Seq", "reflect.Value.Seq2",
 	},
 	IO: {
 		"fmt.Print", "fmt.Printf", "fmt.Println", "fmt.Scan", "fmt.Scanf", "fmt.Scanln",
@@ -53,7 +53,13 @@ var hazardousNames = map[Kind][]string{
 	},
 	MemoryLayout: {
 		"encoding/binary.NativeEndian", "unsafe.Pointer", "unsafe.Add", "unsafe.Sizeof", "unsafe.Offsetof", "unsafe.Alignof",
-		"reflect.Value.Pointer", "reflect.Value.UnsafeAddr", "reflect.Value.UnsafePointer",
+		"reflect.Value.UnsafePointer",
+	},
+	Address: {"reflect.Value.Pointer", "reflect.Value.UnsafeAddr"},
+	// These call math.Exp or math.Log.
+	Math: {
+		"math/rand.Rand.NormFloat64", "math/rand.Rand.ExpFloat64", "math/rand.NewZipf",
+		"math/rand/v2.Rand.NormFloat64", "math/rand/v2.Rand.ExpFloat64", "math/rand/v2.NewZipf",
 	},
 }
 
@@ -61,6 +67,19 @@ var hazardousNames = map[Kind][]string{
 var exactMath = []string{
 	"Abs", "Ceil", "Copysign", "Float32bits", "Float32frombits", "Float64bits", "Float64frombits",
 	"Floor", "Inf", "IsInf", "IsNaN", "Max", "Min", "Round", "RoundToEven", "Signbit", "Sqrt", "Trunc",
+	"Dim", "FMA", "Frexp", "Ilogb", "Logb", "Mod", "Modf", "NaN", "Nextafter", "Nextafter32",
+}
+
+// unfusedMath holds those that were measured to agree on every target when nothing is fused. The others lead to the
+// assembly of Exp, Exp2, Log or Hypot.
+var unfusedMath = []string{
+	"Sin", "Cos", "Sincos", "Tan", "Asin", "Acos", "Atan", "Atan2", "Atanh", "Cbrt", "Expm1", "Log1p", "Log2",
+	"Erfinv", "Erfcinv", "J0", "J1", "Ldexp", "Pow10", "Remainder",
+}
+
+// portableMath holds those that core/portable replaces.
+var portableMath = []string{
+	"Exp", "Exp2", "Pow", "Log", "Log10", "Hypot", "Sinh", "Cosh", "Tanh", "Asinh", "Acosh", "Erf", "Erfc", "Gamma", "Lgamma",
 }
 
 // mutators write through their first argument.

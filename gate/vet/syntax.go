@@ -15,11 +15,6 @@ const (
 	largeShift  = 16
 )
 
-var arithmetic = []token.Token{
-	token.ADD, token.SUB, token.MUL, token.QUO,
-	token.ADD_ASSIGN, token.SUB_ASSIGN, token.MUL_ASSIGN, token.QUO_ASSIGN,
-}
-
 // syntaxHazard says what is wrong with the statement or operator n itself.
 func (s *scanner) syntaxHazard(n ast.Node, stack []ast.Node) (what string, kind Kind) {
 	if e, ok := n.(ast.Expr); ok && s.info.Types[e].Value != nil {
@@ -47,13 +42,12 @@ func (s *scanner) syntaxHazard(n ast.Node, stack []ast.Node) (what string, kind 
 		return s.operatorHazard(n.X, n.Op, n.Y, stack)
 	case *ast.AssignStmt:
 		return s.operatorHazard(n.Lhs[0], n.Tok, n.Rhs[0], stack)
-	case *ast.IncDecStmt:
-		if isFloat(s.info.TypeOf(n.X)) {
-			return "does float arithmetic", Float
-		}
 	case *ast.CallExpr:
-		if from := converted(s.info, n); from != nil && isFloat(s.info.TypeOf(from)) && isInteger(s.info.TypeOf(n)) {
-			return "converts a float to an integer", Float
+		if s.takesAddress(n) {
+			return "turns a pointer into a number", Address
+		}
+		if s.printsAddress(n, stack) {
+			return "formats a pointer", Address
 		}
 		if name := builtinOf(s.info, n); name == "print" || name == "println" {
 			return "uses " + name, IO
@@ -63,9 +57,6 @@ func (s *scanner) syntaxHazard(n ast.Node, stack []ast.Node) (what string, kind 
 }
 
 func (s *scanner) operatorHazard(x ast.Expr, op token.Token, y ast.Expr, stack []ast.Node) (what string, kind Kind) {
-	if isFloat(s.info.TypeOf(x)) && slices.Contains(arithmetic, op) {
-		return "does float arithmetic", Float
-	}
 	if !isWord(s.info.TypeOf(x)) {
 		return "", ""
 	}

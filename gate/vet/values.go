@@ -143,10 +143,10 @@ func (s *scanner) mentionVar(from *node, v *types.Var, pos token.Pos, when key) 
 func (s *scanner) mentionFunc(from *node, fn *types.Func, pos token.Pos, when key) {
 	if self := fn.Signature().Recv(); self != nil {
 		if contract, ok := self.Type().Underlying().(*types.Interface); ok {
-			if s.waived(from, pos) {
+			call := interfaceCall{Method: fn.Name(), Site: s.site(pos), Waives: s.waived(from, pos, allKinds)}
+			if call.Waives == allKinds {
 				return
 			}
-			call := interfaceCall{Method: fn.Name(), Site: s.site(pos)}
 			for required := range contract.Methods() {
 				call.Interface = append(call.Interface, required.Name())
 			}

@@ -40,7 +40,7 @@ func wanted(t *testing.T) []string {
 }
 
 func TestReportsEachFaultAndNothingElse(t *testing.T) {
-	report, err := vet.Check(t.Context(), "testdata", "./faulty", "./plugin", "./sound")
+	report, err := vet.Check(t.Context(), "testdata", "./faulty", "./plugin", "./sound", "./floating", "./waived")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,12 +58,12 @@ func TestReportsEachFaultAndNothingElse(t *testing.T) {
 	for _, missed := range want {
 		t.Errorf("missed %s", missed)
 	}
-	const explained = "uses time.Now: clocks differ between machines; count ticks with Frame.Tick\n\tvia faulty.step -> library.Outer -> library.inner\n"
+	const explained = "uses time.Now: clocks differ between machines; count ticks with Frame.Tick [clock]\n\tvia faulty.step -> library.Outer -> library.inner\n"
 	if !strings.Contains(text, explained) {
 		t.Errorf("no finding reads %q in:\n%s", explained, text)
 	}
-	if report.OK || report.Games != 4 || report.Waivers != 3 {
-		t.Errorf("ok %v with %d games and %d waivers, want false, 4 and 3", report.OK, report.Games, report.Waivers)
+	if report.OK || report.Games != 9 || report.Waivers != 8 {
+		t.Errorf("ok %v with %d games and %d waivers, want false, 9 and 8", report.OK, report.Games, report.Waivers)
 	}
 }
 

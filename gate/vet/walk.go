@@ -5,8 +5,9 @@ import "slices"
 // A visit is a node as it was first reached.
 type visit struct {
 	state
-	from *visit
-	site site // where from refers to it
+	waived kindSet
+	from   *visit
+	site   site // where from refers to it
 }
 
 type state struct {
@@ -28,17 +29,19 @@ type pendingCall struct {
 // An interface call leads to the methods of the types that the walk has met.
 type walk struct {
 	all      index
+	game     game
 	visits   []*visit
 	seen     map[state]bool
+	waived   map[state][]kindSet // on each of the ways there
 	waiting  map[key][]pendingEdge
 	deferred []pendingEdge
 	calls    []pendingCall
 	types    []*node
 }
 
-func walkFrom(all index, game key) *walk {
-	w := &walk{all: all, seen: map[state]bool{}, waiting: map[key][]pendingEdge{}}
-	w.add(&visit{state: state{key: game}})
+func walkFrom(all index, g game) *walk {
+	w := &walk{all: all, game: g, seen: map[state]bool{}, waived: map[state][]kindSet{}, waiting: map[key][]pendingEdge{}}
+	w.add(&visit{state: state{key: g.Root}})
 	for next := 0; next < len(w.visits); next++ {
 		w.expand(w.visits[next])
 		if next == len(w.visits)-1 {
@@ -48,9 +51,11 @@ func walkFrom(all index, game key) *walk {
 	return w
 }
 
+// add visits a node again only if the new way there can report a kind that each earlier one waives.
 func (w *walk) add(v *visit) {
-	if !w.seen[v.state] {
+	if !slices.ContainsFunc(w.waived[v.state], func(earlier kindSet) bool { return earlier&^v.waived == 0 }) {
 		w.seen[v.state] = true
+		w.waived[v.state] = append(w.waived[v.state], v.waived)
 		w.visits = append(w.visits, v)
 	}
 }
@@ -72,7 +77,7 @@ func (w *walk) expand(v *visit) {
 				w.deferred = append(w.deferred, pendingEdge{v, e})
 			case e.When != "" && !w.reached(e.When):
 				w.waiting[e.When] = append(w.waiting[e.When], pendingEdge{v, e})
-			case e.IfWritten == "" || w.all.write(e.IfWritten, nil) != nil:
+			case e.IfWritten == "" || w.all.write(e.IfWritten, nil, "") != nil:
 				w.follow(v, e)
 			}
 		}
@@ -92,7 +97,7 @@ func (w *walk) expand(v *visit) {
 }
 
 func (w *walk) follow(from *visit, e edge) {
-	w.add(&visit{state{e.To, from.preparing || e.Prepare}, from, e.Site})
+	w.add(&visit{state{e.To, from.preparing || e.Prepare}, from.waived | e.Waives, from, e.Site})
 }
 
 func (w *walk) followDeferred() {
@@ -109,7 +114,7 @@ func (w *walk) dispatch(pending pendingCall, t *node) {
 		return slices.IndexFunc(t.Methods, func(m method) bool { return m.Name == name })
 	}
 	if !slices.ContainsFunc(pending.call.Interface, func(name string) bool { return find(name) < 0 }) {
-		w.follow(pending.from, edge{To: t.Methods[find(pending.call.Method)].Body, Site: pending.call.Site})
+		w.follow(pending.from, edge{To: t.Methods[find(pending.call.Method)].Body, Site: pending.call.Site, Waives: pending.call.Waives})
 	}
 }
 
@@ -133,10 +138,13 @@ func (w *walk) problems() []problem {
 	for _, v := range w.visits {
 		for _, n := range w.all[v.key] {
 			for _, h := range n.Hazards {
+				if v.waived.has(h.Kind) || !h.Only.include(w.game) {
+					continue
+				}
 				if v.preparing && h.Kind.harmlessBeforeMatch() || h.Unless != "" && w.seen[state{key: h.Unless}] {
 					continue
 				}
-				if !w.all.holds(h.IfReturned) || h.IfEscapes != "" && w.all.write(escapeKey(h.IfEscapes), nil) == nil {
+				if !w.all.holds(h.IfReturned) || h.IfEscapes != "" && w.all.write(escapeKey(h.IfEscapes), nil, h.Kind) == nil {
 					continue
 				}
 				if h.IfWritten != "" {
@@ -161,9 +169,9 @@ func (w *walk) problems() []problem {
 func (w *walk) written(h hazard) *site {
 	if h.Kind == OverWrite {
 		// The step writes through the same fields that over keeps the state in, and has every right to.
-		return w.all.write(h.IfWritten, nil)
+		return w.all.write(h.IfWritten, nil, h.Kind)
 	}
-	return w.all.write(h.IfWritten, w.seen)
+	return w.all.write(h.IfWritten, w.seen, h.Kind)
 }
 
 // chain names the functions and package variables from the game to v.

@@ -254,11 +254,14 @@ type floats = library.Pair[float64]
 
 func numbers(s *state) {
 	f := float64(s.N)
-	f *= 1.5                   // want float
-	s.N = int32(f)             // want float
-	f = math.Exp(f)            // want math
-	f = library.Double(f)      // want float
-	f = floats{A: f}.Product() // want float
+	f *= 1.5                                      // want float
+	s.N = int32(f)                                // want float
+	f = f/3 + 1                                   // want float
+	f = math.Tan(f)                               // want math
+	_ = complex128(complex(f, 1) * complex(1, f)) // want float
+	f = math.Exp(f)                               // want math
+	f = library.Double(f)                         // want float
+	f = floats{A: f}.Product()                    // want float
 	s.N = library.Sines[1]
 	s.W = int64(int(s.N) * int(s.N))             // want word-size
 	s.W = int64(len(s.S) * 1000003)              // want word-size
@@ -330,4 +333,8 @@ func waivers() {
 	os.Getpid() // want io
 	/* want bad-waiver */ //retick:allow
 	os.Getpid()           // want io
+	/* want bad-waiver */ //retick:allow kind=io
+	/* want bad-waiver */ //retick:allow kind=io,clocks it is never read
+	/* want bad-waiver */ //retick:allow package=example.com/library it is never read
+	/* want bad-waiver */ //retick:allow kind=io package= it is never read
 }

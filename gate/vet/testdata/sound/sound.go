@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/core/portable"
 	"github.com/retick/retick/gate/vet/testdata/library"
 )
 
@@ -101,6 +102,8 @@ func step(s *state, d *data, frame *core.Frame[input]) {
 	s.N += int32(1.5*2) + library.Double(s.N)
 	s.N += s.S[int(s.N)*int(s.N)+len(s.S)*2]
 	slices.SortStableFunc(s.S, cmp.Compare)
+	f := float64(s.N)
+	s.N += portable.Int[int32](portable.Exp(math.Mod(float64((f*f))+f-1, 3)))
 	frame.Emit(core.Event{})
 	if s.N < 0 {
 		panic(fmt.Sprintf("%d after %v", s.N, time.Second))
