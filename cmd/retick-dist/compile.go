@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 
 	"github.com/andybalholm/brotli"
+
+	"github.com/retick/retick/core/portable"
 )
 
 const embeddedFolder = "client/racing/web/dist"
@@ -56,7 +58,9 @@ func (r release) compile(scratch, overlay, goos, goarch string) (path string, er
 	if goos == "windows" {
 		path += ".exe"
 	}
-	build := exec.Command("go", "build", "-trimpath", "-overlay", overlay, "-ldflags", "-s -w -X main.version="+r.version, "-o", path, "./cmd/retick")
+	// No release fuses, so that floats, such as the track builder's, come out the same in each.
+	build := exec.Command("go", "build", portable.BuildFlag, "-trimpath", "-overlay", overlay,
+		"-ldflags", "-s -w -X main.version="+r.version, "-o", path, "./cmd/retick")
 	build.Env = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building for %s/%s: %w\n%s", goos, goarch, err, out)

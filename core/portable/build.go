@@ -1,6 +1,6 @@
 package portable
 
-// What a game with floats needs of its build. Plain amd64, 386 and WebAssembly need neither, and neither harms them.
+// What a game with floats needs of its build. Plain amd64, 386 and WebAssembly need neither.
 const (
 	// BuildFlag is the flag for go build, run and test that keeps the compiler from fusing a multiply with an add.
 	BuildFlag = "-gcflags=all=-d=fmahash=qn"

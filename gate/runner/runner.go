@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/gate/internal/job"
@@ -29,6 +30,10 @@ func Main(game *core.Rules, more ...*core.Rules) {
 }
 
 func do(j *job.Job, result *job.Result, game *core.Rules, more []*core.Rules) error {
+	if j.AskFloats {
+		result.Floats = game.Floats || slices.ContainsFunc(more, func(other *core.Rules) bool { return other.Floats })
+		return nil
+	}
 	recording, err := replay.Parse(j.Replay)
 	if err != nil {
 		return err

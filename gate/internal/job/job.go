@@ -30,6 +30,8 @@ type Job struct {
 	Compare [][]byte
 	// Sync asks for the sync test, whose fault is the result's Error.
 	Sync bool
+	// AskFloats asks whether any of the runner's games has floats. It needs no replay.
+	AskFloats bool
 }
 
 // Window is a range of ticks, with both ends included.
@@ -44,6 +46,7 @@ type Result struct {
 	Sums      []uint64
 	Snapshots [][]byte
 	Fields    []core.FieldDiff
+	Floats    bool
 	// Error is why the job stopped short, and Tick is where.
 	Error    string
 	Tick     core.Tick

@@ -17,16 +17,17 @@ import (
 //go:embed node.js
 var nodeScript string
 
-func command(name string, args ...string) launcher {
+func (a artifact) command(name string, args ...string) launcher {
 	return func(ctx context.Context, stdin *os.File, stdout, stderr io.Writer) error {
 		cmd := exec.CommandContext(ctx, name, args...)
+		cmd.Env = append(cmd.Environ(), a.env...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
 		return cmd.Run()
 	}
 }
 
 func direct() (loader, error) {
-	return func(_ context.Context, built artifact) (launcher, error) { return command(built.path), nil }, nil
+	return func(_ context.Context, built artifact) (launcher, error) { return built.command(built.path), nil }, nil
 }
 
 func hasAMD64v3() bool {
@@ -37,13 +38,14 @@ func hasAMD64v3() bool {
 // one can run it and under qemu-user otherwise.
 func processor(name, goarch, qemuArch string, runsHere bool, env ...string) Target {
 	qemu := func() (loader, error) { return findQemu(qemuArch) }
+	fuses := goarch != "386"
 	if !runsHere {
-		return Target{name, name, append(env, "GOOS=linux", "GOARCH="+goarch), qemu}
+		return Target{name, name, append(env, "GOOS=linux", "GOARCH="+goarch), fuses, qemu}
 	}
 	load := func(ctx context.Context, built artifact) (launcher, error) {
 		// A kernel may be built without support for 32-bit programs.
 		if err := exec.CommandContext(ctx, built.path).Run(); !errors.Is(err, syscall.ENOEXEC) {
-			return command(built.path), nil
+			return built.command(built.path), nil
 		}
 		emulate, err := qemu()
 		if err != nil {
@@ -51,13 +53,13 @@ func processor(name, goarch, qemuArch string, runsHere bool, env ...string) Targ
 		}
 		return emulate(ctx, built)
 	}
-	return Target{name, name, append(env, "GOOS="+runtime.GOOS, "GOARCH="+goarch), func() (loader, error) { return load, nil }}
+	return Target{name, name, append(env, "GOOS="+runtime.GOOS, "GOARCH="+goarch), fuses, func() (loader, error) { return load, nil }}
 }
 
 func findQemu(arch string) (loader, error) {
 	for _, name := range []string{"qemu-" + arch, "qemu-" + arch + "-static"} {
 		if qemu, err := exec.LookPath(name); err == nil {
-			return func(_ context.Context, built artifact) (launcher, error) { return command(qemu, built.path), nil }, nil
+			return func(_ context.Context, built artifact) (launcher, error) { return built.command(qemu, built.path), nil }, nil
 		}
 	}
 	return nil, fmt.Errorf("%w: no qemu-%s on PATH: on Linux install it, as with `apt install qemu-user`", ErrUnavailable, arch)
@@ -69,6 +71,6 @@ func findNode() (loader, error) {
 		return nil, fmt.Errorf("%w: no node on PATH: install Node.js, as with `apt install nodejs`", ErrUnavailable)
 	}
 	return func(_ context.Context, built artifact) (launcher, error) {
-		return command(node, "--eval", nodeScript, built.source.wasmExec(), built.path), nil
+		return built.command(node, "--eval", nodeScript, built.source.wasmExec(), built.path), nil
 	}, nil
 }

@@ -32,6 +32,9 @@ type Source struct {
 	games      []gameVariable
 	buildFlags []string
 
+	// usesFloats asks the game, the first time that a target needs to know.
+	usesFloats func() bool
+
 	mutex    sync.Mutex
 	cleanups []func()
 }
@@ -60,6 +63,7 @@ func Open(ctx context.Context, runner string, dirs []string) (*Source, error) {
 		return nil, err
 	}
 	s.goroot = strings.TrimSpace(string(goroot))
+	s.usesFloats = sync.OnceValue(func() bool { return s.askAboutFloats(ctx) })
 
 	userCache, err := os.UserCacheDir()
 	if err != nil {
@@ -147,7 +151,15 @@ func (s *Source) Build(ctx context.Context, t Target) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.build(ctx, t, load, t.fuses && s.usesFloats())
+}
+
+func (s *Source) build(ctx context.Context, t Target, load loader, unfused bool) (*Runner, error) {
 	cacheDir := filepath.Join(s.cacheDir, t.build)
+	if unfused {
+		cacheDir += "-unfused"
+	}
+	flags, env := t.floatSettings(unfused)
 	lock := flock.New(cacheDir + ".lock")
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
 		return nil, err
@@ -156,7 +168,7 @@ func (s *Source) Build(ctx context.Context, t Target) (*Runner, error) {
 
 	// Windows runs only files that end in .exe, and the others do not mind.
 	cached := filepath.Join(cacheDir, "runner.exe")
-	args := slices.Concat([]string{"build", "-buildvcs=false", "-o", cached}, s.buildFlags, []string{s.importPath})
+	args := slices.Concat([]string{"build", "-buildvcs=false", "-o", cached}, s.buildFlags, flags, []string{s.importPath})
 	if _, err := s.goCommand(ctx, t.env, args...); err != nil {
 		return nil, fmt.Errorf("does not compile: %w", err)
 	}
@@ -165,7 +177,7 @@ func (s *Source) Build(ctx context.Context, t Target) (*Runner, error) {
 	if err := os.Link(cached, path); err != nil {
 		return nil, err
 	}
-	launch, err := load(ctx, artifact{path, cacheDir, s})
+	launch, err := load(ctx, artifact{path, cacheDir, s, env})
 	if err != nil {
 		return nil, err
 	}
