@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"os/exec"
@@ -14,7 +15,10 @@ import (
 	"github.com/retick/retick/gate/testdata/zoo"
 )
 
-const zooRunner = "./testdata/zoo/runner"
+const (
+	zooRunner   = "./testdata/zoo/runner"
+	floatRunner = "./testdata/zoo/floatrunner"
+)
 
 func record(t *testing.T, dir string, rules *core.Rules) string {
 	t.Helper()
@@ -35,7 +39,7 @@ func write(t *testing.T, path string, data []byte) string {
 
 func run(t *testing.T, options gate.Options) *gate.Report {
 	t.Helper()
-	options.Runner = zooRunner
+	options.Runner = cmp.Or(options.Runner, zooRunner)
 	report, err := gate.Run(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)

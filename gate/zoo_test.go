@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,6 +16,13 @@ import (
 	"github.com/retick/retick/gate/testdata/zoo"
 	"github.com/retick/retick/gate/vet"
 )
+
+// exhibits has every planted bug.
+var exhibits = func() map[string]zoo.Exhibit {
+	all := zoo.FloatExhibits()
+	maps.Copy(all, zoo.Exhibits)
+	return all
+}()
 
 // documented returns, for each bug, whether the manual says that a check catches it.
 func documented(t *testing.T, check string) map[string]bool {
@@ -32,13 +40,13 @@ func documented(t *testing.T, check string) map[string]bool {
 			}
 		}
 	}
-	for name := range zoo.Exhibits {
+	for name := range exhibits {
 		if _, listed := caught[name]; !listed {
 			t.Fatalf("the table lacks %s", name)
 		}
 	}
-	if len(caught) != len(zoo.Exhibits) {
-		t.Fatalf("the table has %d bugs, and the zoo %d", len(caught), len(zoo.Exhibits))
+	if len(caught) != len(exhibits) {
+		t.Fatalf("the table has %d bugs, and the zoo %d", len(caught), len(exhibits))
 	}
 	return caught
 }
@@ -57,14 +65,14 @@ func TestZooVet(t *testing.T) {
 			t.Errorf("%s: caught is %v, and the table says %v", name, found[name], want)
 		}
 	}
-	if found["zoo"] {
-		t.Error("the sound game has findings")
+	if found["zoo"] || found["floats"] {
+		t.Error("a sound game has findings")
 	}
 }
 
 func TestZooStartUp(t *testing.T) {
 	for name, want := range documented(t, "start-up") {
-		err := zoo.Exhibits[name].Err
+		err := exhibits[name].Err
 		if (err != nil) != want || want && !strings.Contains(err.Error(), "Karts[") {
 			t.Errorf("%s: got %v; the table says that it is refused, with the field's path: %v", name, err, want)
 		}
@@ -74,7 +82,7 @@ func TestZooStartUp(t *testing.T) {
 func TestZooSyncTest(t *testing.T) {
 	for name, want := range documented(t, "sync test") {
 		var err error
-		if rules := zoo.Exhibits[name].Rules; rules != nil {
+		if rules := exhibits[name].Rules; rules != nil {
 			err = rewind.File(rules, record(t, t.TempDir(), rules))
 		}
 		fault, caught := errors.AsType[*rewind.Fault](err)
@@ -84,17 +92,21 @@ func TestZooSyncTest(t *testing.T) {
 	}
 }
 
-func TestZooGate(t *testing.T) {
+// gateOver runs a sound game and some exhibits, and returns the targets that caught each.
+func gateOver(t *testing.T, runner string, sound zoo.Exhibit, bugs map[string]zoo.Exhibit) (*gate.Report, map[string][]string) {
+	if sound.Err != nil {
+		t.Fatal(sound.Err)
+	}
 	dir := t.TempDir()
-	record(t, dir, zoo.Sound.Rules)
-	for _, exhibit := range zoo.Exhibits {
+	record(t, dir, sound.Rules)
+	for _, exhibit := range bugs {
 		if exhibit.Rules != nil {
 			// The second recording is kept, as on a server that has hosted a match before.
 			record(t, dir, exhibit.Rules)
 			record(t, dir, exhibit.Rules)
 		}
 	}
-	report := run(t, gate.Options{Paths: []string{dir}})
+	report := run(t, gate.Options{Runner: runner, Paths: []string{dir}})
 	t.Log(report)
 
 	caughtOn := map[string][]string{}
@@ -104,8 +116,8 @@ func TestZooGate(t *testing.T) {
 			unavailable = append(unavailable, target.Error)
 			continue
 		}
-		if target.Status != gate.Fail || target.Error != "" {
-			t.Errorf("%s: status %s and error %q, want it to run to its end and fail", target.Name, target.Status, target.Error)
+		if target.Error != "" || (target.Status == gate.Fail) != (len(target.Failures) > 0) {
+			t.Errorf("%s: status %s with %d failures and error %q, want it to run to its end", target.Name, target.Status, len(target.Failures), target.Error)
 		}
 		for _, failure := range target.Failures {
 			name := strings.TrimSuffix(filepath.Base(failure.File), ".rtk")
@@ -116,12 +128,19 @@ func TestZooGate(t *testing.T) {
 			}
 		}
 	}
-	if report.OK || len(report.BadFiles) > 0 || len(caughtOn["sound"]) > 0 {
-		t.Errorf("ok is %v, the bad files are %v, and the sound game fails on %v", report.OK, report.BadFiles, caughtOn["sound"])
+	if report.OK || len(report.BadFiles) > 0 || len(caughtOn[sound.Rules.Name]) > 0 {
+		t.Errorf("ok is %v, the bad files are %v, and the sound game fails on %v", report.OK, report.BadFiles, caughtOn[sound.Rules.Name])
 	}
 	if len(unavailable) > 0 {
 		skipExceptInCI(t, strings.Join(unavailable, "\n"))
 	}
+	return report, caughtOn
+}
+
+func TestZooGate(t *testing.T) {
+	report, caughtOn := gateOver(t, zooRunner, zoo.Sound, zoo.Exhibits)
+	_, withFloats := gateOver(t, floatRunner, zoo.SoundFloats(), zoo.FloatExhibits())
+	maps.Copy(caughtOn, withFloats)
 	for name, want := range documented(t, "gate") {
 		if len(caughtOn[name]) > 0 != want {
 			t.Errorf("%s: caught on %v, and the table says %v", name, caughtOn[name], want)
@@ -133,6 +152,7 @@ func TestZooGate(t *testing.T) {
 	// Each target is really what its name says, and not the native build again.
 	for name, want := range map[string][]string{
 		"int_overflow":       {"386"},
+		"long_to_float32":    {"386"},
 		"byte_order":         {"s390x"},
 		"fused_multiply_add": {"amd64v3", "arm64", "s390x"},
 		"float_to_int":       {"arm64", "s390x", "wasip1", "js", "browser"},

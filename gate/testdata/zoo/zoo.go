@@ -23,7 +23,6 @@ var Exhibits = map[string]Exhibit{
 	"map_order":          mapOrder,
 	"fused_multiply_add": fusedMultiplyAdd,
 	"math_sin":           mathSin,
-	"float_to_int":       floatToInt,
 	"int_overflow":       intOverflow,
 	"byte_order":         byteOrder,
 	"global":             global,
@@ -39,6 +38,9 @@ var Exhibits = map[string]Exhibit{
 // Sound has no bug. It shows that the checks can pass.
 var Sound = exhibit(core.NewGame(info("sound"), start, func(s *State, _ *Setup, frame *Frame) {
 	advance(s, frame)
+	for range 50 {
+		s.Karts[0].Charge = s.Karts[0].Charge*31 + int64(portableSum(anyFloat(&s.Random), anyFloat(&s.Random)))
+	}
 }, over))
 
 // Setup is the same for all the games.
