@@ -8,6 +8,11 @@ WASM_BUILD = GOOS=js GOARCH=wasm $(GO) build -trimpath -ldflags='-s -w' $(shell 
 # The packages that have files for the browser alone.
 BROWSER_PACKAGES = $(sort $(dir $(shell find . -name '*_js.go' -o -name '*_js_test.go') $(shell grep -rl --include='*.go' '^//go:build js' .)))
 
+# A game with floats is refused in a build that fuses multiplies with adds. These two never do, and keep their caches.
+ifeq ($(filter amd64v1 386,$(shell $(GO) env GOARCH)$(shell $(GO) env GOAMD64)),)
+export GOFLAGS := $(shell $(GO) env GOFLAGS) -gcflags=all=-d=fmahash=qn
+endif
+
 .PHONY: run build web test lint gate shots dist bench
 
 run: build
