@@ -66,7 +66,7 @@ func TestHostRefusesBadPackets(t *testing.T) {
 		"oversized":          d.uplink(1, make([]byte, 2000)...),
 		"no inputs":          d.uplink(1),
 		"input cut short":    d.uplink(1, 0xfe),
-		"far tick":           d.uplink(122, 0),
+		"far tick":           d.uplink(211, 0),
 		"furthest tick":      d.uplink(1<<31-1, 0),
 		"negative tick":      d.uplink(-1<<31, 0),
 		"ack of the future":  (&packet.Uplink{Generation: 1, Ack: 5000}).Append(nil),

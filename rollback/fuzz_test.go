@@ -64,6 +64,7 @@ func FuzzSession(f *testing.F) {
 		f.Add(script(sync,
 			(&packet.Downlink{Running: true, End: end + 2, HasInputAck: true, HasEcho: true, Echo: packet.Echo{Probe: 1}, Frames: []byte{0, 0}}).Append(nil),
 			(&packet.Downlink{End: end + 3, Frames: []byte{1, 6, 1, 2, 3, 4, 5, 6, 7, 8, 1, 0, 1, 0, 'x'}}).Append(nil),
+			(&packet.Downlink{Running: true, End: end + 3, Sequence: 1, Forecast: []byte{0x0c, 0x01, 0, 0x0a, 0x01}}).Append(nil),
 			(&packet.CommandAck{Seat: 1, Sealed: 1}).Append(nil), sync))
 	}
 	f.Fuzz(func(t *testing.T, steps []byte) {

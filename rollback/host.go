@@ -19,12 +19,15 @@ type Host struct {
 	layout  *core.InputLayout
 	buttons []button
 	watch   stopwatch
-	// window and history are the limits of the same names, in ticks.
-	window, history core.Tick
+	// These are the limits of the same names, in ticks.
+	window, history, horizon, maxDelay core.Tick
+	// hold is how long sessions may keep back inputs that the host would guess.
+	hold time.Duration
 
-	live    feed
-	delayed *feed // nil without a spectator delay
-	log     codedLog
+	live     feed
+	delayed  *feed // nil without a spectator delay
+	log      codedLog
+	forecast forecast
 	// origin is the state that the host began with.
 	origin landmark
 	// before has the inputs of the last frame while the next is built.
@@ -38,8 +41,8 @@ type Host struct {
 	peersByID                  map[PeerID]*peer
 
 	running bool
-	// due is when the next frame is to be sealed, and sentAt when datagrams last went out.
-	due, sentAt span
+	// due is when the next frame is to be sealed, and beatAt when the last beat was.
+	due, beatAt span
 	// waiting is set while a frame is overdue, and urgent when Advance has work that should not wait for its time.
 	waiting, urgent bool
 	pause           hostPause
@@ -65,11 +68,15 @@ func NewHost(match *core.Match, options HostOptions) (*Host, error) {
 		codec: delta.Codec{Seats: spec.Seats, Size: layout.Size}, watch: newStopwatch(spec.TicksPerSecond()),
 		before: make([]byte, spec.Seats*layout.Size),
 		taken:  options.Players | options.Absent, awaited: options.Players,
-		peersByID: map[PeerID]*peer{}, sentAt: longAgo, urgent: true, pause: hostPause{at: noTick},
+		peersByID: map[PeerID]*peer{}, beatAt: longAgo, urgent: true, pause: hostPause{at: noTick},
 	}
 	h.window, h.history = h.watch.ticks(Window), h.watch.ticks(history)+core.ChecksumInterval
 	h.log = newCodedLog(h.history+h.watch.ticks(options.SpectatorDelay)+1, match.Tick())
-	h.arriving = newRowRing(h.window, len(h.before))
+	h.horizon, h.maxDelay = h.watch.ticks(horizon), h.watch.ticks(maxDelay)
+	if h.forecasts() {
+		h.hold = min(maxHold, options.AwayAfter/4)
+	}
+	h.arriving, h.forecast = newRowRing(h.maxDelay, len(h.before)), newForecast(len(h.before))
 	// Until the first frame says otherwise, sessions predict that everyone made it.
 	marks := core.Marks{Present: uint32(options.Players), Away: uint32(options.Absent &^ options.Players)}
 	h.live = newFeed(match, h.codec, marks)
@@ -84,13 +91,13 @@ func NewHost(match *core.Match, options HostOptions) (*Host, error) {
 	}
 	h.seats = make([]seat, spec.Seats)
 	for i := range h.seats {
-		h.seats[i] = newSeat(h.maxAhead(), layout.Size, len(h.buttons))
+		h.seats[i] = newSeat(h.maxAhead()+h.window/2, layout.Size, len(h.buttons))
 	}
 	return h, nil
 }
 
 // maxAhead is the furthest past its last frame that a session may send inputs: its window and its delay.
-func (h *Host) maxAhead() core.Tick { return 2*h.window + 1 }
+func (h *Host) maxAhead() core.Tick { return h.window + h.maxDelay + 1 }
 
 // Match returns the true state, to read.
 func (h *Host) Match() *core.Match { return h.live.match }
@@ -151,7 +158,6 @@ func (h *Host) Advance(now time.Duration) ([]Packet, error) {
 	}
 	h.out.reset()
 	h.watch.advance(now)
-	h.urgent = false
 	if !h.running && !h.pause.held {
 		h.startIfReady()
 	}
@@ -163,19 +169,23 @@ func (h *Host) Advance(now time.Duration) ([]Packet, error) {
 		ticked = true
 		h.holdIfDue()
 	}
-	beat := ticked || h.watch.now-h.sentAt >= h.watch.beat
+	beat := ticked || h.watch.now-h.beatAt >= h.watch.beat
 	if beat {
-		h.sentAt = h.watch.now
+		h.beatAt = h.watch.now
+	}
+	if h.forecast.outdated {
+		h.updateForecast()
 	}
 	for _, p := range h.peers {
 		h.serve(p, beat)
 	}
+	h.urgent = false
 	return h.out.packets, nil
 }
 
 // Wake returns the time at which Advance should next be called. Every other method may bring it forward.
 func (h *Host) Wake() time.Duration {
-	next := h.sentAt + h.watch.beat
+	next := h.beatAt + h.watch.beat
 	switch {
 	case h.urgent:
 		return h.watch.last
@@ -189,15 +199,20 @@ func (h *Host) Wake() time.Duration {
 
 func (h *Host) startIfReady() {
 	var ready Seats
+	var farthest time.Duration
 	for _, p := range h.peers {
 		if p.ready {
 			ready |= p.seats
+			if p.seats != 0 {
+				farthest = max(farthest, p.roundTrip())
+			}
 		}
 	}
 	if h.awaited&^ready != 0 && h.watch.now < h.watch.span(h.options.StartWait) {
 		return
 	}
-	h.running, h.due = true, max(h.due, h.watch.now+h.watch.span(countdown))
+	// A player's first input comes a round trip after the word to start.
+	h.running, h.due = true, max(h.due, h.watch.now+h.watch.span(max(countdown, farthest+countdown/2)))
 	for seat := range ready.All() {
 		h.seats[seat].heardAt = h.due
 	}

@@ -1,6 +1,8 @@
 package rollback
 
 import (
+	"bytes"
+
 	"github.com/retick/retick/rollback/internal/packet"
 )
 
@@ -32,6 +34,11 @@ func (h *Host) receivePad(at span, p *peer, data []byte) error {
 	for index := range p.seats.All() {
 		seat := &h.seats[index]
 		seat.heardAt = at
+		if !bytes.Equal(next.Input, pad.newest.Input) {
+			// Only the forecast reads this. The seal takes the pad's newest input.
+			seat.store(h.live.tick(), next.Input)
+			h.noteNews(p.seats, h.live.tick()+1)
+		}
 		for i := range h.buttons {
 			count := (next.Presses.Get(i) - pad.newest.Presses.Get(i)) % 16
 			if count > 0 && at >= pad.mutedTo && h.running && !h.Paused() {

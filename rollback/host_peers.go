@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"slices"
+	"time"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback/internal/packet"
@@ -10,7 +11,7 @@ import (
 // PeerStats counts what a host has seen of one connection.
 type PeerStats struct {
 	BytesSent, BytesReceived int64
-	// LateInputs counts the ticks at which a present seat's input was missing when due.
+	// LateInputs counts the ticks that waited for an input, or were sealed with a guess that the input proved wrong.
 	LateInputs int64
 	// Snapshots counts those begun. Desyncs counts the failed checksums that the session reported.
 	Snapshots, Desyncs int64
@@ -55,10 +56,12 @@ type peer struct {
 	transfer *transfer
 	pauseDue bool
 
-	// acked is the first frame that it lacks. streamed and datagrammed are the first not yet sent in those ways.
-	acked, streamed, datagrammed core.Tick
-	progressAt                   span
-	gap                          bool
+	// acked is the first frame that it lacks, and streamed the first not yet sent in a message.
+	acked, streamed core.Tick
+	// datagramEnds has the end of each recent datagram, by its count in sent.
+	datagramEnds [16]core.Tick
+	progressAt   span
+	gap          bool
 	// nextInput is the tick after its newest input.
 	nextInput core.Tick
 	ackDue    bool
@@ -67,6 +70,14 @@ type peer struct {
 	tenures [core.MaxSeats]uint8
 	// unacked are its seats with sealed commands that it has not been told of.
 	unacked Seats
+
+	needs packet.Needs
+	// news is set while it lacks something that it cannot guess, and repeats is how often to send the last news again.
+	news    bool
+	repeats int
+	// allowance is how many more datagrams it may be sent before the next beat.
+	allowance int
+	sentAt    span
 
 	echo           packet.Echo
 	echoDue        bool
@@ -155,7 +166,7 @@ func (h *Host) Stats(id PeerID) PeerStats {
 
 func (h *Host) addPeer(id PeerID) *peer {
 	h.Disconnect(id)
-	p := &peer{id: id, feed: &h.live, syncedAt: longAgo, lateTick: -1, holds: holdsNothing}
+	p := &peer{id: id, feed: &h.live, syncedAt: longAgo, needs: packet.Needs{EveryFrame: true}, lateTick: -1, holds: holdsNothing}
 	h.peers = append(h.peers, p)
 	h.peersByID[id] = p
 	return p
@@ -195,6 +206,12 @@ func (h *Host) setOwner(index int, owner *peer) {
 func (h *Host) dropUnsealed(index int) {
 	h.seats[index].dropUnsealed(h.live.tick())
 	h.commanding &^= SeatsOf(index)
+	h.noteNews(0, h.live.tick()+1)
+}
+
+// roundTrip is the one that it has reported.
+func (p *peer) roundTrip() time.Duration {
+	return min(time.Duration(p.needs.RoundTrip)*packet.RoundTripUnit, MaxRoundTrip)
 }
 
 func (p *peer) fallBehind() {

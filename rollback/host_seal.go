@@ -1,6 +1,8 @@
 package rollback
 
 import (
+	"bytes"
+
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback/internal/delta"
 )
@@ -59,7 +61,7 @@ func (h *Host) mustWait() bool {
 }
 
 func (p *peer) countLate(tick core.Tick) {
-	if p.lateTick != tick {
+	if p.lateTick < tick {
 		p.lateTick = tick
 		p.stats.LateInputs++
 	}
@@ -99,10 +101,14 @@ func (h *Host) seal() error {
 	var present Seats
 	for i := range h.seats {
 		seat, start, end := &h.seats[i], i*h.layout.Size, (i+1)*h.layout.Size
-		if input := frame.Inputs[start:end]; h.fill(seat, tick, input, Seats(marksBefore.Present).Has(i)) {
+		if input := frame.Inputs[start:end]; h.fill(seat, tick, Seats(marksBefore.Present).Has(i)) {
+			copy(input, seat.given)
 			present |= 1 << (i % core.MaxSeats)
 			if seat.presses.owing {
 				seat.presses.pay(h.buttons, h.before[start:end], input)
+				if !bytes.Equal(input, seat.given) {
+					h.noteNews(0, tick+2) // the next frame goes back to the player's own input
+				}
 			}
 		} else {
 			clear(input)
@@ -114,6 +120,10 @@ func (h *Host) seal() error {
 	if h.commanding != 0 {
 		h.sealCommands(&frame.PackedFrame)
 	}
+	if frame.Marks != marksBefore || len(frame.Commands) > 0 || !bytes.Equal(frame.Inputs, h.forecast.next) {
+		h.tellAllBut(0)
+	}
+	h.forecast.outdated = true
 	if err := h.live.step(); err != nil {
 		return err
 	}
@@ -128,20 +138,21 @@ func (h *Host) seal() error {
 	return h.live.checkSize()
 }
 
-// fill turns a seat's last input into that of a tick, and reports whether the seat is present.
-func (h *Host) fill(seat *seat, tick core.Tick, input []byte, wasPresent bool) bool {
+// fill moves a seat's given input on to a tick, and reports whether the seat is present.
+func (h *Host) fill(seat *seat, tick core.Tick, wasPresent bool) bool {
 	switch {
-	case seat.has(tick):
-		copy(input, seat.inputs.at(tick))
-		seat.presses.note(h.buttons, input)
-		seat.heardAt = h.watch.now + oneTick
-	case seat.owner == nil || h.isAway(seat):
+	case seat.owner == nil:
 		return false
 	case seat.owner.pad != nil:
-		copy(input, seat.owner.pad.newest.Input)
-	case wasPresent:
-		h.live.match.Guess(input)
-		seat.owner.countLate(tick)
+		copy(seat.given, seat.owner.pad.newest.Input)
+		return !h.isAway(seat)
+	case seat.has(tick):
+		copy(seat.given, seat.inputs.at(tick))
+		seat.presses.note(h.buttons, seat.given)
+		seat.heardAt = h.watch.now + oneTick
+	case wasPresent && !h.isAway(seat):
+		h.live.match.Guess(seat.given)
+		seat.storeGuess(tick, seat.given)
 	default:
 		return false
 	}

@@ -121,7 +121,8 @@ func (h *Host) sendSync(p *peer, sync *packet.Sync) {
 	}
 	h.send(p, true, sync.Append(h.out.bytes))
 	if p.state == behind {
-		p.state, p.acked, p.datagrammed, p.progressAt = syncing, from-1, 0, h.watch.now
+		p.state, p.acked, p.progressAt = syncing, from-1, h.watch.now
+		clear(p.datagramEnds[:])
 	}
 	p.streamed, p.lost = tip, 0
 	p.holds = holdings{frames: tip, state: holdsNothing.state}

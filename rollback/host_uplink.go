@@ -1,6 +1,8 @@
 package rollback
 
 import (
+	"bytes"
+
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback/internal/packet"
 )
@@ -40,6 +42,7 @@ func (h *Host) receiveUplink(at span, p *peer, data []byte) error {
 	p.ready = p.ready || up.Ready
 	if up.HasProbe {
 		p.echo.Probe, p.echo.Received, p.probeAt, p.echoDue = up.Probe, p.received, at, true
+		p.needs = up.Needs
 	}
 	return nil
 }
@@ -58,7 +61,7 @@ func (h *Host) receiveInputs(p *peer, seats Seats, newestTick int64, coded []byt
 	if newest < p.nextInput {
 		return nil
 	}
-	oldest, wanted := newest, max(p.nextInput, newest-h.window)
+	oldest, wanted := newest, max(p.nextInput, newest-h.maxDelay)
 	row := h.arriving.at(newest)
 	clear(row)
 	for {
@@ -84,12 +87,31 @@ func (h *Host) receiveInputs(p *peer, seats Seats, newestTick int64, coded []byt
 
 func (h *Host) takeInputs(index int, oldest, newest core.Tick) {
 	seat, tip := &h.seats[index], h.live.tick()
-	for tick := max(oldest, seat.next); tick <= newest; tick++ {
+	from, misguessed := max(oldest, seat.next), false
+	for tick := from; tick <= newest; tick++ {
 		input := h.arriving.at(tick)[index*h.layout.Size:][:h.layout.Size]
+		h.live.match.Guess(seat.newest)
 		if tick >= tip {
 			seat.store(tick, input)
+			if !bytes.Equal(input, seat.newest) {
+				h.noteNews(SeatsOf(index), tick+1)
+			}
 		} else {
 			seat.presses.note(h.buttons, input)
+			if seat.guessedOtherThan(tick, input) {
+				seat.owner.countLate(tick)
+				misguessed = true
+			}
+		}
+		copy(seat.newest, input)
+	}
+	if misguessed {
+		h.noteNews(0, tip+1)
+	}
+	if from <= newest && newest < tip {
+		copy(seat.given, seat.newest)
+		for range min(tip-1-newest, h.window) {
+			h.live.match.Guess(seat.given)
 		}
 	}
 	seat.next = max(seat.next, newest+1)

@@ -20,8 +20,10 @@ const (
 const (
 	// ProtocolVersion is the version of the packets that this build speaks.
 	ProtocolVersion = packet.Version
-	// Window is the furthest that a session predicts beyond its sealed frames, and the longest input delay.
+	// Window is the furthest that a session predicts beyond its sealed frames, and the longest input delay to ask for.
 	Window = time.Second
+	// MaxRoundTrip is the furthest that a player may be from the host. Past [Window] the input delay makes up the rest.
+	MaxRoundTrip = 2 * time.Second
 	// MaxDatagram is the largest packet that is not [Packet.Reliable]. It is under the transport's limit of the same
 	// name, which leaves room for what a room puts around it.
 	MaxDatagram = packet.MaxDatagram
@@ -43,8 +45,13 @@ const (
 )
 
 const (
-	// framesPerDatagram survives bursts of five lost datagrams. More costs bytes, and fewer deepens rewinds.
-	framesPerDatagram = 6
+	// frameCopies is how many datagrams in a row carry a frame, and lossyFrameCopies the same once some are being lost.
+	// A longer burst of loss costs a round trip.
+	frameCopies, lossyFrameCopies = 4, 12
+	// lossyRepeats is how often news is sent again once datagrams are being lost.
+	lossyRepeats = 3
+	// duelDatagrams is how many a session may be sent in one beat while there are two players at most.
+	duelDatagrams = 2
 	// commandsPerSeatFrame keeps a frame's commands under the 255 that it can count.
 	commandsPerSeatFrame = 4
 	// maxOwedPresses keeps a button from playing on long after a player has let go.
@@ -54,11 +61,17 @@ const (
 	countdown = 500 * time.Millisecond
 	// maxBeat is the longest wait before a lost datagram is repeated, however slow the game's ticks.
 	maxBeat = time.Second / 30
+	// maxHold is the longest that either side keeps back what the other has guessed.
+	maxHold = 100 * time.Millisecond
+	// horizon is how far a forecast reaches. It covers the margin of a poor link.
+	horizon = 250 * time.Millisecond
+	// maxDelay covers the longest round trip and its margin with no prediction.
+	maxDelay = MaxRoundTrip + 500*time.Millisecond
 	// maxPause is the longest gap between calls that is caught up on. The rest of a longer one never happened.
 	// It is under the time to be away, and over the frame time of the slowest device that can play.
 	maxPause = 750 * time.Millisecond
 	// silenceLimit is how long a host sends frames that are not acknowledged. After it, a sync is due.
-	silenceLimit = 2 * time.Second
+	silenceLimit = MaxRoundTrip + time.Second
 	// minSnapshotBytes is MinSnapshotKbits in bytes a second.
 	minSnapshotBytes = MinSnapshotKbits * 1000 / 8
 	// history is how long a host keeps frames, for a session that has been gone.
@@ -69,8 +82,8 @@ const (
 	eventGrace = 200 * time.Millisecond
 	// milestoneGrace is the same for a milestone. It outlasts a crash just before the line.
 	milestoneGrace = 10 * time.Second
-	// minProbeGap keeps the 256 numbers of probes from coming round within a window, however fast the ticks.
-	minProbeGap = 5 * time.Millisecond
+	// minProbeGap keeps the 256 numbers of probes from coming round within the longest round trip, however fast the ticks.
+	minProbeGap = 10 * time.Millisecond
 
 	// padGap is a silence after which a pad's presses are old. It is ignored for padMute more, as a backlog drains.
 	padGap  = 500 * time.Millisecond

@@ -60,10 +60,11 @@ func (d Desync) String() string {
 // For each frame that is drawn, pass it what has arrived with [Session.Receive], give it the controls with
 // [Session.SetInput], call [Session.Advance], send the packets, and draw [Session.Predicted].
 type Session struct {
-	hello  packet.Hello
-	codec  delta.Codec
-	watch  stopwatch
-	window core.Tick
+	hello packet.Hello
+	codec delta.Codec
+	watch stopwatch
+	// These are the limits of the same names, in ticks.
+	window, horizon, maxDelay core.Tick
 
 	// helloDue and greeting are set until a hello has been sent and answered. joined is set by the first answer.
 	helloDue, greeting, joined bool
@@ -76,17 +77,16 @@ type Session struct {
 	sealed, predicted, previous *core.Match
 	frames                      frameQueue
 	onSealed                    func(*core.Match, *core.PackedFrame)
-	// guessed is the last frame that predicted stepped, and expected what it made of the next sealed one.
-	guessed, expected core.PackedFrame
+	prediction                  prediction
 	// stale is set when predicted must start again from sealed, and wrongFrom then is the first wrong tick, if any.
 	stale     bool
 	wrongFrom core.Tick
-	// judged is the first tick whose sealed events are new, and before quietUntil they are too old to announce.
-	judged, quietUntil core.Tick
-	events             eventLedger
-	desync             *openDesync
-	download           *download
-	pause              sessionPause
+	// firstUnreported is the first tick whose sealed events are new, and before quietUntil they are too old to announce.
+	firstUnreported, quietUntil core.Tick
+	events                      eventLedger
+	desync                      *openDesync
+	download                    *download
+	pause                       sessionPause
 
 	inputs   localInputs
 	commands [core.MaxSeats]pendingCommands
@@ -96,12 +96,14 @@ type Session struct {
 	pace        pace
 	sentAt      span
 	ackDue      bool
+	// repeats is how many more ticks send an uplink, for the last input that the host could not have guessed.
+	repeats int
 
-	out     outbox
-	output  Output
-	handed  bool
-	stats   Stats
-	failure error
+	out            outbox
+	output         Output
+	outputReturned bool
+	stats          Stats
+	failure        error
 }
 
 // NewSession returns a session for the match that a host runs, started from the same spec. It takes the match over.
@@ -111,11 +113,12 @@ func NewSession(match *core.Match, options SessionOptions) (*Session, error) {
 	s := &Session{
 		hello: helloOf(match), codec: delta.Codec{Seats: spec.Seats, Size: match.InputLayout().Size},
 		watch: newStopwatch(spec.TicksPerSecond()), helloDue: true, greeting: true, sentAt: longAgo,
-		sealed: match, predicted: match.Clone(), guessed: match.NewFrame(), expected: match.NewFrame(), wrongFrom: noTick,
+		sealed: match, predicted: match.Clone(), wrongFrom: noTick,
 	}
-	s.window = s.watch.ticks(Window)
+	s.window, s.horizon, s.maxDelay = s.watch.ticks(Window), s.watch.ticks(horizon), s.watch.ticks(maxDelay)
+	s.prediction = newPrediction(spec.Seats*s.codec.Size, s.window, s.horizon)
 	s.frames = newFrameQueue(s.codec, 2*s.window+2*core.ChecksumInterval)
-	s.inputs = newLocalInputs(s.codec, match.InputLayout().PressMask, s.window)
+	s.inputs = newLocalInputs(s.codec, match.InputLayout().PressMask, s.maxDelay)
 	s.link.beat, s.link.cadence = s.watch.beat, s.watch.beat
 	s.link.probedAt, s.link.probeGap = longAgo, s.watch.span(minProbeGap)
 	s.onSealed = options.OnSealed
@@ -252,15 +255,15 @@ func (s *Session) Advance(now time.Duration) (*Output, error) {
 			return nil, s.failure
 		}
 	}
-	s.send(s.inputs.next != nextInput)
-	s.output.Packets, s.output.Events, s.handed = s.out.packets, s.events.reports, true
+	s.send(nextInput)
+	s.output.Packets, s.output.Events, s.outputReturned = s.out.packets, s.events.reports, true
 	return &s.output, nil
 }
 
 // beginOutput clears the output once the caller has had it.
 func (s *Session) beginOutput() {
-	if s.handed {
-		s.handed = false
+	if s.outputReturned {
+		s.outputReturned = false
 		s.out.reset()
 		s.events.reports = s.events.reports[:0]
 		out := &s.output

@@ -49,9 +49,13 @@ func (s *Session) receiveDownlink(at time.Duration, data []byte) error {
 		s.inputs.acknowledge(expanded + int64(down.InputAck))
 	}
 	if down.HasEcho && at-s.watch.last <= s.watch.maxPause {
+		s.link.hold = s.watch.span(min(time.Duration(down.Echo.Hold)*time.Millisecond, maxHold))
 		s.link.receiveEcho(s.watch.at(at), &down.Echo, end, down.Running)
 	}
-	return s.receiveFrames(end, down.Frames)
+	if err := s.receiveFrames(end, down.Frames); err != nil {
+		return err
+	}
+	return s.receiveForecast(&down, end)
 }
 
 // receiveFrames takes coded frames, newest first, that end before a tick. Those that it has are not even parsed.

@@ -11,6 +11,10 @@ const (
 	settledSamples = 12
 	// probeBeats is the time between probes after that.
 	probeBeats = 6
+	// maxQuickProbes is how many may be unanswered before they slow down to that.
+	maxQuickProbes = 64
+	// maxTrendBeats is how far past its last sample the drift is trusted.
+	maxTrendBeats = 150
 	// maxBoost bounds the margin that late inputs add, in beats.
 	maxBoost = 3
 )
@@ -39,15 +43,17 @@ type link struct {
 	received   uint8
 	late       uint8
 	lateInputs int64
+	// hold is how long the host lets inputs that it would guess be kept back.
+	hold span
 	// boost is margin added for late inputs that jitter and loss did not explain, such as those of bursts.
 	boost span
 	// upSlack and downSlack are the time to allow for jitter and loss in each direction.
 	upSlack, downSlack span
 
-	// offset turns own time into the host's tick at which a datagram sent then would arrive. trend is its change
-	// from one sample to the next, which is the drift of the two clocks.
-	offset, trend span
-	clockSamples  int
+	// offset turns own time into the host's tick at which a datagram sent then would arrive, as of sampledAt.
+	// trend is its change in a tick, which is the drift of the two clocks.
+	offset, trend, sampledAt span
+	clockSamples             int
 	// outlier is the error of the last sample, if that was too large to be jitter.
 	outlier span
 }
@@ -81,6 +87,9 @@ func (m *lossMeter) perMille() int64 { return min(max(m.lost, 0)*1000/max(m.tota
 
 func (m *lossMeter) share() float64 { return float64(m.perMille()) / 1000 }
 
+// lossy reports whether enough is lost to pay for repeats.
+func (m *lossMeter) lossy() bool { return m.lost*200 > m.total }
+
 // cover returns the time that repeats need to make up for the loss: a beat from 1%, and one more for each 10%
 // beyond 6%.
 func (m *lossMeter) cover(beat span) span {
@@ -100,8 +109,8 @@ func (l *link) noteCadence(elapsed span) {
 func (l *link) upMargin() span { return l.cadence + l.upSlack }
 
 func (l *link) reconnect() {
-	l.counted, l.samples = false, 0
-	l.late, l.boost = 0, 0
+	l.counted, l.samples, l.lastProbe = false, 0, l.nextProbe
+	l.late, l.boost, l.hold = 0, 0, 0
 }
 
 // forgetClock drops what is known of the host's clock, and the probes that would tell of the old one.
@@ -110,9 +119,15 @@ func (l *link) forgetClock() {
 	clear(l.probes[:])
 }
 
+// settled reports whether the first measurements, which are taken with every datagram, are in.
+func (l *link) settled(needsClock bool) bool {
+	return l.samples >= readySamples && (!needsClock || l.clockSamples >= settledSamples)
+}
+
 // probe decides whether the datagram that is being sent asks for an echo.
-func (l *link) probe(now span, needsClock bool) (id uint8, ok bool) {
-	settled := l.samples >= readySamples && (!needsClock || l.clockSamples >= settledSamples)
+func (l *link) probe(now span, settled bool) (id uint8, ok bool) {
+	// However far the host is, a number must not come round again before its echo.
+	settled = settled || l.nextProbe-l.lastProbe >= maxQuickProbes
 	if since := now - l.probedAt; since < l.probeGap || settled && since < probeBeats*l.beat-l.beat/2 {
 		return 0, false
 	}
@@ -129,7 +144,7 @@ func (l *link) receiveEcho(at span, echo *packet.Echo, end core.Tick, running bo
 	probe.open = false
 	l.sampleRoundTrip(min(max(at-probe.at-span(echo.Held)*wireUnit, 0), at-probe.at+oneTick))
 	if running {
-		l.sampleClock(spanOf(end) + span(echo.Arrival)*wireUnit - probe.at)
+		l.sampleClock(probe.at, spanOf(end)+span(echo.Arrival)*wireUnit-probe.at)
 	}
 	if !l.counted || int8(echo.Probe-l.lastProbe) > 0 {
 		l.up.update(probe.sent, echo.Received, l.counted)
@@ -159,8 +174,15 @@ func (l *link) sampleRoundTrip(sample span) {
 	l.jitter += (deviation.abs() - l.jitter) / span(min(l.samples-1, 32))
 }
 
-func (l *link) sampleClock(sample span) {
-	miss := sample - l.offset - l.trend
+// offsetAt carries the offset on to another time, since samples come unevenly and a round trip late.
+func (l *link) offsetAt(at span) span {
+	const precision = 1 << 10
+	return l.offset + l.trend*((at-l.sampledAt).within(maxTrendBeats*l.beat)/(oneTick/precision))/precision
+}
+
+func (l *link) sampleClock(at, sample span) {
+	expected := l.offsetAt(at)
+	miss := sample - expected
 	if l.clockSamples > 0 && miss.abs() > 3*l.beat+4*l.jitter {
 		if l.outlier == 0 || (l.outlier < 0) != (miss < 0) {
 			l.outlier = miss
@@ -168,13 +190,13 @@ func (l *link) sampleClock(sample span) {
 		}
 		l.clockSamples, l.trend = 0, 0 // twice in a row: the clock or the route has changed
 	}
-	l.outlier = 0
+	l.outlier, l.sampledAt = 0, at
 	if l.clockSamples = min(l.clockSamples+1, settledSamples+1); l.clockSamples == 1 {
 		l.offset = sample
 		return
 	}
-	l.offset += l.trend + miss/span(l.clockSamples)
+	l.offset = expected + miss/span(l.clockSamples)
 	if l.clockSamples > settledSamples {
-		l.trend += miss / 400
+		l.trend += miss / (400 * probeBeats)
 	}
 }

@@ -59,7 +59,7 @@ func (s *Session) lead() core.Tick {
 	clock := p.position + p.delay + elapsed
 	var miss span
 	if s.link.clockSamples > 0 {
-		miss = s.watch.now + s.link.offset + margin - clock
+		miss = s.watch.now + s.link.offsetAt(s.watch.now) + margin - clock
 	}
 	// Before the first input is taken, nobody can see the clock move.
 	unseen := !p.set || s.inputs.first == s.inputs.next

@@ -1,6 +1,11 @@
 package rollback
 
-import "github.com/retick/retick/rollback/internal/packet"
+import (
+	"bytes"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback/internal/packet"
+)
 
 // spectatorBeats is the number of beats between the acknowledgements of a session without seats.
 const spectatorBeats = 3
@@ -9,7 +14,7 @@ func (s *Session) emit(reliable bool, grown []byte) {
 	s.stats.BytesSent += s.out.add(0, reliable, grown)
 }
 
-func (s *Session) send(newInputs bool) {
+func (s *Session) send(newInputsFrom core.Tick) {
 	if s.helloDue {
 		s.greet()
 	}
@@ -24,6 +29,23 @@ func (s *Session) send(newInputs bool) {
 	if s.commandsDue != 0 {
 		s.sendCommands()
 	}
+	if s.uplinkIsDue(newInputsFrom) {
+		s.sendUplink()
+	}
+}
+
+func (s *Session) uplinkIsDue(newInputsFrom core.Tick) bool {
+	newInputs, quiet := s.inputs.next != newInputsFrom, s.watch.now-s.sentAt
+	if newInputs && s.hasNews(newInputsFrom) {
+		if s.repeats = 1; s.link.up.lossy() {
+			s.repeats = lossyRepeats
+		}
+		return true
+	}
+	if s.mayHoldInputs() {
+		// The uplink that ends a hold goes with a new input, which is on time and so keeps the seat present.
+		return newInputs && quiet >= s.link.hold-s.watch.beat/2 || quiet >= s.link.hold+s.watch.beat
+	}
 	// A little over a beat, so that a late tick does not cost a second datagram.
 	interval := s.watch.beat + s.watch.beat/2
 	if s.seats == 0 {
@@ -32,8 +54,38 @@ func (s *Session) send(newInputs bool) {
 	if s.link.samples < readySamples {
 		interval = s.watch.beat * 3 / 4
 	}
-	if newInputs || s.watch.now-s.sentAt >= interval && (s.ackDue || !s.Over()) {
-		s.sendUplink()
+	due := newInputs || quiet >= interval && (s.ackDue || !s.Over())
+	if due {
+		s.repeats = max(s.repeats-1, 0)
+	}
+	return due
+}
+
+// hasNews reports whether an input from a tick on is other than the host would guess.
+func (s *Session) hasNews(from core.Tick) bool {
+	if from <= s.inputs.first {
+		return true
+	}
+	guess := s.prediction.scratch
+	for tick := from; tick < s.inputs.next; tick++ {
+		copy(guess, s.inputs.rows.at(tick-1))
+		if guessRow(s.sealed, guess, s.seats); !bytes.Equal(guess, s.inputs.rows.at(tick)) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayHoldInputs reports whether the host loses nothing by hearing of the newest inputs later.
+func (s *Session) mayHoldInputs() bool {
+	return s.repeats == 0 && s.link.hold > oneTick && s.predicts() && s.link.settled(true) && s.frames.seen <= s.frames.end &&
+		s.seats&^Seats(s.frames.at(s.frames.end-1).Marks.Present) == 0 && !s.sealed.Over()
+}
+
+func (s *Session) needs(settled bool) packet.Needs {
+	return packet.Needs{
+		EveryFrame: !settled || !s.predicts(), Repeats: s.link.down.lossy(),
+		RoundTrip: uint8(min((s.watch.duration(s.link.roundTrip)+packet.RoundTripUnit-1)/packet.RoundTripUnit, packet.MaxRoundTripUnits)),
 	}
 }
 
@@ -51,7 +103,10 @@ func (s *Session) sendUplink() {
 	}
 	s.link.sent++
 	if !s.Over() {
-		up.Probe, up.HasProbe = s.link.probe(s.watch.now, s.predicts())
+		settled := s.link.settled(s.predicts())
+		if up.Probe, up.HasProbe = s.link.probe(s.watch.now, settled); up.HasProbe {
+			up.Needs = s.needs(settled)
+		}
 	}
 	grown := up.Append(s.out.bytes)
 	if up.HasInputs {

@@ -71,6 +71,7 @@ func (s *Session) receiveSync(data []byte) error {
 		}
 	}
 	s.stale, s.wrongFrom = true, noTick
+	s.prediction.dropForecast()
 	s.adoptRole(&sync, newEpoch)
 	s.output.Jumped, s.running = true, s.running || end > tick
 	if err := s.receiveFrames(end, sync.Frames); err != nil {
@@ -133,7 +134,7 @@ func (s *Session) reportDesync(truth *core.Match) error {
 func (s *Session) forgetEpoch(tick core.Tick) {
 	s.events.cancelAll()
 	s.commands, s.commandsDue = [core.MaxSeats]pendingCommands{}, 0
-	s.judged, s.quietUntil, s.desync, s.running = tick, tick, nil, false
+	s.firstUnreported, s.quietUntil, s.desync, s.running = tick, tick, nil, false
 	s.output.NewEpoch = true
 }
 

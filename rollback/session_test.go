@@ -139,6 +139,7 @@ func TestStatsDescribeTheLink(t *testing.T) {
 	tb := fullTable(t, 2, rollback.Rollback, netsim.Conditions{Latency: 80 * ms, Jitter: 15 * ms})
 	m := tb.members[0]
 	m.Up.Conditions.Loss, m.Down.Conditions.Loss = 0.2, 0.05
+	m.Up.Cut(tb.Now() + 900*ms)
 	tb.run(time.Minute)
 	stats, hosts := m.Session.Stats(), tb.Host().Stats(m.ID)
 	expectBetween(t, "the round trip", stats.RoundTrip, 150*ms, 170*ms)

@@ -16,7 +16,8 @@ type Stats struct {
 	// Prediction is the number of ticks by which the predicted state is ahead of the sealed one.
 	Prediction int
 
-	// Inputs counts the ticks for which inputs were sent, and LateInputs those that the host lacked when due.
+	// Inputs counts the ticks for which inputs were sent, and LateInputs those that came too late: the host
+	// waited for them, or sealed a guess that was wrong.
 	Inputs, LateInputs int64
 	// StalledTicks counts the ticks for which the game stood still for want of frames.
 	StalledTicks int64

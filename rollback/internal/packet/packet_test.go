@@ -40,12 +40,13 @@ func fuzz[T any, M message[T]](f *testing.F, sample T) {
 }
 
 func FuzzUplink(f *testing.F) {
-	fuzz(f, packet.Uplink{Generation: 5, Gap: true, Ack: 65535, HasProbe: true, Probe: 9, HasInputs: true, Ahead: -70, Inputs: []byte{1}})
+	needs := packet.Needs{Repeats: true, RoundTrip: 41}
+	fuzz(f, packet.Uplink{Generation: 5, Gap: true, Ack: 65535, HasProbe: true, Probe: 9, Needs: needs, HasInputs: true, Ahead: -70, Inputs: []byte{1}})
 }
 
 func FuzzDownlink(f *testing.F) {
-	echo := packet.Echo{Probe: 1, Held: 300, Arrival: -20, Received: 2, Sent: 3, Late: 4}
-	fuzz(f, packet.Downlink{Running: true, End: 7, HasInputAck: true, InputAck: 3, HasEcho: true, Echo: echo, Frames: []byte{0}})
+	echo := packet.Echo{Probe: 1, Held: 300, Arrival: -20, Received: 2, Sent: 3, Late: 4, Hold: 100}
+	fuzz(f, packet.Downlink{Running: true, End: 7, HasInputAck: true, InputAck: 3, HasEcho: true, Echo: echo, Sequence: 5, Forecast: []byte{2, 6}, Frames: []byte{0}})
 }
 
 func FuzzHello(f *testing.F) {
@@ -87,7 +88,8 @@ func TestEveryInputAckComesBack(t *testing.T) {
 func TestDocumentedPackets(t *testing.T) {
 	up := packet.Uplink{Generation: 1, Ready: true, Ack: 300, HasInputs: true, Ahead: 7, Inputs: []byte{0x86, 0x02, 0}}
 	down := packet.Downlink{Running: true, End: 303, HasInputAck: true, InputAck: 2, Frames: []byte{0x1c, 0x1d, 0x19, 0}}
-	if got := fmt.Sprintf("% x / % x", up.Append(nil), down.Append(nil)); got != "49 2c 01 0e 86 02 00 / 1d 2f 01 1c 1d 19 00" {
+	down.Sequence, down.Forecast = 9, []byte{0x0c, 0x01}
+	if got := fmt.Sprintf("% x / % x", up.Append(nil), down.Append(nil)); got != "49 2c 01 0e 86 02 00 / 4d 2f 01 09 02 0c 01 1c 1d 19 00" {
 		t.Error(got)
 	}
 }

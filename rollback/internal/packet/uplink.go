@@ -1,10 +1,13 @@
 package packet
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"time"
+)
 
-// Uplink is the datagram that a session sends each tick.
+// Uplink is the datagram with which a session sends its inputs.
 //
-//	flags u8 | ack u16 | [probe u8] | [ahead varint | inputs, newest first]
+//	flags u8 | ack u16 | [probe u8 | needs u8] | [ahead varint | inputs, newest first]
 type Uplink struct {
 	// Generation is that of the last Sync that the session took.
 	Generation uint8
@@ -17,11 +20,34 @@ type Uplink struct {
 	// Probe asks for an Echo.
 	HasProbe bool
 	Probe    uint8
+	Needs    Needs
 	// Ahead is the tick of the newest input, less the acknowledged tick.
 	HasInputs bool
 	Ahead     int32
 	Inputs    []byte
 }
+
+// Needs is what a session says of itself with each probe. A false word harms only its sender, but for a start that
+// comes up to two seconds later.
+type Needs struct {
+	// EveryFrame asks for each frame as it is sealed, even one that holds no news.
+	EveryFrame bool
+	// Repeats asks for news to be sent again, because datagrams are being lost.
+	Repeats bool
+	// RoundTrip is in [RoundTripUnit], up to [MaxRoundTripUnits].
+	RoundTrip uint8
+}
+
+// The unit and the limit of [Needs.RoundTrip].
+const (
+	RoundTripUnit     = 50 * time.Millisecond
+	MaxRoundTripUnits = 63
+)
+
+const (
+	needsEveryFrame = 64 << iota
+	needsRepeats
+)
 
 // maxUplink holds one row of 32 inputs of 32 bytes, which goes as a message.
 const maxUplink = 1300
@@ -39,7 +65,7 @@ func (u *Uplink) Append(dst []byte) []byte {
 		flagIf(u.HasProbe, uplinkProbe) | flagIf(u.HasInputs, uplinkInputs)
 	dst = append(dst, flags, byte(u.Ack), byte(u.Ack>>8))
 	if u.HasProbe {
-		dst = append(dst, u.Probe)
+		dst = append(dst, u.Probe, u.Needs.RoundTrip|flagIf(u.Needs.EveryFrame, needsEveryFrame)|flagIf(u.Needs.Repeats, needsRepeats))
 	}
 	if u.HasInputs {
 		dst = append(binary.AppendVarint(dst, int64(u.Ahead)), u.Inputs...)
@@ -58,6 +84,8 @@ func (u *Uplink) Parse(data []byte) error {
 	u.Ack = r.Uint16()
 	if u.HasProbe = flags&uplinkProbe != 0; u.HasProbe {
 		u.Probe = r.Uint8()
+		needs := r.Uint8()
+		u.Needs = Needs{EveryFrame: needs&needsEveryFrame != 0, Repeats: needs&needsRepeats != 0, RoundTrip: needs & MaxRoundTripUnits}
 	}
 	if u.HasInputs = flags&uplinkInputs != 0; !u.HasInputs {
 		return r.End("an uplink")
