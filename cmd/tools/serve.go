@@ -55,7 +55,13 @@ func serveCommand(config Config) *cobra.Command {
 		Example: "  serve\n  serve --lan\n  serve --domain race.example.com --data /var/lib/race\n" +
 			"  serve --public-url https://race.example.com",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd, config, &flags) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			err := serve(cmd, config, &flags)
+			if errors.Is(err, errStuck) {
+				return restart(cmd, err)
+			}
+			return err
+		},
 	}
 	flags.declare(cmd, config)
 	return cmd
@@ -65,6 +71,10 @@ func serve(cmd *cobra.Command, game Config, flags *serveFlags) (err error) {
 	config, err := flags.config(cmd, game)
 	if err != nil {
 		return cli.Usage(err)
+	}
+	// In a worker this does not return, so it comes before any file or port.
+	if startsAgain(cmd) {
+		config.Workers = server.NewWorkers(config.Rules, config.Preview)
 	}
 	native.TuneForSmallPackets()
 	defer func() {
@@ -117,7 +127,7 @@ func serve(cmd *cobra.Command, game Config, flags *serveFlags) (err error) {
 	if err := announce(cmd, url, config, admin); err != nil {
 		return err
 	}
-	return s.Run(cmd.Context())
+	return runServer(cmd, s)
 }
 
 func (f *serveFlags) joinCluster(ctx context.Context, game Config, config *server.Config, sockets *server.Sockets, url string) error {

@@ -31,7 +31,7 @@ type serveFlags struct {
 	origins, proxies      []string
 	nats                  string
 	replicas              int
-	keep                  time.Duration
+	keep                  age
 	logLevel              slog.Level
 	logJSON               bool
 
@@ -60,7 +60,7 @@ func (f *serveFlags) declare(cmd *cobra.Command, config Config) {
 		set.StringVar(&f.nodeURL, "node-url", "", "with --nats, the `URL` at which players reach this server and no other")
 	}
 	set.StringVar(&f.metrics, "metrics", "", "serve Prometheus metrics at this private `address`, such as localhost:9090")
-	set.DurationVar(&f.keep, "keep-replays", 0, "delete replays older than this, such as 720h (default never)")
+	set.Var(&f.keep, "keep-replays", "delete replays older than this, such as 180d or 36h (default never)")
 	set.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
 	set.BoolVar(&f.logJSON, "log-json", false, "log in JSON")
 	f.declareLimits(set)
@@ -82,6 +82,7 @@ func (f *serveFlags) declareLimits(set *pflag.FlagSet) {
 	set.IntVar(&l.BufferMiB, "max-buffer-mib", d.BufferMiB, "memory for downloads and large messages in transit")
 	set.IntVar(&l.BufferMiBPerAddress, "max-buffer-mib-per-address", d.BufferMiBPerAddress, "that memory for one address")
 	set.DurationVar(&l.VerifyTime, "max-verify-time", d.VerifyTime, "the time that verifying an upload may take")
+	set.DurationVar(&l.StepTime, "max-step-time", d.StepTime, "the time that the game's code may keep a room waiting")
 	set.DurationVar(&l.Room.MatchLength, "max-match-time", d.Room.MatchLength, "the length of a match")
 	set.DurationVar(&l.Room.EmptyTime, "max-empty-time", d.Room.EmptyTime, "the time that a room waits for players who have lost it")
 }
@@ -103,7 +104,7 @@ func (f *serveFlags) config(cmd *cobra.Command, game Config) (config server.Conf
 	config = server.Config{
 		Rules: game.Rules, Title: game.Serve.Title, Pages: game.Serve.Pages, Lobby: game.Serve.Lobby,
 		Netcode: game.Serve.Netcode, Preview: game.Serve.Preview,
-		Limits: f.limits, KeepReplays: f.keep, Log: newLogger(cmd, f.logLevel, f.logJSON),
+		Limits: f.limits, KeepReplays: time.Duration(f.keep), Log: newLogger(cmd, f.logLevel, f.logJSON),
 	}
 	origin := func(flag, text string) string {
 		if text == "" {
@@ -136,7 +137,7 @@ func (f *serveFlags) config(cmd *cobra.Command, game Config) (config server.Conf
 func (f *serveFlags) check(set *pflag.FlagSet) (err error) {
 	set.Visit(func(flag *pflag.Flag) {
 		value := flag.Value.String()
-		counts := strings.HasPrefix(flag.Name, "max-") || flag.Name == "keep-replays" || flag.Name == "nats-replicas"
+		counts := strings.HasPrefix(flag.Name, "max-") || flag.Name == "nats-replicas"
 		if counts && (value == "0" || value == "0s" || value[0] == '-') {
 			err = fmt.Errorf("--%s must be above zero", flag.Name)
 		}

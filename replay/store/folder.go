@@ -7,10 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
 )
 
@@ -39,7 +41,8 @@ type Folder struct {
 	dir  string
 	lock *flock.Flock
 	// used counts replays and what is set aside. Live journals are few and bounded.
-	used atomic.Int64
+	used  atomic.Int64
+	sizes sizeIndex
 
 	mu   sync.Mutex
 	held map[string]*folderLease
@@ -178,6 +181,7 @@ func (f *Folder) PutReplay(_ context.Context, id string, data []byte) error {
 		return err
 	}
 	f.used.Add(onDisk(int64(len(data))))
+	f.sizes.add(id, int64(len(data)), xxhash.Sum64(data))
 	return nil
 }
 
@@ -200,15 +204,21 @@ func (f *Folder) Prune(_ context.Context, cutoff time.Time) (deleted int, err er
 		}
 		for _, entry := range entries {
 			info, err := entry.Info()
+			id, isReplay := strings.CutSuffix(entry.Name(), ".rtk")
+			isReplay = isReplay && dir == replaysDir
 			switch {
 			case err != nil: // It has just been removed.
-			case dir == replaysDir && filepath.Ext(entry.Name()) == ".rtk" && info.ModTime().Before(cutoff):
+			case isReplay && info.ModTime().Before(cutoff):
 				if err := os.Remove(f.path(dir, entry.Name())); err != nil {
 					return deleted, err
 				}
+				f.sizes.remove(id, info.Size())
 				deleted++
 			default:
 				used += onDisk(info.Size())
+				if isReplay {
+					f.sizes.add(id, info.Size(), 0)
+				}
 			}
 		}
 	}

@@ -127,27 +127,6 @@ func (s *Server) fromOurPages(r *http.Request) bool {
 	return known(nodes...)
 }
 
-// client is the address that a request's limits are charged to.
-func (s *Server) client(r *http.Request) netip.Prefix {
-	ip := parseIP(r.RemoteAddr)
-	if r.ProtoMajor == 3 {
-		return network(ip) // Whatever relays UDP cannot touch the headers, so they are the client's own.
-	}
-	// Each proxy appends the address that it saw, so only the end of the list can be believed.
-	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
-		forwarded := parseIP(strings.TrimSpace(hop))
-		if !s.isProxy(ip) || !forwarded.IsValid() {
-			break
-		}
-		ip = forwarded
-	}
-	return network(ip)
-}
-
-func (s *Server) isProxy(ip netip.Addr) bool {
-	return slices.ContainsFunc(s.config.Proxies, func(proxy netip.Prefix) bool { return proxy.Contains(ip) })
-}
-
 // admitSocket counts a TCP or QUIC connection. A proxy's carry many people, and count towards the total alone.
 func (s *Server) admitSocket(remote net.Addr) (release func(), ok bool) {
 	ip := parseIP(remote.String())

@@ -29,6 +29,9 @@ type Config struct {
 	Title string
 	// Preview, if set, describes a stored replay for its link.
 	Preview PreviewFunc
+	// Workers, from [NewWorkers], verify uploads and make previews. Without them that is done in the server's process,
+	// where rules that never return cost a core, and a fatal error is a crash, once for each such replay.
+	Workers *Workers
 
 	Store store.Store
 	// KeepReplays, if set, is the age at which stored replays are deleted. It is an hour at least.

@@ -133,7 +133,7 @@ func (r *runner) suspect(runaway bool) {
 // supervise runs the room until it ends or is stuck.
 func (r *runner) supervise(run func(*watch)) {
 	err := r.server.supervise(r.server.limits.StepTime, r.suspect, run)
-	if errors.As(err, new(*stuckError)) {
+	if errors.As(err, new(*faultError)) {
 		r.farewell = r.condemn(err)
 	} else if err != nil {
 		r.server.report(r.code, err)
@@ -203,7 +203,9 @@ func (r *runner) revive(record, journal []byte) (*room.Room, error) {
 
 	samePlace := last.Recovered && last.Journal == r.journal && tick < last.Tick+core.Tick(trialSeconds*tickRate)
 	if journal != nil && (samePlace || len(last.Crashes) > 0) {
-		if err := r.try(journal, patience); err != nil {
+		done, err := r.try(job{Kind: trialJob, Replay: journal, Limit: patience})
+		defer done()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -221,7 +223,7 @@ func (r *runner) revive(record, journal []byte) (*room.Room, error) {
 		w.leave()
 		revived, unrestored = made, err
 	})
-	if errors.As(err, new(*stuckError)) {
+	if errors.As(err, new(*faultError)) {
 		return nil, r.condemn(err)
 	}
 	if err != nil {

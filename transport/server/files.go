@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"mime"
 	"net/http"
-	"path"
 	"strconv"
 	"strings"
 	"sync"
@@ -117,11 +116,7 @@ func (f *file) serve(w http.ResponseWriter, r *http.Request, name string) {
 	} else {
 		body, encoding = f.plain, ""
 	}
-	kind := mime.TypeByExtension(path.Ext(name))
-	if kind == "" {
-		kind = http.DetectContentType(f.plain)
-	}
-	header.Set("Content-Type", kind)
+	header.Set("Content-Type", contentType(name, f.plain))
 	header.Set("Vary", "Accept-Encoding")
 	// Names stay the same from one release to the next, so a browser keeps its copy but asks each time.
 	header.Set("Cache-Control", "no-cache")

@@ -107,5 +107,9 @@ const (
 	stopTime = 15 * time.Second
 	// previewPatience is how long a page waits for its preview before it goes without.
 	previewPatience = 2 * time.Second
-	cachedPreviews  = 128
+	// previewTime is how long a preview may take, and a request for its picture may wait.
+	previewTime = time.Minute
+	// longPreviewTicks is nine minutes at the usual rate.
+	longPreviewTicks               = 1 << 15
+	cachedPreviews, queuedPreviews = 128, 64
 )

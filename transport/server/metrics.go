@@ -50,7 +50,7 @@ func newMetrics(s *Server) *metrics {
 		connections: with.NewGaugeVec(gauge("connections", "Connections to rooms."), []string{"transport"}),
 		ticks:       with.NewCounter(counter("sealed_ticks_total", "Frames sealed.")),
 		recovered:   with.NewCounter(counter("recovered_rooms_total", "Rooms brought back from the store.")),
-		panics:      with.NewCounter(counter("panics_total", "Rooms and requests ended by a panic.")),
+		panics:      with.NewCounter(counter("panics_total", "Rooms and requests ended by a panic, and uploads and previews that crashed or hung.")),
 		setAside:    with.NewCounter(counter("rooms_set_aside_total", "Rooms ended because the game crashed the server or never returned.")),
 		storeErrors: with.NewCounter(counter("store_errors_total", "Failed work for the store.")),
 		refusals:    with.NewCounterVec(counter("refusals_total", "Requests turned away, by the limit that did it."), []string{"limit"}),

@@ -34,7 +34,7 @@ func (s *Server) servePad(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) serveReplayPage(w http.ResponseWriter, r *http.Request) {
-	s.servePage(w, r, "index.html", s.unfurl(r.Context(), replayID(r.PathValue("id"))))
+	s.servePage(w, r, "index.html", s.unfurlReplay(r.Context(), replayID(r.PathValue("id"))))
 }
 
 // servePage adds to a page's head what only the server knows.
@@ -65,8 +65,8 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request, name string, 
 	meta("property", "og:url", base+r.URL.RequestURI())
 	meta("property", "og:title", card.title)
 	meta("property", "og:description", card.description)
-	if card.png != nil {
-		meta("property", "og:image", base+"/previews/"+card.id+".png")
+	if card.picture != "" {
+		meta("property", "og:image", base+card.picture)
 		meta("name", "twitter:card", "summary_large_image")
 	}
 	page.Write(template.plain[end:])

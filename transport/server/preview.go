@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"image/png"
+	"log/slog"
 	"net/http"
 	"strings"
 	"sync"
-	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/store"
@@ -22,97 +25,170 @@ type Preview struct {
 	Image image.Image
 }
 
-// PreviewFunc describes a stored replay. It may step the match, and its result is cached.
+// PreviewFunc describes a stored replay. It may step the match, for up to a minute, and its result is cached. It is
+// called for several replays at once, and with [Workers] in a process of its own.
 type PreviewFunc func(*replay.Replay) (Preview, error)
 
+func describe(preview PreviewFunc, data []byte) (outcome, error) {
+	parsed, err := replay.Parse(data)
+	if err != nil {
+		return outcome{}, err
+	}
+	made, err := preview(parsed)
+	var picture bytes.Buffer
+	if err == nil && made.Image != nil {
+		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&picture, made.Image)
+	}
+	return outcome{Title: made.Title, Description: made.Description, PNG: picture.Bytes()}, err
+}
+
+// unfurl is what a page says of itself to a chat.
 type unfurl struct {
-	id, title, description string
-	png                    []byte
+	title, description string
+	// picture is a path, or empty.
+	picture string
 }
 
 // previews remembers the latest few, since a link is opened many times soon after it is shared.
 type previews struct {
+	// Long replays queue apart, so that they hold up no short one.
+	short, long lane
+
 	mu     sync.Mutex
-	recent [cachedPreviews]unfurl
+	byID   map[string]*preview
+	recent [cachedPreviews]string
 	next   int
 }
 
-func (p *previews) get(id string) (unfurl, bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for i := range p.recent {
-		if p.recent[i].id == id {
-			return p.recent[i], true
-		}
+type lane struct {
+	places chan struct{}
+	// queued counts those that wait or run.
+	queued int
+}
+
+// preview is one that is made or being made. Its other fields are set once done is closed.
+type preview struct {
+	done chan struct{}
+	outcome
+	err error
+}
+
+func newPreviews(spareCores int) *previews {
+	// With several places, one preview that is slow or hangs shares the cores and blocks nothing.
+	return &previews{
+		short: lane{places: make(chan struct{}, spareCores+3)}, long: lane{places: make(chan struct{}, spareCores+1)},
+		byID: map[string]*preview{},
 	}
-	return unfurl{}, false
 }
 
-func (p *previews) put(card unfurl) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.recent[p.next] = card
-	p.next = (p.next + 1) % cachedPreviews
-}
-
-// unfurl returns a replay's preview, or a plain one if there is none in time.
-func (s *Server) unfurl(ctx context.Context, id string) unfurl {
-	plain := unfurl{id: id, title: "Watch a " + s.config.Title + " replay"}
+// previewOf waits for a replay's preview, which goes on being made if ctx ends first.
+func (s *Server) previewOf(ctx context.Context, id string) (outcome, error) {
 	if s.config.Preview == nil || store.CheckName(id) != nil {
-		return plain
+		return outcome{}, store.ErrNotFound
 	}
-	if card, ok := s.previews.get(id); ok {
-		return card
+	// Even for one that is remembered, since the replay may have been withdrawn.
+	data, err := s.readReplay(ctx, id)
+	if err != nil {
+		return outcome{}, err
 	}
+	p, err := s.beginPreview(id, data)
+	if err != nil {
+		return outcome{}, err
+	}
+	select {
+	case <-p.done:
+		return p.outcome, p.err
+	case <-ctx.Done():
+		return outcome{}, errBusy
+	}
+}
+
+func (s *Server) beginPreview(id string, data []byte) (*preview, error) {
+	all := s.previews
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if p := all.byID[id]; p != nil {
+		return p, nil
+	}
+	lane := &all.short
+	if parsed, err := replay.Parse(data); err == nil && parsed.Ticks > longPreviewTicks {
+		lane = &all.long
+	}
+	if lane.queued >= queuedPreviews {
+		s.metrics.refusals.WithLabelValues("previews at once").Inc()
+		return nil, errBusy
+	}
+	p := &preview{done: make(chan struct{})}
+	all.byID[id] = p
+	lane.queued++
+	go func() {
+		defer close(p.done)
+		p.outcome, p.err = s.makePreview(id, lane.places)
+		all.mu.Lock()
+		defer all.mu.Unlock()
+		lane.queued--
+		if p.err != nil {
+			delete(all.byID, id)
+			return
+		}
+		delete(all.byID, all.recent[all.next])
+		all.recent[all.next], all.next = id, (all.next+1)%cachedPreviews
+	}()
+	return p, nil
+}
+
+// makePreview fails only if it is worth trying again. A replay that has no preview is remembered too, so that it
+// costs its work once.
+func (s *Server) makePreview(id string, places chan struct{}) (out outcome, err error) {
+	ctx, cancel := s.untilStopping()
+	defer cancel()
+	err = inTurn(ctx, places, func() error {
+		// It is read again so that those in the queue hold no memory.
+		data, err := s.readReplay(ctx, id)
+		if err == nil {
+			out, err = s.runJob(ctx, job{Kind: previewJob, Replay: data, Limit: previewTime})
+		}
+		return err
+	})
+	if errors.As(err, new(*faultError)) || out.Stack != "" {
+		if err != nil {
+			out = outcome{Problem: err.Error(), Stack: stackOf(err)}
+		}
+		s.reportJob("a preview was given up", out.Problem, out.Stack, "replay", id)
+		return outcome{}, nil
+	}
+	if out.Problem != "" {
+		s.logLater(slog.LevelWarn, "a link has no preview", "replay", id, "error", out.Problem)
+	}
+	return out, err
+}
+
+// unfurlReplay keeps a page waiting only briefly. If the preview is late, the page still names the picture to come.
+func (s *Server) unfurlReplay(ctx context.Context, id string) unfurl {
 	ctx, cancel := context.WithTimeout(ctx, previewPatience)
 	defer cancel()
-	card := plain
-	err := inTurn(ctx, s.replaying, func() error {
-		if known, ok := s.previews.get(id); ok {
-			card = known
-			return nil
-		}
-		data, err := s.config.Store.Replay(ctx, id)
-		if err != nil {
-			return err
-		}
-		// A replay that has no preview is remembered too, so that it costs its work once.
-		defer func() { s.previews.put(card) }()
-		return s.describe(&card, data)
-	})
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		s.log.Warn("a link has no preview", "error", err)
+	out, err := s.previewOf(ctx, id)
+	card := unfurl{title: out.Title, description: out.Description}
+	if card.title == "" {
+		card.title = "Watch a " + s.config.Title + " replay"
+	}
+	if len(out.PNG) > 0 || errors.Is(err, errBusy) {
+		card.picture = "/previews/" + id + ".png"
 	}
 	return card
 }
 
-func (s *Server) describe(card *unfurl, data []byte) error {
-	parsed, err := replay.Parse(data)
-	if err != nil {
-		return err
-	}
-	preview, err := s.config.Preview(parsed)
-	if err != nil {
-		return err
-	}
-	card.title, card.description = preview.Title, preview.Description
-	if preview.Image == nil {
-		return nil
-	}
-	var encoded bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, preview.Image); err != nil {
-		return err
-	}
-	card.png = encoded.Bytes()
-	return nil
-}
-
 func (s *Server) servePreviewImage(w http.ResponseWriter, r *http.Request) {
-	card := s.unfurl(r.Context(), replayID(strings.TrimSuffix(r.PathValue("file"), ".png")))
-	if card.png == nil {
+	ctx, cancel := context.WithTimeout(r.Context(), previewTime)
+	defer cancel()
+	out, err := s.previewOf(ctx, replayID(strings.TrimSuffix(r.PathValue("file"), ".png")))
+	switch {
+	case err != nil && !errors.Is(err, store.ErrNotFound):
+		w.Header().Set("Retry-After", "10")
+		http.Error(w, "The picture is not ready. Try again in a moment.", http.StatusServiceUnavailable)
+	case len(out.PNG) == 0:
 		http.NotFound(w, r)
-		return
+	default:
+		serveUntilWithdrawn(w, r, "image/png", fmt.Sprintf("%x", xxhash.Sum64(out.PNG)), out.PNG)
 	}
-	w.Header().Set("Cache-Control", "max-age=86400")
-	http.ServeContent(w, r, "preview.png", time.Time{}, bytes.NewReader(card.png))
 }

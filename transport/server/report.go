@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"sync"
+	"time"
 
 	"github.com/retick/retick/core"
 )
@@ -36,6 +38,33 @@ func (s *Server) writeReports(stopped <-chan struct{}) {
 func (s *Server) storeFailed(what string, err error) {
 	s.metrics.storeErrors.Inc()
 	s.logLater(slog.LevelError, what, "error", err)
+}
+
+// reportJob logs a fault of the game's in an upload or a preview.
+func (s *Server) reportJob(what, problem, stack string, attributes ...any) {
+	s.metrics.panics.Inc()
+	s.logLater(slog.LevelError, what, append(attributes, "error", problem, "stack", stack)...)
+}
+
+// reminders keep a lasting trouble from filling the log. Each subject is due once an hour.
+type reminders struct {
+	mu    sync.Mutex
+	since time.Time
+	told  map[string]bool
+}
+
+func (r *reminders) due(subject string) bool {
+	const mostSubjects = 16
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.told == nil || time.Since(r.since) >= time.Hour {
+		r.since, r.told = time.Now(), map[string]bool{}
+	}
+	if r.told[subject] || len(r.told) >= mostSubjects {
+		return false
+	}
+	r.told[subject] = true
+	return true
 }
 
 func (s *Server) reportPanic(code string, value any) {

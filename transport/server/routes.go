@@ -51,6 +51,7 @@ func (s *Server) guarded(next http.Handler) http.Handler {
 		// A link is the only key to its room or replay.
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("Content-Security-Policy", s.contentPolicy(r))
+		s.noticeProxy(r)
 		if refusal := s.guard.requests.spend(s.client(r)); refusal != nil {
 			http.Error(w, refusal.Message, http.StatusTooManyRequests)
 		} else if s.config.TLS != nil && s.config.LANURL == "" && r.TLS == nil {
@@ -64,7 +65,7 @@ func (s *Server) guarded(next http.Handler) http.Handler {
 	})
 }
 
-// logPanic keeps a fault, as in a game's Preview, from being logged among strangers' failed handshakes.
+// logPanic keeps a fault from being logged among strangers' failed handshakes.
 func (s *Server) logPanic(r *http.Request) {
 	if value := recover(); value != nil {
 		s.metrics.panics.Inc()

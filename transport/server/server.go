@@ -34,14 +34,13 @@ type Server struct {
 	sockets      *Sockets
 	webTransport *netconn.WebTransportServer
 	files        files
-	shelf
+	*shelf
 	watchdog watchdog
-	// trying has one place, for a trial in this process.
-	trying chan struct{}
 	// placing is held while a new room is given its place.
 	placing sync.Mutex
 	// reports carries what rooms have to say to the log, which may block.
-	reports chan func()
+	reports            chan func()
+	fullStore, proxies reminders
 
 	stopping chan struct{}
 	opening  singleflight.Group
@@ -61,7 +60,7 @@ func New(sockets *Sockets, config Config) (*Server, error) {
 		config: config, limits: config.Limits.withDefaults(), log: cmp.Or(config.Log, slog.Default()),
 		sockets: sockets, files: files{pages: config.Pages},
 		shelf: newShelf(), reports: make(chan func(), waitingReports),
-		watchdog: watchdog{watches: map[*watch]bool{}, overrun: make(chan struct{})}, trying: make(chan struct{}, 1),
+		watchdog: watchdog{watches: map[*watch]bool{}, overrun: make(chan struct{})},
 		stopping: make(chan struct{}), rooms: map[string]*runner{},
 	}
 	// A fault in the game's lobby rules shows now, and not to the first player.

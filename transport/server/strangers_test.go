@@ -4,10 +4,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
-	"github.com/retick/retick/replay"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/server"
 )
@@ -67,17 +65,4 @@ func TestDownloadsThatAreNotReadHoldBoundedMemory(t *testing.T) {
 	r.get("/replays/"+id+".rtk").want(t, http.StatusTooManyRequests, "16 MiB of data in transit")
 	must(t, unread.Body.Close())
 	newParty(t).until("the memory to be freed", func() bool { return r.get("/replays/"+id+".rtk").status == http.StatusOK })
-}
-
-func TestAPanicInAPreviewIsLoggedAsAnError(t *testing.T) {
-	t.Parallel()
-	r := newRig(t, func(c *server.Config) { c.Preview = func(*replay.Replay) (server.Preview, error) { panic("no paint") } })
-	id := r.ask(http.MethodPost, "/replays", recorded(t, 1)).body
-	if response, err := r.http.Get(r.url + "/w/" + id); err == nil {
-		must(t, response.Body.Close())
-	}
-	r.wantLogged(`level=ERROR msg="a panic ended a request" route="GET /w/{id}" error="no paint"`)
-	if page := r.get("/w/"+id).want(t, http.StatusOK).body; !strings.Contains(page, "Watch a") {
-		t.Errorf("the page is %q", page)
-	}
 }

@@ -1,8 +1,9 @@
 package server
 
 import (
+	"errors"
+	"fmt"
 	"io"
-	"time"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
@@ -11,22 +12,34 @@ import (
 // trialSeconds is how far a trial plays past the end of a journal, which a crash leaves a second or two short.
 const trialSeconds = 5
 
-// try returns nil if a match seems safe to go on with.
-func (r *runner) try(journal []byte, patience time.Duration) error {
+// try returns no error if a match seems safe to go on with. Call done once the room has been restored.
+func (r *runner) try(trial job) (done func(), err error) {
 	s := r.server
-	// One at a time, so that a crash leaves a note in one room only.
-	s.trying <- struct{}{}
-	defer func() { <-s.trying }()
-	defer r.risk(trialCall)()
-	err := s.supervise(patience, func(bool) {}, func(w *watch) {
-		w.enter()
-		playOn(s.config.Rules, journal)
-		w.leave()
+	ctx, cancel := s.untilStopping()
+	defer cancel()
+	done = func() {}
+	err = inTurn(ctx, s.trying, func() error {
+		_, err := s.runInWorker(ctx, trial)
+		return err
 	})
-	if err != nil {
-		return r.condemn(err)
+	if errors.Is(err, errNoWorker) {
+		// One room at a time, so that a crash leaves a note in that room only.
+		s.tryingHere.Lock()
+		done = s.tryingHere.Unlock
+		survived := r.risk(trialCall)
+		_, err = s.runHere(trial, func(bool) {})
+		survived()
 	}
-	return nil
+	switch {
+	case err == nil:
+		return done, nil
+	case errors.As(err, new(*faultError)):
+		return done, r.condemn(fmt.Errorf("in a trial of its match, %w", err))
+	case errors.Is(err, errWorkerKilled):
+		// It may have been for the memory that it took.
+		r.note(func(n *notes) { n.Crashes = append(n.Crashes, trialCall) })
+	}
+	return done, errRestarting
 }
 
 // playOn reruns a journal and steps past its end, once as if its players held their last inputs and once as if they

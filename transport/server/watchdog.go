@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"runtime"
@@ -74,18 +73,8 @@ func (w *watch) setRunaway(runaway bool) {
 	}
 }
 
-// stuckError is a call into the game that was given up.
-type stuckError struct {
-	after time.Duration
-	stack string
-}
-
-func (e *stuckError) Error() string {
-	return fmt.Sprintf("the game's code has not returned after %v", e.after)
-}
-
 // supervise runs work on a goroutine of its own, and returns when that ends, panics (a *core.PanicError) or has spent
-// patience in one call (a *stuckError). It tells suspect when a call seems about to crash the process, and again if
+// patience in one call (a *faultError). It tells suspect when a call seems about to crash the process, and again if
 // it then did not.
 func (s *Server) supervise(patience time.Duration, suspect func(bool), work func(*watch)) error {
 	w := &watch{patience: patience, givenUp: make(chan struct{}), changed: make(chan struct{}, 1)}
@@ -115,14 +104,14 @@ func (s *Server) supervise(patience time.Duration, suspect func(bool), work func
 		case err := <-done:
 			select {
 			case <-w.givenUp:
-				return &stuckError{after: patience}
+				return stuckAfter(patience, "")
 			default:
 				follow(false)
 				return err
 			}
 		case <-w.givenUp:
 			s.countStuck(done)
-			return &stuckError{after: patience, stack: labelledStacks(label)}
+			return stuckAfter(patience, labelledStacks(label))
 		}
 	}
 }
@@ -155,17 +144,6 @@ func labelledStacks(label string) string {
 		}
 	}
 	return found.String()
-}
-
-// stackOf is for a log line about a fault in the game's code.
-func stackOf(err error) string {
-	if stuck, ok := errors.AsType[*stuckError](err); ok {
-		return stuck.stack
-	}
-	if fault, ok := errors.AsType[*core.PanicError](err); ok {
-		return string(fault.Stack)
-	}
-	return ""
 }
 
 func (d *watchdog) add(w *watch) {

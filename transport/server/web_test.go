@@ -154,7 +154,7 @@ func TestPastAnUploadLimitTheRefusalSaysWhich(t *testing.T) {
 	} {
 		r := newRig(t, func(config *server.Config) { config.Limits = c.limits })
 		r.ask(http.MethodPost, "/replays", recorded(t, 100))
-		r.ask(http.MethodPost, "/replays", recorded(t, 100)).want(t, c.status, c.text)
+		r.ask(http.MethodPost, "/replays", recorded(t, 101)).want(t, c.status, c.text)
 	}
 }
 

@@ -1,0 +1,145 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/retick/retick/core"
+)
+
+// jobKind is a piece of work on a replay that runs the game's code outside any room.
+type jobKind string
+
+const (
+	uploadJob  jobKind = "upload"
+	previewJob jobKind = "preview"
+	trialJob   jobKind = "trial"
+)
+
+// A job and its outcome are plain data, so that the job can be done in another process.
+type job struct {
+	Kind   jobKind
+	Replay []byte
+	Limit  time.Duration
+}
+
+type outcome struct {
+	// Problem says why there is nothing more. Stack comes with it after a panic.
+	Problem, Stack string
+	// Padded and Slow are kinds of Problem.
+	Padded, Slow bool
+
+	// Smaller is the same replay as an upload, if it can be had in many fewer bytes.
+	Smaller []byte
+
+	Title, Description string
+	PNG                []byte
+}
+
+// game is the code that jobs run.
+type game struct {
+	rules   *core.Rules
+	preview PreviewFunc
+}
+
+// do calls progress now and then, where it can.
+func (g game) do(j job, progress func()) (out outcome) {
+	defer func() {
+		if value := recover(); value != nil {
+			out = outcome{Problem: fmt.Sprint("panic: ", value), Stack: string(debug.Stack())}
+		}
+	}()
+	var err error
+	switch j.Kind {
+	case uploadJob:
+		deadline := time.Now().Add(j.Limit)
+		out.Smaller, err = checkUpload(g.rules, j.Replay, func(_, _ core.Tick) error {
+			progress()
+			if !time.Now().Before(deadline) {
+				return context.DeadlineExceeded
+			}
+			return nil
+		})
+	case previewJob:
+		out, err = describe(g.preview, j.Replay)
+	case trialJob:
+		playOn(g.rules, j.Replay)
+	}
+	if err != nil {
+		return outcome{Problem: err.Error(), Stack: stackOf(err), Padded: errors.Is(err, errPadded), Slow: errors.Is(err, context.DeadlineExceeded)}
+	}
+	return out
+}
+
+// patience is how long a job may be silent. One that keeps to its limit says so itself, and gets time to.
+func (j job) patience() time.Duration { return j.Limit + time.Second }
+
+// faultError is a call into the game that gave no answer.
+type faultError struct {
+	what, stack string
+	// stuck says that it never returned. Otherwise it ended its process.
+	stuck bool
+}
+
+func (e *faultError) Error() string { return e.what }
+
+func stuckAfter(patience time.Duration, stack string) *faultError {
+	return &faultError{what: fmt.Sprintf("the game's code has not returned after %v", patience), stack: stack, stuck: true}
+}
+
+// stackOf is for a log line about a fault in the game's code.
+func stackOf(err error) string {
+	if fault, ok := errors.AsType[*faultError](err); ok {
+		return fault.stack
+	}
+	if fault, ok := errors.AsType[*core.PanicError](err); ok {
+		return string(fault.Stack)
+	}
+	return ""
+}
+
+// runJob does an upload's or a preview's job, in a worker if there can be one. Unless the error is a *faultError, the
+// job may be tried again.
+func (s *Server) runJob(ctx context.Context, j job) (outcome, error) {
+	out, err := s.runInWorker(ctx, j)
+	if errors.Is(err, errNoWorker) {
+		return s.runUnlessQuarantined(ctx, j)
+	}
+	return out, err
+}
+
+// runHere does a job in this process, where it can be given up but not stopped.
+func (s *Server) runHere(j job, suspect func(bool)) (outcome, error) {
+	done := make(chan outcome, 1)
+	err := s.supervise(j.patience(), suspect, func(w *watch) {
+		w.enter()
+		out := game{s.config.Rules, s.config.Preview}.do(j, func() {
+			w.leave()
+			w.enter()
+		})
+		w.leave()
+		done <- out
+	})
+	select {
+	case out := <-done:
+		return out, nil
+	default:
+		return outcome{}, err
+	}
+}
+
+// untilStopping is the context of work that nobody may cancel for the others who wait for it.
+func (s *Server) untilStopping() (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		select {
+		case <-s.stopping:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, cancel
+}

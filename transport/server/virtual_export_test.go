@@ -1,0 +1,19 @@
+package server
+
+import (
+	"context"
+	"net"
+	"net/http"
+)
+
+// RunOn is Run on a listener of the test's own, and with no UDP, so that it works in virtual time.
+func (s *Server) RunOn(ctx context.Context, listener net.Listener) error {
+	web := &http.Server{Handler: s.routes()}
+	go func() { _ = web.Serve(listener) }()
+	go repeat(ctx, sweepEvery, s.sweep)
+	stopped := make(chan struct{})
+	defer close(stopped)
+	go s.writeReports(stopped)
+	<-ctx.Done()
+	return s.stop(web)
+}

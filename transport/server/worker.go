@@ -1,0 +1,198 @@
+package server
+
+// A worker is this program started again, for one job. It prints workerGreeting, reads a job and writes its outcome,
+// both in gob. It ends when its standard input does, so it never outlives its server.
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/exec"
+	"os/signal"
+	"regexp"
+	"runtime"
+	"runtime/debug"
+	"runtime/pprof"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/retick/retick/core"
+)
+
+const (
+	workerVariable = "RETICK_WORKER"
+	workerGreeting = "retick: a worker is ready\n"
+	// workerStartTime is for the program's main to reach NewWorkers. After a failure, none is tried for workerRetry.
+	workerStartTime, workerRetry = 10 * time.Second, time.Minute
+	// workerStackBytes makes an overflow quick.
+	workerStackBytes, workerMemoryBytes = 128 << 20, 1 << 30
+	// keptOutputBytes of a worker's standard error are searched for its last words, of which loggedStackBytes are logged.
+	keptOutputBytes, loggedStackBytes = 64 << 10, 8 << 10
+)
+
+var (
+	errNoWorker     = errors.New("there is no worker")
+	errWorkerKilled = errors.New("the worker was killed from outside")
+	lastWords       = regexp.MustCompile(`(?m)^(fatal error|panic): .*`)
+)
+
+// Workers verify uploads and make previews in child processes. There, rules that never return or that overflow the
+// stack cost only that one request.
+type Workers struct {
+	path string
+	// file is the program as it was at the start, where its path may come to name another build.
+	file os.FileInfo
+	// retryAt is in Unix seconds.
+	retryAt atomic.Int64
+}
+
+// NewWorkers returns a value for [Config.Workers]. A worker is this program, started again with the same arguments,
+// and in it NewWorkers does the work and exits. So call it in main before opening any file or port, with the rules and
+// the preview, if any, of the Config.
+func NewWorkers(rules *core.Rules, preview PreviewFunc) *Workers {
+	if os.Getenv(workerVariable) != "" {
+		if err := work(game{rules, preview}); err != nil {
+			exitWorker(err.Error())
+		}
+		os.Exit(0)
+	}
+	if runtime.GOOS == "linux" {
+		return &Workers{path: "/proc/self/exe"}
+	}
+	// A failure here shows when the first worker is started.
+	path, _ := os.Executable()
+	file, _ := os.Stat(path)
+	return &Workers{path: path, file: file}
+}
+
+func work(g game) error {
+	// These go to a whole group of processes, and it is for the server to say what becomes of the job.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	runtime.GOMAXPROCS(1)
+	debug.SetMaxStack(workerStackBytes)
+	// Whatever the game prints stays out of the outcome.
+	answer := os.Stdout
+	os.Stdout = os.Stderr
+	if _, err := io.WriteString(answer, workerGreeting); err != nil {
+		return err
+	}
+	var j job
+	if err := gob.NewDecoder(os.Stdin).Decode(&j); err != nil {
+		return err
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin) // An error is as good as the end.
+		exitWorker("the job was called off")
+	}()
+	go func() {
+		for memoryInUse() < workerMemoryBytes {
+			time.Sleep(lookEvery)
+		}
+		exitWorker(fmt.Sprintf("more than %d MiB of memory", workerMemoryBytes>>20))
+	}()
+	return gob.NewEncoder(answer).Encode(g.do(j, func() {}))
+}
+
+func exitWorker(why string) {
+	fmt.Fprintln(os.Stderr, "\nfatal error:", why)
+	_ = pprof.Lookup("goroutine").WriteTo(os.Stderr, 1) // There is nobody else to tell.
+	os.Exit(1)
+}
+
+// runInWorker returns errNoWorker if the job was not begun.
+func (s *Server) runInWorker(ctx context.Context, j job) (outcome, error) {
+	w := s.config.Workers
+	if w == nil || time.Now().Unix() < w.retryAt.Load() {
+		return outcome{}, errNoWorker
+	}
+	out, err := w.run(ctx, j)
+	if errors.Is(err, errNoWorker) {
+		w.retryAt.Store(time.Now().Add(workerRetry).Unix())
+		s.logLater(slog.LevelWarn, "cannot start a worker, so replays are checked in the server's own process", "error", err)
+	}
+	return out, err
+}
+
+func (w *Workers) run(ctx context.Context, j job) (out outcome, err error) {
+	if w.file != nil {
+		if now, err := os.Stat(w.path); err != nil || !os.SameFile(now, w.file) || !now.ModTime().Equal(w.file.ModTime()) {
+			return out, fmt.Errorf("%w: the program has been replaced since it started", errNoWorker)
+		}
+	}
+	running, callOff := context.WithCancel(ctx)
+	defer callOff()
+	var output tail
+	cmd := exec.CommandContext(running, w.path)
+	cmd.Args, cmd.Env, cmd.Stderr = os.Args, append(os.Environ(), workerVariable+"=1"), &output
+	stdin, inErr := cmd.StdinPipe()
+	stdout, outErr := cmd.StdoutPipe()
+	// The worker gets a moment to say where it is.
+	cmd.Cancel, cmd.WaitDelay = func() error { return stdin.Close() }, time.Second
+	if err = errors.Join(inErr, outErr); err == nil {
+		err = cmd.Start()
+	}
+	if ctx.Err() != nil && err != nil {
+		return out, ctx.Err()
+	} else if err != nil {
+		return out, fmt.Errorf("%w: %w", errNoWorker, err)
+	}
+
+	limit := time.AfterFunc(workerStartTime, callOff)
+	answer := bufio.NewReader(stdout)
+	greeted := awaitGreeting(answer)
+	if greeted = limit.Stop() && greeted; greeted {
+		limit.Reset(j.patience())
+		_ = gob.NewEncoder(stdin).Encode(j) // If the worker has died, there is no outcome either.
+		err = gob.NewDecoder(answer).Decode(&out)
+	}
+	exit := cmd.Wait()
+	timedOut := !limit.Stop()
+	switch {
+	case greeted && err == nil:
+		return out, nil
+	case ctx.Err() != nil:
+		return out, ctx.Err()
+	case !greeted:
+		return out, fmt.Errorf("%w: the program did not get as far as server.NewWorkers (%v): %.300s", errNoWorker, exit, output)
+	case timedOut:
+		return out, stuckAfter(j.patience(), output.fault(exit).stack)
+	case !cmd.ProcessState.Exited():
+		return out, errWorkerKilled
+	}
+	return out, output.fault(exit)
+}
+
+// awaitGreeting passes over whatever the program's main prints first.
+func awaitGreeting(from *bufio.Reader) bool {
+	for {
+		line, err := from.ReadString('\n')
+		if err != nil || strings.HasSuffix(line, workerGreeting) {
+			return err == nil
+		}
+	}
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(data []byte) (int, error) {
+	*t = append(*t, data...)
+	*t = (*t)[max(len(*t)-keptOutputBytes, 0):]
+	return len(data), nil
+}
+
+func (t *tail) fault(exit error) *faultError {
+	text := string(*t)
+	what, stack := fmt.Sprint(exit), text[max(len(text)-loggedStackBytes, 0):]
+	if at := lastWords.FindStringIndex(text); at != nil {
+		what, stack = text[at[0]:at[1]], text[at[1]:min(at[1]+loggedStackBytes, len(text))]
+	}
+	return &faultError{what: "the game's code ended its process: " + what, stack: strings.TrimSpace(stack)}
+}
