@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim/track"
 )
@@ -29,8 +28,8 @@ func (cc *carClass) car(s *State, i int) car { return car{&s.Racers[i], &s.Cars[
 
 func (r *carRace) car(i int) car { return r.carClass.car(r.State, i) }
 
-func loadCars(revision core.Revision, c *Course) *carClass {
-	cc := &carClass{carTuning: carTuningFor(revision)}
+func loadCars(table carTuning, c *Course) *carClass {
+	cc := &carClass{carTuning: table}
 	cc.level = cc.bots[c.botLevel()]
 	lines := laneLines(c.Track)
 	cc.lanes = newCarLanes(lines)
@@ -52,7 +51,7 @@ func loadCars(revision core.Revision, c *Course) *carClass {
 }
 
 func (t *carTuning) newModel(vehicle Vehicle, trim Trim) *carModel {
-	m := carModelFor(vehicle, trim)
+	m := t.vehicles[vehicle][trim]
 	m.share[Rear] = whole - m.share[Front]
 	m.arm = [2]fixed.Num{m.Wheelbase.Mul(m.share[Rear]), -m.Wheelbase.Mul(m.share[Front])}
 	// The radius of gyration is the geometric mean of the two arms, as it nearly is in most cars.

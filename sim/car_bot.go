@@ -24,7 +24,7 @@ type carBot struct {
 	defends, attacking, lapsing bool
 	// ahead, onLeft and onRight are the racers that it must not hit, or Nobody.
 	ahead, onLeft, onRight uint8
-	// goAt is the PhaseTicks at which it sets off.
+	// goAt is how long after Go it sets off.
 	goAt int32
 	// stuck counts looks around without headway, and backing those left of a reverse.
 	stuck, backing uint8
@@ -48,7 +48,7 @@ func (b *carBot) sideLane() lane {
 func (cc *carClass) botInput(s *State, c *Course, racer int) input.Input {
 	k := cc.car(s, racer)
 	switch {
-	case s.Phase == Countdown || k.out() || s.Phase == Racing && s.PhaseTicks < k.bot.goAt:
+	case s.Phase == Countdown || k.out() || int32(s.Tick)-c.rules.countdown < k.bot.goAt && s.Phase <= c.rules.scoredThrough:
 		return input.Input{}
 	case k.MayReset:
 		return input.Input{Buttons: input.Reset}

@@ -38,8 +38,8 @@ func (r *carRace) wreck(k car) {
 	switch {
 	case r.Setup.Reset:
 		k.ResetTicks = r.wreckTicks
-	case k.Status == Running && r.Phase == Racing:
-		r.retire(k.index)
+	case k.Status == Running && r.scoring():
+		r.retire(k.index, Crashed)
 	}
 }
 

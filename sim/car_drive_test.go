@@ -89,7 +89,7 @@ func TestWheelspinStartsSlower(t *testing.T) {
 }
 
 func TestGripDropsPastTheLimit(t *testing.T) {
-	tuning := carTuningFor(Revision)
+	tuning := tuningFor(Revision).cars
 	equal(t, "at the best slip", tuning.sideGrip(whole), whole)
 	about(t, "far past it", tuning.sideGrip(10*whole), 0.78, 0.001)
 }

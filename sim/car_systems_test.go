@@ -65,7 +65,7 @@ func TestTyresWarmWithWorkAndGripBestInTheirWindow(t *testing.T) {
 }
 
 func TestWearHardlyCostsGripUntilFortyPercent(t *testing.T) {
-	tuning := carTuningFor(Revision)
+	tuning := tuningFor(Revision).cars
 	at := func(wear fixed.Num) fixed.Num {
 		return tuning.condition(&Axle{Temperature: TyreWindowLow, Wear: percent(wear)}, 0)
 	}

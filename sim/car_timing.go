@@ -142,10 +142,10 @@ func (r *race) rankByLap(i int) {
 	}
 }
 
-// anyRunning reports whether any car can still set a time.
-func (r *race) anyRunning() bool {
-	for i := range r.Racers {
-		if r.Racers[i].Status == Running {
+// anyRunning reports whether any racer can still set a time.
+func (s *State) anyRunning() bool {
+	for i := range s.Racers {
+		if s.Racers[i].Status == Running {
 			return true
 		}
 	}

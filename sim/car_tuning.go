@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim/track"
 )
@@ -53,7 +52,17 @@ type carModel struct {
 // carSurface is the share of grip on a surface, and the share of top speed that it allows.
 type carSurface struct{ grip, speed fixed.Num }
 
-func carModelFor(vehicle Vehicle, trim Trim) carModel {
+func firstVehicles() *[VehicleCount][TrimCount]carModel {
+	var table [VehicleCount][TrimCount]carModel
+	for vehicle := range VehicleCount {
+		for trim := range TrimCount {
+			table[vehicle][trim] = firstModel(vehicle, trim)
+		}
+	}
+	return &table
+}
+
+func firstModel(vehicle Vehicle, trim Trim) carModel {
 	byTrim := func(balanced, grip, speed fixed.Num) fixed.Num { return [...]fixed.Num{balanced, grip, speed}[trim] }
 	var m carModel
 	kerb := carSurface{percent(92), percent(95)}
@@ -97,8 +106,10 @@ func carModelFor(vehicle Vehicle, trim Trim) carModel {
 	return m
 }
 
-// carTuning holds the figures that every vehicle shares. Shares of grip are what is left, and losses what is taken.
+// carTuning holds the circuit class's figures. Shares of grip are what is left, and losses what is taken.
 type carTuning struct {
+	vehicles *[VehicleCount][TrimCount]carModel
+
 	// rearBite makes a car run wide before it spins. slidingGrip is what a tyre keeps far past its limit.
 	rearBite, slidingGrip, wetLoss fixed.Num
 	rolling, engineBraking         fixed.Num
@@ -145,9 +156,10 @@ type carBotTuning struct {
 	usesButtons     bool
 }
 
-// carTuningFor returns the table of a revision. There has been one so far.
-func carTuningFor(core.Revision) carTuning {
+func firstCarTuning() carTuning {
 	return carTuning{
+		vehicles: firstVehicles(),
+
 		rearBite: percent(110), slidingGrip: percent(78), wetLoss: percent(28),
 		rolling: percent(20), engineBraking: percent(80),
 		creep: 6 * perSecond, standstill: percent(30), reverseSpeed: 7 * perSecond,

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim/input"
 )
@@ -31,15 +30,15 @@ type class interface {
 type classTraits struct {
 	gridSize           int
 	vehicles, sessions bool
-	load               func(core.Revision, *Course) class
+	load               func(*tuning, *Course) class
 }
 
 func (c Class) traits() classTraits {
 	if c == KartClass {
-		return classTraits{gridSize: MaxKarts, load: func(r core.Revision, c *Course) class { return loadKarts(r, c) }}
+		return classTraits{gridSize: MaxKarts, load: func(t *tuning, c *Course) class { return loadKarts(t.karts, c) }}
 	}
 	return classTraits{
-		gridSize: MaxRacers, vehicles: true, sessions: true, load: func(r core.Revision, c *Course) class { return loadCars(r, c) },
+		gridSize: MaxRacers, vehicles: true, sessions: true, load: func(t *tuning, c *Course) class { return loadCars(t.cars, c) },
 	}
 }
 

@@ -15,7 +15,7 @@ const (
 	EventLap                              // a lap is done: its number, its ticks
 	EventLastLap                          // the last lap begins: the place
 	EventFinish                           // the place, the race time
-	EventRetire                           // no values
+	EventRetire                           // the Retirement
 	EventOvertake                         // the racer passed, the new place
 	EventWrongWay                         // no values
 	EventRespawn                          // no values
@@ -60,9 +60,25 @@ const (
 	EventKinds                            // how many kinds there are
 )
 
+// A racer counts its events by kind, in one array for the first revision's kinds and in another that has room for more.
+// So a new kind, which goes at the end, changes no older state.
+const (
+	firstEventKinds = EventTimeUp + 1
+	laterEventKinds = 32
+
+	_ = firstEventKinds + laterEventKinds - EventKinds // It does not compile once the room is used up.
+)
+
+func (r *Racer) timesTold(kind core.EventKind) *uint8 {
+	if kind < firstEventKinds {
+		return &r.told[kind]
+	}
+	return &r.toldLater[kind-firstEventKinds]
+}
+
 // tell reports something that befell a racer. Its key is a count, so a rewind that moves it does not repeat it.
 func (r *race) tell(kind core.EventKind, racer int, first, second int32) {
-	count := &r.Racers[racer].told[kind]
+	count := r.Racers[racer].timesTold(kind)
 	*count++
 	r.frame.Emit(core.Event{
 		Kind: kind, Subject: uint16(racer), Key: uint32(*count), Values: [2]int32{first, second},

@@ -9,9 +9,6 @@ import (
 	"github.com/retick/retick/sim/track"
 )
 
-// Revision is the newest revision of the rules.
-const Revision core.Revision = 1
-
 // Game is the racing game.
 var Game = core.Must(core.NewLoadedGame(
 	core.Info{Name: "retick-racing", Revision: Revision, TickRate: TickRate, MaxSeats: MaxSeats}, load, start, step, over))
@@ -44,12 +41,13 @@ func load(revision core.Revision, setup Setup, assets core.Assets) (*Course, err
 		return nil, err
 	}
 	setup.Laps = cmp.Or(setup.Laps, DefaultLaps)
-	course := &Course{Setup: setup, rules: raceTuningFor(revision)}
+	tables := tuningFor(revision)
+	course := &Course{Setup: setup, rules: tables.race}
 	var err error
 	if course.Track, err = setup.loadTrack(assets); err != nil {
 		return nil, err
 	}
-	course.class = setup.Class.traits().load(revision, course)
+	course.class = setup.Class.traits().load(tables, course)
 	return course, nil
 }
 
@@ -88,7 +86,7 @@ func step(s *State, c *Course, frame *core.Frame[input.Input]) {
 		r.followRacers()
 		r.rain()
 	}
-	if s.Phase == Racing {
+	if r.scoring() {
 		r.score()
 		c.class.keepTime(r)
 	}

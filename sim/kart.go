@@ -33,8 +33,8 @@ type kart struct {
 
 func (s *State) kart(i int) kart { return kart{&s.Racers[i], &s.Karts[i], i} }
 
-func loadKarts(revision core.Revision, c *Course) *kartClass {
-	class := &kartClass{kartTuning: kartTuningFor(revision)}
+func loadKarts(table kartTuning, c *Course) *kartClass {
+	class := &kartClass{kartTuning: table}
 	class.level = class.bots[c.botLevel()]
 	class.guide = newKartGuide(c.Track, &class.kartTuning)
 	class.stint = class.stintLength(c)

@@ -9,7 +9,7 @@ import (
 // useItem serves a kart that has pressed the button, or that trails a hazard until it lets go.
 func (r *kartRace) useItem(k kart) {
 	switch {
-	case k.Status != Running || k.Pit != OnTrack || r.Phase != Racing:
+	case k.Status != Running || k.Pit != OnTrack || !r.scoring():
 		k.Trailing = false
 		return
 	case k.Trailing:

@@ -44,7 +44,7 @@ func TestABoxFillsOnlyAnEmptySlotAndTakesTimeToArm(t *testing.T) {
 }
 
 func TestItemOddsGoByPlace(t *testing.T) {
-	tuning, draws := kartTuningFor(Revision), core.NewRand(1, 1)
+	tuning, draws := tuningFor(Revision).karts, core.NewRand(1, 1)
 	var drawn [ItemHorn + 1][MaxKarts + 1]int
 	for place := 1; place <= MaxKarts; place++ {
 		for range 5000 {

@@ -105,8 +105,7 @@ type kartBotTuning struct {
 	bandLoss       fixed.Num
 }
 
-// kartTuningFor returns the table of a revision. There has been one so far.
-func kartTuningFor(core.Revision) kartTuning {
+func firstKartTuning() kartTuning {
 	return kartTuning{
 		radius: metre * 8 / 10, topSpeed: 30 * perSecond, reverseSpeed: 8 * perSecond,
 		accel: 14 * perSecond2, accelFade: 10 * perSecond2, braking: 24 * perSecond2, coasting: 5 * perSecond2,

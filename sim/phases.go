@@ -21,14 +21,48 @@ func (r *race) advancePhase() {
 		}
 	case Racing:
 		if r.TicksLeft--; r.TicksLeft <= 0 || !r.contested() {
-			r.enter(Outro)
-			r.announce(EventRaceOver, 0, 0)
+			r.endRacing()
 		}
 	case Outro:
+		if r.scoring() {
+			r.TicksLeft--
+			r.enforceCap()
+		}
 		if r.PhaseTicks >= r.rules.outro {
 			r.enter(Finished)
 		}
 	case Finished:
+	}
+}
+
+// scoring reports whether laps and places count in this tick.
+func (r *race) scoring() bool { return r.Phase != Countdown && r.Phase <= r.rules.scoredThrough }
+
+func (r *race) endRacing() {
+	raced := r.PhaseTicks
+	r.enter(Outro)
+	r.announce(EventRaceOver, 0, 0)
+	if r.scoring() {
+		if r.LastMinute {
+			// That minute was how long the players would wait. The bots have the rest of the cap.
+			r.TicksLeft = r.raceCap() - raced
+		}
+		r.enforceCap()
+	}
+}
+
+// enforceCap takes out whoever is still running once the time is gone.
+func (r *race) enforceCap() {
+	if r.TicksLeft > 0 {
+		return
+	}
+	for i := range r.Racers {
+		if r.Racers[i].Status == Running {
+			r.withdraw(i, OutOfTime)
+		}
+	}
+	if !r.Setup.Session.Timed() {
+		r.rank()
 	}
 }
 

@@ -19,8 +19,8 @@ func TestFiveLightsOneASecond(t *testing.T) {
 	equal(t, "position at Go", r.Racers[0].Pos, start)
 }
 
-func TestRaceEndsWithItsLastHumanAndThenHasAnOutro(t *testing.T) {
-	r := underWay(t, 1, Setup{Laps: 1, Field: 3})
+func TestRevision1ScoresNothingInItsOutro(t *testing.T) {
+	r := underWay(t, 1, Setup{Laps: 1, Field: 3}).under(1)
 	r.place(0, 1590, 0, 30)
 	r.until(r.saw(EventFinish), flatOut)
 	equal(t, "phase", r.Phase, Outro)
@@ -28,6 +28,7 @@ func TestRaceEndsWithItsLastHumanAndThenHasAnOutro(t *testing.T) {
 	r.place(2, 1590, 0, 30)
 	equal(t, "outro", r.until(r.match.Over), 3*second)
 	equal(t, "results after the outro", fmt.Sprint(r.Results()), results)
+	equal(t, "results after the ending", fmt.Sprint(r.runOut()), results)
 	below(t, "a bot drives on", flagAt+50*metre, r.Racers[0].Distance)
 }
 

@@ -102,7 +102,7 @@ func (r *race) approachBox(i int) {
 	draws := pitStream.draws(r.Seed, i, int32(racer.Stops))
 	racer.PitLength = int16(draws.Between(r.rules.shortestStop, r.rules.longestStop)) + r.class.service(*r, i)
 	racer.Pit, racer.PitTicks, racer.Speed, racer.Vel = PitStopped, racer.PitLength, 0, fixed.Vec{}
-	if racer.Status == Running && r.Phase == Racing {
+	if racer.Status == Running && r.scoring() {
 		countUp(&racer.Stops)
 		r.lapUnderWay(i).Stopped = true
 	}

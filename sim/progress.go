@@ -36,6 +36,10 @@ func (r *race) runClocks() {
 			started = true
 			if racer.Status == Running {
 				racer.LapTicks++
+				if !racer.Bot {
+					racer.ownTicks++
+					racer.ownLapTicks++
+				}
 			}
 		}
 	}
@@ -63,12 +67,13 @@ func (r *race) finishLap(i int) {
 	r.class.timeLap(*r, i)
 	record := r.lapUnderWay(i)
 	record.Ticks, record.Place = racer.LapTicks, racer.Place
-	racer.LastLap, racer.LapTicks = racer.LapTicks, 0
+	timed := r.Setup.Session.Timed()
+	record.Own, record.Standing = racer.ownLapTicks == racer.LapTicks, racer.Lap == 1 && !timed && !r.Setup.FlyingStart
+	racer.LastLap, racer.LapTicks, racer.ownLapTicks = racer.LapTicks, 0, 0
 	if racer.BestLap == 0 || racer.LastLap < racer.BestLap {
 		racer.BestLap = racer.LastLap
 	}
 	r.tell(EventLap, i, int32(racer.Lap), racer.LastLap)
-	timed := r.Setup.Session.Timed()
 	if timed {
 		r.rankByLap(i)
 		record.Place = racer.Place

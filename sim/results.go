@@ -1,6 +1,6 @@
 package sim
 
-import "fmt"
+import "github.com/retick/retick/sim/laptime"
 
 // LapRecord is one finished lap.
 type LapRecord struct {
@@ -9,6 +9,8 @@ type LapRecord struct {
 	Place uint8
 	// Stopped is set if it held a pit stop.
 	Stopped bool
+	// Own is set if the seat's last player drove all of it. Standing is set if it began at rest, on the grid.
+	Own, Standing bool `retick:"since=2"`
 }
 
 // Result is one line of the standings.
@@ -18,6 +20,10 @@ type Result struct {
 	Place, GridPlace  int
 	Human             bool
 	Finished, Retired bool
+	Why               Retirement
+	// StandInPercent is how much of a player's race a bot drove, rounded up. Under a second counts as none.
+	StandInPercent int
+	TakeOver       TakeOver
 	// SatOut is set for a car that an earlier part of qualifying knocked out.
 	SatOut bool
 	// Ticks is the race time of a finisher, and zero in a timed session. BestLapTicks is zero without a lap.
@@ -26,16 +32,20 @@ type Result struct {
 	Laps                []LapRecord
 }
 
-// Results returns the standings from first to last. They are final from the outro on.
+// Results returns the standings from first to last. The true ones are those at the end of the match's [Ending].
 func (s *State) Results() []Result {
 	results := make([]Result, len(s.Order))
 	for rank, index := range s.Order {
 		racer := &s.Racers[index]
 		results[rank] = Result{
 			Racer: int(index), Place: rank + 1, GridPlace: int(racer.GridSlot) + 1, Human: racer.Human,
-			Finished: racer.Status == Flagged, Retired: racer.Status == Retired,
-			BestLapTicks: int(racer.BestLap), Stops: int(racer.Stops),
+			Finished: racer.Status == Flagged, Retired: racer.Status == Retired, Why: racer.Why,
+			StandInPercent: s.standInPercent(int(index)),
+			BestLapTicks:   int(racer.BestLap), Stops: int(racer.Stops),
 			Laps: append([]LapRecord(nil), s.LapsDone(int(index))...),
+		}
+		if int(index) < len(s.takeOvers) {
+			results[rank].TakeOver = s.takeOvers[index]
 		}
 		if racer.Status == Retired && len(s.Cars) > 0 && s.Cars[index].InGarage {
 			results[rank].Retired, results[rank].SatOut = false, true
@@ -45,6 +55,19 @@ func (s *State) Results() []Result {
 		}
 	}
 	return results
+}
+
+func (s *State) standInPercent(i int) int {
+	racer := &s.Racers[i]
+	driven := int(racer.LapTicks)
+	for _, lap := range s.LapsDone(i) {
+		driven += int(lap.Ticks)
+	}
+	stoodIn := driven - int(racer.ownTicks)
+	if stoodIn < second || !racer.Human && racer.ownTicks == 0 {
+		return 0
+	}
+	return int((int64(stoodIn)*100 + int64(driven) - 1) / int64(driven))
 }
 
 // LapCount returns the length of the race in laps.
@@ -60,7 +83,4 @@ func (s *State) LapsDone(racer int) []LapRecord {
 }
 
 // FormatTicks spells a time in minutes, seconds and hundredths, as in 1:02.35.
-func FormatTicks(ticks int) string {
-	hundredths := int64(ticks) * 100 / TickRate
-	return fmt.Sprintf("%d:%02d.%02d", hundredths/6000, hundredths/100%60, hundredths%100)
-}
+func FormatTicks(ticks int) string { return laptime.Format(ticks) }

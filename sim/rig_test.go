@@ -120,6 +120,38 @@ func underWay(tb testing.TB, humans int, setup Setup, edits ...func(*track.Track
 	return r
 }
 
+// under runs the race again up to this tick, with no controls touched, under another revision.
+func (r *rig) under(revision core.Revision) *rig {
+	r.tb.Helper()
+	spec := r.match.Spec()
+	spec.Revision = revision
+	match, err := Game.Start(spec)
+	if err != nil {
+		r.tb.Fatal(err)
+	}
+	again := &rig{State: Game.State(match), Course: CourseOf(match), tb: r.tb, match: match, frame: r.frame}
+	again.run(int(r.Tick))
+	return again
+}
+
+// runOut returns the true results.
+func (r *rig) runOut() []Result {
+	r.tb.Helper()
+	last, err := RunOut(r.match)
+	if err != nil {
+		r.tb.Fatal(err)
+	}
+	return last.Results()
+}
+
+// command steps one tick in which a seat sends a command.
+func (r *rig) command(seat uint8, data []byte, inputs ...input.Input) {
+	r.tb.Helper()
+	r.frame.Commands = []core.Command{{Seat: seat, Data: data}}
+	r.run(1, inputs...)
+	r.frame.Commands = nil
+}
+
 // place puts a kart somewhere at a speed, as if it had driven there.
 func (r *rig) place(i int, distance, offset, speed float64) kart {
 	k := r.kart(i)

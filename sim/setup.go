@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim/laptime"
 	"github.com/retick/retick/sim/track"
 )
 
 // Limits and defaults of a race.
 const (
-	TickRate    = 60
+	TickRate    = laptime.Second
 	MaxSeats    = 8
 	MaxKarts    = 8
 	MaxRacers   = 20

@@ -53,6 +53,9 @@ type State struct {
 	SessionLeft int32
 	// splits has an entry for every checkpoint of a circuit race.
 	splits []split
+
+	// takeOvers is empty, or has an entry for each seat.
+	takeOvers []TakeOver `retick:"since=2"`
 }
 
 // Phase is a part of a race.
@@ -76,6 +79,24 @@ const (
 	Flagged
 	Retired
 )
+
+// Retirement is why a racer did not finish.
+type Retirement uint8
+
+// The reasons.
+const (
+	NotRetired Retirement = iota
+	// Quit is the player's own choice.
+	Quit
+	Crashed
+	// OutOfTime is for a racer that was still out at the race's time cap.
+	OutOfTime
+)
+
+// String returns the reason as a table of results has it.
+func (r Retirement) String() string {
+	return nameOf([]string{"", "retired", "crashed", "out of time"}, uint8(r))
+}
 
 // Position is a place in the world together with where that is on the track.
 type Position struct {
@@ -142,7 +163,13 @@ type Racer struct {
 	backwardTicks  uint8
 	nextCheckpoint fixed.Num
 	// told counts the racer's events of each kind, to give them keys.
-	told [EventKinds]uint8
+	told      [firstEventKinds]uint8
+	toldLater [laterEventKinds]uint8 `retick:"since=2"`
+
+	// Why says what put a retired racer out.
+	Why Retirement `retick:"since=2"`
+	// ownTicks and ownLapTicks are how long a player has driven, in all and on this lap.
+	ownTicks, ownLapTicks int32 `retick:"since=2"`
 }
 
 // PitPhase is how far a racer is through the pit lane.

@@ -18,6 +18,9 @@ func percent(n fixed.Num) fixed.Num { return whole * n / 100 }
 
 // raceTuning holds the figures that every class shares.
 type raceTuning struct {
+	// scoredThrough is the last phase in which laps count. If it is the outro, the race has an [Ending].
+	scoredThrough Phase
+
 	countdown, outro, awayLimit, lastMinute int32
 	// A race is capped at capSlack and the time that its distance takes at capSpeed.
 	capSlack int32
@@ -37,10 +40,10 @@ type raceTuning struct {
 	radioFrom, radioTo, wornTyre fixed.Num
 }
 
-// raceTuningFor returns the table of a revision. There has been one so far.
-func raceTuningFor(core.Revision) raceTuning {
+func firstRaceTuning() raceTuning {
 	return raceTuning{
-		countdown: 5 * second, outro: 3 * second, awayLimit: 20 * second, lastMinute: 60 * second,
+		scoredThrough: Racing,
+		countdown:     5 * second, outro: 3 * second, awayLimit: 20 * second, lastMinute: 60 * second,
 		capSlack: 120 * second, capSpeed: 6 * perSecond,
 		runUp:    100 * metre,
 		wrongWay: 2 * second, respawnShield: second, lostBeyond: 4 * metre,

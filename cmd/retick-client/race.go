@@ -19,6 +19,7 @@ import (
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/sim/lobby/verdict"
 	"github.com/retick/retick/sim/track"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/play"
@@ -150,15 +151,8 @@ func printStandings(cmd *cobra.Command, result *message.Result) error {
 	if result.Label != "" {
 		cli.Printf(cmd, "%s\n", cli.Text(result.Label))
 	}
-	timed := lobby.StageOf(result.Label).Session.Timed()
-	for _, standing := range standings {
-		time := "-"
-		if timed && standing.BestLapTicks > 0 {
-			time = sim.FormatTicks(standing.BestLapTicks)
-		} else if !timed && standing.Finished {
-			time = sim.FormatTicks(standing.Ticks)
-		}
-		cli.Printf(cmd, "%2d  %9s  %s\n", standing.Place, time, cli.Text(standing.Name))
+	for _, row := range lobby.StageOf(result.Label).Verdict(standings, verdict.Viewer{}).Rows {
+		cli.Printf(cmd, "%2d  %11s  %s\n", row.Place, row.Time, cli.Text(row.Name))
 	}
 	return err
 }

@@ -1,11 +1,15 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby"
+	"github.com/retick/retick/sim/lobby/verdict"
 )
 
 type raceReport struct {
@@ -25,6 +29,7 @@ type raceResult struct {
 	Name         string `json:"name"`
 	Finished     bool   `json:"finished"`
 	Retired      bool   `json:"retired"`
+	Why          string `json:"why,omitempty"`
 	TimeTicks    int    `json:"time_ticks"`
 	BestLapTicks int    `json:"best_lap_ticks"`
 	Laps         int    `json:"laps"`
@@ -41,32 +46,25 @@ func printRace(cmd *cobra.Command, match *core.Match, asJSON bool) error {
 	if report.Session = course.Setup.Session; report.Session.Timed() {
 		report.Laps, report.Minutes, heading = 0, course.Setup.Minutes, heading+", "+report.Session.Title()
 	}
-	for _, r := range sim.Game.State(match).Results() {
+	standings, err := lobby.StandingsOf(match)
+	if err != nil {
+		return err
+	}
+	for _, s := range standings {
 		report.Results = append(report.Results, raceResult{
-			Place: r.Place, Name: sim.RacerName(spec.Names, r.Racer), Finished: r.Finished, Retired: r.Retired,
-			TimeTicks: r.Ticks, BestLapTicks: r.BestLapTicks, Laps: len(r.Laps), Stops: r.Stops,
+			Place: s.Place, Name: s.Name, Finished: s.Finished, Retired: s.Retired, Why: s.Why,
+			TimeTicks: s.Ticks, BestLapTicks: s.BestLapTicks, Laps: len(s.PlaceByLap), Stops: s.Stops,
 		})
 	}
 	if asJSON {
 		return cli.PrintJSON(cmd, report)
 	}
-	const row = "%5v  %-10s  %10s  %9s  %4v  %5v\n"
+	const row = "%5v  %-10s  %11s  %9s  %9s  %4v  %5v\n"
 	cli.Printf(cmd, "%s, %s, seed %d\n", cli.Text(course.Track.Name), heading, report.Seed)
-	cli.Printf(cmd, row, "Place", "Name", "Time", "Best lap", "Laps", "Stops")
-	for _, r := range report.Results {
-		time := raceTime(r.TimeTicks)
-		if r.Retired {
-			time = "retired"
-		}
-		cli.Printf(cmd, row, r.Place, r.Name, time, raceTime(r.BestLapTicks), r.Laps, r.Stops)
+	cli.Printf(cmd, row, "Place", "Name", "Time", "Gap", "Best lap", "Laps", "Stops")
+	for _, r := range verdict.Of(standings, verdict.Session{}, verdict.Viewer{}).Rows {
+		cli.Printf(cmd, row, r.Place, r.Name, r.Time, cmp.Or(r.Gap, "-"), cmp.Or(r.BestLap, "-"), len(r.PlaceByLap), r.Stops)
 	}
 	cli.Printf(cmd, "%d ticks, checksum %s\n", report.Ticks, report.Checksum)
 	return nil
-}
-
-func raceTime(ticks int) string {
-	if ticks == 0 {
-		return "-"
-	}
-	return sim.FormatTicks(ticks)
 }

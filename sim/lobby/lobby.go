@@ -82,37 +82,3 @@ func (Rules) CheckPlayer(data []byte, others [][]byte) ([]byte, error) {
 	}
 	return picks.Encode(driver), nil
 }
-
-// Results returns picks.Standings.
-func (Rules) Results(match *core.Match) ([]byte, error) {
-	standings, err := StandingsOf(match)
-	return picks.Encode(standings), err
-}
-
-// StandingsOf returns the standings of a race as it is now.
-func StandingsOf(match *core.Match) (picks.Standings, error) {
-	spec := match.Spec()
-	setup, err := sim.Game.Setup(spec)
-	if err != nil {
-		return nil, err
-	}
-	var standings picks.Standings
-	state := sim.Game.State(match)
-	for _, result := range state.Results() {
-		standing := picks.Standing{
-			Racer: result.Racer, Name: sim.RacerName(spec.Names, result.Racer), Livery: setup.Driver(result.Racer).Livery,
-			Human: result.Human, Place: result.Place, GridPlace: result.GridPlace, Finished: result.Finished, Retired: result.Retired,
-			Ticks: result.Ticks, BestLapTicks: result.BestLapTicks, Stops: result.Stops, SatOut: result.SatOut,
-		}
-		for _, lap := range result.Laps {
-			standing.PlaceByLap = append(standing.PlaceByLap, lap.Place)
-		}
-		if len(state.Cars) > 0 {
-			for _, ticks := range state.Cars[result.Racer].BestSectors {
-				standing.BestSectorTicks = append(standing.BestSectorTicks, int(ticks))
-			}
-		}
-		standings = append(standings, standing)
-	}
-	return standings, nil
-}

@@ -16,6 +16,8 @@ const MaxRounds = 30
 
 // Championship is a weekend at each track of a calendar, against the field that [sim.RacerName] names.
 type Championship struct {
+	// Revision is that of the rules that it began under, and so of every match. Zero means 1.
+	Revision core.Revision `msgpack:"revision" json:"revision,omitempty"`
 	// Seed gives each match its own.
 	Seed uint64 `msgpack:"seed" json:"seed"`
 	// Calendar lists the ids of built-in tracks.
@@ -37,6 +39,9 @@ func DefaultCalendar() []string {
 
 // Validate reports the first thing that would keep a match of the championship from starting.
 func (c *Championship) Validate() error {
+	if err := sim.Game.CanRun(sim.Game.Name, max(c.Revision, 1)); err != nil {
+		return err
+	}
 	switch {
 	case len(c.Calendar) == 0 || len(c.Calendar) > MaxRounds:
 		return fmt.Errorf("a championship has 1 to %d rounds, not %d", MaxRounds, len(c.Calendar))
@@ -58,9 +63,17 @@ func (c *Championship) Matches() int { return len(c.Calendar) * len(c.Weekend.Se
 // Match is one session of one round.
 type Match struct {
 	// Round is an index into the calendar.
-	Round int
-	Seed  uint64
-	Setup sim.Setup
+	Round    int
+	Revision core.Revision
+	Seed     uint64
+	Setup    sim.Setup
+}
+
+// Spec describes the match, with so many seats, under the championship's revision.
+func (m Match) Spec(seats int) (core.Spec, error) {
+	spec, err := sim.Game.Spec(m.Seed, seats, m.Setup)
+	spec.Revision = m.Revision
+	return spec, err
 }
 
 // Next returns the match that follows those whose results are given, or false once the last race has been run.
@@ -77,11 +90,11 @@ func (c *Championship) Next(earlier [][]sim.Result) (Match, bool) {
 	}
 	setup, _ := weekend.Next(orders)
 	seeds := core.NewRand(c.Seed, uint64(len(earlier)))
-	return Match{Round: round, Seed: seeds.Uint64(), Setup: setup}, true
+	return Match{Round: round, Revision: max(c.Revision, 1), Seed: seeds.Uint64(), Setup: setup}, true
 }
 
-// Points returns what a race's result scores. A car that retired scores nothing. One that was still out when the race
-// ended scores for its place.
+// Points returns what a race's result scores. A car that retired scores nothing. Only in revision 1 can a race
+// end with cars still out, and those score for their places.
 func Points(result sim.Result) int {
 	table := [...]int{25, 18, 15, 12, 10, 8, 6, 4, 2, 1}
 	if result.Retired || result.Place < 1 || result.Place > len(table) {

@@ -18,7 +18,7 @@ import (
 const (
 	magic = "\x89RTKCUP\n"
 	// FormatVersion is the version that this build writes, and the newest that it reads.
-	FormatVersion = 1
+	FormatVersion = 2
 	// Extension ends the name of a save.
 	Extension = ".rtcup"
 	// MaxFileBytes is room for some days of driving with an analog stick.

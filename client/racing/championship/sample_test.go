@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -113,4 +114,32 @@ func Example() {
 	next, _ := season.Next()
 	fmt.Println(next, "on", next.Setup.Track)
 	// Output: round 1, Qualifying on esses
+}
+
+func TestASeasonFinishesUnderTheRevisionThatItBeganIn(t *testing.T) {
+	file, err := os.ReadFile(sample(1, championship.Extension))
+	must(t, err)
+	whole, err := championship.Open(file, quietly)
+	must(t, err)
+	half := whole.Save
+	half.Replays = half.Replays[:2]
+	season, err := championship.Open(half.File(), quietly)
+	must(t, err)
+	season, err = season.SkipToRace(quietly)
+	must(t, err)
+	race, _ := season.Next()
+	race = race.InTrim(uint8(sim.GripTrim))
+	file, err = drive(race, 0)
+	must(t, err)
+	finished, err := season.With(file, quietly)
+	must(t, err)
+	if table(finished) != table(whole) {
+		t.Errorf("got the table\n%s", table(finished))
+	}
+	race.Revision = sim.Revision
+	file, err = drive(race, 0)
+	must(t, err)
+	if _, err := season.With(file, quietly); err == nil || !strings.Contains(err.Error(), "began under 1") {
+		t.Errorf("a race under newer rules gave %v", err)
+	}
 }

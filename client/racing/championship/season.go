@@ -1,6 +1,7 @@
 package championship
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -36,8 +37,9 @@ type Season struct {
 	Results [][]sim.Result
 }
 
-// New begins a season.
+// New begins a season, under the newest rules unless the terms name a revision.
 func New(name string, terms weekend.Championship) (*Season, error) {
+	terms.Revision = cmp.Or(terms.Revision, sim.Revision)
 	season := &Season{Save: Save{Name: name, Terms: terms}}
 	if err := season.check(); err != nil {
 		return nil, err
@@ -94,7 +96,7 @@ type sessionLobby struct {
 }
 
 func (l sessionLobby) Plan(draft room.Draft) (room.Plan, error) {
-	spec, err := sim.Game.Spec(l.session.Seed, 1, l.session.Setup)
+	spec, err := l.session.Spec(1)
 	return room.Plan{Spec: spec, Seats: []message.PlayerID{draft.Players[0].ID}, Label: l.session.Stage.Label}, err
 }
 
@@ -110,14 +112,26 @@ func (s *Season) With(file []byte, progress Progress) (*Season, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", session, err)
 	}
-	return s.extended(file, match), nil
+	return s.extended(file, match, func() error { return progress(session, 1) })
 }
 
-func (s *Season) extended(file []byte, match *core.Match) *Season {
+// extended runs the match's ending, which may be long, and calls pause between its pieces.
+func (s *Season) extended(file []byte, match *core.Match, pause func() error) (*Season, error) {
+	ending := sim.EndingOf(match)
+	for done, pausedAt := false, match.Tick(); !done; {
+		var err error
+		if done, err = ending.Run(); err == nil && ending.State().Tick >= pausedAt+progressTicks {
+			pausedAt = ending.State().Tick
+			err = pause()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 	next := *s
 	next.Replays = append(slices.Clip(s.Replays), file)
-	next.Results = append(slices.Clip(s.Results), sim.Game.State(match).Results())
-	return &next
+	next.Results = append(slices.Clip(s.Results), ending.State().Results())
+	return &next, nil
 }
 
 func (s Session) rerun(file []byte, progress Progress) (*core.Match, error) {
@@ -152,6 +166,8 @@ func (s Session) checkSpec(spec core.Spec) error {
 		return fmt.Errorf("the replay is of %s on %.40q, not %s on %q", got.Session, got.Track, want.Session, want.Track)
 	case spec.Seed != s.Seed:
 		return errors.New("the replay has another seed, so it is not from this championship")
+	case spec.Revision != s.Revision:
+		return fmt.Errorf("the replay has revision %d of the rules, and the championship began under %d", spec.Revision, s.Revision)
 	case spec.Seats != 1:
 		return fmt.Errorf("the replay has %d seats, and only one driver may take part", spec.Seats)
 	case !slices.Equal(got.Grid, want.Grid):
@@ -170,15 +186,17 @@ func (s *Season) SkipToRace(progress Progress) (*Season, error) {
 			return s, nil
 		}
 		file, match, err := session.sitOut(s.Name, progress)
+		if err == nil {
+			s, err = s.extended(file, match, func() error { return progress(session, 1) })
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", session, err)
 		}
-		s = s.extended(file, match)
 	}
 }
 
 func (s Session) sitOut(name string, progress Progress) ([]byte, *core.Match, error) {
-	spec, err := sim.Game.Spec(s.Seed, 1, s.Setup)
+	spec, err := s.Spec(1)
 	if err != nil {
 		return nil, nil, err
 	}

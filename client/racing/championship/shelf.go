@@ -90,9 +90,9 @@ func (s *Shelf) Replace(season *Season) error {
 	return nil
 }
 
-// seal ties a note to its file, so that a change to either voids it.
+// seal ties a note to its file, so that a change to either voids it. So does a new format, whose results may say more.
 func seal(file, results []byte) string {
-	sum := sha256.Sum256(slices.Concat(file, results))
+	sum := sha256.Sum256(slices.Concat([]byte{FormatVersion}, file, results))
 	return string(sum[:])
 }
 

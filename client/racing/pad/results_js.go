@@ -6,6 +6,7 @@ import (
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/sim/lobby/verdict"
 )
 
 func (a *app) bindResults() {
@@ -31,15 +32,14 @@ func (a *app) showResults() {
 	result := a.phone.View().Result()
 	me, _ := a.phone.Player()
 	standings, _ := picks.Decode[picks.Standings](result.Data) // Without them the screen still has the order.
-	place := ""
-	for i, row := range dom.ID("standings").Rows("driver-row", len(standings)) {
-		standing, tag := standings[i], ""
+	rows, place := verdict.Of(standings, verdict.Session{}, verdict.Viewer{}).Rows, ""
+	for i, row := range dom.ID("standings").Rows("driver-row", len(rows)) {
+		standing, tag := &rows[i], rows[i].Note
 		own := standing.Racer < len(result.Players) && result.Players[standing.Racer] == me.ID
-		switch {
-		case own:
-			place, tag = "P"+strconv.Itoa(standing.Place), "you"
-		case !standing.Human:
-			tag = "bot"
+		if own {
+			if place, tag = "P"+strconv.Itoa(standing.Place), cmp.Or(tag, "you"); !standing.Ranked {
+				place, tag = "–", standing.Time
+			}
 		}
 		a.showRow(row, standing.Name, standing.Livery, tag)
 		row.SetClass("own", own)

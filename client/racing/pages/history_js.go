@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/retick/retick/client/browser/dom"
@@ -18,7 +17,7 @@ func (a *app) bindHistory() {
 		rows := append(dom.ID("best-laps").Rows("history-row", len(book.Best)), dom.ID("recent").Rows("history-row", len(book.Recent))...)
 		for i, row := range rows {
 			race := listed[i]
-			row.Find("b").SetText(either(i < len(book.Best), sim.FormatTicks(race.BestLap), fmt.Sprintf("%s of %d", ordinal(race.Place), race.Field)))
+			row.Find("b").SetText(either(i < len(book.Best), sim.FormatTicks(race.BestLap), race.Summary()))
 			row.Find("bdi").SetText(race.Title)
 			row.Find("small").SetText(localTime(race.UnixTime))
 			kept := race.ReplayID != "" || history.Replay(a.lasting, race) != nil

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/sim/lobby/verdict"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -94,10 +96,7 @@ func (a *app) showOutcome(result *message.Result) {
 		a.recordSession(o.file)
 	}
 	own, stage := v.OwnRacers(), lobby.StageOf(result.Label)
-	heading, about := "Race over", ""
-	if len(standings) > 0 && result.Cut == "" {
-		heading, o.racer = isolated(standings[0].Name)+" wins", standings[0].Racer
-	}
+	about := ""
 	if v.Match != nil {
 		course := sim.CourseOf(v.Match)
 		about = describe(course)
@@ -106,62 +105,57 @@ func (a *app) showOutcome(result *message.Result) {
 		}
 		a.backdrop.preview(course.Setup, v.Match.Spec().Assets)
 	}
-	if mine := slices.IndexFunc(standings, func(s picks.Standing) bool { return slices.Contains(own, s.Racer) }); mine >= 0 && len(own) == 1 {
-		o.racer = own[0]
-		if standing := standings[mine]; standing.Finished {
-			heading = either(standing.Place == 1, "You win!", "You came "+ordinal(standing.Place))
-		}
-		if v.Match != nil && !v.inSeason && !standings[mine].SatOut && a.remember(result, standings[mine], len(standings)) {
-			about = joinPresent(about, "your best lap here!")
-		}
+	viewer := verdict.Viewer{Racers: own, Quote: isolated}
+	if v.Rival != nil {
+		viewer.GhostTicks = v.Rival.RaceTicks()
 	}
-	if stage.Session.Timed() {
-		heading = timedHeading(stage, standings, own)
+	judged := stage.Verdict(standings, viewer)
+	if shown := cmp.Or(judged.Own, judged.Winner); shown != nil {
+		o.racer = shown.Racer
 	}
-	dom.ID("results-heading").SetText(heading)
+	if mine := judged.Own; mine != nil && v.Match != nil && !v.inSeason && !mine.SatOut && a.remember(result, mine) {
+		about = joinPresent(about, "your best lap here!")
+	}
+	dom.ID("results-heading").SetText(judged.Heading)
 	dom.ID("results-race").SetText(joinPresent(result.Label, about, result.Cut))
-	showStandings(standings, own)
-	showTiming(stage, standings, own)
+	showStandings(judged.Rows, own)
+	showTiming(stage, judged.Rows, own)
 	showChart(standings, own)
 }
 
 // remember adds the race to the history, and reports whether it holds the player's best lap.
-func (a *app) remember(result *message.Result, mine picks.Standing, field int) bool {
+func (a *app) remember(result *message.Result, mine *verdict.Row) bool {
 	v, course := a.visit, sim.CourseOf(a.visit.Match)
 	setup := &course.Setup
 	v.outcome.entry = history.Race{
 		Key: strconv.FormatUint(result.Checksum, 16), UnixTime: time.Now().Unix(), ReplayID: v.outcome.id,
 		Course: fmt.Sprintf("%s/%s/%x", setup.Class, setup.Track, setup.CustomTrack[:8]), Title: trackName(course),
-		Racer: mine.Racer, Place: mine.Place, Field: field,
+		Racer: mine.Racer, Result: mine.Summary(), BestLap: mine.OwnBestLap(),
 	}
 	if setup.Class.HasVehicles() {
 		vehicle := vehicleOf(setup.Driver(mine.Racer).Vehicle).Title
 		v.outcome.entry.Course += "/" + vehicle
 		v.outcome.entry.Title = joinPresent(trackName(course), vehicle, result.Label)
 	}
-	// After a take-over, the best lap may be someone else's driving.
-	if v.solo == nil || v.solo.From == nil {
-		v.outcome.entry.BestLap = mine.BestLapTicks
+	if setup.FlyingStart {
+		v.outcome.entry.Course += "/flying"
+		v.outcome.entry.Title = joinPresent(v.outcome.entry.Title, "flying start")
 	}
 	return history.Add(a.lasting, v.outcome.entry, v.outcome.file)
 }
 
-func showStandings(standings picks.Standings, own []int) {
-	fastest := 0
-	for _, s := range standings {
-		if s.BestLapTicks > 0 && (fastest == 0 || s.BestLapTicks < fastest) {
-			fastest = s.BestLapTicks
-		}
-	}
-	for i, row := range dom.ID("standings").Rows("standing-row", len(standings)) {
-		s := standings[i]
+func showStandings(rows []verdict.Row, own []int) {
+	for i, row := range dom.ID("standings").Rows("standing-row", len(rows)) {
+		s := &rows[i]
 		paint(row, s.Livery)
 		row.SetClass("own", slices.Contains(own, s.Racer))
+		row.SetClass("out", s.Out)
+		row.SetClass("sat-out", s.SatOut)
 		row.Find(".place").SetText(strconv.Itoa(s.Place))
 		row.Find("bdi").SetText(s.Name)
-		row.Find("small").SetText(either(s.Human, "", "bot"))
-		row.Find(".time").SetText(either(s.Finished, sim.FormatTicks(s.Ticks), either(s.Retired, "retired", "running")))
-		row.Find(".best").SetText(either(s.BestLapTicks > 0, sim.FormatTicks(s.BestLapTicks), "–"))
-		row.Find(".best").SetClass("fastest", fastest > 0 && s.BestLapTicks == fastest)
+		row.Find("small").SetText(either(s.Out, "out", s.Note))
+		row.Find(".time").SetText(either(s.Timed && s.Ranked, cmp.Or(s.Gap, "–"), cmp.Or(s.Gap, s.Time)))
+		row.Find(".best").SetText(cmp.Or(s.BestLap, "–"))
+		row.Find(".best").SetClass("fastest", s.Fastest)
 	}
 }

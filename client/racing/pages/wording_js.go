@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby/verdict"
 )
 
 func either(condition bool, yes, no string) string {
@@ -25,10 +25,7 @@ func joinPresent(parts ...string) string {
 // isolated keeps a name written from right to left from reordering the sentence around it.
 func isolated(name string) string { return "\u2068" + name + "\u2069" }
 
-// ordinal holds up to 20, which is the largest field.
-func ordinal(place int) string {
-	return strconv.Itoa(place) + cmp.Or(map[int]string{1: "st", 2: "nd", 3: "rd"}[place], "th")
-}
+func ordinal(place int) string { return verdict.Ordinal(place) }
 
 func counted(count int, thing string) string {
 	return fmt.Sprintf("%d %s%s", count, thing, either(count == 1, "", "s"))

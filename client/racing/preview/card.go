@@ -14,7 +14,7 @@ import (
 	"golang.org/x/image/vector"
 
 	"github.com/retick/retick/sim"
-	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/sim/lobby/verdict"
 	"github.com/retick/retick/sim/track"
 )
 
@@ -29,7 +29,7 @@ var (
 )
 
 // drawCard leaves people's names to the link's text, which has every script.
-func drawCard(t *track.Track, length string, finishers picks.Standings) (image.Image, error) {
+func drawCard(t *track.Track, length string, finishers []verdict.Row) (image.Image, error) {
 	typeface, err := opentype.Parse(gobolditalic.TTF)
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func drawCard(t *track.Track, length string, finishers picks.Standings) (image.I
 		c.stroke(at, 22, chalk)
 		c.stroke(at, 19, sim.Liveries()[s.Livery%sim.LiveryCount].Body)
 		c.write(fmt.Sprint(s.Place), 70, y, 44, gold)
-		c.write(sim.FormatTicks(s.Ticks), 195, y, 44, chalk)
+		c.write(s.Time, 195, y, 44, chalk)
 	}
 	return c.picture, nil
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
-	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/sim/lobby/verdict"
 	"github.com/retick/retick/transport/server"
 )
 
@@ -28,29 +28,37 @@ func Of(race *replay.Replay) (server.Preview, error) {
 		return server.Preview{}, err
 	}
 	course := sim.CourseOf(player.Match())
-	length, verb, timed := fmt.Sprint(course.Setup.Laps, " laps"), " wins at ", course.Setup.Session.Timed()
-	preview := server.Preview{Title: "A race at " + course.Track.Name}
+	length, subject := fmt.Sprint(course.Setup.Laps, " laps"), "A race"
 	if course.Setup.Laps == 1 {
 		length = "1 lap"
 	}
-	if timed {
-		length, verb = course.Setup.Session.Title(), " is fastest at "
-		preview.Title = length + " at " + course.Track.Name
+	if session := course.Setup.Session; session.Timed() {
+		length, subject = session.Title(), session.Title()
 	}
-	var finishers picks.Standings
+	outcome := verdict.Of(standings, verdict.Session{}, verdict.Viewer{})
+	if outcome.Winner != nil {
+		subject = outcome.Heading
+	}
+	var finishers []verdict.Row
 	var lines []string
-	for _, s := range standings {
-		if timed { // It ranks by best lap, whether or not the car saw the flag.
-			s.Finished, s.Ticks = s.BestLapTicks > 0, s.BestLapTicks
+	for _, row := range outcome.Rows {
+		// The podium, and every player, since one of them sent the link.
+		onPodium, player := row.Ranked && row.Place <= podium, row.Human || row.StandInPercent > 0
+		line := row.Name + " " + row.Time
+		if row.Ranked {
+			line = fmt.Sprintf("%d. %s", row.Place, line)
 		}
-		if s.Finished && len(finishers) < podium {
-			finishers = append(finishers, s)
-			lines = append(lines, fmt.Sprintf("%d. %s %s", s.Place, s.Name, sim.FormatTicks(s.Ticks)))
+		if player && row.Note != "" {
+			line += " (" + row.Note + ")"
+		}
+		if onPodium {
+			finishers = append(finishers, row)
+		}
+		if onPodium || player {
+			lines = append(lines, line)
 		}
 	}
-	if len(finishers) > 0 {
-		preview.Title = finishers[0].Name + verb + course.Track.Name
-	}
+	preview := server.Preview{Title: subject + " at " + course.Track.Name}
 	preview.Description = strings.Join(append(lines, length, "Watch it, or take over and drive on."), " · ")
 	preview.Image, err = drawCard(course.Track, length, finishers)
 	return preview, err

@@ -34,3 +34,12 @@ func (g *Ghost) At(tick core.Tick) *sim.State {
 	}
 	return sim.Game.State(g.player.Match())
 }
+
+// RaceTicks returns the ghost's race time, or zero if its replay ends before it finishes.
+func (g *Ghost) RaceTicks() int {
+	last := g.At(g.player.Replay().Ticks)
+	if last == nil {
+		return 0
+	}
+	return last.Results()[last.Racers[g.Racer].Place-1].Ticks
+}

@@ -50,7 +50,7 @@ type Livery struct {
 	Accent string `msgpack:"accent"`
 }
 
-// Standings are a result's Data, from first place to last.
+// Standings are a result's Data, from first place to last. Package verdict puts them into words.
 type Standings []Standing
 
 // Standing is how one racer did. Times are in ticks, 60 to a second.
@@ -74,6 +74,21 @@ type Standing struct {
 	BestSectorTicks []int `msgpack:"best_sector_ticks"`
 	// SatOut is set for a car that an earlier part of qualifying knocked out.
 	SatOut bool `msgpack:"sat_out"`
+	// Timed is set in practice and qualifying, which rank by BestLapTicks.
+	Timed bool `msgpack:"timed"`
+	// Why says in a few words what put a retired racer out.
+	Why string `msgpack:"why"`
+	// Points is what the result scores in a championship.
+	Points int `msgpack:"points"`
+
+	// StandInPercent is how much of a player's race a bot drove.
+	StandInPercent int `msgpack:"stand_in_percent"`
+	// TakenOnLap, unless zero, is when Name took over the replay of TakenFrom.
+	TakenOnLap int    `msgpack:"taken_on_lap"`
+	TakenFrom  string `msgpack:"taken_from"`
+	// These are the best laps that Name drove all of, from rest on the grid and at speed over the line, or zero.
+	OwnStandingLapTicks int `msgpack:"own_standing_lap_ticks"`
+	OwnFlyingLapTicks   int `msgpack:"own_flying_lap_ticks"`
 }
 
 // Value is any of the types that this package encodes.

@@ -2,9 +2,12 @@
 package history
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/sim/lobby/verdict"
 )
 
 const (
@@ -27,12 +30,19 @@ type Race struct {
 	Course string `msgpack:"course"`
 	Title  string `msgpack:"title"`
 	Racer  int    `msgpack:"racer"`
+	// Result is the verdict's summary. A race that the first release stored has Place and Field instead.
+	Result string `msgpack:"result"`
 	Place  int    `msgpack:"place"`
 	Field  int    `msgpack:"field"`
 	// BestLap is zero without a lap that counts.
 	BestLap int `msgpack:"best_lap"`
 	// ReplayID names the replay on the server, if it is there.
 	ReplayID string `msgpack:"replay_id"`
+}
+
+// Summary says how the race went, as in "3rd of 8".
+func (r Race) Summary() string {
+	return cmp.Or(r.Result, fmt.Sprintf("%s of %d", verdict.Ordinal(r.Place), r.Field))
 }
 
 // Book is the races on record, newest first.

@@ -1,0 +1,79 @@
+package sim
+
+import (
+	"strings"
+
+	"github.com/retick/retick/core"
+)
+
+// order is the first byte of a command. The rules ignore a command that they do not know, or whose pick is off.
+type order uint8
+
+const (
+	quitOrder order = iota + 1
+	takeOverOrder
+)
+
+// QuitCommand returns the command by which a player stops early. In a race its racer retires. In a timed session its
+// times stand, and it sets no more.
+func QuitCommand() []byte { return []byte{byte(quitOrder)} }
+
+// TakeOverCommand returns the command that a player sends on taking over a seat of a replay. It puts their name on
+// the result, and changes nothing in the race.
+func TakeOverCommand(name string) []byte {
+	return append([]byte{byte(takeOverOrder)}, name[:min(len(name), core.MaxNameBytes)]...)
+}
+
+// AcceptCommand reports whether a player in a room may send a command. Nobody takes over there.
+func AcceptCommand(data []byte) bool {
+	return len(data) == 1 && order(data[0]) == quitOrder
+}
+
+func (r *race) takeCommands() {
+	for _, command := range r.frame.Commands {
+		i, data := int(command.Seat), command.Data
+		switch {
+		case i >= len(r.Racers) || len(data) == 0:
+		case order(data[0]) == takeOverOrder:
+			r.takeOver(i, data[1:min(len(data), 1+core.MaxNameBytes)])
+		case !AcceptCommand(data) || r.Racers[i].Status != Running || r.Phase > Racing:
+		default:
+			r.withdraw(i, Quit)
+		}
+	}
+}
+
+// TakeOver says that another player drove a seat from some point of a replay.
+type TakeOver struct {
+	Name string
+	// Lap is the one that was under way. It is zero if nobody took over.
+	Lap uint8
+}
+
+// takeOver counts after the flag too, since the command may be sealed just too late for a leader at the line.
+func (r *race) takeOver(i int, name []byte) {
+	if len(r.takeOvers) == 0 {
+		r.takeOvers = make([]TakeOver, MaxSeats)
+	}
+	racer := &r.Racers[i]
+	r.takeOvers[i] = TakeOver{Name: strings.ToValidUTF8(string(name), ""), Lap: racer.Lap}
+	racer.ownLapTicks = 0
+	for lap := range r.LapsDone(i) {
+		r.LapsDone(i)[lap].Own = false
+	}
+}
+
+// withdraw takes a racer out. In a timed session its times stand.
+func (r *race) withdraw(i int, why Retirement) {
+	if r.Setup.Session.Timed() {
+		r.flag(i)
+	} else {
+		r.retire(i, why)
+	}
+}
+
+func (r *race) retire(i int, why Retirement) {
+	racer := &r.Racers[i]
+	racer.Status, racer.Why, racer.FinishTicks, racer.WrongWay = Retired, why, r.Clock, false
+	r.tell(EventRetire, i, int32(why), 0)
+}
