@@ -12,6 +12,8 @@ type keyframes struct {
 	snapshots [][]byte
 	size      int
 	scratch   []byte
+	// trail has what they leave of the budget, which is at least a quarter.
+	trail trail
 }
 
 // offer keeps the match's state if it is the next keyframe.
@@ -21,22 +23,33 @@ func (k *keyframes) offer(match *core.Match) {
 	}
 	k.scratch = match.AppendSnapshot(k.scratch[:0])
 	k.add(bytes.Clone(k.scratch))
-	for k.size > MaxKeyframeBytes && len(k.snapshots) > 1 {
+	for k.size > MaxKeyframeBytes/4*3 && len(k.snapshots) > 1 {
 		all := k.snapshots
 		k.interval, k.snapshots, k.size = 2*k.interval, nil, 0
 		for i := 0; i < len(all); i += 2 {
 			k.add(all[i])
 		}
 	}
+	k.trail.fit(k.spare())
 }
+
+func (k *keyframes) spare() int { return MaxKeyframeBytes - k.size }
 
 func (k *keyframes) add(snapshot []byte) {
 	const sliceOverhead = 48 // its header, and room for the list to grow
 	k.snapshots, k.size = append(k.snapshots, snapshot), k.size+cap(snapshot)+sliceOverhead
 }
 
-// before returns the last keyframe that is not after tick.
-func (k *keyframes) before(tick core.Tick) (core.Tick, []byte) {
-	index := min(int(tick/k.interval), len(k.snapshots)-1)
-	return core.Tick(index) * k.interval, k.snapshots[index]
+// floor returns the tick of the last keyframe that is not after tick.
+func (k *keyframes) floor(tick core.Tick) core.Tick {
+	return min(tick/k.interval, core.Tick(len(k.snapshots)-1)) * k.interval
+}
+
+// before returns the last keyframe, or mark of the trail, that is not after tick.
+func (k *keyframes) before(tick core.Tick) keyframe {
+	floor := k.floor(tick)
+	if mark, ok := k.trail.before(floor, tick); ok {
+		return mark
+	}
+	return keyframe{floor, k.snapshots[floor/k.interval]}
 }

@@ -87,16 +87,27 @@ func (p *Player) arrive(recorded uint64) error {
 }
 
 // Seek moves to a tick, or to the nearer end of the replay. The player keeps keyframes of what it has played, so a
-// seek within that takes up to 60 steps (more, in proportion, once they would pass [MaxKeyframeBytes]).
+// seek within that takes up to 60 steps (more, in proportion, once they would pass [MaxKeyframeBytes]). It also keeps
+// some of the states that a seek passes, so that going back from there a tick at a time takes few.
 func (p *Player) Seek(tick core.Tick) error {
 	tick = min(max(tick, 0), p.replay.Ticks)
 	// Starting short of the tick leaves the frame and the events as they are after playing up to it.
-	from, snapshot := p.keyframes.before(max(tick-1, 0))
-	if now := p.match.Tick(); tick < now || from > now {
-		p.frame = nil
-		if err := p.match.Restore(snapshot, from); err != nil {
+	from := p.keyframes.before(max(tick-1, 0))
+	if now := p.match.Tick(); tick >= now && from.tick <= now {
+		return p.stepTo(tick)
+	}
+	p.frame = nil
+	if err := p.match.Restore(from.snapshot, from.tick); err != nil {
+		return err
+	}
+	trail := &p.keyframes.trail
+	trail.aim(p.keyframes.floor(from.tick), from.tick, tick)
+	room := min(p.keyframes.spare()/max(cap(from.snapshot), 1), maxTrail)
+	for free := room - len(trail.marks); free > 0 && tick-p.match.Tick() > 2; free-- {
+		if err := p.stepTo(p.match.Tick() + stride(tick-1-p.match.Tick(), free)); err != nil {
 			return err
 		}
+		trail.add(p.match, p.keyframes.spare())
 	}
 	return p.stepTo(tick)
 }
