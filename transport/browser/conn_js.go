@@ -23,9 +23,10 @@ type socket interface {
 // conn needs no lock of its own: js/wasm runs one goroutine at a time, and switches only where one blocks.
 type conn struct {
 	transport.Inbox
-	kind   transport.Kind
-	socket socket
-	parser link.Parser
+	kind     transport.Kind
+	socket   socket
+	parser   link.Parser
+	receipts link.Receipts
 
 	incoming, outgoing []byte
 	closing, stopped   bool
@@ -38,7 +39,7 @@ type conn struct {
 func newConn(kind transport.Kind, s socket) *conn {
 	c := &conn{kind: kind, socket: s, parser: link.Parser{MaxMessage: transport.MaxMessage}}
 	c.watchdog = js.FuncOf(func(js.Value, []js.Value) any {
-		if c.silent++; c.silent > link.SilentIntervals {
+		if c.silent++; c.silent > link.Patience(c.parser.MidFrame() && !c.closing) {
 			c.stop(link.ErrSilent)
 		}
 		return nil
@@ -112,6 +113,9 @@ func (c *conn) receive(array js.Value, datagram bool) {
 	if datagram {
 		err = c.Deliver(c.incoming, false)
 	} else {
+		if c.receipts.Due(length) {
+			c.writeFrame(link.Pong, nil)
+		}
 		err = c.parser.Feed(c.incoming, c.handleFrame)
 	}
 	if err != nil {

@@ -24,7 +24,7 @@ type FrameType byte
 const (
 	// Ping goes from the server after a PingInterval in which either end was quiet. It has no payload.
 	Ping FrameType = iota
-	// Pong answers a Ping, and opens a client's stream. Because it needs no
+	// Pong answers a Ping, opens a client's stream, and is a receipt while that is busy. Because it needs no
 	// timer, a hidden tab still sends it.
 	Pong
 	// Message holds one reliable message.
@@ -119,6 +119,9 @@ func (p *Parser) Feed(piece []byte, handle func(FrameType, []byte) error) error 
 
 // Held is the memory that the parser keeps for frames that arrive in pieces.
 func (p *Parser) Held() int { return cap(p.partial) }
+
+// MidFrame reports whether a frame has arrived in part.
+func (p *Parser) MidFrame() bool { return len(p.partial) > 0 }
 
 func (p *Parser) checkLength(kind FrameType, length uint64) error {
 	limits := [...]int{Message: p.MaxMessage, Datagram: transport.MaxDatagram, Close: maxCloseBytes}

@@ -61,6 +61,8 @@ type Conn struct {
 	// While datagrams flow both ways there is no need to ping.
 	heard, sentDatagram atomic.Bool
 
+	midFrame atomic.Bool
+
 	// reading and writing are the bytes that the stream's two goroutines hold.
 	reading, writing atomic.Int64
 
@@ -202,7 +204,7 @@ func (c *Conn) stop(reason error) {
 
 // checkHealth pings from a server, and gives up on a peer that is silent or slow to close.
 func (c *Conn) checkHealth() {
-	patience, next := link.SilentIntervals*link.PingInterval, link.PingInterval
+	patience, next := time.Duration(link.Patience(c.midFrame.Load()))*link.PingInterval, link.PingInterval
 	heard, sent := c.heard.Swap(false), c.sentDatagram.Swap(false)
 	if c.limits != nil {
 		// On one beat, all of a server's connections cost it one wake-up.
@@ -308,9 +310,13 @@ func (c *Conn) readStream() {
 		parser.MaxMessage = c.limits.MessageBytes
 	}
 	buffer, handle, accepting := make([]byte, readBufferBytes), c.handleFrame, true
+	var receipts link.Receipts
 	for {
 		n, err := c.stream.Read(buffer)
 		c.heard.Store(true)
+		if c.limits == nil && receipts.Due(n) {
+			_ = c.queue(link.Pong, nil) // With a backlog of its own, it is being heard.
+		}
 		if accepting {
 			if fault := parser.Feed(buffer[:n], handle); fault != nil {
 				// Reading goes on, or the peer's writes could keep it from seeing the refusal.
@@ -318,6 +324,7 @@ func (c *Conn) readStream() {
 				c.reject(fault)
 			}
 			c.reading.Store(int64(parser.Held()))
+			c.midFrame.Store(parser.MidFrame())
 		}
 		if err != nil {
 			c.stop(fmt.Errorf("the connection was lost: %w", err))

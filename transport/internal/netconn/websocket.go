@@ -2,11 +2,14 @@ package netconn
 
 import (
 	"context"
+	"io"
 	"net/http"
+	"slices"
 
 	"github.com/coder/websocket"
 
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/link"
 )
 
 // AcceptWebSocket upgrades a request, or answers it with an error. The caller
@@ -21,8 +24,21 @@ func AcceptWebSocket(w http.ResponseWriter, r *http.Request, limits Limits) (*Co
 
 func webSocket(ws *websocket.Conn) socket {
 	stream := websocket.NetConn(context.Background(), ws, websocket.MessageBinary)
-	return socket{kind: transport.WebSocket, stream: stream, abort: func() {
+	return socket{kind: transport.WebSocket, stream: slicedStream{stream}, abort: func() {
 		// Without the closing handshake a browser logs an error. The library bounds the wait.
 		_ = stream.Close()
 	}}
+}
+
+// slicedStream writes WebSocket messages of at most link.SliceBytes.
+type slicedStream struct{ io.ReadWriter }
+
+func (s slicedStream) Write(data []byte) (written int, err error) {
+	for slice := range slices.Chunk(data, link.SliceBytes) {
+		n, err := s.ReadWriter.Write(slice)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
 }
