@@ -50,7 +50,7 @@ func NewWriter(dst io.Writer, match *core.Match) (*Writer, error) {
 
 func newWriter(dst io.Writer, header *Header, match *core.Match) *Writer {
 	shape := header.shape()
-	w := &Writer{dst: dst, last: match, chunkTicks: min(header.Spec.TickRate, shape.chunkTicks())}
+	w := &Writer{dst: dst, last: match, chunkTicks: min(header.Spec.TicksPerSecond(), shape.chunkTicks())}
 	w.block.frameShape = shape
 	return w
 }

@@ -14,8 +14,8 @@ var (
 	ErrIncompatible = errors.New("cannot join this match")
 	// ErrStateTooLarge means that a match's state is over [MaxStateBytes], so that it cannot be played online.
 	ErrStateTooLarge = errors.New("the match's state is too large")
-	// ErrTooSlow means that a session will never have its snapshot: see [MinSnapshotKbits]. Close its connection. The
-	// error's text is fit to show to the player.
+	// ErrTooSlow means that a session will never have its snapshot: see [MinSnapshotKbits]. Either side may find
+	// that. The error's text is fit to show to the player.
 	ErrTooSlow = errors.New("too slow to join")
 	// ErrUnknownPeer means that a host has no such connection.
 	ErrUnknownPeer = errors.New("no such peer")

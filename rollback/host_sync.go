@@ -49,12 +49,16 @@ func (f *feed) mark() {
 	copy(f.checkpoint.frame.Inputs, f.frame.Inputs)
 }
 
-// checkSize reports a state that no session could be sent.
-func (f *feed) checkSize() error {
-	if len(f.state) <= MaxStateBytes {
+// CheckSize returns the error that [NewHost] would for a match whose state is over [MaxStateBytes], or nil.
+func CheckSize(match *core.Match) error { return checkSize(match.AppendSnapshot(nil), match.Tick()) }
+
+func (f *feed) checkSize() error { return checkSize(f.state, f.checkpoint.Tick) }
+
+func checkSize(state []byte, tick core.Tick) error {
+	if len(state) <= MaxStateBytes {
 		return nil
 	}
-	return fmt.Errorf("%w: it has %d bytes at tick %d, and the limit is %d MiB", ErrStateTooLarge, len(f.state), f.checkpoint.Tick, MaxStateBytes>>20)
+	return fmt.Errorf("%w: it has %d bytes at tick %d, and the limit is %d MiB", ErrStateTooLarge, len(state), tick, MaxStateBytes>>20)
 }
 
 func (h *Host) serveSync(p *peer) {

@@ -5,7 +5,6 @@ package rollback
 // frames that are sealed meanwhile go along, since the host's log would not outlast a long download.
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -57,9 +56,9 @@ type transfer struct {
 	sent, received      int
 	inFlight, delivered int
 	// unstepped is the least backlog that the session has reported since its last piece.
-	unstepped uint32
-	// deadline is put off by progress.
-	startedAt, heardAt, deadline span
+	unstepped          uint32
+	startedAt, heardAt span
+	rate               minRate
 }
 
 const unknownBacklog = ^uint32(0)
@@ -74,7 +73,7 @@ func (h *Host) startTransfer(p *peer) {
 	}
 	p.transfer = &transfer{
 		snapshot: f.offered, feed: f, first: f.checkpoint.Tick, reached: f.checkpoint.Tick, unstepped: unknownBacklog,
-		startedAt: now, heardAt: now, deadline: now + h.watch.span(SnapshotGrace),
+		startedAt: now, heardAt: now, rate: newMinRate(&h.watch, 2*SnapshotGrace),
 	}
 	p.stats.Snapshots++
 	opening := packet.Snapshot{
@@ -97,7 +96,7 @@ func (h *Host) heldBytes() (total int) {
 // transfer sends what is due of a snapshot and its backlog, and reports whether the sync can follow.
 func (h *Host) transfer(p *peer) bool {
 	t, now := p.transfer, h.watch.now
-	if now > t.deadline && now-t.heardAt > h.watch.span(silenceLimit) {
+	if silence := now - t.heardAt; silence > h.watch.span(SnapshotGrace) || t.rate.missed(&h.watch) && silence > h.watch.span(silenceLimit) {
 		// Nobody is reading, as in a hidden tab. It starts again when it is heard from.
 		p.transfer, p.syncDue = nil, false
 		p.fallBehind()
@@ -134,21 +133,21 @@ func (h *Host) receiveProgress(p *peer, data []byte) error {
 	if int(progress.Pieces) > t.sent {
 		return packet.Malformed("a progress report has %d pieces of %d", progress.Pieces, t.sent)
 	}
-	latest := now + h.watch.span(SnapshotGrace)
 	for t.heardAt = now; t.received < int(progress.Pieces); t.received++ {
 		size := len(t.pieces[t.received])
 		t.inFlight, t.delivered, h.urgent = t.inFlight-size, t.delivered+size, true
-		t.deadline = min(t.deadline+h.watch.span(time.Duration(size)*time.Second/minSnapshotBytes), latest)
+		t.rate.count(&h.watch, size)
 	}
 	if int(progress.Pieces) == t.count() && progress.Unstepped < t.unstepped {
-		t.unstepped, t.deadline, h.urgent = progress.Unstepped, latest, true
+		t.unstepped, h.urgent = progress.Unstepped, true
+		t.rate.renew(&h.watch)
 	}
 	switch {
-	case now <= t.deadline:
+	case !t.rate.missed(&h.watch):
 		return nil
 	case t.received < t.count():
-		return fmt.Errorf("%w: the match's state is arriving at less than %d kbit/s", ErrTooSlow, MinSnapshotKbits)
+		return errSlowLine
 	default:
-		return fmt.Errorf("%w: this device steps the match no faster than it is played", ErrTooSlow)
+		return errSlowDevice
 	}
 }

@@ -72,8 +72,6 @@ const (
 	maxPause = 750 * time.Millisecond
 	// silenceLimit is how long a host sends frames that are not acknowledged. After it, a sync is due.
 	silenceLimit = MaxRoundTrip + time.Second
-	// minSnapshotBytes is MinSnapshotKbits in bytes a second.
-	minSnapshotBytes = MinSnapshotKbits * 1000 / 8
 	// history is how long a host keeps frames, for a session that has been gone.
 	history = 15 * time.Second
 	// syncInterval is the least time between the syncs that one connection can ask for.

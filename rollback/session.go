@@ -208,7 +208,7 @@ func (s *Session) InputTick() core.Tick { return s.inputs.next }
 func (s *Session) predicts() bool { return s.mode == Rollback && s.seats != 0 }
 
 // Receive takes a datagram or message from the host, with the time at which it arrived. It keeps none of data. An
-// error wraps [ErrMalformed] or is a [*core.PanicError], and ends the session.
+// error wraps [ErrMalformed] or [ErrTooSlow], or is a [*core.PanicError], and ends the session.
 func (s *Session) Receive(at time.Duration, data []byte) error {
 	if s.failure != nil {
 		return s.failure

@@ -34,6 +34,7 @@ type download struct {
 	unstepped, heldBytes int
 	steps                int
 
+	rate       minRate
 	share      float64
 	reported   packet.Progress
 	reportedAt span
@@ -59,14 +60,18 @@ func (s *Session) receiveDownload(kind packet.Kind, data []byte) error {
 	case kind == packet.KindBacklog:
 		return s.download.addBacklog(data)
 	}
-	if err := s.download.pieces.Add(data); err != nil {
+	d := s.download
+	if err := d.pieces.Add(data); err != nil {
 		return err
+	}
+	if d.rate.count(&s.watch, len(data)); d.rate.missed(&s.watch) {
+		return errSlowLine
 	}
 	return s.restoreIfWhole()
 }
 
 func (s *Session) openDownload(data []byte) error {
-	d := &download{reportedAt: longAgo, steps: minSteps}
+	d := &download{reportedAt: longAgo, steps: minSteps, rate: newMinRate(&s.watch, SnapshotGrace)}
 	if err := d.opening.Parse(data); err != nil {
 		return err
 	}

@@ -21,7 +21,9 @@ type section struct {
 
 var sections = []section{
 	{"netcode", measureNetcode},
+	{"lines", measureLines},
 	{"replays", measureReplays},
+	{"seeking", measureSeeking},
 	{"state", measureState},
 	{"rules", measureRules},
 	{"frame", measureFrame},

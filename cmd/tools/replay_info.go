@@ -17,6 +17,7 @@ type infoReport struct {
 	Game     string          `json:"game"`
 	Revision core.Revision   `json:"revision"`
 	TickRate int             `json:"tick_rate"`
+	Speed    int             `json:"speed,omitempty"`
 	Seed     uint64          `json:"seed,string"`
 	Setup    json.RawMessage `json:"setup,omitempty"`
 	Seats    int             `json:"seats"`
@@ -58,7 +59,7 @@ func infoCommand(rules *core.Rules) *cobra.Command {
 func describeReplay(rules *core.Rules, parsed *replay.Replay) (report infoReport, err error) {
 	spec, last := parsed.Spec, parsed.LastChecksum()
 	report = infoReport{
-		Game: spec.Game, Revision: spec.Revision, TickRate: spec.TickRate, Seed: spec.Seed,
+		Game: spec.Game, Revision: spec.Revision, TickRate: spec.TickRate, Speed: spec.Speed, Seed: spec.Seed,
 		Seats: spec.Seats, Names: append([]string{}, spec.Names...), Assets: len(spec.Assets),
 		Ticks: parsed.Ticks, Complete: parsed.Complete, Checksum: cli.Checksum(last.Sum), ChecksumTick: last.Tick,
 	}
@@ -72,7 +73,8 @@ func describeReplay(rules *core.Rules, parsed *replay.Replay) (report infoReport
 }
 
 func (r infoReport) print(cmd *cobra.Command) {
-	length := time.Duration(r.Ticks) * time.Second / time.Duration(r.TickRate)
+	rate := core.Spec{TickRate: r.TickRate, Speed: r.Speed}.TicksPerSecond()
+	length := time.Duration(r.Ticks) * time.Second / time.Duration(rate)
 	cli.Printf(cmd, "game      %s, revision %d\n", cli.Text(r.Game), r.Revision)
 	cli.Printf(cmd, "seed      %d\n", r.Seed)
 	if r.Setup != nil {
@@ -85,7 +87,10 @@ func (r infoReport) print(cmd *cobra.Command) {
 	if r.Assets > 0 {
 		cli.Printf(cmd, "assets    %d\n", r.Assets)
 	}
-	cli.Printf(cmd, "ticks     %d (%s at %d a second)\n", r.Ticks, length.Round(10*time.Millisecond), r.TickRate)
+	cli.Printf(cmd, "ticks     %d (%s at %d a second)\n", r.Ticks, length.Round(10*time.Millisecond), rate)
+	if r.Speed != 0 {
+		cli.Printf(cmd, "speed     %d%%\n", r.Speed)
+	}
 	cli.Printf(cmd, "complete  %t\n", r.Complete)
 	cli.Printf(cmd, "checksum  %s at tick %d\n", r.Checksum, r.ChecksumTick)
 }

@@ -33,12 +33,12 @@ type SoakConfig struct {
 }
 
 type soakFlags struct {
-	players, ticks, delay int
-	seed                  uint64
-	rtt, slowRTT, jitter  time.Duration
-	loss                  float64
-	mode, trace, output   string
-	chaos                 bool
+	players, ticks, delay, kbits int
+	seed                         uint64
+	rtt, slowRTT, jitter         time.Duration
+	loss                         float64
+	mode, trace, output          string
+	chaos                        bool
 }
 
 // maxSoakRTT is well past the point at which every seat is away.
@@ -48,8 +48,8 @@ func soakCommand(config Config) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "soak",
 		Short: "Play a match over a simulated network",
-		Long: "Play a match over a simulated network in virtual time, and check that the host, every session and a rerun\n" +
-			"of the replay agree. The same flags give the same run.",
+		Long: "Play a match over a simulated network in virtual time, and check that every seat can play, and that the host,\n" +
+			"every session and a rerun of the replay agree. The same flags give the same run.",
 		Example: "  soak --players 8 --rtt 100ms --jitter 20ms --loss 5\n  soak --chaos --seed 7 --mode lockstep",
 		Args:    cobra.NoArgs,
 	}
@@ -63,6 +63,7 @@ func soakCommand(config Config) *cobra.Command {
 	flags.DurationVar(&f.slowRTT, "slow-rtt", 0, "round trip of seat 0 alone")
 	flags.DurationVar(&f.jitter, "jitter", 0, "most by which each packet is early or late")
 	flags.Float64Var(&f.loss, "loss", 0, "`percent` of datagrams lost in each direction")
+	flags.IntVar(&f.kbits, "kbits", 0, "speed of each player's line, each way, in `kbit/s`; also tries a late joiner")
 	flags.IntVar(&f.delay, "delay", -1, "input delay in `ticks`, or -1 for automatic")
 	flags.StringVar(&f.mode, "mode", config.Serve.Netcode.Mode.String(), "rollback or lockstep")
 	flags.StringVar(&f.trace, "trace", "", "`file` of packed inputs, tick after tick, in place of generated ones")
@@ -95,7 +96,7 @@ func soakCommand(config Config) *cobra.Command {
 func (f *soakFlags) options(tickRate int) (soak.Options, error) {
 	options := soak.Options{
 		Seed: f.seed, Ticks: core.Tick(f.ticks), Chaos: f.chaos, SlowLatency: f.slowRTT / 2,
-		Network: netsim.Conditions{Latency: f.rtt / 2, Jitter: f.jitter, Loss: f.loss / 100},
+		Network: netsim.Conditions{Latency: f.rtt / 2, Jitter: f.jitter, Loss: f.loss / 100, Kbits: f.kbits},
 	}
 	if f.delay >= 0 {
 		options.Delay = rollback.FixedDelay(f.delay)
@@ -114,6 +115,8 @@ func (f *soakFlags) options(tickRate int) (soak.Options, error) {
 		return options, fmt.Errorf("--ticks is %d, and must be from 1 to %d", f.ticks, soak.MaxTicks)
 	case f.delay < -1 || f.delay > tickRate:
 		return options, fmt.Errorf("--delay is %d, and must be from 0 to %d, or -1", f.delay, tickRate)
+	case f.kbits < 0:
+		return options, fmt.Errorf("--kbits is %d, and must be a speed, or 0 for no limit", f.kbits)
 	case !(f.loss >= 0 && f.loss < 100):
 		return options, fmt.Errorf("--loss is %v, and must be a percentage from 0 to under 100", f.loss)
 	case min(f.rtt, f.slowRTT, f.jitter) < 0 || max(f.rtt, f.slowRTT, f.jitter) > maxSoakRTT:
@@ -178,10 +181,10 @@ func repeatSoak(cmd *cobra.Command) string {
 }
 
 func printSoak(cmd *cobra.Command, report *soak.Report) {
-	cli.Printf(cmd, "seat  up B/s  down B/s  stalled   late  delay  rewinds  depth p50  p99\n")
+	cli.Printf(cmd, "seat  up B/s  down B/s  stalled   late   away  delay  rewinds  depth p50  p99\n")
 	for seat, p := range report.Players {
-		cli.Printf(cmd, "%4d  %6d  %8d  %7d  %5d  %5d  %7d  %9d  %3d\n", seat, p.UpBytesPerSecond, p.DownBytesPerSecond,
-			p.StalledTicks, p.LateInputs, p.InputDelay, p.Rewinds, p.RewindDepthP50, p.RewindDepthP99)
+		cli.Printf(cmd, "%4d  %6d  %8d  %7d  %5d  %5d  %5d  %7d  %9d  %3d\n", seat, p.UpBytesPerSecond, p.DownBytesPerSecond,
+			p.StalledTicks, p.LateInputs, p.AwayTicks, p.InputDelay, p.Rewinds, p.RewindDepthP50, p.RewindDepthP99)
 	}
 	var faults []string
 	for _, name := range slices.Sorted(maps.Keys(report.Faults)) {
@@ -192,6 +195,9 @@ func printSoak(cmd *cobra.Command, report *soak.Report) {
 	}
 	if report.Commands > 0 {
 		cli.Printf(cmd, "commands sealed: %d\n", report.Commands)
+	}
+	if join := report.LateJoin; join != nil {
+		cli.Printf(cmd, "a late joiner got in after %.2f s and %d bytes\n", join.Seconds, join.Bytes)
 	}
 	if report.Converged {
 		cli.Printf(cmd, "converged after %d ticks, with %d desyncs healed of %d injected\n",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/core"
@@ -19,6 +20,11 @@ type chaos struct {
 	weights []int
 	// vacant are the seats whose players have left.
 	vacant rollback.Seats
+	// resumeAt is when a pause ends, so that it does not use up the time for other faults.
+	resumeAt time.Duration
+	// stops counts the faults that have stopped the match at the tick stoppedAt.
+	stops     int
+	stoppedAt core.Tick
 }
 
 func newChaos(s *soak) *chaos {
@@ -27,7 +33,7 @@ func newChaos(s *soak) *chaos {
 		c.weights = append(c.weights, fault.weight*max(c.random.IntN(4)-1, 0))
 	}
 	c.weights[c.random.IntN(len(faults))]++
-	s.report.Faults = map[string]int{}
+	s.report.Faults, s.mend = map[string]int{}, c.reloadRefused
 	return c
 }
 
@@ -55,10 +61,16 @@ func (c *chaos) play() error {
 	}
 	meanGap := 20*time.Millisecond + c.upTo(1500*time.Millisecond)
 	for end := c.length(c.options.Ticks); c.network.Now() < end; {
-		if err := cmp.Or(c.network.Run(time.Duration(c.random.Int64N(int64(2*meanGap)))), c.fault); err != nil {
+		if err := cmp.Or(c.network.Run(time.Duration(c.random.Int64N(int64(2*meanGap)))), c.reloadRefused(), c.fault); err != nil {
 			return err
 		}
+		if c.network.Now() >= c.resumeAt {
+			c.host().Resume(c.upTo(2 * time.Second))
+		}
 		fault := c.pickFault()
+		if fault.stopsMatch() && !c.mayStop() {
+			continue
+		}
 		c.report.Faults[fault.name]++
 		if err := fault.cause(c, c.machines[c.random.IntN(len(c.machines))]); err != nil {
 			return fmt.Errorf("at %v, in the fault %q: %w", c.network.Now(), fault.name, err)
@@ -69,6 +81,26 @@ func (c *chaos) play() error {
 	}
 	defer c.takeFigures()
 	return c.heal()
+}
+
+// mayStop lets a pause or a crash come on top of another, but not so often that a seed has no play.
+func (c *chaos) mayStop() bool {
+	if tick := c.host().Match().Tick(); tick != c.stoppedAt {
+		c.stoppedAt, c.stops = tick, 0
+	}
+	c.stops++
+	return c.stops <= 2
+}
+
+func (c *chaos) reloadRefused() error {
+	for _, m := range slices.Clone(c.machines) {
+		if m.refused {
+			if err := c.reload(m); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // gather picks the host's options, and shares the seats out among players and phones.
@@ -113,12 +145,17 @@ func (c *chaos) pickFault() fault {
 	return faults[i]
 }
 
+// slowestFrame is well within the gap between frames that makes a session away, which five slow ticks can pass.
+const slowestFrame = 500 * time.Millisecond
+
 // heal ends every fault. Clocks go on drifting.
 func (c *chaos) heal() error {
 	c.network.Server.Freeze(0)
+	c.host().Resume(0)
 	for _, m := range c.machines {
 		m.Freeze(0)
 		m.Cut(0)
+		m.FrameTime = min(m.FrameTime, max(slowestFrame, c.length(1)))
 		m.SetConditions(netsim.Conditions{Latency: c.upTo(60 * time.Millisecond)})
 		// A fixed delay that is shorter than the round trip is a fault too, where the host's wait is bounded.
 		if m.role != phone {

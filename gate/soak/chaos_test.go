@@ -21,8 +21,8 @@ var games = []*core.Game[testgame.Setup, testgame.State, testgame.Input]{
 	testgame.New(core.Info{Name: "fast", TickRate: 120}),
 }
 
-// chaosRun derives the match from the seed too: 2 to 32 seats, either mode, three tick rates, and one match in
-// three that ends among the faults.
+// chaosRun derives the match from the seed too: 2 to 32 seats, either mode, three tick rates, one match in three that
+// ends among the faults, one in seven at another speed, and one in eleven whose snapshots take many pieces.
 func chaosRun(t *testing.T, seed uint64) *soak.Report {
 	t.Helper()
 	game := games[seed%uint64(len(games))]
@@ -31,11 +31,19 @@ func chaosRun(t *testing.T, seed uint64) *soak.Report {
 	if seed%3 == 0 {
 		setup.Ticks = 1 + core.Tick(seed*7919%uint64(options.Ticks))
 	}
+	rules := game.Rules
 	spec, err := game.Spec(seed, 2+int(seed%31), setup)
+	if seed%11 == 0 {
+		rules = testgame.Bulk.Rules
+		spec, err = testgame.Bulk.Spec(seed, 2+int(seed%4), testgame.BulkSetup{Setup: setup, Noise: int(seed * 7919 % 100_000), Zeros: 20_000})
+	}
+	if seed%7 == 0 {
+		spec.Speed = 50 + int(seed%4)*40
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := soak.Run(game.Rules, spec, options)
+	report, err := soak.Run(rules, spec, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +63,7 @@ func TestChaosConverges(t *testing.T) {
 		desyncs += report.Desyncs
 	}
 	t.Logf("%d seeds, %d desyncs healed, faults: %v", *seeds, desyncs, faults)
-	if *seeds >= 100 && (desyncs == 0 || faults["host crash"] == 0) {
-		t.Error("chaos caused no desync, or no crash")
+	if *seeds >= 100 && (desyncs == 0 || faults["host crash"]*faults["link speed"]*faults["pause"] == 0) {
+		t.Error("chaos left out desyncs, crashes, slow lines or pauses")
 	}
 }

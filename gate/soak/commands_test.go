@@ -82,7 +82,7 @@ func TestTheGamesCommandsReachItsRules(t *testing.T) {
 	for seed := range uint64(20) {
 		report := soakOrders(t, func(data []byte) uint32 { return uint32(len(data)) }, Options{Seed: seed, Chaos: true, Command: build})
 		if !report.Converged || report.Commands == 0 {
-			t.Errorf("seed %d: %d commands, %s", seed, report.Commands, report.Failure)
+			t.Errorf("seed %d: %d commands in %d ticks, after %v: %s", seed, report.Commands, report.Ticks, report.Faults, report.Failure)
 		}
 	}
 }

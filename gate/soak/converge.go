@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -14,6 +15,9 @@ func (s *soak) converge() error {
 	from := s.host().Match().Tick()
 	var behind error
 	settled := func() bool {
+		if s.mend != nil {
+			s.fault = cmp.Or(s.fault, s.mend())
+		}
 		behind = s.unsettled(from)
 		return behind == nil
 	}

@@ -17,6 +17,11 @@ type fault struct {
 	cause  func(*chaos, *machine) error
 }
 
+// stopsMatch reports whether nobody plays for a while after the fault.
+func (f fault) stopsMatch() bool { return f.name == pauseFault || f.name == crashFault }
+
+const pauseFault, crashFault = "pause", "host crash"
+
 const (
 	longestOutage = 6 * time.Second
 	maxSpectators = 4
@@ -25,6 +30,7 @@ const (
 
 var faults = []fault{
 	{"bad link", 4, (*chaos).worsenLink},
+	{"link speed", 2, (*chaos).slowLink},
 	{"outage", 4, (*chaos).cutLink},
 	{"freeze", 3, func(c *chaos, m *machine) error { m.Freeze(c.upTo(longestOutage)); return nil }},
 	{"host freeze", 1, func(c *chaos, _ *machine) error { c.network.Server.Freeze(c.upTo(longestOutage / 2)); return nil }},
@@ -37,11 +43,28 @@ var faults = []fault{
 	{"spectator", 1, (*chaos).addSpectator},
 	{"commands", 4, (*chaos).sendCommands},
 	{"desync", 3, (*chaos).injectDesync},
-	{"host crash", 1, (*chaos).crashHost},
+	{pauseFault, 1, (*chaos).pause},
+	{crashFault, 1, (*chaos).crashHost},
 }
 
 func (c *chaos) worsenLink(m *machine) error {
 	m.Up.Conditions, m.Down.Conditions = c.badConditions(), c.badConditions()
+	return nil
+}
+
+func (c *chaos) slowLink(m *machine) error {
+	// From too slow to play on, up to a few megabits.
+	speed := func() int { return rollback.MinSnapshotKbits << c.random.IntN(8) }
+	m.Up.Conditions.Kbits, m.Down.Conditions.Kbits = speed(), speed()
+	return nil
+}
+
+// pause may come in a pause or its countdown, and may be ended before it has begun.
+func (c *chaos) pause(*machine) error {
+	c.host().Pause()
+	if c.resumeAt = c.network.Now() + c.upTo(longestOutage); c.oneIn(4) {
+		c.host().Resume(0)
+	}
 	return nil
 }
 
@@ -79,7 +102,7 @@ func (c *chaos) dropOrRejoin(m *machine) error {
 func (c *chaos) reload(m *machine) error {
 	role, seats := m.role, m.seats
 	c.commands.interrupt(seats)
-	if m.seats = 0; role != player || c.spectators() > maxSpectators || c.oneIn(2) {
+	if m.seats = 0; role != player || m.refused || c.spectators() > maxSpectators || c.oneIn(2) {
 		c.network.Remove(m.Client)
 		c.machines = slices.DeleteFunc(c.machines, func(other *machine) bool { return other == m })
 	}
@@ -165,10 +188,14 @@ func (c *chaos) crashHost(*machine) error {
 	if err != nil {
 		return err
 	}
+	paused := c.host().Paused()
 	c.writer = resumed.Writer
 	c.hostOptions.Players = rollback.FirstSeats(c.spec.Seats) &^ c.vacant
 	if err := c.startHost(resumed.Match); err != nil {
 		return err
+	}
+	if paused {
+		c.host().Pause()
 	}
 	for _, m := range c.machines {
 		if m.online = false; !c.oneIn(8) {

@@ -26,6 +26,8 @@ type machine struct {
 	// seats are those that it is meant to have.
 	seats  rollback.Seats
 	online bool
+	// refused is set once its line has proved too slow for a snapshot. Chaos then reloads it.
+	refused bool
 
 	// tainted is set from an injected desync until the next snapshot.
 	tainted   bool
@@ -60,6 +62,9 @@ func (s *soak) addMachine(role role, seats rollback.Seats) (*machine, error) {
 		m.Client, err = s.network.JoinPad(pad.NewSender(s.first.InputLayout().PressMask), m.firstSeat(), conditions)
 	}
 	m.BeforeFrame, m.AfterFrame = m.giveInputs, m.check
+	if s.options.Chaos {
+		m.Refused = func(error) { m.refused = true }
+	}
 	s.machines = append(s.machines, m)
 	return m, err
 }

@@ -28,7 +28,7 @@ type Options struct {
 	Ticks core.Tick
 	Mode  rollback.Mode
 	Delay rollback.Delay
-	// Network is each direction of each player's connection.
+	// Network is each direction of each player's connection. If it has a speed, a late joiner is tried too.
 	Network netsim.Conditions
 	// SlowLatency, if set, replaces the latency of seat 0.
 	SlowLatency time.Duration
@@ -44,7 +44,8 @@ type Options struct {
 
 // Report is what a soak found.
 type Report struct {
-	// Converged means that the host, every session and the replay agreed. If not, Failure says how they did not.
+	// Converged means that every seat could play, and that the host, every session and the replay agreed. If not,
+	// Failure says what went wrong.
 	Converged bool   `json:"converged"`
 	Failure   string `json:"failure,omitempty"`
 	// Desyncs counts those that sessions reported. Any but the injected ones fail the soak.
@@ -58,6 +59,8 @@ type Report struct {
 	Commands int `json:"commands"`
 	// Players has one entry a seat, with the figures of the session that had it at the end.
 	Players []Player `json:"players"`
+	// LateJoin is set if the network has a speed, and there was no chaos.
+	LateJoin *LateJoin `json:"late_join,omitempty"`
 	// Replay is the match as a .rtk file.
 	Replay []byte `json:"-"`
 }
@@ -68,6 +71,7 @@ type Player struct {
 	DownBytesPerSecond int   `json:"down_bytes_per_s"`
 	StalledTicks       int64 `json:"stalled_ticks"`
 	LateInputs         int64 `json:"late_inputs"`
+	AwayTicks          int64 `json:"away_ticks"`
 	InputDelay         int   `json:"input_delay"`
 	Rewinds            int64 `json:"rollbacks"`
 	RewindDepthP50     int   `json:"rollback_depth_p50"`
@@ -100,8 +104,12 @@ type soak struct {
 	truth    []map[core.Tick]uint64
 	commands commandLedger
 	luck     core.Rand
+	// awayTicks counts, by seat, the frames in which it was sealed as away.
+	awayTicks [core.MaxSeats]int64
 	// settling is set once play is over, and the machines are left to agree.
 	settling bool
+	// mend, if set, is called between stretches of time while they do.
+	mend func() error
 
 	report Report
 	// fault is the first broken promise that a callback saw.
@@ -130,8 +138,11 @@ func Run(rules *core.Rules, spec core.Spec, options Options) (*Report, error) {
 	}
 	if options.Chaos {
 		err = newChaos(s).play()
-	} else {
-		err = s.playSteadily()
+	} else if err = s.playSteadily(); err == nil {
+		err = s.checkSeatsPlayed()
+	}
+	if err == nil && !options.Chaos && options.Network.Kbits > 0 {
+		err = s.joinLate()
 	}
 	if stopped := (stoppedError{}); errors.As(err, &stopped) {
 		return nil, stopped.cause
@@ -161,7 +172,7 @@ func (s *soak) fail(format string, args ...any) {
 func (s *soak) host() *rollback.Host { return s.network.Host() }
 
 func (s *soak) length(ticks core.Tick) time.Duration {
-	return time.Duration(ticks) * time.Second / time.Duration(s.spec.TickRate)
+	return time.Duration(ticks) * time.Second / time.Duration(s.spec.TicksPerSecond())
 }
 
 // startHost runs a host of the next epoch.
@@ -183,6 +194,9 @@ func (s *soak) startHost(match *core.Match) error {
 func (s *soak) record(frame *core.PackedFrame, match *core.Match) {
 	if match.AtChecksum() {
 		s.truth[s.hostOptions.Epoch][match.Tick()] = match.Checksum()
+	}
+	for seat := range rollback.Seats(frame.Marks.Away).All() {
+		s.awayTicks[seat]++
 	}
 	s.report.Commands += len(frame.Commands)
 	if err := cmp.Or(s.writer.Record(frame, match), s.commands.sealed(frame)); err != nil {
@@ -230,9 +244,9 @@ func (s *soak) playSteadily() error {
 	}
 	defer s.takeFigures()
 	for match.Tick() < s.options.Ticks && !match.Over() {
-		next := min(match.Tick()+core.Tick(s.spec.TickRate), s.options.Ticks)
+		next := min(match.Tick()+core.Tick(s.spec.TicksPerSecond()), s.options.Ticks)
 		// A lockstep match with too little delay crawls, but must never stop.
-		limit := time.Duration(s.spec.TickRate) * settleLimit
+		limit := time.Duration(s.spec.TicksPerSecond()) * settleLimit
 		if err := s.runUntil(func() bool { return match.Tick() >= next || match.Over() }, limit); err != nil {
 			return err
 		}
@@ -248,6 +262,22 @@ func (s *soak) takeFigures() {
 	for _, m := range s.machines {
 		for seat := range m.seats.All() {
 			s.report.Players[seat] = m.figures()
+			s.report.Players[seat].AwayTicks = s.awayTicks[seat]
 		}
 	}
+}
+
+// checkSeatsPlayed fails a seat whose own input is in fewer than half of the frames. Everyone can agree on a match in
+// which nobody played.
+func (s *soak) checkSeatsPlayed() error {
+	for seat, figures := range s.report.Players {
+		missed := figures.AwayTicks
+		if s.options.Mode == rollback.Rollback {
+			missed += figures.LateInputs
+		}
+		if ticks := int64(s.report.Ticks); 2*missed > ticks {
+			return fmt.Errorf("seat %d could not play: of %d ticks it was away for %d, and late for %d", seat, ticks, figures.AwayTicks, figures.LateInputs)
+		}
+	}
+	return nil
 }

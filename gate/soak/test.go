@@ -34,7 +34,7 @@ func Test(t TB, rules *core.Rules, spec core.Spec) {
 // TestWith is [Test] with options, such as the game's commands. It sets their Seed, Mode and Chaos itself.
 func TestWith(t TB, rules *core.Rules, spec core.Spec, options Options) {
 	t.Helper()
-	options.Chaos, options.Ticks = true, cmp.Or(options.Ticks, core.Tick(testSeconds*spec.TickRate))
+	options.Chaos, options.Ticks = true, cmp.Or(options.Ticks, core.Tick(testSeconds*spec.TicksPerSecond()))
 	first, last := uint64(0), uint64(testSeeds-1)
 	if text := os.Getenv(SeedVariable); text != "" {
 		seed, err := strconv.ParseUint(text, 10, 64)

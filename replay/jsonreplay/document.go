@@ -24,7 +24,8 @@ type identity struct {
 
 type document struct {
 	identity
-	Seed *seed `json:"seed"`
+	Seed  *seed `json:"seed"`
+	Speed int   `json:"speed"`
 	// Setup points to the game's own struct.
 	Setup    any         `json:"setup"`
 	Seats    []seat      `json:"seats"`

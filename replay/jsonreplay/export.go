@@ -56,8 +56,11 @@ func writeWithin(w io.Writer, rules *core.Rules, parsed *replay.Replay, limit in
 	}
 	out := printer{Writer: bufio.NewWriterSize(&limitedWriter{w, limit}, 64<<10)}
 	// The seed is a string because many JSON tools round numbers above 2^53.
-	fmt.Fprintf(out.Writer, "{\n  \"game\": %s,\n  \"revision\": %d,\n  \"seed\": \"%d\",\n  \"setup\": %s,\n  \"seats\": ",
-		quote(spec.Game), spec.Revision, spec.Seed, setup)
+	fmt.Fprintf(out.Writer, "{\n  \"game\": %s,\n  \"revision\": %d,\n  \"seed\": \"%d\",\n", quote(spec.Game), spec.Revision, spec.Seed)
+	if spec.Speed != 0 {
+		fmt.Fprintf(out.Writer, "  \"speed\": %d,\n", spec.Speed)
+	}
+	fmt.Fprintf(out.Writer, "  \"setup\": %s,\n  \"seats\": ", setup)
 	seatList := out.list("  ")
 	for seat, segments := range seats {
 		opening := append(seatList.next(), '{')

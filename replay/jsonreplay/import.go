@@ -67,8 +67,11 @@ func (d *document) spec(rules *core.Rules) (core.Spec, error) {
 	if d.Seed == nil {
 		return core.Spec{}, errors.New("/seed: it is missing")
 	}
+	if d.Speed != 0 && (d.Speed < core.MinSpeed || d.Speed > core.MaxSpeed) {
+		return core.Spec{}, fmt.Errorf("/speed: it is %d, and must be a percentage from %d to %d", d.Speed, core.MinSpeed, core.MaxSpeed)
+	}
 	spec, err := rules.NewSpec(uint64(*d.Seed), len(d.Seats), d.Setup, d.Assets...)
-	spec.Revision = d.Revision
+	spec.Revision, spec.Speed = d.Revision, d.Speed
 	for i, seat := range d.Seats {
 		if len(seat.Name) > core.MaxNameBytes {
 			return spec, fmt.Errorf("/seats/%d/name: it is longer than %d bytes", i, core.MaxNameBytes)

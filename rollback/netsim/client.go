@@ -1,6 +1,7 @@
 package netsim
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -23,6 +24,9 @@ type Client struct {
 	// BeforeFrame is the place to give inputs, and AfterFrame to look at a session's output. Either may be nil.
 	BeforeFrame func()
 	AfterFrame  func(*rollback.Output)
+	// Refused, if set, is told when either side gives up with [rollback.ErrTooSlow]. The client is then dropped, and
+	// stops for good. Without it that is an error of the run.
+	Refused func(reason error)
 
 	connected bool
 	nextFrame time.Duration
@@ -49,7 +53,9 @@ func (c *Client) frame(now time.Duration) error {
 		if !ok {
 			break
 		}
-		if err := c.Session.Receive(c.local(max(delivery.At, c.frozenUntil)), delivery.Data); err != nil {
+		if err := c.Session.Receive(c.local(max(delivery.At, c.frozenUntil)), delivery.Data); c.refusedBy(err) {
+			return nil
+		} else if err != nil {
 			return c.failed(err)
 		}
 	}
@@ -85,6 +91,16 @@ func (c *Client) send(link *Link, now time.Duration, packet rollback.Packet) err
 		link.Send(now, packet.Data, packet.Reliable)
 	}
 	return nil
+}
+
+func (c *Client) refusedBy(err error) bool {
+	if c.Refused == nil || !errors.Is(err, rollback.ErrTooSlow) {
+		return false
+	}
+	c.network.Drop(c)
+	c.nextFrame = never
+	c.Refused(err)
+	return true
 }
 
 func (c *Client) failed(err error) error { return fmt.Errorf("connection %d: %w", c.ID, err) }

@@ -165,7 +165,7 @@ func (n *Network) serve() error {
 			if !ok {
 				break
 			}
-			if err := n.host.Receive(now, client.ID, delivery.Data); err != nil {
+			if err := n.host.Receive(now, client.ID, delivery.Data); err != nil && !client.refusedBy(err) {
 				return client.failed(fmt.Errorf("the host: %w", err))
 			}
 		}

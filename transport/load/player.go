@@ -95,7 +95,7 @@ func (p *player) timeFrames(now time.Time) {
 	if tick == last || arrived.IsZero() {
 		return
 	}
-	period := time.Second / time.Duration(session.Sealed().Spec().TickRate)
+	period := time.Second / time.Duration(session.Sealed().Spec().TicksPerSecond())
 	origin := arrived.Add(-time.Duration(last) * period)
 	if p.earliest[0].IsZero() {
 		p.earliest, p.windowStart = [2]time.Time{origin, origin}, now

@@ -3,6 +3,7 @@ package play
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -90,18 +91,19 @@ func (c *Client) SetInput(player int, input core.PackedInput) {
 
 // Update does a frame's work. Give it the time since its last call, however long that is.
 func (c *Client) Update(elapsed time.Duration) {
+	c.output = rollback.Output{Events: c.output.Events[:0], Checksums: c.output.Checksums[:0]}
 	if c.solo != nil {
-		if elapsed = min(elapsed, maxSoloElapsed); c.paused {
-			elapsed = 0
-		}
+		c.updateSolo(elapsed)
+	} else {
+		c.turn(elapsed)
 	}
-	c.output = rollback.Output{}
+}
+
+// turn reads what has arrived, and advances the session.
+func (c *Client) turn(elapsed time.Duration) {
 	c.wire.Update(elapsed)
 	if c.session != nil && c.Status() != roomlink.Closed {
 		c.advance()
-	}
-	if c.solo != nil {
-		c.solo.Update(elapsed)
 	}
 }
 
@@ -116,7 +118,7 @@ func (c *Client) advance() {
 			c.wire.Send(message.NetcodeKind(c.match.Number), packet.Data, packet.Reliable)
 		}
 	}
-	c.output, c.output.Packets = *output, nil
+	c.gather(output)
 	if output.NewEpoch {
 		c.checksums = c.checksums[:0]
 	}
@@ -127,6 +129,29 @@ func (c *Client) advance() {
 		}
 		c.checksums = append(c.checksums, checksum)
 	}
+}
+
+// gather adds what a turn told to the output of the Update, which may have several.
+func (c *Client) gather(output *rollback.Output) {
+	all := &c.output
+	all.Events, all.Checksums = append(all.Events, output.Events...), append(all.Checksums, output.Checksums...)
+	all.Desyncs = append(all.Desyncs, output.Desyncs...)
+	all.Rewound, all.LostSeats = max(all.Rewound, output.Rewound), all.LostSeats|output.LostSeats
+	all.Jumped, all.NewEpoch = all.Jumped || output.Jumped, all.NewEpoch || output.NewEpoch
+}
+
+// Loading reports whether the match's state is on its way to this client, and how much of it has come, from 0 to 1.
+// That can be on joining a match under way, after a long absence and after a desync.
+func (c *Client) Loading() (share float64, loading bool) {
+	if c.session == nil || !c.offered {
+		return 0, false
+	}
+	return c.session.Loading()
+}
+
+// Paused reports whether the match stands still: by SetPaused, or at the tick of a room's pause until its countdown ends.
+func (c *Client) Paused() bool {
+	return c.paused || c.session != nil && c.View().Phase == message.PhasePlaying && c.session.Paused()
 }
 
 // Session returns the netcode's session, or nil if there is no match to draw. It
@@ -169,7 +194,8 @@ func (h handler) Match(offer *message.Match) error {
 	}
 	// A server that crashed before it stored a start may give the number to another match.
 	same := h.match != nil && h.match.Number == offer.Number &&
-		h.match.Spec.Seed == offer.Spec.Seed && bytes.Equal(h.match.Spec.Setup, offer.Spec.Setup) && h.match.Spec.Seats == offer.Spec.Seats
+		h.match.Spec.Seed == offer.Spec.Seed && bytes.Equal(h.match.Spec.Setup, offer.Spec.Setup) &&
+		h.match.Spec.Seats == offer.Spec.Seats && h.match.Spec.Speed == offer.Spec.Speed
 	if !same {
 		state, err := h.rules.Start(*offer.Spec)
 		if err != nil {
@@ -191,5 +217,10 @@ func (h handler) Packet(data []byte, at time.Duration) error {
 	if !h.offered || message.Kind(data[0]) != message.NetcodeKind(h.match.Number) {
 		return nil
 	}
-	return h.session.Receive(at, data[1:])
+	err := h.session.Receive(at, data[1:])
+	if errors.Is(err, rollback.ErrTooSlow) {
+		return &transport.Refusal{Cause: transport.Limited, Message: fmt.Sprintf(
+			"This connection is too slow to join the match, which needs at least %d kbit/s.", rollback.MinSnapshotKbits)}
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package play
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"time"
@@ -25,6 +26,8 @@ type SoloConfig struct {
 	Picks  []byte
 	Assets core.Assets
 	Seed   *uint64
+	// Speed, if set, is that of every match, in percent.
+	Speed int
 	// Spec, if set, is the match itself.
 	Spec *core.Spec
 	// From, if set, is the match too: it goes on from the tick that the replay has
@@ -43,7 +46,7 @@ type SoloConfig struct {
 }
 
 // maxSoloElapsed makes a solo match wait through a hidden tab or a long frame, as no other player is waiting.
-const maxSoloElapsed = 250 * time.Millisecond
+const maxSoloElapsed = 500 * time.Millisecond
 
 // startTurns is enough for a hello, its welcome and the start, which each take one turn and no time.
 const startTurns = 8
@@ -51,7 +54,7 @@ const startTurns = 8
 // Solo starts a match in a room of its own, in this process. It runs the same
 // code as a match online. The client leads the room, so Start is a rematch.
 func Solo(config SoloConfig) (*Client, error) {
-	lobby := soloLobby{Lobby: config.Lobby, seed: config.Seed, spec: config.Spec, seats: config.Seats}
+	lobby := soloLobby{Lobby: config.Lobby, seed: config.Seed, speed: config.Speed, spec: config.Spec, seats: config.Seats}
 	if lobby.Lobby == nil {
 		lobby.Lobby = room.DefaultLobby{Rules: config.Rules}
 	}
@@ -98,11 +101,28 @@ func Solo(config SoloConfig) (*Client, error) {
 	return nil, errors.New("the match did not start")
 }
 
-// SetPaused stops and starts the clock of a solo match. Online it does nothing.
-func (c *Client) SetPaused(paused bool) { c.paused = paused && c.solo != nil }
+// updateSolo lets the client and its room take turns, a tick at a time. Given a slow frame whole, they would take it
+// for a slow network and predict further.
+func (c *Client) updateSolo(elapsed time.Duration) {
+	if elapsed = min(max(elapsed, 0), maxSoloElapsed); c.paused {
+		elapsed = 0
+	}
+	rate := core.DefaultTickRate
+	if c.match != nil {
+		rate = max(rate, c.match.Spec.TicksPerSecond())
+	}
+	for {
+		slice := min(elapsed, time.Second/time.Duration(rate))
+		c.turn(slice)
+		c.solo.Update(slice)
+		if elapsed -= slice; elapsed == 0 {
+			return
+		}
+	}
+}
 
-// Paused reports whether a solo match is paused.
-func (c *Client) Paused() bool { return c.paused }
+// SetPaused stops and starts the clock of a solo match, at once and without limit. Online it does nothing: see Pause.
+func (c *Client) SetPaused(paused bool) { c.paused = paused && c.solo != nil }
 
 // Replay returns the .rtk file of the solo match whose result is on show.
 func (c *Client) Replay() ([]byte, error) {
@@ -117,6 +137,7 @@ func (c *Client) Replay() ([]byte, error) {
 type soloLobby struct {
 	room.Lobby
 	seed    *uint64
+	speed   int
 	spec    *core.Spec
 	journal []byte
 	seats   []int
@@ -129,6 +150,12 @@ func (l soloLobby) Seating() room.Seating {
 }
 
 func (l soloLobby) Plan(draft room.Draft) (room.Plan, error) {
+	plan, err := l.plan(draft)
+	plan.Spec.Speed = cmp.Or(l.speed, plan.Spec.Speed)
+	return plan, err
+}
+
+func (l soloLobby) plan(draft room.Draft) (room.Plan, error) {
 	if l.spec == nil && l.journal == nil {
 		if l.seed != nil {
 			draft.Seed = *l.seed

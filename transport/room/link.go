@@ -9,6 +9,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -62,8 +63,12 @@ func (r *Room) Accept(conn transport.Conn, now time.Time) {
 		conn: conn, since: now,
 		requests: rate.NewLimiter(requestsPerSecond, requestBurst),
 		bytes:    rate.NewLimiter(bytesPerSecond, 2*r.maxPicksMessage()+transport.MaxMessage/8),
-		packets:  rate.NewLimiter(rate.Limit(packetsPerTick*max(r.config.Rules.TickRate, core.DefaultTickRate)), packetBurst),
+		packets:  rate.NewLimiter(packetRate(r.config.Rules.TickRate), packetBurst),
 	})
+}
+
+func packetRate(ticksPerSecond int) rate.Limit {
+	return rate.Limit(packetsPerTick * max(ticksPerSecond, core.DefaultTickRate))
 }
 
 func (r *Room) maxPicksMessage() int {
@@ -133,7 +138,9 @@ func (r *Room) receive(l *link, packet transport.Packet, at time.Time) *transpor
 	default:
 		err = fmt.Errorf("no datagram is of kind %d", kind)
 	}
-	if err != nil {
+	if errors.Is(err, rollback.ErrTooSlow) {
+		return refusal(transport.Limited, "%s", sentence(err))
+	} else if err != nil {
 		return malformed(err)
 	}
 	return nil

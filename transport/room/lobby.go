@@ -3,6 +3,7 @@ package room
 import (
 	"cmp"
 	"errors"
+	"fmt"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport/room/message"
@@ -34,6 +35,24 @@ type Seating struct {
 	StartWhenFull bool
 	// Menu goes to each member as it joins. It is for what a pad, which has no rules, must know to offer the picks.
 	Menu []byte
+	// Pause says who may pause a match, and for how long.
+	Pause PausePolicy
+	// Speeds are those that the leader may choose from, in percent, such as 50, 100 and 200. With none there is no
+	// choice. A Plan whose spec has a Speed keeps it.
+	Speeds []int
+}
+
+func (s Seating) withDefaults() (_ Seating, err error) {
+	if s.Max < 1 || s.Max > core.MaxSeats {
+		return s, fmt.Errorf("a room takes 1 to %d players, not %d", core.MaxSeats, s.Max)
+	}
+	for _, speed := range s.Speeds {
+		if speed < core.MinSpeed || speed > core.MaxSpeed {
+			return s, fmt.Errorf("a speed is from %d to %d percent, not %d", core.MinSpeed, core.MaxSpeed, speed)
+		}
+	}
+	s.Pause, err = s.Pause.withDefaults()
+	return s, err
 }
 
 // Draft is what a room knows when a match is to start.
@@ -83,6 +102,9 @@ type DefaultLobby struct {
 	// zero, a match has one seat for each player, within the rules'
 	// MinSeats and MaxSeats. If those are equal, they fix the seats.
 	Seats int
+	// Pause and Speeds are those of its [Seating].
+	Pause  PausePolicy
+	Speeds []int
 }
 
 func (l DefaultLobby) fixedSeats() int {
@@ -94,7 +116,7 @@ func (l DefaultLobby) fixedSeats() int {
 
 // Seating implements Lobby.
 func (l DefaultLobby) Seating() Seating {
-	return Seating{Max: cmp.Or(l.fixedSeats(), l.Rules.MaxSeats), StartWhenFull: l.fixedSeats() > 0}
+	return Seating{Max: cmp.Or(l.fixedSeats(), l.Rules.MaxSeats), StartWhenFull: l.fixedSeats() > 0, Pause: l.Pause, Speeds: l.Speeds}
 }
 
 // CheckPicks accepts any setup with which a match can start.

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
+	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -37,6 +39,8 @@ type match struct {
 	spectatorsBehind bool
 	// recoveredAt is zero for a match that began here.
 	recoveredAt time.Time
+	// pause is nil unless one is under way.
+	pause *pause
 	netcode
 }
 
@@ -58,9 +62,14 @@ func (r *Room) startMatch(skip bool) *transport.Refusal {
 	if err != nil {
 		return invalid(err)
 	}
+	plan.Spec.Speed = cmp.Or(plan.Spec.Speed, r.Speed)
 	m, err := r.load(plan)
 	if err != nil {
 		return invalid(err)
+	}
+	if err := rollback.CheckSize(m.state); err != nil {
+		r.config.Report(err)
+		return refusal(transport.Limited, "%s", sentence(err))
 	}
 
 	seats := make([]message.PlayerID, m.state.Spec().Seats)
@@ -162,17 +171,22 @@ func (m *match) finishJournal() {
 
 func (r *Room) advanceMatch() {
 	m, limits := r.match, r.config.Limits
-	if err := m.advance(r.now); err != nil {
+	if err := m.advance(r.now); errors.Is(err, rollback.ErrStateTooLarge) {
+		r.config.Report(fmt.Errorf("%w (replay %s)", err, m.journal.id))
+		m.host = nil
+		r.endMatch(sentence(err))
+	} else if err != nil {
 		r.fail(err)
 		return
 	}
-	played := time.Duration(m.state.Tick()) * time.Second / time.Duration(m.state.Spec().TickRate)
+	r.advancePause()
+	played := time.Duration(m.state.Tick()) * time.Second / time.Duration(m.state.Spec().TicksPerSecond())
 	switch {
 	case m.result != nil:
 		if m.spectatorsBehind && r.now.Sub(m.endedAt) >= r.config.Netcode.SpectatorDelay {
 			m.spectatorsBehind, r.viewStale = false, true
 		}
-		if m.host == nil || r.now.Sub(m.endedAt) >= linger+r.config.Netcode.SpectatorDelay {
+		if m.host == nil || r.now.Sub(m.endedAt) >= linger+r.config.Netcode.SpectatorDelay && !m.anyLoading() {
 			r.match = nil
 		}
 	case m.state.Over():
@@ -189,7 +203,7 @@ func (r *Room) advanceMatch() {
 func (r *Room) feedPads() {
 	m := r.match
 	// Half a tick of slack, so that the rate holds when feeds fall due between ticks.
-	m.nextFeed = r.now.Add(time.Second/feedsPerSecond - time.Second/time.Duration(2*max(m.state.Spec().TickRate, core.DefaultTickRate)))
+	m.nextFeed = r.now.Add(time.Second/feedsPerSecond - time.Second/time.Duration(2*max(m.state.Spec().TicksPerSecond(), core.DefaultTickRate)))
 	m.feedCount++
 	for _, l := range r.links {
 		if l.closed || !l.attached || l.member.Role != message.RolePad {

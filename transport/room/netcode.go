@@ -1,6 +1,7 @@
 package room
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"time"
@@ -56,7 +57,9 @@ func (r *Room) host(m *match, recovered bool) error {
 	options.OnSeal = m.sealed
 	m.kind, m.origin = message.NetcodeKind(r.Matches), r.now
 	var err error
-	m.host, err = rollback.NewHost(m.state, options)
+	if m.host, err = rollback.NewHost(m.state, options); err == nil {
+		r.beginPause()
+	}
 	return err
 }
 
@@ -115,17 +118,22 @@ func (r *Room) attachLinks() {
 		offer := &message.Match{Number: r.Matches, Epoch: r.Epoch, Seats: seats}
 		switch {
 		case !isPad:
+			// The member has just been sent the room's, which may have taken it minutes.
+			if offer.RoomAssets = len(spec.Assets) > 0 && slices.EqualFunc(spec.Assets, r.Assets, bytes.Equal); offer.RoomAssets {
+				spec.Assets = nil
+			}
 			offer.Spec = &spec
 		case r.screenIsLoading(l.member):
 			m.padsHeld = true
 			continue
 		default:
-			offer.TickRate, offer.PressMask = spec.TickRate, m.state.InputLayout().PressMask
+			offer.TickRate, offer.PressMask = spec.TicksPerSecond(), m.state.InputLayout().PressMask
 			if !m.feedAsked {
 				m.feed, m.feedAsked = r.config.Lobby.NewFeed(m.state), true
 			}
 		}
 		l.send(message.Encode(offer))
+		l.packets.SetLimitAt(r.now, packetRate(spec.TicksPerSecond()))
 		if err := m.attach(l, seats); err != nil {
 			panic(fmt.Errorf("seating member %d: %w", l.member.ID, err)) // The seats were checked at the start.
 		}
@@ -162,6 +170,11 @@ func (n *netcode) attach(l *link, seats []int) error {
 		l.watching = true
 		return nil
 	}
+}
+
+// anyLoading reports whether a snapshot is on its way to a member.
+func (n *netcode) anyLoading() bool {
+	return slices.ContainsFunc(n.peers, func(l *link) bool { return l != nil && n.host.Stats(l.peer).Loading })
 }
 
 func (n *netcode) detach(l *link) {

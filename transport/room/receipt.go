@@ -188,7 +188,7 @@ func (r *Room) viewAfterLoss(l *link, view message.View) *message.View {
 		view.Notice = strings.TrimSpace(l.loss.notice + " " + view.Notice)
 	}
 	if r.keptApart(l) {
-		view.Label, view.Results, view.Receipts = "", nil, l.receipts
+		view.Label, view.Results, view.Receipts, view.Pause = "", nil, l.receipts, nil
 		if view.Phase != message.PhaseLesson {
 			view.Phase = message.PhaseLobby
 		}

@@ -34,6 +34,7 @@ type record struct {
 	Phase  message.Phase `msgpack:"phase"`
 	Picks  []byte        `msgpack:"picks"`
 	Assets core.Assets   `msgpack:"assets"`
+	Speed  int           `msgpack:"speed,omitempty"`
 	// Matches counts those started. StartTried keeps a room that starts when full from trying for ever.
 	Matches    uint32 `msgpack:"matches"`
 	StartTried bool   `msgpack:"start_tried"`
@@ -57,7 +58,8 @@ type matchRecord struct {
 	Label  string             `msgpack:"label"`
 	More   bool               `msgpack:"more"`
 	// Continued is set once the match has been recovered short of its end.
-	Continued bool `msgpack:"continued,omitempty"`
+	Continued bool        `msgpack:"continued,omitempty"`
+	Pauses    pauseRecord `msgpack:"pauses"`
 }
 
 func (r *Room) encodeRecord() []byte {

@@ -34,6 +34,16 @@ func (r *Room) obey(l *link, request message.Message) *transport.Refusal {
 		if denied = r.mayLead(m); denied == nil {
 			denied = r.expel(m, r.member(request.Member))
 		}
+	case *message.SetPaused:
+		if request.Paused {
+			denied = r.pauseMatch(m)
+		} else {
+			denied = r.resumeMatch(m)
+		}
+	case *message.SetSpeed:
+		if denied = r.mayLead(m); denied == nil {
+			denied = r.setSpeed(request.Percent)
+		}
 	case *message.Lesson:
 		r.noteLesson(m, request.Steps, cmp.Or(request.Of, message.LessonSteps))
 	case *message.Leave:
@@ -55,10 +65,12 @@ func (r *Room) mayLead(m *member) *transport.Refusal {
 }
 
 // invalid turns the lobby rules' error into a sentence.
-func invalid(err error) *transport.Refusal {
+func invalid(err error) *transport.Refusal { return refusal(message.Invalid, "%s", sentence(err)) }
+
+func sentence(err error) string {
 	text := strings.TrimSuffix(fmt.Sprintf("%.300v", err), ".")
 	first, size := utf8.DecodeRuneInString(text)
-	return refusal(message.Invalid, "%c%s.", unicode.ToUpper(first), text[size:])
+	return fmt.Sprintf("%c%s.", unicode.ToUpper(first), text[size:])
 }
 
 func (r *Room) assetsTooLarge() *transport.Refusal {
@@ -99,6 +111,23 @@ func (r *Room) setPicks(request *message.SetPicks) *transport.Refusal {
 	}
 	r.Picks = picks
 	r.changed()
+	return nil
+}
+
+func (r *Room) setSpeed(percent int) *transport.Refusal {
+	const normal = 100
+	if percent == normal {
+		percent = 0
+	}
+	switch {
+	case !r.Phase.BetweenMatches():
+		return refusal(message.WrongPhase, "The speed can be changed once the match is over.")
+	case percent != 0 && !slices.Contains(r.seating.Speeds, percent):
+		return refusal(message.Invalid, "This game cannot be played at %d%% of its speed.", percent)
+	case percent != r.Speed:
+		r.Speed = percent
+		r.changed()
+	}
 	return nil
 }
 

@@ -88,9 +88,9 @@ func blankRoom(config Config, now time.Time) (*Room, error) {
 		config.Report = func(error) {}
 	}
 	config.Limits = config.Limits.WithDefaults()
-	seating := config.Lobby.Seating()
-	if seating.Max < 1 || seating.Max > core.MaxSeats {
-		return nil, fmt.Errorf("a room takes 1 to %d players, not %d", core.MaxSeats, seating.Max)
+	seating, err := config.Lobby.Seating().withDefaults()
+	if err != nil {
+		return nil, err
 	}
 	return &Room{
 		config: config, seating: seating, record: record{Format: recordFormat, Game: config.Rules.Name},
@@ -238,6 +238,7 @@ func (r *Room) publish() {
 func (r *Room) view() *message.View {
 	view := &message.View{
 		Code: r.Code, Matches: r.Matches, Phase: r.Phase, Leader: r.Leader, Picks: r.Picks, MaxPlayers: r.seating.Max,
+		Speeds: r.seating.Speeds, Speed: r.Speed,
 		Players: r.Players, Results: r.Results, Deserted: r.deserted, Notice: r.notice(), Receipts: r.receiptTexts(),
 	}
 	if r.Match != nil {
@@ -248,5 +249,6 @@ func (r *Room) view() *message.View {
 	for _, m := range r.Members {
 		view.Members = append(view.Members, message.Member{ID: m.ID, Role: m.Role, Name: m.Name, Screen: m.Screen, Connected: m.connected()})
 	}
+	r.describePauses(view)
 	return view
 }

@@ -19,15 +19,8 @@ import (
 // MaxViews is how many drivers can share a screen.
 const MaxViews = 4
 
-const (
-	// maxInputDelay makes a kart answer a key by the third tick, on any link.
-	maxInputDelay = 2
-	// soloSlice is the most time that passes between two turns of a solo race's client and host. They
-	// would otherwise take a slow frame for a slow network.
-	soloSlice = time.Second / sim.TickRate
-	// maxSoloAdvance makes a solo race wait through a stall, as nobody else is waiting for it.
-	maxSoloAdvance = time.Second / 2
-)
+// maxInputDelay makes a kart answer a key by the third tick, on any link.
+const maxInputDelay = 2
 
 // Race is a room, online or solo, and the race that is being driven or watched in it.
 type Race struct {
@@ -103,11 +96,6 @@ func (r *Race) Advance(elapsed time.Duration, rig *controls.Rig) {
 	}
 	for player, device := range r.Devices {
 		r.Client.SetInput(player, sim.Game.Pack(rig.Input(device)))
-	}
-	if r.solo {
-		for elapsed = min(elapsed, maxSoloAdvance); elapsed > soloSlice; elapsed -= soloSlice {
-			r.update(soloSlice)
-		}
 	}
 	r.update(elapsed)
 	r.fastForward()

@@ -100,7 +100,7 @@ func (r *Race) FastForwarding() bool {
 
 func (r *Race) fastForward() {
 	for start := time.Now(); r.FastForwarding() && !r.Client.Paused() && time.Since(start) < fastForwardSlice; {
-		r.update(soloSlice)
+		r.update(time.Second / sim.TickRate)
 		r.Shown()
 		r.Jumped = true
 	}

@@ -40,14 +40,15 @@ type Link struct {
 	welcomed bool
 	shaper   shaper
 
-	me      message.MemberID
-	view    *message.View
-	assets  core.Assets
-	menu    []byte
-	denied  *transport.Refusal
-	changes uint64
-	queued  [][]byte
-	scratch []byte
+	me       message.MemberID
+	view     *message.View
+	viewedAt time.Duration
+	assets   core.Assets
+	menu     []byte
+	denied   *transport.Refusal
+	changes  uint64
+	queued   [][]byte
+	scratch  []byte
 }
 
 // Status returns how the link stands.

@@ -125,9 +125,11 @@ func (l *Link) receive(data []byte, at time.Duration) {
 	case message.Kind(data[0]) == message.KindPing:
 		err = l.answerPing(data)
 	default:
-		err = l.receiveMessage(data)
+		err = l.receiveMessage(data, at)
 	}
-	if err != nil {
+	if refusal, ok := errors.AsType[*transport.Refusal](err); ok {
+		l.end(refusal)
+	} else if err != nil {
 		l.end(fmt.Errorf("the server sent something that this version cannot use: %w", err))
 	}
 }
@@ -143,7 +145,7 @@ func (l *Link) answerPing(ping []byte) error {
 	return l.view.SetRoundTrips(trips)
 }
 
-func (l *Link) receiveMessage(data []byte) error {
+func (l *Link) receiveMessage(data []byte, at time.Duration) error {
 	decoded, err := message.Decode(data)
 	if err != nil {
 		return err
@@ -163,7 +165,7 @@ func (l *Link) receiveMessage(data []byte) error {
 			before, _ := l.view.Member(member.ID)
 			m.Members[i].PingMillis = before.PingMillis
 		}
-		l.view, l.status = m, Connected
+		l.view, l.viewedAt, l.status = m, at, Connected
 		token, _ := message.SplitToken(l.Token())
 		l.config.Hello.Token = message.JoinToken(token, m.Receipts)
 		l.config.Handler.Viewed(m)
@@ -172,6 +174,9 @@ func (l *Link) receiveMessage(data []byte) error {
 	case *message.Denied:
 		l.denied = &transport.Refusal{Cause: transport.Cause(m.Cause), Message: m.Text}
 	case *message.Match:
+		if m.RoomAssets && m.Spec != nil {
+			m.Spec.Assets = l.assets
+		}
 		return l.config.Handler.Match(m)
 	default:
 		return fmt.Errorf("a room cannot send a message of kind %d", m.Kind())

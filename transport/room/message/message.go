@@ -103,6 +103,8 @@ type Match struct {
 	Epoch uint32 `msgpack:"epoch"`
 	// Spec is left out for a pad.
 	Spec *core.Spec `msgpack:"spec"`
+	// RoomAssets says that the spec's assets are left out, and are those of the last Assets.
+	RoomAssets bool `msgpack:"room_assets,omitempty"`
 	// Seats are those of the member's own players, in their order.
 	Seats []int `msgpack:"seats"`
 	// TickRate and PressMask, which is as long as an input, are all that a pad needs.
@@ -215,6 +217,10 @@ func blank(kind Kind) Message {
 		return &Lesson{}
 	case KindLeave:
 		return &Leave{}
+	case KindSetPaused:
+		return &SetPaused{}
+	case KindSetSpeed:
+		return &SetSpeed{}
 	case KindWelcome:
 		return &Welcome{}
 	case KindView:

@@ -21,6 +21,8 @@ const (
 	KindLesson
 	KindLeave
 	KindPong
+	KindSetPaused
+	KindSetSpeed
 )
 
 // What a room sends.

@@ -64,6 +64,11 @@ type View struct {
 	Matches uint32 `msgpack:"matches"`
 	// Label names the running match within a series, such as "Qualifying 2".
 	Label string `msgpack:"label,omitempty"`
+	// Speeds are those that the leader may choose from, in percent, and Speed is the choice. Zero is the normal one.
+	Speeds []int `msgpack:"speeds,omitempty"`
+	Speed  int   `msgpack:"speed,omitempty"`
+	// Pause is set while the running match is paused.
+	Pause *Pause `msgpack:"pause,omitempty"`
 	// Results are those of the series so far. Without a series there is at most one.
 	Results []Result `msgpack:"results,omitempty"`
 	// Deserted is set once the room has had neither a screen nor a player's own device for a while.
@@ -83,6 +88,8 @@ type Member struct {
 	// Screen is the screen that a pad belongs to.
 	Screen    MemberID `msgpack:"screen,omitempty"`
 	Connected bool     `msgpack:"connected"`
+	// Pauses is how many times it may still pause the running match.
+	Pauses int `msgpack:"pauses,omitempty"`
 	// PingMillis is the round trip to the room. It travels in a Ping, not with the view.
 	PingMillis int `msgpack:"-"`
 }
