@@ -22,7 +22,7 @@ type chaos struct {
 	vacant rollback.Seats
 	// resumeAt is when a pause ends, so that it does not use up the time for other faults.
 	resumeAt time.Duration
-	// stops counts the faults that have stopped the match at the tick stoppedAt.
+	// stops counts the faults that have stopped the match within a second of the tick stoppedAt.
 	stops     int
 	stoppedAt core.Tick
 }
@@ -83,9 +83,9 @@ func (c *chaos) play() error {
 	return c.heal()
 }
 
-// mayStop lets a pause or a crash come on top of another, but not so often that a seed has no play.
+// mayStop lets a pause or a crash come on top of another, but not over and over, which would leave no play.
 func (c *chaos) mayStop() bool {
-	if tick := c.host().Match().Tick(); tick != c.stoppedAt {
+	if tick := c.host().Match().Tick(); c.length(tick-c.stoppedAt) >= time.Second {
 		c.stoppedAt, c.stops = tick, 0
 	}
 	c.stops++

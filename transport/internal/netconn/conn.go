@@ -209,7 +209,8 @@ func (c *Conn) checkHealth() {
 	if c.limits != nil {
 		// On one beat, all of a server's connections cost it one wake-up.
 		patience, next = c.limits.Silence, time.Until(time.Now().Truncate(next).Add(next))
-		if !heard || !sent {
+		// Pings would pile up behind a write that is under way, and be answered all at once.
+		if (!heard || !sent) && c.writing.Load() == 0 {
 			_ = c.queue(link.Ping, nil) // A backlog shows up as silence.
 		}
 		if refusal := c.chargeBuffers(); refusal != nil {
