@@ -57,6 +57,9 @@ func checkFloats[State any]() error {
 	if fused || !vector {
 		text += "\nBuild it with this flag, which you can also add to GOFLAGS:\n\t" + buildCommand()
 	}
+	if !fused && !vector {
+		text += "\nIf it has the flag, then this version of Go has changed package math: use the one that the other builds use."
+	}
 	if vector {
 		text += "\nRun it with:\n\t" + portable.S390XEnv + " " + strings.Join(os.Args, " ")
 	}

@@ -17,7 +17,7 @@ type Info struct {
 	// and [MaxSeats].
 	MinSeats, MaxSeats int
 	// Floats says that the rules compute with floats, so that a build which would round them otherwise than the others
-	// is refused. A float anywhere in the state or the input sets it.
+	// is refused. A float anywhere in the state sets it.
 	Floats bool
 }
 

@@ -92,6 +92,9 @@ func TestZooSyncTest(t *testing.T) {
 	}
 }
 
+// marked matches the fields on which the bugs leave their mark.
+var marked = regexp.MustCompile(`^((State\.)?Karts\[1\]\.Charge|Extra)$`)
+
 // gateOver runs a sound game and some exhibits, and returns the targets that caught each.
 func gateOver(t *testing.T, runner string, sound zoo.Exhibit, bugs map[string]zoo.Exhibit) (*gate.Report, map[string][]string) {
 	if sound.Err != nil {
@@ -123,7 +126,7 @@ func gateOver(t *testing.T, runner string, sound zoo.Exhibit, bugs map[string]zo
 			name := strings.TrimSuffix(filepath.Base(failure.File), ".rtk")
 			caughtOn[name] = append(caughtOn[name], target.Name)
 			// The global is the one bug on which all fresh processes agree with each other.
-			if name != "global" && (len(failure.Fields) != 1 || failure.Fields[0].Path != "Karts[1].Charge" || failure.Tick <= zoo.Onset) {
+			if name != "global" && (len(failure.Fields) != 1 || !marked.MatchString(failure.Fields[0].Path) || failure.Tick <= zoo.Onset) {
 				t.Errorf("%s on %s is not narrowed to its field: %+v", name, target.Name, failure)
 			}
 		}
@@ -152,6 +155,7 @@ func TestZooGate(t *testing.T) {
 	// Each target is really what its name says, and not the native build again.
 	for name, want := range map[string][]string{
 		"int_overflow":       {"386"},
+		"int_in_state":       {"386"},
 		"long_to_float32":    {"386"},
 		"byte_order":         {"s390x"},
 		"fused_multiply_add": {"amd64v3", "arm64", "s390x"},

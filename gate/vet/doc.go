@@ -13,5 +13,7 @@
 //	//retick:allow kind=clock,io package=example.com/physics it only times itself
 //
 // [Check] runs the check on packages, and [Analyzer] plugs into any go/analysis
-// driver.
+// driver. Such a driver shows it one package at a time, which is why it has a graph
+// of its own: the call graphs of go/ssa need the whole program, and say nothing of
+// which memory is written.
 package vet

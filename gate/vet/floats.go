@@ -15,7 +15,7 @@ import (
 // usesFloats reports whether core is sure to set Floats for the game that call defines.
 func (s *scanner) usesFloats(call *ast.CallExpr, options []ast.Expr) bool {
 	inOrder := slices.Collect(s.info.Instances[nameOf(call.Fun)].TypeArgs.Types())
-	held := inOrder[max(len(inOrder)-2, 0):] // the state and the input
+	held := []types.Type{inOrder[len(inOrder)-2]} // the state
 	declared := false
 	s.eachPart(slices.Concat(call.Args[:1], options), func(n ast.Node) {
 		switch n := n.(type) {

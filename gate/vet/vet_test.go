@@ -40,7 +40,7 @@ func wanted(t *testing.T) []string {
 }
 
 func TestReportsEachFaultAndNothingElse(t *testing.T) {
-	report, err := vet.Check(t.Context(), "testdata", "./faulty", "./plugin", "./sound", "./floating", "./waived")
+	report, err := vet.Check(t.Context(), "testdata", "./faulty", "./plugin", "./sound", "./floating", "./waived", "./options")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,8 +62,8 @@ func TestReportsEachFaultAndNothingElse(t *testing.T) {
 	if !strings.Contains(text, explained) {
 		t.Errorf("no finding reads %q in:\n%s", explained, text)
 	}
-	if report.OK || report.Games != 9 || report.Waivers != 8 {
-		t.Errorf("ok %v with %d games and %d waivers, want false, 9 and 8", report.OK, report.Games, report.Waivers)
+	if report.OK || report.Games != 10 || report.Waivers != 8 {
+		t.Errorf("ok %v with %d games and %d waivers, want false, 10 and 8", report.OK, report.Games, report.Waivers)
 	}
 }
 

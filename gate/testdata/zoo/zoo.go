@@ -32,7 +32,16 @@ var Exhibits = map[string]Exhibit{
 	"data_write":         dataWrite,
 	"shared_slice":       sharedSlice,
 	"aliased_slices":     aliasedSlices,
+	"moved_slice":        movedSlice,
+	"unlisted_constant":  unlistedConstant,
+	"partial_save":       partialSave,
+	"stale_scratch":      staleScratch,
+	"left_out":           leftOut,
+	"entity_order":       entityOrder,
+	"address_order":      addressOrder,
 	"channel_in_state":   channelInState,
+	"unlisted_type":      unlistedType,
+	"int_in_state":       intInState,
 }
 
 // Sound has no bug. It shows that the checks can pass.
@@ -48,7 +57,7 @@ type Setup struct {
 	Grip []int32
 }
 
-// State is the same for all the games that start.
+// State is all or part of the state of each game that starts.
 type State struct {
 	Tick   core.Tick
 	Random core.Rand
@@ -74,6 +83,10 @@ type Frame = core.Frame[Input]
 func info(name string) core.Info { return core.Info{Name: name} }
 
 func exhibit[S any](game *core.Game[Setup, S, Input], err error) Exhibit {
+	if err == nil {
+		spec, _ := Spec(game.Rules) // Start refuses one that could not be made
+		_, err = game.Start(spec)
+	}
 	if err != nil {
 		return Exhibit{Err: err}
 	}
