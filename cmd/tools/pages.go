@@ -29,7 +29,7 @@ func pagesCommand(config Config) *cobra.Command {
 			if args[0] == "" {
 				return cli.Usage(errors.New("DIR is empty"))
 			}
-			pages, err := buildPages(cmd, config)
+			pages, err := buildPages(cmd, config, args[0])
 			if err != nil {
 				return err
 			}
@@ -63,15 +63,15 @@ func servedPages(cmd *cobra.Command, config Config) (fs.FS, error) {
 	if config.Serve.Client == "" {
 		return config.Serve.Pages, nil
 	}
-	return buildPages(cmd, config)
+	return buildPages(cmd, config, "")
 }
 
-func buildPages(cmd *cobra.Command, config Config) (fs.FS, error) {
+func buildPages(cmd *cobra.Command, config Config, output string) (fs.FS, error) {
 	programs := map[string]string{site.ClientFile: config.Serve.Client}
 	maps.Copy(programs, config.Serve.Programs)
 	pages, err := site.Build(cmd.Context(), site.Options{
 		Title: cmp.Or(config.Serve.Title, config.Rules.Name), Pages: config.Serve.Pages, Programs: programs,
-		BuildFlags: config.Serve.BuildFlags, Notices: cmd.ErrOrStderr(),
+		BuildFlags: config.Serve.BuildFlags, Output: output, Notices: cmd.ErrOrStderr(),
 	})
 	if failed, ok := errors.AsType[*site.CompileError](err); ok {
 		for line := range strings.SplitSeq(failed.Error(), "\n") {

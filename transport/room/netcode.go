@@ -106,7 +106,13 @@ func (r *Room) attachLinks() {
 		if !l.welcomed || l.closed || r.keptApart(l) {
 			continue
 		}
+		// A screen on which nobody plays is a spectator by another name.
+		live := l.member.Role == message.RoleScreen && (r.config.Netcode.SpectatorDelay == 0 || r.inMatch(l.member))
 		seats, isPad := r.seatsOf(l.member), l.member.Role == message.RolePad
+		if live && l.attached && l.watching && len(seats) == 0 {
+			r.drop(l, refusal(transport.Unavailable, "The screen now has a player.")) // It dials again, and is not held back.
+			continue
+		}
 		if l.attached && slices.Equal(seats, l.seats) || isPad && len(seats) == 0 {
 			continue
 		}
@@ -134,7 +140,7 @@ func (r *Room) attachLinks() {
 		}
 		l.send(message.Encode(offer))
 		l.packets.SetLimitAt(r.now, packetRate(spec.TicksPerSecond()))
-		if err := m.attach(l, seats); err != nil {
+		if err := m.attach(l, seats, live); err != nil {
 			panic(fmt.Errorf("seating member %d: %w", l.member.ID, err)) // The seats were checked at the start.
 		}
 	}
@@ -150,7 +156,7 @@ func (r *Room) screenIsLoading(pad *member) bool {
 	return screen.link == nil || !screen.link.attached || !host.Stats(screen.link.peer).Joined
 }
 
-func (n *netcode) attach(l *link, seats []int) error {
+func (n *netcode) attach(l *link, seats []int, live bool) error {
 	l.seats, l.watching = seats, l.watching && len(seats) == 0
 	if l.attached {
 		return n.host.Assign(l.peer, rollback.SeatsOf(seats...))
@@ -163,7 +169,7 @@ func (n *netcode) attach(l *link, seats []int) error {
 	switch {
 	case l.member.Role == message.RolePad:
 		return n.host.JoinPad(l.peer, seats[0])
-	case len(seats) > 0 || l.member.Role == message.RoleScreen:
+	case len(seats) > 0 || live:
 		return n.host.Join(l.peer, rollback.SeatsOf(seats...))
 	default:
 		n.host.Watch(l.peer)

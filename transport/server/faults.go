@@ -195,7 +195,7 @@ func (r *runner) revive(record, journal []byte) (*room.Room, error) {
 	var tick core.Tick
 	tickRate := core.DefaultTickRate
 	if parsed, err := replay.Parse(journal); err == nil {
-		tick, tickRate = parsed.Ticks, parsed.Spec.TickRate
+		tick, tickRate = parsed.Ticks, parsed.Spec.TicksPerSecond()
 	}
 	r.note(func(n *notes) { n.Recovered, n.Journal, n.Tick = true, r.journal, tick })
 	// The frames were once stepped as fast as they were played.

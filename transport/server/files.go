@@ -8,6 +8,9 @@ import (
 	"io/fs"
 	"mime"
 	"net/http"
+	"path"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +22,11 @@ import (
 
 // These compress a game's wasm in under a second. The window is the largest that browsers take.
 const quickLevel, brotliWindow = 5, 24
+
+// maxKeyFileBytes is room for a key with its chain of certificates.
+const maxKeyFileBytes = 64 << 10
+
+var privateKey = regexp.MustCompile(`(?m)^\x{FEFF}?-----BEGIN [A-Z ]*PRIVATE KEY-----`)
 
 // files holds the pages' files, each read and compressed when it is first asked for.
 type files struct {
@@ -47,9 +55,15 @@ func (f *files) get(name string) (*file, error) {
 	if known := f.byName[name]; known != nil && known.modified.Equal(info.ModTime()) && int64(len(known.plain)) == info.Size() {
 		return known, nil
 	}
+	if f.inDataFolder(name) {
+		return nil, fs.ErrNotExist
+	}
 	plain, err := fs.ReadFile(f.pages, name)
 	if err != nil {
 		return nil, err
+	}
+	if len(plain) < maxKeyFileBytes && privateKey.Match(plain) {
+		return nil, fs.ErrNotExist
 	}
 	loaded := newFile(plain, func() []byte {
 		ready, _ := fs.ReadFile(f.pages, name+".br")
@@ -61,6 +75,21 @@ func (f *files) get(name string) (*file, error) {
 	}
 	f.byName[name] = loaded
 	return loaded, nil
+}
+
+// inDataFolder is for a server that was started in its pages' folder, and so keeps its data there.
+func (f *files) inDataFolder(name string) bool {
+	has := func(dir, entry string) bool {
+		_, err := fs.Stat(f.pages, path.Join(dir, entry))
+		return err == nil
+	}
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if has(dir, "lock") && has(dir, "rooms") && has(dir, "aside") {
+			return true
+		}
+	}
+	top, _, nested := strings.Cut(strings.ToLower(name), "/")
+	return nested && slices.Contains([]string{"rooms", "replays", "aside", "tmp"}, top) && has(".", "lock") && has(".", "aside")
 }
 
 func newFile(plain []byte, precompressed func() []byte) *file {

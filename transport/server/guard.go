@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"math"
 	"net/netip"
 	"sync"
 	"time"
@@ -98,6 +99,8 @@ type allowance struct {
 	count   int
 	period  time.Duration
 	refused func(name string)
+	// site, if set, also limits each IPv6 /48, which one person can have for the asking.
+	site *allowance
 
 	mu      sync.Mutex
 	buckets map[netip.Prefix]*rate.Limiter
@@ -113,10 +116,18 @@ func (a *allowance) bucket(address netip.Prefix) *rate.Limiter {
 func (a *allowance) spend(address netip.Prefix) *transport.Refusal {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.bucket(address).Allow() {
-		return nil
+	if !a.bucket(address).Allow() {
+		return a.refusal()
 	}
-	return a.refusal()
+	if site, ok := a.siteOf(address); ok {
+		return a.site.spend(site)
+	}
+	return nil
+}
+
+func (a *allowance) siteOf(address netip.Prefix) (site netip.Prefix, ok bool) {
+	site, err := address.Addr().Prefix(48)
+	return site, a.site != nil && err == nil && site.IsValid()
 }
 
 // charge counts what has been done already, even into debt. The zero address is nobody's, and pays nothing.
@@ -134,6 +145,9 @@ func (a *allowance) check(address netip.Prefix) *transport.Refusal {
 	defer a.mu.Unlock()
 	if bucket := a.buckets[address]; bucket != nil && bucket.Tokens() < 1 {
 		return a.refusal()
+	}
+	if site, ok := a.siteOf(address); ok {
+		return a.site.check(site)
 	}
 	return nil
 }
@@ -168,6 +182,8 @@ func newGuard(l Limits, refused func(name string)) guard {
 	newAllowance := func(name string, count int, period time.Duration) *allowance {
 		return &allowance{name: name, count: count, period: period, refused: refused, buckets: map[netip.Prefix]*rate.Limiter{}}
 	}
+	wrongCodes := newAllowance("wrong room codes a minute", l.WrongCodesPerMinute, time.Minute)
+	wrongCodes.site = newAllowance(wrongCodes.name, networksPerSite*min(wrongCodes.count, math.MaxInt/networksPerSite), time.Minute)
 	return guard{
 		rooms:       newQuota("rooms", l.Rooms, l.RoomsPerAddress),
 		connections: newQuota("connections", l.Connections, l.ConnectionsPerAddress),
@@ -179,7 +195,7 @@ func newGuard(l Limits, refused func(name string)) guard {
 		requests:   newAllowance("requests a minute", l.RequestsPerMinute, time.Minute),
 		lookups:    newAllowance("joins a minute", l.JoinsPerMinute, time.Minute),
 		joins:      newAllowance("joins a minute", l.JoinsPerMinute, time.Minute),
-		wrongCodes: newAllowance("wrong room codes a minute", l.WrongCodesPerMinute, time.Minute),
+		wrongCodes: wrongCodes,
 		uploads:    newAllowance("uploads an hour", l.UploadsPerHour, time.Hour),
 	}
 }
@@ -190,7 +206,7 @@ func (g guard) chargeReplay(address netip.Prefix, data []byte) {
 }
 
 func (g guard) forget() {
-	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.wrongCodes, g.uploads, g.stored} {
+	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.wrongCodes, g.wrongCodes.site, g.uploads, g.stored} {
 		a.forget()
 	}
 }

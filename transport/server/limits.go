@@ -20,7 +20,7 @@ type Limits struct {
 	RequestsPerMinute int
 	// JoinsPerMinute is for attempts to make or join a room from an address.
 	JoinsPerMinute int
-	// WrongCodesPerMinute keeps an address from finding rooms by trying codes.
+	// WrongCodesPerMinute keeps an address from finding rooms by trying codes. An IPv6 /48 has ten times as many.
 	WrongCodesPerMinute int
 
 	// MessageBytes must leave room for Room.AssetBytes.
@@ -92,6 +92,8 @@ const (
 	socketsPerConnection = 4
 	// Uploads wait in memory for their turn to be verified.
 	uploadsAtOnce, uploadsAtOncePerAddress = 32, 4
+	// networksPerSite is how many addresses' worth of wrong codes an IPv6 /48 may try.
+	networksPerSite = 10
 	// readsAtOnce is for replays on their way from the store, whose size is not yet known.
 	readsAtOnce = 8
 	// waitingReports is how many of the rooms' troubles may wait for a slow log.

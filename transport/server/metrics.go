@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -21,7 +22,9 @@ type metrics struct {
 	ticks, recovered, panics, storeErrors prometheus.Counter
 	setAside                              prometheus.Counter
 	refusals, replays                     *prometheus.CounterVec
-	lateness, storeSeconds                prometheus.Histogram
+	// droppedLines have yet to be owned up to in the log.
+	droppedLines           atomic.Int64
+	lateness, storeSeconds prometheus.Histogram
 }
 
 func newMetrics(s *Server) *metrics {

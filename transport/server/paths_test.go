@@ -20,7 +20,7 @@ import (
 
 func TestAProxyThatIsNotNamedIsReportedAtItsFirstRequest(t *testing.T) {
 	named := func(c *server.Config) {
-		c.PublicURL, c.Proxies = "https://race.test", []netip.Prefix{netip.MustParsePrefix("10.0.0.1/32")}
+		c.PublicURL, c.Proxies = "https://race.test", []netip.Prefix{netip.MustParsePrefix("10.0.0.0/31")}
 	}
 	inVirtualTime(t, named, func(t *testing.T, v *virtualRig) {
 		for _, c := range []struct {
@@ -36,6 +36,7 @@ func TestAProxyThatIsNotNamedIsReportedAtItsFirstRequest(t *testing.T) {
 			{"10.0.0.3", []string{"Forwarded", "for=192.0.2.1"}, `name it with --proxy" proxy=10.0.0.3`},
 			{"10.0.0.1", []string{"X-Forwarded-For", "192.0.2.1, 10.0.0.4"}, `name it with --proxy" proxy=10.0.0.4`},
 			{"10.0.0.1", []string{"Host", "race.test"}, `have it set that header" proxy=10.0.0.1`},
+			{"10.0.0.0", []string{"Referer", "https://race.test/"}, `have it set that header" proxy=10.0.0.0`},
 		} {
 			before := v.timesLogged("\n")
 			v.http = v.from(c.from)

@@ -50,8 +50,8 @@ func (s *Server) noticeProxy(r *http.Request) {
 		s.logLater(slog.LevelWarn, "a request was forwarded by an address that is not a named proxy, so all who come through it share "+
 			"one visitor's limits: if the proxy is yours, name it with --proxy", "proxy", ip)
 	default:
-		s.logLater(slog.LevelWarn, "a proxy sent no X-Forwarded-For, so all who come through it share one visitor's limits: "+
-			"have it set that header", "proxy", ip)
+		s.logLater(slog.LevelWarn, "a proxy sent no X-Forwarded-For, so all who come through it share one visitor's limits, and can pose as "+
+			"any address: have it set that header", "proxy", ip)
 	}
 }
 
@@ -60,8 +60,10 @@ func (s *Server) namesNobody(r *http.Request) bool {
 	if r.ProtoMajor == 3 || r.Header["X-Forwarded-For"] != nil || !s.isProxy(parseIP(r.RemoteAddr)) {
 		return false
 	}
-	asked := hostname(requestOrigin(r))
-	return saysForwarded(r) || asked == hostname(s.config.PublicURL) && !isLoopback(asked)
+	// Unless told otherwise nginx changes Host too, but a browser's Origin and Referer still name the public address.
+	public := hostname(s.config.PublicURL)
+	named := []string{hostname(requestOrigin(r)), hostname(r.Header.Get("Origin")), hostname(r.Referer())}
+	return saysForwarded(r) || public != "" && !isLoopback(public) && slices.Contains(named, public)
 }
 
 func saysForwarded(r *http.Request) bool {

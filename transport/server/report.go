@@ -13,11 +13,12 @@ import (
 )
 
 // logLater is for a room's goroutine, which must not wait for a log on a failing disk or a stalled pipe.
-// Past waitingReports the line is dropped.
+// Past waitingReports the line is dropped, and counted.
 func (s *Server) logLater(level slog.Level, text string, attributes ...any) {
 	select {
 	case s.reports <- func() { s.log.Log(context.Background(), level, text, attributes...) }:
 	default:
+		s.metrics.droppedLines.Add(1)
 	}
 }
 
@@ -27,6 +28,9 @@ func (s *Server) writeReports(stopped <-chan struct{}) {
 		select {
 		case write := <-s.reports:
 			write()
+			if dropped := s.metrics.droppedLines.Swap(0); dropped > 0 {
+				s.log.Error("the log was too slow, and has missed some lines", "dropped", dropped)
+			}
 		case <-stopped:
 			if len(s.reports) == 0 {
 				return

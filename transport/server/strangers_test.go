@@ -1,11 +1,18 @@
 package server_test
 
 import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/server"
 )
@@ -66,3 +73,63 @@ func TestDownloadsThatAreNotReadHoldBoundedMemory(t *testing.T) {
 	must(t, unread.Body.Close())
 	newParty(t).until("the memory to be freed", func() bool { return r.get("/replays/"+id+".rtk").status == http.StatusOK })
 }
+
+func TestOneSiteCannotTryCodesFromAllItsNetworks(t *testing.T) {
+	inVirtualTime(t, func(c *server.Config) { c.Limits.WrongCodesPerMinute = 1 }, func(t *testing.T, v *virtualRig) {
+		guess := func(site, network int) answer {
+			v.http = v.from(fmt.Sprintf("2001:db8:%x:%x::1", site, network))
+			return v.get("/connect?room=BCDF")
+		}
+		// One network that keeps trying takes no more than its own share.
+		for range 20 {
+			guess(1, 0)
+		}
+		for network := 1; network < 10; network++ {
+			guess(1, network).want(t, http.StatusOK, "There is no room")
+		}
+		guess(1, 10).want(t, http.StatusOK, "10 wrong room codes a minute")
+		guess(2, 0).want(t, http.StatusOK, "There is no room")
+	})
+}
+
+func TestPagesNeverIncludeTheDataFolderOrAKey(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, nil)
+	id := r.upload(recorded(t, 1)).body
+	r.stop()
+	// The server was started in its pages' folder, and so made its data folder there.
+	pages := filepath.Dir(r.dir)
+	_, err := server.SelfSignedTLS(filepath.Join(pages, "own.pem"), []string{"localhost"}, quiet)
+	must(t, errors.Join(err, os.Mkdir(filepath.Join(pages, "rooms"), 0o700), os.WriteFile(filepath.Join(pages, "rooms", "hall.json"), nil, 0o600)))
+	r.adjust = func(c *server.Config) { c.Pages = os.DirFS(pages) }
+	r.start()
+	r.get("/rooms/hall.json").want(t, http.StatusOK)
+	for _, path := range []string{"/own.pem", "/" + filepath.Base(r.dir) + "/replays/" + id + ".rtk"} {
+		r.get(path).want(t, http.StatusNotFound)
+	}
+}
+
+func TestLinesThatAStalledLogMissedAreCounted(t *testing.T) {
+	resume := make(chan struct{}, 1)
+	var out bytes.Buffer
+	stalled := slog.New(slog.NewTextHandler(&out, &slog.HandlerOptions{ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
+		<-resume
+		return a
+	}}))
+	r := newRig(t, func(c *server.Config) {
+		c.Log, c.Store = stalled, unreadable{c.Store}
+	})
+	const lines = 1100
+	for range lines {
+		r.get("/replays/some.rtk").want(t, http.StatusServiceUnavailable)
+	}
+	close(resume)
+	r.stop()
+	if want := fmt.Sprint("dropped=", lines-strings.Count(out.String(), "cannot read a replay"), "\n"); !strings.Contains(out.String(), want) {
+		t.Errorf("the log lacks %s", want)
+	}
+}
+
+type unreadable struct{ store.Store }
+
+func (unreadable) Replay(context.Context, string) ([]byte, error) { return nil, os.ErrPermission }

@@ -62,7 +62,7 @@ func playOn(rules *core.Rules, journal []byte) {
 	}
 	for _, frame := range []*core.PackedFrame{&held, &away} {
 		match := resumed.Match.Clone()
-		for range trialSeconds * resumed.Spec.TickRate {
+		for range trialSeconds * resumed.Spec.TicksPerSecond() {
 			if match.Over() || match.Step(frame) != nil {
 				break
 			}

@@ -11,6 +11,8 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -37,6 +39,8 @@ type Options struct {
 	BuildFlags []string
 	// Dir is the folder of the server's main package. If it is empty, Build finds that of the running program.
 	Dir string
+	// Output is the folder that the site is to be written to, if any.
+	Output string
 	// Notices is told of a slow build, and of source that is newer than the running program.
 	Notices io.Writer
 }
@@ -63,7 +67,7 @@ func Build(ctx context.Context, options Options) (fs.FS, error) {
 	if err := decompress(files); err != nil {
 		return nil, err
 	}
-	if files[ClientFile] != nil {
+	if client := files[ClientFile]; client != nil && !embeddedFromOutput(ctx, options, client.Data) {
 		return files, nil
 	}
 	programs, err := compile(ctx, options)
@@ -72,6 +76,21 @@ func Build(ctx context.Context, options Options) (fs.FS, error) {
 	}
 	maps.Copy(files, programs)
 	return files, nil
+}
+
+// embeddedFromOutput reports whether a program is about to write over the folder that its own client came from. That
+// is to renew the client, and giving the old one back would leave it on the old rules.
+func embeddedFromOutput(ctx context.Context, options Options, client []byte) bool {
+	if there, err := os.ReadFile(filepath.Join(options.Output, ClientFile)); options.Output == "" || err != nil || !bytes.Equal(there, client) {
+		return false
+	}
+	src, err := findSource(ctx, options.Dir)
+	if err != nil {
+		return false
+	}
+	own, ownErr := src.goCommand(ctx, nil, "env", "GOMOD")
+	outputs, err := source{options.Output}.goCommand(ctx, nil, "env", "GOMOD")
+	return ownErr == nil && err == nil && own == outputs
 }
 
 // decompress adds each file that is there only in its brotli form, which is all that a release embeds.

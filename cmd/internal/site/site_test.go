@@ -177,3 +177,15 @@ func TestSourceNewerThanTheServerIsNoticed(t *testing.T) {
 		t.Errorf("only the client is new: %q", changed)
 	}
 }
+
+func TestWritingOverTheEmbeddedClientCompilesANewOne(t *testing.T) {
+	options := newModule(t)
+	options.Pages = fstest.MapFS{ClientFile: {Data: []byte("old")}}
+	for output, want := range map[string]string{filepath.Join(options.Dir, "site"): "first words", t.TempDir(): "old"} {
+		write(t, filepath.Join(output, ClientFile), "old")
+		options.Output = output
+		if client := must(fs.ReadFile(must(Build(t.Context(), options)), ClientFile)); !bytes.Contains(client, []byte(want)) {
+			t.Errorf("the client for %s lacks %q", output, want)
+		}
+	}
+}
