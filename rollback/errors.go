@@ -17,6 +17,9 @@ var (
 	// ErrTooSlow means that a session will never have its snapshot: see [MinSnapshotKbits]. Either side may find
 	// that. The error's text is fit to show to the player.
 	ErrTooSlow = errors.New("too slow to join")
+	// ErrTooFar means that a player's round trip has been over [MaxRoundTrip] for ten seconds. The error's text is fit
+	// to show to the player.
+	ErrTooFar = errors.New("the connection is too slow to play on")
 	// ErrUnknownPeer means that a host has no such connection.
 	ErrUnknownPeer = errors.New("no such peer")
 	// ErrNotOwner means that a session was asked to act for a seat that it does not have.

@@ -11,6 +11,7 @@ import (
 // PeerStats counts what a host has seen of one connection.
 type PeerStats struct {
 	BytesSent, BytesReceived int64
+	PacketsSent              int64
 	// LateInputs counts the ticks that waited for an input, or were sealed with a guess that the input proved wrong.
 	LateInputs int64
 	// Snapshots counts those begun. Desyncs counts the failed checksums that the session reported.

@@ -10,6 +10,7 @@ const frameBudget = MaxDatagram - packet.MaxDownlinkHeader
 
 func (h *Host) send(p *peer, reliable bool, grown []byte) {
 	p.stats.BytesSent += h.out.add(p.id, reliable, grown)
+	p.stats.PacketsSent++
 }
 
 // serve sends a connection what it is due.

@@ -94,8 +94,13 @@ type Session struct {
 	commandsDue Seats
 	link        link
 	pace        pace
-	sentAt      span
-	ackDue      bool
+	workload    workload
+	// stepsObserved are those that the workload has been told of.
+	stepsObserved int64
+	// nearAt is when the host was last within reach.
+	nearAt span
+	sentAt span
+	ackDue bool
 	// repeats is how many more ticks send an uplink, for the last input that the host could not have guessed.
 	repeats int
 
@@ -121,6 +126,7 @@ func NewSession(match *core.Match, options SessionOptions) (*Session, error) {
 	s.inputs = newLocalInputs(s.codec, match.InputLayout().PressMask, s.maxDelay)
 	s.link.beat, s.link.cadence = s.watch.beat, s.watch.beat
 	s.link.probedAt, s.link.probeGap = longAgo, s.watch.span(minProbeGap)
+	s.workload = newWorkload(&s.watch)
 	s.onSealed = options.OnSealed
 	if !options.SkipPrevious {
 		s.previous = match.Clone()
@@ -208,7 +214,7 @@ func (s *Session) InputTick() core.Tick { return s.inputs.next }
 func (s *Session) predicts() bool { return s.mode == Rollback && s.seats != 0 }
 
 // Receive takes a datagram or message from the host, with the time at which it arrived. It keeps none of data. An
-// error wraps [ErrMalformed] or [ErrTooSlow], or is a [*core.PanicError], and ends the session.
+// error wraps [ErrMalformed], [ErrTooSlow] or [ErrTooFar], or is a [*core.PanicError], and ends the session.
 func (s *Session) Receive(at time.Duration, data []byte) error {
 	if s.failure != nil {
 		return s.failure
@@ -233,7 +239,8 @@ func (s *Session) Receive(at time.Duration, data []byte) error {
 }
 
 // Advance brings the session up to a time. Call it for every frame that is drawn, at any rate, though the fewer
-// calls there are the further it has to predict. An error ends the session, as for Receive.
+// calls there are the further it has to predict. The time between calls also tells it when its steps are too slow for
+// the machine, and it then takes more input delay. An error ends the session, as for Receive.
 func (s *Session) Advance(now time.Duration) (*Output, error) {
 	if s.failure != nil {
 		return nil, s.failure
@@ -241,7 +248,7 @@ func (s *Session) Advance(now time.Duration) (*Output, error) {
 	s.beginOutput()
 	if s.watch.advance(now); s.watch.froze {
 		s.link.forgetClock()
-	} else {
+	} else if !s.frameWasUnusual() {
 		s.link.noteCadence(s.watch.elapsed)
 	}
 	if s.download != nil {

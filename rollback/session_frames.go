@@ -51,6 +51,9 @@ func (s *Session) receiveDownlink(at time.Duration, data []byte) error {
 	if down.HasEcho && at-s.watch.last <= s.watch.maxPause {
 		s.link.hold = s.watch.span(min(time.Duration(down.Echo.Hold)*time.Millisecond, maxHold))
 		s.link.receiveEcho(s.watch.at(at), &down.Echo, end, down.Running)
+		if err := s.checkDistance(); err != nil {
+			return err
+		}
 	}
 	if err := s.receiveFrames(end, down.Frames); err != nil {
 		return err

@@ -108,6 +108,9 @@ func (l *link) noteCadence(elapsed span) {
 // upMargin is how long before the seal an input's tick should come due, less the time to the host.
 func (l *link) upMargin() span { return l.cadence + l.upSlack }
 
+// fullLead is how far the inputs run ahead of the frames that are sure to have come.
+func (l *link) fullLead() span { return l.roundTrip + l.upMargin() + l.downSlack }
+
 func (l *link) reconnect() {
 	l.counted, l.samples, l.lastProbe = false, 0, l.nextProbe
 	l.late, l.boost, l.hold = 0, 0, 0

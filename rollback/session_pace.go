@@ -18,10 +18,11 @@ type pace struct {
 	position span
 	// shown is the tick of the state to draw.
 	shown core.Tick
-	// delay is how far the inputs are ahead of the position. It eases towards wantedDelay.
-	delay       span
-	wantedDelay core.Tick
-	choice      Delay
+	// delay is how far the inputs are ahead of the position. It eases towards the larger of wantedDelay, which follows
+	// the choice, and leastDelay, which keeps the prediction within the window and the machine's means.
+	delay                   span
+	wantedDelay, leastDelay core.Tick
+	choice                  Delay
 	// set is false until the clock has first been placed, and holding while it waits for a host that fell behind.
 	set, holding bool
 	// buffered is the smoothed time by which the frames are ahead of a session that follows them.
@@ -30,7 +31,7 @@ type pace struct {
 }
 
 func (p *pace) restart(tick core.Tick) {
-	p.position, p.shown, p.set, p.holding = spanOf(tick), tick, false, false
+	p.position, p.shown, p.set, p.holding, p.leastDelay = spanOf(tick), tick, false, false, 0
 }
 
 // slew returns the correction to make in so much elapsed time for an error.
@@ -56,6 +57,8 @@ func (s *Session) lead() core.Tick {
 	}
 	// A third of the lead, mostly rounded down, so that a host in the same room or process costs none.
 	s.chooseDelay(min((s.link.roundTrip+margin)/3, maxAutoDelay*s.link.beat)-oneTick*7/8, oneTick*5/4)
+	s.findLeastDelay()
+	delay := max(p.wantedDelay, p.leastDelay)
 	clock := p.position + p.delay + elapsed
 	var miss span
 	if s.link.clockSamples > 0 {
@@ -66,7 +69,7 @@ func (s *Session) lead() core.Tick {
 	p.holding = !unseen && miss < 0 && (p.holding || miss < -farOut*s.link.beat)
 	switch {
 	case unseen:
-		clock, p.delay, p.set = clock+miss, spanOf(p.wantedDelay), true
+		clock, p.delay, p.set = clock+miss, spanOf(delay), true
 	case p.holding:
 		clock -= min(elapsed, -miss)
 		p.stalled += min(elapsed, -miss)
@@ -77,19 +80,21 @@ func (s *Session) lead() core.Tick {
 		clock += correction
 		// The position may be slewed by as much again, but only to a total of the same share.
 		limit := elapsed / slewShare
-		p.delay += min(max(spanOf(p.wantedDelay)-p.delay, correction-limit), correction+limit)
+		p.delay += min(max(spanOf(delay)-p.delay, correction-limit), correction+limit)
 	}
+	// Delay that is needed cannot wait to be eased in: the picture stands still for it.
+	p.delay = max(p.delay, spanOf(p.leastDelay))
 	p.position = clock - p.delay
 	wanted, limit := p.position.floor()+1, s.frames.end+s.window
 	if wanted > limit && !s.sealed.Over() {
 		p.stalled += elapsed
 	}
 	// Frames that are ahead of the inputs mean that the clock is far behind. They are shown as they come.
-	inputEnd := min(clock.floor()+1, limit+p.wantedDelay)
+	inputEnd := min(clock.floor()+1, limit+delay)
 	if inputEnd < s.frames.end {
 		wanted, inputEnd = s.frames.end, max(inputEnd, s.inputs.next)
 	}
-	p.shown = min(max(p.shown, wanted), limit)
+	p.shown = min(max(p.shown, s.affordableTick(wanted)), limit)
 	return inputEnd
 }
 
@@ -100,7 +105,7 @@ func (s *Session) follow() core.Tick {
 	target := oneTick/2 + s.link.downSlack
 	if s.seats != 0 {
 		trip := s.link.roundTrip + s.link.upMargin()
-		s.chooseDelay(trip+s.link.downSlack, oneTick*3/2)
+		s.chooseDelay(s.link.fullLead(), oneTick*3/2)
 		target = min(target, oneTick/2+max(spanOf(p.wantedDelay)-trip, 0))
 	} else {
 		// A screen's drivers feel every bit of its buffer, and the waiting half tick already covers a steady link.

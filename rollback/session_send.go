@@ -12,6 +12,7 @@ const spectatorBeats = 3
 
 func (s *Session) emit(reliable bool, grown []byte) {
 	s.stats.BytesSent += s.out.add(0, reliable, grown)
+	s.stats.PacketsSent++
 }
 
 func (s *Session) send(newInputsFrom core.Tick) {
@@ -84,7 +85,7 @@ func (s *Session) mayHoldInputs() bool {
 
 func (s *Session) needs(settled bool) packet.Needs {
 	return packet.Needs{
-		EveryFrame: !settled || !s.predicts(), Repeats: s.link.down.lossy(),
+		EveryFrame: !settled || !s.predicts() || s.workload.limited(), Repeats: s.link.down.lossy(),
 		RoundTrip: uint8(min((s.watch.duration(s.link.roundTrip)+packet.RoundTripUnit-1)/packet.RoundTripUnit, packet.MaxRoundTripUnits)),
 	}
 }

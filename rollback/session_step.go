@@ -6,22 +6,23 @@ import (
 
 // play moves the clock, takes inputs, and steps both states up to the tick that is to be shown.
 func (s *Session) play() error {
+	if s.predicts() {
+		s.observeWorkload()
+	}
 	inputEnd := s.keepPaceUntilPause()
 	if s.seats != 0 && !s.Over() {
 		taken, skipped := s.inputs.takeUntil(inputEnd, s.seats)
 		s.stats.Inputs += int64(taken)
 		s.stale = s.stale || skipped
 	}
-	if err := s.stepSealed(min(s.frames.end, s.pace.shown)); err != nil {
-		return err
-	}
+	var err error
 	if s.predicts() {
-		if s.checkAgainstForecast(); s.stale {
-			s.rewind()
-		}
-		if err := s.predict(); err != nil {
-			return err
-		}
+		err = s.stepWithinBudget()
+	} else {
+		err = s.stepSealed(min(s.frames.end, s.pace.shown))
+	}
+	if err != nil {
+		return err
 	}
 	switch tick := s.sealed.Tick(); {
 	case len(s.events.open) == 0:
@@ -37,6 +38,7 @@ func (s *Session) step(match *core.Match, frame *core.PackedFrame) error {
 	if s.previous != nil && match.Tick()+1 == s.pace.shown {
 		s.previous.CopyFrom(match)
 	}
+	s.stats.Steps++
 	return match.Step(frame)
 }
 

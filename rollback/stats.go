@@ -9,8 +9,13 @@ type Stats struct {
 	RoundTrip, Jitter time.Duration
 	// LossUp and LossDown are the recent shares of datagrams lost on the way to the host and from it, from 0 to 1.
 	LossUp, LossDown float64
-	// InputDelay is the number of ticks between giving an input and seeing it.
-	InputDelay int
+	// TooFar is set while the round trip is over [MaxRoundTrip]. If that lasts, the session ends with [ErrTooFar].
+	TooFar bool
+	// InputDelay is the number of ticks between giving an input and seeing it. ForcedDelay comes on top of a fixed or
+	// capped one that cannot be played with: the host is about a second away or more, or the machine has no time to predict.
+	InputDelay, ForcedDelay int
+	// SlowMachine is set while the session predicts less, or corrects less often, to keep the frame rate.
+	SlowMachine bool
 	// Margin is how long before its frame is sealed an input is meant to land.
 	Margin time.Duration
 	// Prediction is the number of ticks by which the predicted state is ahead of the sealed one.
@@ -21,6 +26,8 @@ type Stats struct {
 	Inputs, LateInputs int64
 	// StalledTicks counts the ticks for which the game stood still for want of frames.
 	StalledTicks int64
+	// Steps counts the ticks stepped, sealed and predicted.
+	Steps int64
 	// Rewinds counts the corrections of the predicted state. Depths counts them by the number of predicted ticks
 	// that each threw away; its last entry takes all deeper ones.
 	Rewinds int64
@@ -28,6 +35,7 @@ type Stats struct {
 	// Snapshots counts those adopted; a session that has the state needs none. Desyncs counts the times that one healed a desync.
 	Snapshots, Desyncs       int64
 	BytesSent, BytesReceived int64
+	PacketsSent              int64
 }
 
 // DepthPercentile returns the depth, in ticks, that the given percentage of rewinds did not exceed.
@@ -50,7 +58,9 @@ func (s *Session) Stats() Stats {
 	stats.StalledTicks = int64(s.pace.stalled / oneTick)
 	stats.Prediction = int(s.Predicted().Tick() - s.sealed.Tick())
 	if s.seats != 0 {
-		stats.InputDelay, stats.Margin = int(s.pace.wantedDelay), s.watch.duration(s.link.upMargin())
+		chosen, forced := s.pace.delays()
+		stats.InputDelay, stats.ForcedDelay, stats.Margin = int(chosen), int(forced), s.watch.duration(s.link.upMargin())
+		stats.TooFar, stats.SlowMachine = s.tooFar(), s.predicts() && s.workload.limited()
 	}
 	return stats
 }

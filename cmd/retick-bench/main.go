@@ -22,6 +22,9 @@ type section struct {
 var sections = []section{
 	{"netcode", measureNetcode},
 	{"lines", measureLines},
+	{"lag", measureLag},
+	{"packets", measurePackets},
+	{"machines", measureSlowMachines},
 	{"replays", measureReplays},
 	{"seeking", measureSeeking},
 	{"state", measureState},

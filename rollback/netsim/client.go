@@ -21,15 +21,21 @@ type Client struct {
 	Up, Down *Link
 	// FrameTime is the time between the frames that it draws, by its own clock. It starts as one tick.
 	FrameTime time.Duration
+	// StepTime is what each step of the rules takes on this machine, and DrawTime the rest of a frame. A frame that
+	// takes longer than FrameTime holds up the next: with VSync, to a multiple of FrameTime.
+	StepTime, DrawTime time.Duration
+	VSync              bool
 	// BeforeFrame is the place to give inputs, and AfterFrame to look at a session's output. Either may be nil.
 	BeforeFrame func()
 	AfterFrame  func(*rollback.Output)
-	// Refused, if set, is told when either side gives up with [rollback.ErrTooSlow]. The client is then dropped, and
-	// stops for good. Without it that is an error of the run.
+	// Refused, if set, is told when either side gives up with [rollback.ErrTooSlow] or [rollback.ErrTooFar]. The client
+	// is then dropped, and stops for good. Without it that is an error of the run.
 	Refused func(reason error)
 
 	connected bool
 	nextFrame time.Duration
+	// steps are those of the session that have been given their time, or -1 while steps take none.
+	steps int64
 }
 
 // SetConditions changes both directions of the connection.
@@ -72,8 +78,9 @@ func (c *Client) frame(now time.Duration) error {
 	if err != nil {
 		return c.failed(err)
 	}
+	stepped := c.spendTime(now)
 	for _, packet := range output.Packets {
-		if err := c.send(c.Up, now, packet); err != nil {
+		if err := c.send(c.Up, stepped, packet); err != nil {
 			return err
 		}
 	}
@@ -81,6 +88,26 @@ func (c *Client) frame(now time.Duration) error {
 		c.AfterFrame(output)
 	}
 	return nil
+}
+
+// spendTime charges a frame for its steps and its drawing, and returns when the steps end.
+func (c *Client) spendTime(now time.Duration) time.Duration {
+	if c.StepTime == 0 && c.DrawTime == 0 {
+		c.steps = -1
+		return now
+	}
+	var stepping time.Duration
+	steps := c.Session.Stats().Steps
+	if c.steps >= 0 {
+		stepping = time.Duration(max(steps-c.steps, 0)) * c.StepTime
+	}
+	c.steps = steps
+	busy := stepping + c.DrawTime
+	if c.VSync && c.FrameTime > 0 {
+		busy = (busy + c.FrameTime - 1) / c.FrameTime * c.FrameTime
+	}
+	c.nextFrame = max(c.nextFrame, now+c.global(busy))
+	return now + stepping
 }
 
 func (c *Client) send(link *Link, now time.Duration, packet rollback.Packet) error {
@@ -94,7 +121,7 @@ func (c *Client) send(link *Link, now time.Duration, packet rollback.Packet) err
 }
 
 func (c *Client) refusedBy(err error) bool {
-	if c.Refused == nil || !errors.Is(err, rollback.ErrTooSlow) {
+	if c.Refused == nil || !errors.Is(err, rollback.ErrTooSlow) && !errors.Is(err, rollback.ErrTooFar) {
 		return false
 	}
 	c.network.Drop(c)
@@ -103,4 +130,11 @@ func (c *Client) refusedBy(err error) bool {
 	return true
 }
 
-func (c *Client) failed(err error) error { return fmt.Errorf("connection %d: %w", c.ID, err) }
+func (c *Client) failed(err error) error {
+	if c.Session != nil {
+		for seat := range c.Session.Seats().All() {
+			return fmt.Errorf("connection %d, of seat %d: %w", c.ID, seat, err)
+		}
+	}
+	return fmt.Errorf("connection %d: %w", c.ID, err)
+}

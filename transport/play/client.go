@@ -222,5 +222,10 @@ func (h handler) Packet(data []byte, at time.Duration) error {
 		return &transport.Refusal{Cause: transport.Limited, Message: fmt.Sprintf(
 			"This connection is too slow to join the match, which needs at least %d kbit/s.", rollback.MinSnapshotKbits)}
 	}
+	if errors.Is(err, rollback.ErrTooFar) {
+		return &transport.Refusal{Cause: transport.Limited, Message: fmt.Sprintf(
+			"This connection takes %.1f s to the server and back, and the match can be played with at most %.0f s.",
+			h.session.Stats().RoundTrip.Seconds(), rollback.MaxRoundTrip.Seconds())}
+	}
 	return err
 }
