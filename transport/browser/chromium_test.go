@@ -35,9 +35,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func buildPages(t *testing.T) string {
+func buildPages(t *testing.T, probe string) string {
 	dir := t.TempDir()
-	build := exec.Command("go", "build", "-o", filepath.Join(dir, "probe.wasm"), "./testdata/probe")
+	build := exec.Command("go", "build", "-o", filepath.Join(dir, "probe.wasm"), "./testdata/"+probe)
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
@@ -83,16 +83,12 @@ func emptyRoom(t *testing.T, url string) string {
 	return client.Code()
 }
 
-func TestChromiumPlaysOverBothKindsAndFollowsARoomToItsNode(t *testing.T) {
-	chromium.Need(t)
-	nats, pages := natstest.Start(t), buildPages(t)
-	near, far := startNode(t, nats, pages), startNode(t, nats, pages)
-
+// runPage returns what a page prints, up to "done".
+func runPage(t *testing.T, page string) []string {
 	// Not t.TempDir, whose removal fails while Chromium's helpers are still exiting.
 	profile, err := os.MkdirTemp("", "retick-chromium") //nolint:usetesting // As above.
 	must(t, err)
 	defer os.RemoveAll(profile)
-	page := near + "/#" + emptyRoom(t, far) + "," + emptyRoom(t, far)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	browser, err := chromium.Command(ctx, profile, "--enable-logging=stderr", "--remote-debugging-port=0", page)
@@ -108,7 +104,15 @@ func TestChromiumPlaysOverBothKindsAndFollowsARoomToItsNode(t *testing.T) {
 	}
 	cancel()
 	_ = browser.Wait()
+	return console
+}
 
+func TestChromiumPlaysOverBothKindsAndFollowsARoomToItsNode(t *testing.T) {
+	chromium.Need(t)
+	nats, pages := natstest.Start(t), buildPages(t, "probe")
+	near, far := startNode(t, nats, pages), startNode(t, nats, pages)
+
+	console := runPage(t, near + "/#" + emptyRoom(t, far) + "," + emptyRoom(t, far))
 	const agrees = " agrees: true, with 300000 bytes of assets"
 	want := []string{
 		"webtransport" + agrees, "elsewhere, webtransport" + agrees, "websocket" + agrees, "elsewhere, websocket" + agrees,
