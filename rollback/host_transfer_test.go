@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/internal/packet"
 	"github.com/retick/retick/rollback/netsim"
 	"github.com/retick/retick/rollback/testdata/testgame"
 )
@@ -157,5 +158,33 @@ func TestAStateOverTheLimitIsRefusedByName(t *testing.T) {
 	}
 	if ticks := tb.verifyReplay().Ticks; ticks != 120 {
 		t.Errorf("the replay has %d ticks", ticks)
+	}
+}
+
+func TestSpectatorsWaitWhileTheHostHoldsTooManySnapshots(t *testing.T) {
+	const size = 43 * mebibyte // three pass the limit
+	spec := must(testgame.Bulk.Spec(1, 1, testgame.BulkSetup{Growth: size}))
+	host := must(rollback.NewHost(must(testgame.Bulk.Start(spec)), rollback.HostOptions{}))
+	hello, now := helloFor(testgame.Bulk.Rules, spec), time.Duration(0)
+	play := func(ticks int) {
+		for range ticks {
+			now += tick
+			must(host.Advance(now))
+		}
+	}
+	play(100)
+	// None of them reads what it is sent. Each has reported a desync, and so needs a snapshot.
+	ask := func(id rollback.PeerID, seats rollback.Seats) bool {
+		check(errors.Join(host.Join(id, seats), host.Receive(now, id, hello), host.Receive(now, id, (&packet.Resync{}).Append(nil))))
+		play(60)
+		return host.Stats(id).Loading
+	}
+	if got := [...]bool{ask(1, 0), ask(2, 0), ask(3, 0), ask(4, 1)}; got != [...]bool{true, true, false, true} {
+		t.Errorf("of three spectators and a player, these were being sent one: %v", got)
+	}
+	host.Disconnect(1)
+	host.Disconnect(2)
+	if play(1); !host.Stats(3).Loading {
+		t.Error("the spectator's turn did not come")
 	}
 }

@@ -132,3 +132,19 @@ func FuzzImport(f *testing.F) {
 		}
 	})
 }
+
+func TestTheSpeedIsKept(t *testing.T) {
+	withSpeed := func(percent string) *strings.Reader {
+		return strings.NewReader(strings.Replace(edited, `"seed"`, `"speed": `+percent+`, "seed"`, 1))
+	}
+	imported, err := jsonreplay.Import(rules, withSpeed("150"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if again, err := replay.Parse(roundTrip(t, imported.File)); err != nil || again.Spec.TicksPerSecond() != 90 {
+		t.Errorf("got %+v, %v", again, err)
+	}
+	if _, err := jsonreplay.Import(rules, withSpeed("-1")); err == nil || !strings.Contains(err.Error(), "/speed") {
+		t.Errorf("got %v", err)
+	}
+}

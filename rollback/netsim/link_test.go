@@ -91,3 +91,26 @@ func TestJitterCanBeMoreThanTheLatency(t *testing.T) {
 		t.Errorf("packets took from %v to %v", least, most)
 	}
 }
+
+func TestALineHasASpeed(t *testing.T) {
+	link := netsim.NewLink(netsim.Conditions{Kbits: 800}, 1)
+	link.Send(0, make([]byte, 100_000), true)
+	for range 100 {
+		link.Send(0, make([]byte, 930), false) // 10 ms each, with their headers
+	}
+	link.Send(0, nil, true)
+	var datagrams, messages []time.Duration
+	for delivery, ok := link.Receive(time.Hour); ok; delivery, ok = link.Receive(time.Hour) {
+		if at := delivery.At.Round(10 * time.Millisecond); delivery.Reliable {
+			messages = append(messages, at)
+		} else {
+			datagrams = append(datagrams, at)
+		}
+	}
+	if len(datagrams) != 26 || datagrams[0] != 110*time.Millisecond {
+		t.Errorf("the datagrams came at %v", datagrams)
+	}
+	if len(messages) != 2 || messages[0] != 1060*time.Millisecond || messages[1] != 1320*time.Millisecond {
+		t.Errorf("the messages came at %v", messages)
+	}
+}

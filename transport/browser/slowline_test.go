@@ -146,7 +146,7 @@ func TestEveryKindOfClientGetsInOverASlowLine(t *testing.T) {
 	leader.SetPicks(picks, make([]byte, min(size, 2<<20)))
 	leader.Start()
 	const frame = 50 * time.Millisecond
-	for ; leader.Session() == nil; time.Sleep(frame) {
+	for ; leader.Session() == nil || leader.Session().Sealed().Tick() < 60; time.Sleep(frame) {
 		leader.Update(frame)
 		must(t, leader.Err())
 	}

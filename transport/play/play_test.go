@@ -157,3 +157,20 @@ func FuzzClient(f *testing.F) {
 func dialing(conn transport.Conn) transport.Dial {
 	return func(context.Context, string) (transport.Conn, error) { return conn, nil }
 }
+
+func TestSoloDoesNotTakeSlowFramesForASlowNetwork(t *testing.T) {
+	for speed, ticks := range map[int]core.Tick{0: 240, 50: 120, 300: 720} {
+		spec, _ := tally.Game.Spec(1, 1, tally.Setup{Ticks: 10_000})
+		client := solo(t, play.SoloConfig{Spec: &spec, Speed: speed})
+		run(client, 60)
+		from, checksums := client.Session().Sealed().Tick(), 0
+		for range 10 {
+			client.Update(400 * time.Millisecond)
+			checksums += len(client.Output().Checksums)
+		}
+		played, ahead := client.Session().Sealed().Tick()-from, client.Session().Stats().Prediction
+		if played < ticks-1 || played > ticks+1 || checksums != int(ticks/60) || ahead > 6 {
+			t.Errorf("at speed %d, 4 s were %d ticks with %d checksums, and it predicts %d", speed, played, checksums, ahead)
+		}
+	}
+}

@@ -52,10 +52,10 @@ func (p PausePolicy) withDefaults() (PausePolicy, error) {
 // pauseRecord is what a recovery needs of a match's pauses.
 type pauseRecord struct {
 	// By is the member whose pause it is, or zero once that has been ended.
-	By message.MemberID `msgpack:"by"`
+	By message.MemberID `msgpack:"by,omitempty"`
 	// Taken has the seat that was charged for each pause so far, or NoSeat for a leader without one. Counting by seat
 	// keeps a player from earning more by joining as someone new.
-	Taken []int `msgpack:"taken"`
+	Taken []int `msgpack:"taken,omitempty"`
 }
 
 // pause is a pause under way, up to the end of its countdown.

@@ -59,7 +59,7 @@ type matchRecord struct {
 	More   bool               `msgpack:"more"`
 	// Continued is set once the match has been recovered short of its end.
 	Continued bool        `msgpack:"continued,omitempty"`
-	Pauses    pauseRecord `msgpack:"pauses"`
+	Pauses    pauseRecord `msgpack:"pauses,omitempty"`
 }
 
 func (r *Room) encodeRecord() []byte {
