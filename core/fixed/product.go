@@ -12,7 +12,7 @@ func fine(a, b Num) Num { return a & (One - 1) * (b & (One - 1)) }
 
 // Mul returns a×b, rounded to the nearest step. Halves round up, so to slow something down use [Num.Damp].
 func (a Num) Mul(b Num) Num {
-	if Num(int32(a)) == a && Num(int32(b)) == b {
+	if branchesAreCheap && Num(int32(a)) == a && Num(int32(b)) == b {
 		return (a*b + Half) >> FractionBits
 	}
 	return wideMul(a, b)

@@ -1,0 +1,5 @@
+//go:build !wasm
+
+package fixed
+
+const branchesAreCheap = true
