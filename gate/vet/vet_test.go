@@ -81,13 +81,17 @@ func TestRunsUnderGoVet(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out, err := exec.CommandContext(t.Context(), "go", "vet", "-vettool="+self, "./testdata/faulty", "./testdata/sound").CombinedOutput()
+	out, err := exec.CommandContext(t.Context(), "go", "vet", "-vettool="+self, "./testdata/faulty", "./testdata/sound", "./testdata/waived").CombinedOutput()
 	if err == nil {
 		t.Error("go vet passed")
 	}
 	acrossPackages := regexp.MustCompile(`faulty.go:\d+:\d+: leads to .*library.go:\d+, which uses time.Now`)
 	if !acrossPackages.Match(out) || strings.Contains(string(out), "sound.go") {
 		t.Errorf("want the clock in library.go and nothing in sound.go, got:\n%s", out)
+	}
+	inPhysics := func(what string) bool { return regexp.MustCompile(`physics.go:\d+, which ` + what).Match(out) }
+	if !inPhysics("uses rand.Int") || inPhysics("uses time.Now") {
+		t.Errorf("want the randomness in physics.go and not its waived clock, got:\n%s", out)
 	}
 }
 

@@ -138,13 +138,7 @@ func (w *walk) problems() []problem {
 	for _, v := range w.visits {
 		for _, n := range w.all[v.key] {
 			for _, h := range n.Hazards {
-				if v.waived.has(h.Kind) || !h.Only.include(w.game) {
-					continue
-				}
-				if v.preparing && h.Kind.harmlessBeforeMatch() || h.Unless != "" && w.seen[state{key: h.Unless}] {
-					continue
-				}
-				if !w.all.holds(h.IfReturned) || h.IfEscapes != "" && w.all.write(escapeKey(h.IfEscapes), nil, h.Kind) == nil {
+				if w.excuses(v, h) {
 					continue
 				}
 				if h.IfWritten != "" {
@@ -163,6 +157,15 @@ func (w *walk) problems() []problem {
 		}
 	}
 	return found
+}
+
+// excuses reports whether h is no hazard in this game, or on this way to it.
+func (w *walk) excuses(v *visit, h hazard) bool {
+	return v.waived.has(h.Kind) || !h.Only.include(w.game) ||
+		v.preparing && h.Kind.harmlessBeforeMatch() ||
+		h.Unless != "" && w.seen[state{key: h.Unless}] ||
+		!w.all.holds(h.IfReturned) ||
+		h.IfEscapes != "" && w.all.write(escapeKey(h.IfEscapes), nil, h.Kind) == nil
 }
 
 // written finds the write that makes h a hazard, or nil.

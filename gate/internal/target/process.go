@@ -17,10 +17,10 @@ import (
 //go:embed node.js
 var nodeScript string
 
-func (a artifact) command(name string, args ...string) launcher {
+func (built artifact) command(name string, args ...string) launcher {
 	return func(ctx context.Context, stdin *os.File, stdout, stderr io.Writer) error {
 		cmd := exec.CommandContext(ctx, name, args...)
-		cmd.Env = append(cmd.Environ(), a.env...)
+		cmd.Env = append(cmd.Environ(), built.env...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
 		return cmd.Run()
 	}
