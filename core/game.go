@@ -48,6 +48,7 @@ type Game[Setup, State, Input any] struct {
 //	retick:"-"        the field is left out of the state, and is zero after every load
 //	retick:"scratch"  the field is left out, and keeps its memory across loads, so that a step need not allocate
 //	retick:"press"    a press in this input field is not lost if it arrives late; press=0x03 is for some bits
+//	retick:"delta"    this input field is an amount of change, such as a mouse's movement, and is counted once
 func NewGame[Setup, State, Input any](
 	info Info,
 	start func(*Setup, Opening) State,
@@ -112,6 +113,7 @@ func Must[Setup, State, Input any](game *Game[Setup, State, Input], err error) *
 }
 
 // SetGuess replaces "the same as last tick" as the guess for a missing input. Call it before any match starts.
+// It has no say in presses and deltas: see [Match.Guess].
 func (g *Game[Setup, State, Input]) SetGuess(guess func(last Input) Input) {
 	g.guess = func(packed []byte) {
 		next := g.Pack(guess(g.Unpack(packed)))

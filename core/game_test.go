@@ -118,9 +118,10 @@ func TestInputsReachTheRulesAsTheyWerePacked(t *testing.T) {
 func TestGuessHook(t *testing.T) {
 	game := core.Must(define[none](2, none{}, func(*none, *core.Frame[padInput]) {}))
 	game.SetGuess(func(last padInput) padInput { return padInput{Aim: last.Aim} })
-	packed := game.Pack(padInput{Fire: true, Aim: struct{ X, Y int16 }{X: 5}})
+	packed := game.Pack(padInput{Fire: true, Buttons: 3, Aim: struct{ X, Y int16 }{X: 5}})
 	start(t, game.Rules, 2).Guess(packed[:8])
-	if got := game.Unpack(packed[:]); got.Fire || got.Aim.X != 5 {
+	// The hook lets go of what is not a press, and of nothing else.
+	if got := game.Unpack(packed[:]); !got.Fire || got.Buttons != 2 || got.Aim.X != 5 {
 		t.Errorf("guessed %+v", got)
 	}
 }

@@ -14,6 +14,7 @@ type InputLayout struct {
 	Fields []InputField
 	// PressMask has Size bytes, with the bits set that the game tagged as presses.
 	PressMask []byte
+	Deltas    []DeltaField
 
 	schema *schema.Schema
 }
@@ -29,6 +30,12 @@ func newInputLayout(input reflect.Type, revision, newest int) (*InputLayout, err
 			layout.Size, MaxInputBytes)
 	}
 	for _, leaf := range derived.Leaves() {
+		if leaf.Delta {
+			if leaf.Bool || leaf.Press != 0 {
+				return nil, fmt.Errorf("Input.%s: only a number can be a delta, and it cannot be a press too", leaf.Path)
+			}
+			layout.Deltas = append(layout.Deltas, DeltaField{Offset: len(layout.PressMask), Size: leaf.Size, Signed: leaf.Signed})
+		}
 		layout.Fields = append(layout.Fields, InputField{Name: leaf.Path, Size: leaf.Size, Signed: leaf.Signed, Bool: leaf.Bool})
 		for i := range leaf.Size {
 			layout.PressMask = append(layout.PressMask, byte(leaf.Press>>(8*i)))

@@ -73,14 +73,29 @@ func (m *Match) Step(frame *PackedFrame) (err error) {
 }
 
 // Guesses reports whether [Match.Guess] ever changes an input.
-func (m *Match) Guesses() bool { return m.rules.guess != nil }
+func (m *Match) Guesses() bool { return m.rules.guess != nil || len(m.input.Deltas) > 0 }
 
-// Guess turns one seat's last packed input, in place, into the guess for its next. A panic in the game's hook comes
+// Guess turns one seat's last packed input, in place, into the guess for its next. A guess invents no press and no
+// movement: press bits stay as they are and delta fields are zero, whatever the game's hook says. A panic in that comes
 // back from the next [Match.Step].
 func (m *Match) Guess(packed []byte) {
+	if m.Guesses() {
+		m.guess(packed)
+	}
+}
+
+func (m *Match) guess(packed []byte) {
 	if m.rules.guess != nil {
 		defer catchPanic(m.tick, &m.guessPanic)
+		var last PackedInput
+		copy(last[:], packed)
 		m.rules.guess(packed)
+		for i, presses := range m.input.PressMask {
+			packed[i] = packed[i]&^presses | last[i]&presses
+		}
+	}
+	for _, field := range m.input.Deltas {
+		field.Put(packed, 0)
 	}
 }
 

@@ -89,7 +89,7 @@ func (r *Rules) Fingerprint(revision Revision) uint64 {
 	if input == nil {
 		return 0
 	}
-	return xxhash.Sum64String(r.revisions[revision-1].state.Shape() + input.schema.Shape() + string(input.PressMask))
+	return xxhash.Sum64String(r.revisions[revision-1].state.Shape() + input.schema.Shape() + string(input.PressMask) + fmt.Sprint(input.Deltas))
 }
 
 // NewSetup returns a pointer to a zero setup, for tools that read or write one as text.

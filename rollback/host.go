@@ -17,7 +17,7 @@ type Host struct {
 	hello   packet.Hello
 	codec   delta.Codec
 	layout  *core.InputLayout
-	buttons []button
+	counted *counted
 	watch   stopwatch
 	// These are the limits of the same names, in ticks.
 	window, history, horizon, maxDelay core.Tick
@@ -64,7 +64,7 @@ func NewHost(match *core.Match, options HostOptions) (*Host, error) {
 	}
 	spec, layout := match.Spec(), match.InputLayout()
 	h := &Host{
-		options: options, hello: helloOf(match), layout: layout, buttons: buttonsOf(layout.PressMask),
+		options: options, hello: helloOf(match), layout: layout, counted: countedOf(match),
 		codec: delta.Codec{Seats: spec.Seats, Size: layout.Size}, watch: newStopwatch(spec.TicksPerSecond()),
 		before: make([]byte, spec.Seats*layout.Size),
 		taken:  options.Players | options.Absent, awaited: options.Players,
@@ -91,7 +91,7 @@ func NewHost(match *core.Match, options HostOptions) (*Host, error) {
 	}
 	h.seats = make([]seat, spec.Seats)
 	for i := range h.seats {
-		h.seats[i] = newSeat(h.maxAhead()+h.window/2, layout.Size, len(h.buttons))
+		h.seats[i] = newSeat(h.maxAhead()+h.window/2, layout.Size, h.counted)
 	}
 	return h, nil
 }

@@ -111,7 +111,7 @@ func (h *Host) JoinPad(id PeerID, seat int) error {
 		return noSuchSeat(seat, len(h.seats))
 	}
 	p := h.addPeer(id)
-	p.pad = newPadReceiver(h.layout.PressMask)
+	p.pad = newPadReceiver(h.layout)
 	h.assign(p, SeatsOf(seat))
 	h.awaited &^= p.seats
 	return nil

@@ -104,15 +104,15 @@ func (h *Host) seal() error {
 		if input := frame.Inputs[start:end]; h.fill(seat, tick, Seats(marksBefore.Present).Has(i)) {
 			copy(input, seat.given)
 			present |= 1 << (i % core.MaxSeats)
-			if seat.presses.owing {
-				seat.presses.pay(h.buttons, h.before[start:end], input)
+			if seat.owed.owing {
+				seat.owed.pay(h.before[start:end], input)
 				if !bytes.Equal(input, seat.given) {
 					h.noteNews(0, tick+2) // the next frame goes back to the player's own input
 				}
 			}
 		} else {
 			clear(input)
-			seat.presses.forget()
+			seat.owed.forget()
 		}
 	}
 	frame.Marks = core.Marks{Present: uint32(present), Away: uint32(h.taken &^ present)}
@@ -148,7 +148,7 @@ func (h *Host) fill(seat *seat, tick core.Tick, wasPresent bool) bool {
 		return !h.isAway(seat)
 	case seat.has(tick):
 		copy(seat.given, seat.inputs.at(tick))
-		seat.presses.note(h.buttons, seat.given)
+		seat.owed.note(seat.given)
 		seat.heardAt = h.watch.now + oneTick
 	case wasPresent && !h.isAway(seat):
 		h.live.match.Guess(seat.given)

@@ -17,11 +17,11 @@ type seat struct {
 	next   core.Tick
 	newest []byte
 	// given is the player's own input for the last sealed tick, as far as the host can tell. Guesses go on from it
-	// rather than from the frame, which may have had a late press put in.
+	// rather than from the frame, which may have had a late press or movement put in.
 	given []byte
 	// heardAt is the time from which the seat's input has been lacking, if it is.
 	heardAt span
-	presses presses
+	owed    owed
 
 	commands       []core.Command
 	sealedCommands uint32
@@ -29,11 +29,11 @@ type seat struct {
 	commandsAt span
 }
 
-func newSeat(ticks core.Tick, size, buttons int) seat {
+func newSeat(ticks core.Tick, size int, parts *counted) seat {
 	return seat{
 		inputs: newRowRing(ticks, size), stamps: make([]core.Tick, ringSize(ticks)),
 		newest: make([]byte, size), given: make([]byte, size),
-		heardAt: longAgo, presses: newPresses(size, buttons),
+		heardAt: longAgo, owed: newOwed(parts, size),
 	}
 }
 
@@ -60,5 +60,5 @@ func (s *seat) dropUnsealed(tick core.Tick) {
 	clear(s.stamps)
 	s.next, s.commands = min(s.next, tick), nil
 	copy(s.newest, s.given)
-	s.presses.forget()
+	s.owed.forget()
 }

@@ -97,7 +97,7 @@ func (h *Host) takeInputs(index int, oldest, newest core.Tick) {
 				h.noteNews(SeatsOf(index), tick+1)
 			}
 		} else {
-			seat.presses.note(h.buttons, input)
+			seat.owed.note(input)
 			if seat.guessedOtherThan(tick, input) {
 				seat.owner.countLate(tick)
 				misguessed = true
@@ -118,7 +118,7 @@ func (h *Host) takeInputs(index int, oldest, newest core.Tick) {
 	if !h.isAway(seat) {
 		return
 	}
-	seat.presses.forget()
+	seat.owed.forget()
 	// In lockstep a session whose delay is shorter than its round trip can catch up only if it is waited for.
 	if h.options.Mode == Lockstep && newest >= tip-h.window {
 		seat.heardAt = h.watch.now

@@ -54,8 +54,6 @@ const (
 	duelDatagrams = 2
 	// commandsPerSeatFrame keeps a frame's commands under the 255 that it can count.
 	commandsPerSeatFrame = 4
-	// maxOwedPresses keeps a button from playing on long after a player has let go.
-	maxOwedPresses = 4
 
 	// countdown lies between the decision to start and the first seal, so that the first inputs land in time.
 	countdown = 500 * time.Millisecond

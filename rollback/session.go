@@ -123,7 +123,7 @@ func NewSession(match *core.Match, options SessionOptions) (*Session, error) {
 	s.window, s.horizon, s.maxDelay = s.watch.ticks(Window), s.watch.ticks(horizon), s.watch.ticks(maxDelay)
 	s.prediction = newPrediction(spec.Seats*s.codec.Size, s.window, s.horizon)
 	s.frames = newFrameQueue(s.codec, 2*s.window+2*core.ChecksumInterval)
-	s.inputs = newLocalInputs(s.codec, match.InputLayout().PressMask, s.maxDelay)
+	s.inputs = newLocalInputs(s.codec, countedOf(match), s.maxDelay)
 	s.link.beat, s.link.cadence = s.watch.beat, s.watch.beat
 	s.link.probedAt, s.link.probeGap = longAgo, s.watch.span(minProbeGap)
 	s.workload = newWorkload(&s.watch)
@@ -152,8 +152,9 @@ func (s *Session) SetDelay(delay Delay) error {
 	return nil
 }
 
-// SetInput gives the controls of a seat, which stand until it is called again. A press is kept for the next tick
-// even if it is released before then. Seats that the session does not own are ignored.
+// SetInput gives the controls of a seat, which stand until it is called again. Each press is kept for a tick of its own,
+// however soon it is released. A delta field is the movement since the last call, and is added up until the next tick.
+// Seats that the session does not own are ignored.
 func (s *Session) SetInput(seat int, input core.PackedInput) {
 	if seat >= 0 && seat < s.codec.Seats {
 		s.inputs.set(seat, input[:s.codec.Size])

@@ -1,19 +1,26 @@
 package rollback
 
 import (
+	"time"
+
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback/internal/delta"
 )
 
+// longStall is a time without inputs after which a seat may have been away.
+const longStall = 500 * time.Millisecond
+
 // localInputs holds what a session's own players have done: one row a tick, never rewritten.
 type localInputs struct {
-	codec     delta.Codec
-	pressMask []byte
-	window    core.Tick
+	codec  delta.Codec
+	window core.Tick
 
-	// controls is the row as it stands, and tapped has the buttons that have gone down since the last tick.
-	controls, tapped []byte
-	anyTapped        bool
+	// controls is the row of what is held, and owed has what else each seat has done since the last tick.
+	controls []byte
+	owed     []owed
+	owing    Seats
+	// takenAt is when the last row was.
+	takenAt span
 	// rows are those of the ticks from first up to next. The host has those before acked.
 	rows               rowRing
 	first, next, acked core.Tick
@@ -22,24 +29,49 @@ type localInputs struct {
 	zero, scratch []byte
 }
 
-func newLocalInputs(codec delta.Codec, pressMask []byte, window core.Tick) localInputs {
+func newLocalInputs(codec delta.Codec, parts *counted, window core.Tick) localInputs {
 	width := codec.Seats * codec.Size
-	return localInputs{
-		codec: codec, pressMask: pressMask, window: window,
-		controls: make([]byte, width), tapped: make([]byte, width), zero: make([]byte, width),
+	in := localInputs{
+		codec: codec, window: window, controls: make([]byte, width), zero: make([]byte, width),
 		rows: newRowRing(2*window+2, width), older: newCodedLog(window+1, 0),
 	}
+	for range codec.Seats {
+		in.owed = append(in.owed, newOwed(parts, codec.Size))
+	}
+	return in
 }
 
 func (in *localInputs) set(seat int, input []byte) {
-	controls, tapped := in.controls[seat*len(input):][:len(input)], in.tapped[seat*len(input):][:len(input)]
-	for i, mask := range in.pressMask[:len(input)] {
-		if down := input[i] &^ controls[i] & mask; down != 0 {
-			tapped[i] |= down
-			in.anyTapped = true
-		}
-		controls[i] = input[i]
+	controls, owed := in.controls[seat*len(input):][:len(input)], &in.owed[seat]
+	copy(controls, input)
+	if owed.note(input); owed.owing {
+		owed.standStill(controls)
+		in.owing |= SeatsOf(seat)
 	}
+}
+
+// discardPending forgets what the players have done since the last tick.
+func (in *localInputs) discardPending() {
+	for seat := range in.owing.All() {
+		in.owed[seat].forget()
+	}
+	in.owing = 0
+}
+
+// takeInputs gives the controls to each tick before end.
+func (s *Session) takeInputs(end core.Tick) {
+	in := &s.inputs
+	if end <= in.next {
+		return
+	}
+	// What piled up before play began, or while the players were away, would play as if they were doing it now.
+	stalled := s.watch.now-in.takenAt > s.watch.span(longStall)
+	if in.first == in.next || stalled && s.seats&Seats(s.frames.at(s.frames.end-1).Marks.Present) == 0 {
+		in.discardPending()
+	}
+	taken, skipped := in.takeUntil(end, s.seats)
+	s.stats.Inputs += int64(taken)
+	in.takenAt, s.stale = s.watch.now, s.stale || skipped
 }
 
 // restart forgets every row, and goes on from a tick.
@@ -52,15 +84,13 @@ func (in *localInputs) restart(tick core.Tick) {
 func (in *localInputs) takeUntil(end core.Tick, seats Seats) (taken core.Tick, skipped bool) {
 	if skipped = end-in.next > in.window+1; skipped {
 		in.restart(end - in.window - 1)
-	}
-	if in.first == in.next {
-		clear(in.tapped) // taps from before play began
+		in.discardPending()
 	}
 	for ; in.next < end; in.next++ {
 		row := in.rows.at(in.next)
 		copy(row, in.controls)
-		if in.anyTapped {
-			in.playTaps(row)
+		if in.owing != 0 {
+			in.pay(row)
 		}
 		if in.next > in.first {
 			in.code(in.next-1, seats)
@@ -70,15 +100,12 @@ func (in *localInputs) takeUntil(end core.Tick, seats Seats) (taken core.Tick, s
 	return taken, skipped
 }
 
-// playTaps puts the taps into the next row. A button that the last row held is released first.
-func (in *localInputs) playTaps(row []byte) {
-	in.anyTapped = false
-	last := in.rows.at(in.next - 1)
-	for i, tapped := range in.tapped {
-		held := tapped & last[i]
-		row[i] = (row[i] | tapped) &^ held
-		in.tapped[i] = held
-		in.anyTapped = in.anyTapped || held != 0
+func (in *localInputs) pay(row []byte) {
+	last, size := in.rows.at(in.next-1), in.codec.Size
+	for seat := range in.owing.All() {
+		if in.owed[seat].pay(last[seat*size:][:size], row[seat*size:][:size]); !in.owed[seat].owing {
+			in.owing &^= SeatsOf(seat)
+		}
 	}
 }
 

@@ -71,6 +71,3 @@ func (s *Session) stand() {
 	s.pace.restart(min(max(s.pace.shown, s.frames.end), max(s.pause.at, s.frames.end)))
 	s.stale = s.stale || s.predicted.Tick() > s.pace.shown
 }
-
-// discardPending forgets what the players have done since the last tick.
-func (in *localInputs) discardPending() { clear(in.tapped) }

@@ -11,9 +11,7 @@ func (s *Session) play() error {
 	}
 	inputEnd := s.keepPaceUntilPause()
 	if s.seats != 0 && !s.Over() {
-		taken, skipped := s.inputs.takeUntil(inputEnd, s.seats)
-		s.stats.Inputs += int64(taken)
-		s.stale = s.stale || skipped
+		s.takeInputs(inputEnd)
 	}
 	var err error
 	if s.predicts() {

@@ -2,8 +2,10 @@ package pad
 
 import (
 	"bytes"
+	"slices"
 	"time"
 
+	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback/internal/packet"
 )
 
@@ -21,6 +23,7 @@ const (
 // Sender turns a controller's state into datagrams for a host's Receive. It does no I/O and reads no clock.
 type Sender struct {
 	pressMask []byte
+	deltas    []core.DeltaField
 	state     packet.Pad
 	due       time.Duration
 	// nextChange is the earliest that a change may be sent.
@@ -30,24 +33,27 @@ type Sender struct {
 	buffer     []byte
 }
 
-// NewSender returns a sender for a game whose input has this press mask, which is as long as a packed input: the
-// PressMask of its core.InputLayout. One sender serves any number of connections and matches.
-func NewSender(pressMask []byte) *Sender {
-	return &Sender{
-		pressMask: bytes.Clone(pressMask),
-		state:     packet.Pad{Input: make([]byte, len(pressMask)), Presses: make([]byte, packet.PressCountBytes(pressMask))},
-	}
+// NewSender returns a sender for a game whose core.InputLayout has this PressMask and these Deltas. One sender serves
+// any number of connections and matches.
+func NewSender(pressMask []byte, deltas ...core.DeltaField) *Sender {
+	return &Sender{pressMask: bytes.Clone(pressMask), deltas: slices.Clone(deltas), state: packet.NewPad(pressMask, len(deltas))}
 }
 
-// SetInput gives the controller's state as a packed input. Call it on every change, so that no tap is missed.
-// Bytes beyond the input's size are ignored, and missing ones are zero.
+// SetInput gives the controller's state as a packed input, with the movement since the last call in its delta fields.
+// Call it on every change, so that no tap is missed. Bytes beyond the input's size are ignored, and missing ones are zero.
 func (s *Sender) SetInput(packed []byte) {
+	var input core.PackedInput
+	copy(input[:], packed)
+	for i, field := range s.deltas {
+		if amount := field.Get(input[:]); amount != 0 {
+			s.state.Totals.Add(i, amount)
+			field.Put(input[:], 0)
+			s.toRepeat, s.due = repeats, s.nextChange
+		}
+	}
 	button := 0
 	for i, mask := range s.pressMask {
-		var next byte
-		if i < len(packed) {
-			next = packed[i]
-		}
+		next := input[i]
 		for ; mask != 0; mask &= mask - 1 {
 			if next&^s.state.Input[i]&mask&-mask != 0 {
 				s.state.Presses.Increment(button)

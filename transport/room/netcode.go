@@ -134,6 +134,7 @@ func (r *Room) attachLinks() {
 			continue
 		default:
 			offer.TickRate, offer.PressMask = spec.TicksPerSecond(), m.state.InputLayout().PressMask
+			offer.Deltas = m.state.InputLayout().Deltas
 			if !m.feedAsked {
 				m.feed, m.feedAsked = r.config.Lobby.NewFeed(m.state), true
 			}

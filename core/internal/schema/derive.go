@@ -98,6 +98,7 @@ type field struct {
 	// absent fields are not in this revision's snapshots.
 	absent bool
 	press  uint64
+	delta  bool
 }
 
 // site is where in the root's type the deriver is.

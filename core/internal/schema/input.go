@@ -13,6 +13,7 @@ type Leaf struct {
 	Signed, Bool bool
 	// Press has the bits that are tagged as presses.
 	Press uint64
+	Delta bool
 
 	offset int
 }
@@ -21,26 +22,27 @@ type Leaf struct {
 func (s *Schema) PackedSize() int { return s.root.packed }
 
 // Leaves lists an input's numbers and bools in order.
-func (s *Schema) Leaves() []Leaf { return s.root.appendLeaves(nil, "", 0, 0) }
+func (s *Schema) Leaves() []Leaf { return s.root.appendLeaves(nil, "", 0, Leaf{}) }
 
-func (n *node) appendLeaves(leaves []Leaf, path string, offset int, press uint64) []Leaf {
+// appendLeaves passes the tags of the fields above down in a leaf.
+func (n *node) appendLeaves(leaves []Leaf, path string, offset int, tags Leaf) []Leaf {
 	switch n.kind {
 	case reflect.Struct:
 		for _, f := range n.fields {
 			if !f.absent {
-				leaves = f.appendLeaves(leaves, fieldPath(path, f.name), offset+f.offset, press|f.press)
+				leaves = f.appendLeaves(leaves, fieldPath(path, f.name), offset+f.offset, Leaf{Press: tags.Press | f.press, Delta: tags.Delta || f.delta})
 			}
 		}
 	case reflect.Array:
 		for i := range n.length {
-			leaves = n.elem.appendLeaves(leaves, elementPath(path, i), offset+i*n.elem.size, press)
+			leaves = n.elem.appendLeaves(leaves, elementPath(path, i), offset+i*n.elem.size, tags)
 		}
 	default:
 		if n.kind == reflect.Bool {
-			press &= 1
+			tags.Press &= 1
 		}
 		leaves = append(leaves, Leaf{
-			Path: cmp.Or(path, "Input"), Size: n.size, Signed: n.signed(), Bool: n.hasBool, Press: press, offset: offset,
+			Path: cmp.Or(path, "Input"), Size: n.size, Signed: n.signed(), Bool: n.hasBool, Press: tags.Press, Delta: tags.Delta, offset: offset,
 		})
 	}
 	return leaves

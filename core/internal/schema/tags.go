@@ -23,6 +23,8 @@ func (d *deriver) readTag(f *field, member reflect.StructField) (handling role, 
 				return inline, fmt.Errorf("tag %q must name a revision from 1 to %d", option, d.Newest)
 			}
 			f.absent = f.absent || since > d.Revision
+		case "delta":
+			f.delta = true
 		case "press":
 			f.press = ^uint64(0)
 			if hasValue {
@@ -33,7 +35,7 @@ func (d *deriver) readTag(f *field, member reflect.StructField) (handling role, 
 				f.press = mask
 			}
 		default:
-			return inline, fmt.Errorf("unknown tag %q; there are -, scratch, since=N, press and press=MASK", option)
+			return inline, fmt.Errorf("unknown tag %q; there are -, scratch, since=N, delta, press and press=MASK", option)
 		}
 		if handling != inline && d.Input {
 			return inline, fmt.Errorf("tag %q is for a state; every field of an input is sent", option)

@@ -66,13 +66,13 @@ func FuzzCommand(f *testing.F) { fuzz(f, packet.Command{Seat: 3, Tenure: 1, Data
 
 func FuzzCommandAck(f *testing.F) { fuzz(f, packet.CommandAck{Seat: 3, Sealed: 1 << 31}) }
 
-// racingPad has an input of four bytes with three buttons.
+// racingPad has an input of four bytes with three buttons and a delta.
 type racingPad struct{ packet.Pad }
 
-func (p *racingPad) Parse(data []byte) error { return p.Pad.Parse(data, []byte{0, 0, 0, 7}) }
+func (p *racingPad) Parse(data []byte) error { return p.Pad.Parse(data, []byte{0, 0, 0, 7}, 1) }
 
 func FuzzPad(f *testing.F) {
-	fuzz(f, racingPad{packet.Pad{Sequence: 258, Input: []byte{1, 2, 3, 4}, Presses: []byte{0x21, 3}}})
+	fuzz(f, racingPad{packet.Pad{Sequence: 258, Input: []byte{1, 2, 3, 4}, Presses: []byte{0x21, 3}, Totals: make([]byte, 8)}})
 }
 
 func TestEveryInputAckComesBack(t *testing.T) {

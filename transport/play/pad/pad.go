@@ -39,6 +39,7 @@ const feedMemory = 2 * time.Second
 // requests. It is not safe for concurrent use.
 type Pad struct {
 	*roomlink.Link
+	deltas      []core.DeltaField
 	wire        roomlink.Wire
 	lessonSteps int
 
@@ -77,6 +78,10 @@ func (p *Pad) SetInput(packed []byte) {
 	copy(p.input[:], packed)
 	if p.sender != nil && !p.away {
 		p.sender.SetInput(packed)
+	}
+	// What is kept may be given again, and movement counts once.
+	for _, field := range p.deltas {
+		field.Put(p.input[:], 0)
 	}
 }
 
@@ -142,11 +147,15 @@ func (h handler) Viewed(view *message.View) {
 }
 
 func (h handler) Match(offer *message.Match) error {
-	if len(offer.PressMask) > core.MaxInputBytes {
+	outside := func(f core.DeltaField) bool {
+		return f.Size < 1 || f.Size > 8 || f.Offset < 0 || f.Offset > len(offer.PressMask)-f.Size
+	}
+	if len(offer.PressMask) > core.MaxInputBytes || len(offer.Deltas) > len(offer.PressMask) || slices.ContainsFunc(offer.Deltas, outside) {
 		return errors.New("a match has too large an input")
 	}
-	h.sender, h.kind = sender.NewSender(offer.PressMask), message.NetcodeKind(offer.Number)
-	h.sender.SetInput(h.input[:])
+	h.deltas = offer.Deltas
+	h.sender, h.kind = sender.NewSender(offer.PressMask, offer.Deltas...), message.NetcodeKind(offer.Number)
+	h.SetInput(slices.Clone(h.input[:]))
 	return nil
 }
 

@@ -107,9 +107,10 @@ type Match struct {
 	RoomAssets bool `msgpack:"room_assets,omitempty"`
 	// Seats are those of the member's own players, in their order.
 	Seats []int `msgpack:"seats"`
-	// TickRate and PressMask, which is as long as an input, are all that a pad needs.
-	TickRate  int    `msgpack:"tick_rate"`
-	PressMask []byte `msgpack:"press_mask"`
+	// TickRate, Deltas and PressMask, which is as long as an input, are all that a pad needs.
+	TickRate  int               `msgpack:"tick_rate"`
+	PressMask []byte            `msgpack:"press_mask"`
+	Deltas    []core.DeltaField `msgpack:"deltas,omitempty"`
 }
 
 // Denied answers a request that the room did not carry out.
