@@ -140,10 +140,14 @@ func (f *serveFlags) joinCluster(ctx context.Context, game Config, config *serve
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	shared, err := game.Serve.Cluster(ctx, f.nats, game.Rules.Name, config.NodeURL, f.replicas)
-	if err == nil {
-		config.Store = shared
+	if err != nil {
+		return err
 	}
-	return err
+	config.Store = shared
+	if shared, ok := shared.(store.Shared); ok {
+		return shared.UseFolder(ctx, f.data, config.Log)
+	}
+	return nil
 }
 
 // announce prints this machine's own address first, for a script that asked for port 0.

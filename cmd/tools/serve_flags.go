@@ -56,7 +56,7 @@ func (f *serveFlags) declare(cmd *cobra.Command, config Config) {
 	set.StringSliceVar(&f.origins, "allow-origin", nil, "let the pages of another site, at this `URL`, connect")
 	if config.Serve.Cluster != nil {
 		set.StringVar(&f.nats, "nats", "", "share rooms with other servers through the NATS JetStream at this `URL` (or set RETICK_NATS)")
-		set.IntVar(&f.replicas, "nats-replicas", 0, "how many NATS servers keep each piece of data (default: as before, or 1)")
+		set.IntVar(&f.replicas, "nats-replicas", 0, "how many NATS servers keep each piece of data (default: as before, or 3 if there are as many)")
 		set.StringVar(&f.nodeURL, "node-url", "", "with --nats, the `URL` at which players reach this server and no other")
 	}
 	set.StringVar(&f.metrics, "metrics", "", "serve Prometheus metrics at this private `address`, such as localhost:9090")

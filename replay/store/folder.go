@@ -10,10 +10,13 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
+
+	"github.com/retick/retick/replay/store/internal/durable"
 )
 
 const (
@@ -22,6 +25,8 @@ const (
 	asideDir   = "aside"
 	tempDir    = "tmp"
 
+	// dirMode hides the names of files, since whoever knows a replay's can watch the race.
+	dirMode = 0o700
 	// blockBytes is the least that a file takes on most disks.
 	blockBytes = 4096
 )
@@ -62,6 +67,9 @@ func (f *Folder) open() error {
 	if err := os.MkdirAll(f.dir, dirMode); err != nil {
 		return err
 	}
+	if err := checkWritable(f.dir); err != nil {
+		return fmt.Errorf("the data folder %w", err)
+	}
 	locked, err := f.lock.TryLock()
 	if err != nil {
 		return err
@@ -73,12 +81,12 @@ func (f *Folder) open() error {
 		if err := os.MkdirAll(f.path(name), dirMode); err != nil {
 			return err
 		}
-		if !mayWrite(f.path(name)) {
-			return fmt.Errorf("this user may not write to its %s folder: change the folder's owner or permissions", name)
+		if err := checkWritable(f.path(name)); err != nil {
+			return fmt.Errorf("its %s folder %w", name, err)
 		}
 	}
 	// Only our own: the folder may be one that held something else before.
-	torn, err := fs.Glob(os.DirFS(f.path(tempDir)), tempPattern)
+	torn, err := fs.Glob(os.DirFS(f.path(tempDir)), durable.TempPattern)
 	for _, name := range torn {
 		err = errors.Join(err, os.Remove(f.path(tempDir, name)))
 	}
@@ -88,17 +96,22 @@ func (f *Folder) open() error {
 	if _, err := f.Prune(context.Background(), time.Time{}); err != nil {
 		return err
 	}
-	return syncDir(f.dir)
+	return durable.SyncDir(f.dir)
 }
 
-// mayWrite finds a backup that another user has restored. A disk that is full is no reason not to start.
-func mayWrite(dir string) bool {
-	probe, err := os.CreateTemp(dir, tempPattern)
-	if err == nil {
+// checkWritable finds a read-only mount, or a backup that another user has restored. A disk that is full is no reason not to start.
+func checkWritable(dir string) error {
+	probe, err := os.CreateTemp(dir, durable.TempPattern)
+	switch {
+	case err == nil:
 		_ = probe.Close()
 		_ = os.Remove(probe.Name())
+	case errors.Is(err, fs.ErrPermission):
+		return errors.New("is one that this user may not write to: change its owner or permissions")
+	case errors.Is(err, syscall.EROFS):
+		return errors.New("is on a read-only file system: mount it for writing, or use another")
 	}
-	return !errors.Is(err, fs.ErrPermission)
+	return nil
 }
 
 func (f *Folder) path(parts ...string) string {
@@ -175,9 +188,9 @@ func (f *Folder) PutReplay(_ context.Context, id string, data []byte) error {
 	path := f.path(replaysDir, id+".rtk")
 	if _, err := os.Stat(path); err == nil {
 		// The write that put it there may have been cut off before this.
-		return syncDir(filepath.Dir(path))
+		return durable.SyncDir(filepath.Dir(path))
 	}
-	if err := replaceFile(f.path(tempDir), path, data); err != nil {
+	if err := durable.Replace(f.path(tempDir), path, data); err != nil {
 		return err
 	}
 	f.used.Add(onDisk(int64(len(data))))

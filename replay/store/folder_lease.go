@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/retick/retick/replay/store/internal/durable"
 )
 
 type folderLease struct {
@@ -34,7 +36,7 @@ func (l *folderLease) writable(ctx context.Context, name string) (string, error)
 		if err := os.MkdirAll(l.dir, dirMode); err != nil {
 			return "", err
 		}
-		if err := syncDir(filepath.Dir(l.dir)); err != nil {
+		if err := durable.SyncDir(filepath.Dir(l.dir)); err != nil {
 			return "", err
 		}
 		l.made = true
@@ -55,7 +57,7 @@ func (l *folderLease) Append(ctx context.Context, name string, data []byte) erro
 	if err != nil {
 		return err
 	}
-	return appendFile(path, data)
+	return durable.Append(path, data)
 }
 
 func (l *folderLease) Replace(ctx context.Context, name string, data []byte) error {
@@ -63,7 +65,10 @@ func (l *folderLease) Replace(ctx context.Context, name string, data []byte) err
 	if err != nil {
 		return err
 	}
-	return replaceFile(l.folder.path(tempDir), path, data)
+	if len(data) == 0 {
+		return durable.Remove(path)
+	}
+	return durable.Replace(l.folder.path(tempDir), path, data)
 }
 
 func (l *folderLease) SetAside(ctx context.Context, name string) error {
@@ -83,7 +88,7 @@ func (l *folderLease) moveAside(path string) error {
 		return err
 	}
 	l.folder.used.Add(onDisk(info.Size()))
-	return syncDir(l.folder.path(asideDir))
+	return durable.SyncDir(l.folder.path(asideDir))
 }
 
 // AsideName is the name under which a store keeps a room's file that is set aside now.
@@ -103,10 +108,17 @@ func (l *folderLease) Publish(ctx context.Context, id string, data []byte) error
 }
 
 func (l *folderLease) Delete(ctx context.Context) error {
-	if err := l.Check(ctx); err != nil {
-		return err
+	err := l.Check(ctx)
+	if err == nil {
+		err = l.removeFiles()
 	}
-	defer l.Release()
+	if err == nil {
+		l.Release()
+	}
+	return err
+}
+
+func (l *folderLease) removeFiles() error {
 	entries, err := os.ReadDir(l.dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -119,7 +131,10 @@ func (l *folderLease) Delete(ctx context.Context) error {
 			return err
 		}
 	}
-	return os.RemoveAll(l.dir)
+	if err := os.RemoveAll(l.dir); err != nil {
+		return err
+	}
+	return durable.SyncDir(filepath.Dir(l.dir))
 }
 
 func (l *folderLease) Release() {

@@ -67,7 +67,7 @@ type Lease interface {
 	// Append adds to a file, which it creates if need be. After an error the
 	// file may end in any part of data.
 	Append(ctx context.Context, name string, data []byte) error
-	// Replace sets a file's contents, whole or not at all.
+	// Replace sets a file's contents, whole or not at all. With no data it removes the file.
 	Replace(ctx context.Context, name string, data []byte) error
 	// SetAside moves a file out of the room, to be kept for the operator.
 	SetAside(ctx context.Context, name string) error
@@ -76,6 +76,7 @@ type Lease interface {
 	// Check returns ErrLeaseLost if the room has been taken over. Any goroutine may call it.
 	Check(ctx context.Context) error
 	// Delete removes the room and frees its code. Any file in it but the record and the notes is set aside.
+	// After an error the room is still held, and Delete may be called again.
 	Delete(ctx context.Context) error
 	// Release gives up the room and leaves its files.
 	Release()

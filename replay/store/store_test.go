@@ -221,7 +221,7 @@ func TestAFolderThatThisUserMayNotWriteIsRefusedAtOnce(t *testing.T) {
 	if err := os.Mkdir(filepath.Join(dir, "replays"), 0o500); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := store.OpenFolder(dir); !strings.Contains(fmt.Sprint(err), "may not write to its replays") {
+	if _, err := store.OpenFolder(dir); !strings.Contains(fmt.Sprint(err), "its replays folder is one that this user may not write to") {
 		t.Errorf("got %v", err)
 	}
 }

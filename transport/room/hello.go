@@ -66,7 +66,7 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 		r.drop(m.link, refusal(message.Replaced, "Your seat is now played from another tab or device."))
 	}
 	l.member, l.token, m.link = m, token, l
-	if m.joinedAt.IsZero() && !m.returned {
+	if m.joinedAt.IsZero() && !m.returned && r.hasAStake(m) {
 		m.returned = true
 		r.Returned++
 		r.changed()

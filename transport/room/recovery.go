@@ -40,7 +40,7 @@ type Standing struct {
 func (r *Room) Standing(since time.Time) Standing {
 	s := Standing{epoch: r.Epoch}
 	for _, l := range r.links {
-		if !l.closed && l.answeredPing.After(since) && l.member != nil && l.member.Role != message.RoleSpectator {
+		if !l.closed && l.answeredPing.After(since) && l.member != nil && r.hasAStake(l.member) {
 			s.present++
 		}
 	}
@@ -48,6 +48,11 @@ func (r *Room) Standing(since time.Time) Standing {
 		s.journals = append(s.journals, j.id)
 	}
 	return s
+}
+
+// hasAStake leaves out those who would lose nothing with this copy of the room.
+func (r *Room) hasAStake(m *member) bool {
+	return m.Role != message.RoleSpectator && (r.Phase != message.PhasePlaying || r.inMatch(m))
 }
 
 // Beats reports whether the room has more of its members than the copy that wrote a record. The record may be nil.

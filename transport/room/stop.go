@@ -94,3 +94,6 @@ func (r *Room) Ended() bool { return r.closing && r.storeIdle() }
 func (r *Room) Unsaved() bool {
 	return r.closing && r.closedWith.Cause == transport.Unavailable && (!r.storeIdle() || r.recordFailed || r.journalLost)
 }
+
+// Closing reports whether the room has stopped taking connections, though the store may still have work to do for it.
+func (r *Room) Closing() bool { return r.closing }

@@ -140,8 +140,14 @@ func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.
 	}(r.URL.Query().Get("room"))
 }
 
+// roomConn is a connection that can be waited for.
+type roomConn interface {
+	transport.Conn
+	Done() <-chan struct{}
+}
+
 // attend hands a connection to its room, and lasts until one of the two ends.
-func (s *Server) attend(conn *netconn.Conn, address netip.Prefix, code string) (err error) {
+func (s *Server) attend(conn roomConn, address netip.Prefix, code string) (err error) {
 	defer func() {
 		// A new room runs the game's lobby rules here, before it has a goroutine of its own.
 		if value := recover(); value != nil {

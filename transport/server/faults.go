@@ -87,16 +87,7 @@ func (r *runner) withLease(patience time.Duration, work func(context.Context) er
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		defer func() {
-			if value := recover(); value != nil {
-				r.server.reportPanic(r.code, value)
-			}
-		}()
-		r.leasing.Lock()
-		defer r.leasing.Unlock()
-		ctx, cancel := context.WithTimeout(context.Background(), storeTime)
-		defer cancel()
-		if err := work(ctx); err != nil && !errors.Is(err, store.ErrLeaseLost) {
+		if err := r.withStore(work); err != nil && !errors.Is(err, store.ErrLeaseLost) {
 			r.server.storeFailed("cannot keep the notes of room "+r.code, err)
 		}
 	}()

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/netip"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -68,7 +69,9 @@ func (s *Server) create(ctx context.Context, address netip.Prefix) (made *runner
 			return nil, err
 		}
 		s.logLater(slog.LevelInfo, "room opened", "room", code)
-		return s.launch(&runner{server: s, code: code, room: fresh, lease: lease, release: release, opener: address})
+		r := s.newRunner(code)
+		r.room, r.lease, r.release, r.opener = fresh, lease, release, address
+		return s.launch(r)
 	}
 	return nil, limited("The server has run out of room codes. Try again later.")
 }
@@ -83,7 +86,10 @@ func (s *Server) find(ctx context.Context, code string) (*runner, error) {
 		if !errors.Is(r.lease.Check(checking), store.ErrLeaseLost) {
 			return r, nil
 		}
-		r.lose()
+		select {
+		case r.lost <- struct{}{}:
+		default:
+		}
 		return nil, errMoved
 	}
 	// All of a room's players come back at once, and none may cancel the work for the rest.
@@ -96,7 +102,8 @@ func (s *Server) find(ctx context.Context, code string) (*runner, error) {
 	}
 }
 
-func (s *Server) takeOver(ctx context.Context, code string) (*runner, error) {
+func (s *Server) takeOver(ctx context.Context, code string) (_ *runner, err error) {
+	defer s.contain(code, &err)
 	if r := s.running(code); r != nil {
 		return r, nil
 	}
@@ -106,11 +113,10 @@ func (s *Server) takeOver(ctx context.Context, code string) (*runner, error) {
 	defer s.busy.Done()
 	ctx, cancel := context.WithTimeout(ctx, 3*storeTime)
 	defer cancel()
-	r := &runner{server: s, code: code}
-	var err error
+	r := s.newRunner(code)
 	if r.lease, err = s.config.Store.Claim(ctx, code); err == nil {
 		if err = s.restore(ctx, r); err != nil {
-			r.lease.Release()
+			r.releaseLease()
 		}
 	}
 	if err != nil {
@@ -126,7 +132,8 @@ func (s *Server) takeOver(ctx context.Context, code string) (*runner, error) {
 }
 
 // restore rebuilds a room from the store. It returns ErrNotFound once it has cleared away one that cannot be rebuilt.
-func (s *Server) restore(ctx context.Context, r *runner) error {
+func (s *Server) restore(ctx context.Context, r *runner) (err error) {
+	defer s.contain(r.code, &err)
 	if err := r.readNotes(ctx); err != nil {
 		return err
 	}
@@ -142,7 +149,7 @@ func (s *Server) restore(ctx context.Context, r *runner) error {
 	if r.journal, err = room.JournalOf(record); err != nil {
 		return s.discard(ctx, r, err)
 	}
-	journal, err := s.readJournal(ctx, r)
+	journal, err := s.readJournal(ctx, r, record)
 	if errors.Is(err, errEndedByPanic) {
 		return s.discard(ctx, r, nil)
 	}
@@ -162,9 +169,13 @@ func (s *Server) restore(ctx context.Context, r *runner) error {
 	return nil
 }
 
-func (s *Server) readJournal(ctx context.Context, r *runner) ([]byte, error) {
+func (s *Server) readJournal(ctx context.Context, r *runner, record []byte) ([]byte, error) {
 	if r.journal == "" {
 		return nil, nil
+	}
+	// A replay under its id would be that of the server that began the match.
+	if s.shared() != nil && room.Continued(record) {
+		return r.lease.Read(ctx, r.journal)
 	}
 	// A replay that has been published is final, whatever is left of its journal.
 	finished, err := s.config.Store.Replay(ctx, r.journal)
@@ -186,9 +197,7 @@ func damaged(err error) bool {
 
 func (s *Server) setAside(ctx context.Context, r *runner, name string, reason error) error {
 	s.storeFailed(fmt.Sprintf("setting aside the unreadable %s of room %s", name, r.code), reason)
-	r.leasing.Lock()
-	defer r.leasing.Unlock()
-	return r.moveAside(ctx, name)
+	return r.withStore(func(context.Context) error { return r.moveAside(ctx, name) })
 }
 
 func (s *Server) discard(ctx context.Context, r *runner, unreadable error) error {
@@ -197,10 +206,17 @@ func (s *Server) discard(ctx context.Context, r *runner, unreadable error) error
 			return err
 		}
 	}
-	r.leasing.Lock()
-	defer r.leasing.Unlock()
-	if err := r.lease.Delete(ctx); err != nil {
+	if err := r.withStore(r.lease.Delete); err != nil {
 		return err
 	}
 	return store.ErrNotFound
+}
+
+// contain is deferred over a call into the store, and turns a panic there into one room's error.
+func (s *Server) contain(code string, err *error) {
+	if value := recover(); value != nil {
+		s.metrics.panics.Inc()
+		s.logLater(slog.LevelError, "a panic in the store's work", "room", code, "error", fmt.Sprint(value), "stack", string(debug.Stack()))
+		*err = errors.New("the store's work ended in a panic")
+	}
 }

@@ -169,7 +169,7 @@ func newFaultyRig(t *testing.T) (*rig, *atomic.Pointer[error]) {
 
 func TestAFailingDiskStopsNoMatchAndHandsOutNoDeadLink(t *testing.T) {
 	t.Parallel()
-	for name, heals := range map[string]bool{"for good": false, "for a while": true} {
+	for name, heals := range map[string]bool{"to the end": false, "for a while": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r, fault := newFaultyRig(t)
@@ -188,6 +188,7 @@ func TestAFailingDiskStopsNoMatchAndHandsOutNoDeadLink(t *testing.T) {
 			} else if result.Replay != "" {
 				t.Errorf("a link was handed out: %+v", result)
 			}
+			fault.Store(nil)
 		})
 	}
 }

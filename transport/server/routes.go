@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport/internal/link"
 )
 
@@ -29,6 +30,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /", s.serveFile)
 
 	front := s.healthRoutes()
+	front.HandleFunc("GET "+store.HoldsPath+"{holder}/{code}", s.serveHolds)
 	front.Handle("/", s.guarded(mux))
 	return front
 }

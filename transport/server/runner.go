@@ -1,15 +1,10 @@
 package server
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"log/slog"
 	"net/netip"
-	"sync"
 	"time"
 
-	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/netconn"
@@ -23,11 +18,6 @@ const (
 	tickOnlyWithin = 35 * time.Millisecond
 )
 
-var (
-	errStoreFull  = limited("The server's store of replays is at its size limit.")
-	errDailyLimit = limited("The network that opened this room is at the server's limit of replays a day.")
-)
-
 // runner gives one room a goroutine, a clock and a store.
 type runner struct {
 	server  *Server
@@ -38,13 +28,14 @@ type runner struct {
 	// opener pays for the room's replays. After a recovery it is not known.
 	opener netip.Prefix
 
-	arrivals    chan transport.Conn
+	arrivals chan transport.Conn
+	// lost is signalled by whoever finds that the lease is.
 	lost, ended chan struct{}
-	lose        func()
-	// journal is the one that the store has found room for. It belongs to the request in progress.
-	journal string
-	// leasing is held over each use of the lease but Check and Release.
-	leasing sync.Mutex
+	contest     *contest
+	lastErrand  time.Time
+	// leasing has one place, which withStore holds. Only Check and Release use the lease without it.
+	leasing chan struct{}
+	ledger
 
 	meter      roomMeter
 	attendance attendance
@@ -54,19 +45,27 @@ type runner struct {
 	faults
 }
 
-type answer struct {
-	request room.Request
-	err     error
+// errand is work for the store. A room has one under way at a time, on a goroutine of its own.
+type errand func() sequel
+
+// sequel is what the room's goroutine does when an errand is done. It reports whether the room goes on.
+type sequel func() bool
+
+func (s *Server) newRunner(code string) *runner {
+	return &runner{server: s, code: code, leasing: make(chan struct{}, 1)}
 }
 
 func (s *Server) launch(r *runner) (*runner, error) {
 	if !s.begin() {
-		r.lease.Release()
+		r.releaseLease()
 		r.release()
 		return nil, errRestarting
 	}
-	r.arrivals, r.lost, r.ended = make(chan transport.Conn), make(chan struct{}), make(chan struct{})
-	r.lose = sync.OnceFunc(func() { close(r.lost) })
+	r.arrivals, r.lost, r.ended = make(chan transport.Conn), make(chan struct{}, 1), make(chan struct{})
+	r.lastErrand, r.limits = time.Now(), map[string]*transport.Refusal{}
+	if r.journal != "" {
+		r.limits[r.journal] = nil // A match that was running keeps its place.
+	}
 	r.giveWay, r.meter = make(chan struct{}, 1), roomMeter{metrics: s.metrics}
 	s.mu.Lock()
 	s.rooms[r.code] = r
@@ -87,19 +86,23 @@ func (r *runner) retire() {
 		delete(s.rooms, r.code)
 	}
 	s.mu.Unlock()
-	r.lease.Release()
+	r.releaseLease()
 	r.release()
 	close(r.ended)
 	s.busy.Done()
 }
 
+func (r *runner) releaseLease() {
+	defer r.server.contain(r.code, new(error))
+	r.lease.Release()
+}
+
 func (r *runner) run(w *watch) {
 	var (
-		wake, answers = make(chan struct{}, 1), make(chan answer, 1)
+		wake, sequels = make(chan struct{}, 1), make(chan sequel, 1)
 		stopping      = r.server.stopping
 		timer         = time.NewTimer(0)
 		storing       bool
-		stored        = time.Now()
 	)
 	defer timer.Stop()
 	for {
@@ -110,14 +113,19 @@ func (r *runner) run(w *watch) {
 		stats := r.room.Stats()
 		r.meter.observe(stats, now, next)
 		r.attendance.playing.Store(stats.Playing)
+		if r.room.Closing() {
+			r.release() // The store may keep it waiting for minutes.
+		}
 		if r.room.Ended() {
+			if r.room.Unsaved() {
+				r.server.noteUnsaved(r.code)
+			}
 			return
 		}
 		if !storing {
-			// With nothing to do, the zero request checks the lease.
-			if request, ok := r.room.NextRequest(); ok || now.Sub(stored) > leaseCheckEvery {
-				storing, stored = true, now
-				go func() { answers <- answer{request, r.carryOut(request)} }()
+			if work := r.nextErrand(now); work != nil {
+				storing, r.lastErrand = true, now
+				go func() { sequels <- work() }()
 			}
 		}
 		if next.After(now) {
@@ -135,18 +143,14 @@ func (r *runner) run(w *watch) {
 		case conn := <-r.arrivals:
 			conn.Notify(wake)
 			r.room.Accept(conn, time.Now())
-		case a := <-answers:
-			storing = false
-			if errors.Is(a.err, store.ErrLeaseLost) {
-				r.abandon()
+		case goOn := <-sequels:
+			if storing = false; !goOn() {
 				return
 			}
-			if a.request.Kind != 0 {
-				r.room.Done(a.request, a.err)
-			}
 		case <-r.lost:
-			r.abandon()
-			return
+			if !r.leaseLost() {
+				return
+			}
 		case <-r.giveWay:
 			r.room.Close("The room has ended, because its players have left.")
 		case <-stopping:
@@ -156,84 +160,39 @@ func (r *runner) run(w *watch) {
 	}
 }
 
-// abandon sends the players to look for the room's new server. The room is not
-// told that a write failed, or it would go on to show a result that is not the match's.
-func (r *runner) abandon() {
-	r.server.logLater(slog.LevelWarn, "room taken over by another server", "room", r.code)
-	r.room.Abandon()
-}
-
-func (r *runner) carryOut(request room.Request) error {
-	ctx, cancel := context.WithTimeout(context.Background(), storeTime)
-	defer cancel()
-	if request.Kind == 0 {
-		return r.lease.Check(ctx)
+// nextErrand returns nil if the store has nothing to do for the room.
+func (r *runner) nextErrand(now time.Time) errand {
+	if r.contest != nil && !r.room.Closing() {
+		return r.contestErrand(now)
 	}
-	r.leasing.Lock()
-	defer r.leasing.Unlock()
-	start := time.Now()
-	err := r.write(ctx, request)
-	r.server.metrics.storeSeconds.Observe(time.Since(start).Seconds())
-	if err != nil {
-		r.server.metrics.storeErrors.Inc()
+	if request, ok := r.room.NextRequest(); ok {
+		return r.requestErrand(request)
 	}
-	return err
-}
-
-func (r *runner) write(ctx context.Context, request room.Request) error {
-	switch request.Kind {
-	case room.SaveRecord:
-		return r.lease.Replace(ctx, store.Record, request.Data)
-	case room.AppendJournal, room.ReplaceJournal:
-		if request.Replay != r.journal {
-			if r.server.guard.stored.check(r.opener) != nil {
-				return errDailyLimit
-			}
-			if err := r.server.checkSpace(ctx, r.server.limits.StoreBytes); err != nil {
-				return err
-			}
-			r.journal = request.Replay
-		}
-		if request.Kind == room.AppendJournal {
-			return r.lease.Append(ctx, request.Replay, request.Data)
-		}
-		return r.lease.Replace(ctx, request.Replay, request.Data)
-	case room.FinishReplay:
-		return r.finish(ctx, request.Replay)
-	case room.DeleteRecord:
-		r.server.logLater(slog.LevelInfo, "room ended", "room", r.code)
-		return r.lease.Delete(ctx)
+	if now.Sub(r.lastErrand) > leaseCheckEvery {
+		return r.checkLease
 	}
-	return fmt.Errorf("the store cannot do request %d", request.Kind)
-}
-
-func (r *runner) finish(ctx context.Context, id string) error {
-	data, err := r.lease.Read(ctx, id)
-	if errors.Is(err, store.ErrNotFound) {
-		// It may have been published just before a crash.
-		_, err = r.server.config.Store.Replay(ctx, id)
-		return err
-	}
-	if err != nil {
-		return err
-	}
-	// A journal that a panic cut short cannot be compacted, and is kept as it is.
-	if compact, err := replay.Compact(data); err == nil {
-		data = compact
-	}
-	if err := r.lease.Publish(ctx, id, data); err != nil {
-		return err
-	}
-	r.server.guard.chargeReplay(r.opener, data)
-	r.server.metrics.replays.WithLabelValues("match").Inc()
 	return nil
 }
 
-func (s *Server) checkSpace(ctx context.Context, limit int64) error {
-	used, err := s.config.Store.Used(ctx)
-	if err == nil && used >= limit {
-		s.metrics.refusals.WithLabelValues("store size").Inc()
-		return errStoreFull
+func (r *runner) requestErrand(request room.Request) errand {
+	// The files of a room that is contested may be another copy's.
+	contested := r.contest != nil && request.Kind != room.DeleteRecord
+	return func() sequel {
+		outcome := room.Outcome{Err: store.ErrLeaseLost}
+		if !contested {
+			outcome = r.carryOut(request)
+		}
+		return func() bool {
+			if errors.Is(outcome.Err, store.ErrLeaseLost) && !r.leaseLost() {
+				return false
+			}
+			r.room.Answer(request, outcome)
+			return true
+		}
 	}
-	return err
+}
+
+func (r *runner) checkLease() sequel {
+	err := r.withStore(r.lease.Check)
+	return func() bool { return !errors.Is(err, store.ErrLeaseLost) || r.leaseLost() }
 }

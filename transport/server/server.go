@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -48,6 +50,10 @@ type Server struct {
 	busy  sync.WaitGroup
 	mu    sync.Mutex
 	rooms map[string]*runner
+	// unsaved are the codes of rooms that stopping could not save.
+	unsaved []string
+	// unheldSince belongs to the sweep.
+	unheldSince map[string]time.Time
 }
 
 // New makes a server on sockets from [Listen].
@@ -77,7 +83,8 @@ func New(sockets *Sockets, config Config) (*Server, error) {
 
 // Run brings back the store's rooms and serves until ctx ends. Then it saves
 // every room, with no frame lost, tells the players to dial again, and closes
-// the sockets. It leaves the store open.
+// the sockets. It leaves the store open. If a room could not be saved, its
+// players are told so and the error names it.
 func (s *Server) Run(ctx context.Context) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -103,8 +110,8 @@ func (s *Server) Run(ctx context.Context) error {
 	for _, tcp := range s.sockets.tcp {
 		serving.Go(func() { abort(web.Serve(s.newFrontDoor(tcp))) })
 	}
-	serving.Go(func() { repeat(ctx, sweepEvery, s.sweep) })
-	serving.Go(func() { repeat(ctx, pruneEvery, s.prune) })
+	serving.Go(func() { s.repeat(ctx, sweepEvery, s.sweep) })
+	serving.Go(func() { s.repeat(ctx, pruneEvery, s.prune) })
 	stopped := make(chan struct{})
 	serving.Go(func() { s.writeReports(stopped) })
 	<-ctx.Done()
@@ -115,7 +122,18 @@ func (s *Server) Run(ctx context.Context) error {
 	return errors.Join(failure, err)
 }
 
-func (s *Server) stop(web *http.Server) (err error) {
+func (s *Server) stop(web *http.Server) error {
+	err := s.stopRooms()
+	// Downloads get a moment to finish.
+	grace, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if web.Shutdown(grace) != nil {
+		_ = web.Close()
+	}
+	return errors.Join(err, s.webTransport.Close(), s.sockets.Close())
+}
+
+func (s *Server) stopRooms() error {
 	s.mu.Lock()
 	close(s.stopping)
 	s.mu.Unlock()
@@ -127,15 +145,21 @@ func (s *Server) stop(web *http.Server) (err error) {
 	select {
 	case <-saved:
 	case <-time.After(stopTime):
-		err = fmt.Errorf("the store did not take every room within %v", stopTime)
+		return fmt.Errorf("the store did not take every room within %v", stopTime)
 	}
-	// Downloads get a moment to finish.
-	grace, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	if web.Shutdown(grace) != nil {
-		_ = web.Close()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.unsaved) > 0 {
+		slices.Sort(s.unsaved)
+		return fmt.Errorf("the store could not save these rooms, whose players were told so: %s", strings.Join(s.unsaved, ", "))
 	}
-	return errors.Join(err, s.webTransport.Close(), s.sockets.Close())
+	return nil
+}
+
+func (s *Server) noteUnsaved(code string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unsaved = append(s.unsaved, code)
 }
 
 // begin counts work that stopping must wait for, unless it has started.
@@ -158,9 +182,12 @@ func (s *Server) isStopping() bool {
 	}
 }
 
-func repeat(ctx context.Context, every time.Duration, do func(context.Context)) {
+func (s *Server) repeat(ctx context.Context, every time.Duration, do func(context.Context)) {
 	for ctx.Err() == nil {
-		do(ctx)
+		func() {
+			defer s.contain("", new(error))
+			do(ctx)
+		}()
 		select {
 		case <-time.After(every):
 		case <-ctx.Done():
@@ -176,12 +203,19 @@ func (s *Server) sweep(ctx context.Context) {
 	if err != nil && ctx.Err() == nil {
 		s.storeFailed("cannot list the stored rooms", err)
 	}
+	since := map[string]time.Time{}
 	for _, code := range codes {
 		// The data folder may be one that holds somebody's own files too.
-		if parsed, _ := roomcode.Parse(code); parsed == code {
+		if parsed, _ := roomcode.Parse(code); parsed != code {
+			continue
+		}
+		since[code] = cmp.Or(s.unheldSince[code], time.Now())
+		// In a shared store a room moves with its players. The sweep only brings back, to end it, one that they have left.
+		if s.shared() == nil || time.Since(since[code]) >= s.limits.Room.EmptyTime {
 			_, _ = s.find(ctx, code) // It logs what goes wrong.
 		}
 	}
+	s.unheldSince = since
 }
 
 func (s *Server) prune(ctx context.Context) {

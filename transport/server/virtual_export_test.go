@@ -10,7 +10,7 @@ import (
 func (s *Server) RunOn(ctx context.Context, listener net.Listener) error {
 	web := &http.Server{Handler: s.routes()}
 	go func() { _ = web.Serve(listener) }()
-	go repeat(ctx, sweepEvery, s.sweep)
+	go s.repeat(ctx, sweepEvery, s.sweep)
 	stopped := make(chan struct{})
 	defer close(stopped)
 	go s.writeReports(stopped)

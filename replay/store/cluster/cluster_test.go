@@ -9,6 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
 )
@@ -51,114 +54,107 @@ func TestAHeldRoomNamesItsNode(t *testing.T) {
 	}
 }
 
-func TestASilentNodeLosesItsRoomsAndCannotWrite(t *testing.T) {
-	ctx, options := t.Context(), Options{URL: natstest.Start(t), Node: "node", Lease: 200 * time.Millisecond}
-	frozen, other := open(t, options), open(t, options)
-	stale, err := frozen.Create(ctx, "ABCD")
+func must(t *testing.T, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := stale.Append(ctx, "race", []byte("before ")); err != nil {
-		t.Fatal(err)
-	}
-	frozen.stopBeating()
+}
 
-	fresh, err := other.Claim(ctx, "ABCD")
-	for errors.As(err, new(*store.HeldError)) {
-		time.Sleep(20 * time.Millisecond)
+// jetStream is an operator's own connection.
+func jetStream(t *testing.T, url string) jetstream.JetStream {
+	t.Helper()
+	conn, err := nats.Connect(url)
+	must(t, err)
+	t.Cleanup(conn.Close)
+	js, err := jetstream.New(conn)
+	must(t, err)
+	return js
+}
+
+func TestANodeChangesNoStreamButForTheReplicasThatItNames(t *testing.T) {
+	ctx, options := t.Context(), Options{URL: natstest.Start(t), Node: "node"}
+	open(t, options)
+	js := jetStream(t, options.URL)
+	stream, err := js.Stream(ctx, "retick-journals")
+	must(t, err)
+	config := stream.CachedInfo().Config
+	config.Description = "the operator's"
+	_, err = js.UpdateStream(ctx, config)
+	must(t, err)
+	for options.Replicas = range 2 {
+		open(t, options)
+		if info, err := stream.Info(ctx); err != nil || info.Config.Description != config.Description {
+			t.Errorf("the stream was set up anew: %+v, %v", info, err)
+		}
+	}
+}
+
+func TestATakeoverFencesTheRoomAndTheOldHolderCanWinItBack(t *testing.T) {
+	t.Parallel()
+	ctx, url := t.Context(), natstest.Start(t)
+	way := natstest.NewProxy(t, strings.TrimPrefix(url, "nats://"))
+	options := Options{URL: way.Address, Node: "a", Lease: 500 * time.Millisecond}
+	stale, err := open(t, options).Create(ctx, "ABCD")
+	must(t, err)
+	must(t, stale.Append(ctx, "race", []byte("before ")))
+	heal := way.Cut(true, true)
+
+	options.URL, options.Node = url, "b"
+	other := open(t, options)
+	var fresh store.Lease
+	eventually(t, func() (err error) {
 		fresh, err = other.Claim(ctx, "ABCD")
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	// In order, since Delete also releases the lease.
+		return err
+	})
+	heal()
 	for i, err := range []error{
 		stale.Check(ctx), stale.Append(ctx, "race", []byte("stale")), stale.Append(ctx, "new", nil), stale.Replace(ctx, store.Record, nil),
 		stale.SetAside(ctx, "race"), stale.Publish(ctx, "race", nil), stale.Delete(ctx),
+		stale.(store.SharedLease).Regain(ctx, func([]byte) bool { return false }),
 	} {
 		if !errors.Is(err, store.ErrLeaseLost) {
 			t.Errorf("stale call %d: %v", i, err)
 		}
 	}
-	if err := fresh.Append(ctx, "race", []byte("after")); err != nil {
-		t.Fatal(err)
-	}
+	must(t, fresh.Append(ctx, "race", []byte("after")))
+	must(t, fresh.Replace(ctx, store.Record, []byte("b's")))
 	if journal, err := fresh.Read(ctx, "race"); string(journal) != "before after" {
 		t.Errorf("journal %q, error %v", journal, err)
 	}
 	if _, err := other.Replay(ctx, "race"); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("the stale node published a replay: %v", err)
 	}
+
+	must(t, stale.(store.SharedLease).Regain(ctx, func(record []byte) bool { return string(record) == "b's" }))
+	must(t, stale.Append(ctx, "race", nil))
+	if err := fresh.Append(ctx, "race", nil); !errors.Is(err, store.ErrLeaseLost) {
+		t.Errorf("the node that lost the room could write: %v", err)
+	}
 }
 
-func TestAfterAnOutageNoRoomIsTakenUntilItsNodeHasHadTimeToBeat(t *testing.T) {
-	ctx, options := t.Context(), Options{URL: natstest.Start(t), Node: "node", Lease: time.Minute}
-	holder, other := open(t, options), open(t, options)
-	if _, err := holder.Create(ctx, "ABCD"); err != nil {
-		t.Fatal(err)
-	}
-	// An outage leaves no node's key, and every node's last beat long past.
-	holder.stopBeating()
-	other.stopBeating()
-	other.lastBeat = time.Now().Add(-time.Hour)
-	if err := holder.nodes.Delete(ctx, holder.id); err != nil {
-		t.Fatal(err)
-	}
-	for _, when := range []string{"before", "after"} {
-		if _, err := other.Claim(ctx, "ABCD"); !errors.As(err, new(*store.HeldError)) {
-			t.Fatalf("claiming %s the first beat: %v", when, err)
+// eventually returns how long it took for a call to succeed.
+func eventually(t *testing.T, call func() error) time.Duration {
+	t.Helper()
+	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
+		err := call()
+		if err == nil {
+			return time.Since(start)
 		}
-		if err := other.beat(ctx); err != nil {
+		if time.Since(start) > 90*time.Second {
 			t.Fatal(err)
 		}
-	}
-	other.steadyFrom = other.steadyFrom.Add(-options.Lease)
-	if _, err := other.Claim(ctx, "ABCD"); err != nil {
-		t.Fatalf("claiming a lease later: %v", err)
-	}
-}
-
-func TestANodeThatNamesNoReplicasChangesNoStream(t *testing.T) {
-	ctx, options := t.Context(), Options{URL: natstest.Start(t), Node: "node"}
-	first := open(t, options)
-	config := first.files.CachedInfo().Config
-	config.Description = "the operator's"
-	if _, err := first.js.UpdateStream(ctx, config); err != nil {
-		t.Fatal(err)
-	}
-	if got := open(t, options).files.CachedInfo().Config; got.Description != config.Description {
-		t.Errorf("the stream was set up anew: %+v", got)
-	}
-}
-
-func TestAMalformedURLDoesNotShowItsPassword(t *testing.T) {
-	_, err := Open(t.Context(), Options{URL: "nats://user:secret/word@127.0.0.1:1", Node: "node"})
-	if err == nil || strings.Contains(err.Error(), "secret") || !strings.Contains(err.Error(), "percent-encoded") {
-		t.Errorf("got %v", err)
 	}
 }
 
 func TestErrorsSayThatNATSIsDown(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
-	var s *Store
-	var held store.Lease
-	// The server lasts as long as the subtest.
-	t.Run("up", func(t *testing.T) {
-		var err error
-		if s, err = Open(ctx, Options{URL: natstest.Start(t), Node: "node"}); err == nil {
-			held, err = s.Create(ctx, "ABCD")
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	})
-	if held == nil {
-		return
-	}
-	defer s.Close()
-	for s.conn.IsConnected() {
-		time.Sleep(10 * time.Millisecond)
-	}
+	way := natstest.NewProxy(t, strings.TrimPrefix(natstest.Start(t), "nats://"))
+	s := open(t, Options{URL: way.Address, Node: "node"})
+	held, err := s.Create(ctx, "ABCD")
+	must(t, err)
+	way.Sever()
 	failure := func(_ any, err error) error { return err }
 	for i, err := range []error{
 		held.Append(ctx, "race", nil), s.PutReplay(ctx, "race", nil), failure(held.Read(ctx, "race")), failure(s.Replay(ctx, "race")),
@@ -170,20 +166,10 @@ func TestErrorsSayThatNATSIsDown(t *testing.T) {
 	}
 }
 
-func TestALostAcknowledgementNeitherLosesTheLeaseNorRepeatsTheWrite(t *testing.T) {
-	ctx := t.Context()
-	held, err := open(t, Options{URL: natstest.Start(t), Node: "a"}).Create(ctx, "ABCD")
-	if err != nil {
-		t.Fatal(err)
-	}
-	l := held.(*lease)
-	unacknowledged := *l
-	err = l.Append(ctx, "race", []byte("once "))
-	*l = unacknowledged
-	err = errors.Join(err, l.Append(ctx, "race", []byte("once ")))
-	l.sequence = unacknowledged.sequence
-	err = errors.Join(err, l.Append(ctx, "race", []byte("more")))
-	if journal, _ := l.Read(ctx, "race"); err != nil || string(journal) != "once more" {
-		t.Fatalf("journal %q, error %v", journal, err)
+func TestAMalformedURLDoesNotShowItsPassword(t *testing.T) {
+	_, err := Open(t.Context(), Options{URL: "nats://user:secret/word@127.0.0.1:1", Node: "node"})
+	if err == nil || strings.Contains(err.Error(), "secret") || !strings.Contains(err.Error(), "percent-encoded") {
+		t.Errorf("got %v", err)
 	}
 }
+

@@ -1,4 +1,5 @@
-package store
+// Package durable writes files so that each write outlasts a power cut.
+package durable
 
 import (
 	"errors"
@@ -8,16 +9,15 @@ import (
 	"runtime"
 )
 
-// Replay ids are the names of files, and whoever knows one can watch the race.
-const (
-	dirMode     = 0o700
-	fileMode    = 0o600
-	tempPattern = "retick-*.partial"
-)
+// TempPattern matches the files of writes in progress.
+const TempPattern = "retick-*.partial"
 
-// replaceFile writes through a file in temp, where a crash leaves nothing that looks whole.
-func replaceFile(temp, path string, data []byte) error {
-	file, err := os.CreateTemp(temp, tempPattern)
+// Replay ids are the names of files, and whoever knows one can watch the race.
+const fileMode = 0o600
+
+// Replace writes through a file in temp, where a crash leaves nothing that looks whole.
+func Replace(temp, path string, data []byte) error {
+	file, err := os.CreateTemp(temp, TempPattern)
 	if err != nil {
 		return err
 	}
@@ -28,10 +28,11 @@ func replaceFile(temp, path string, data []byte) error {
 		_ = os.Remove(file.Name())
 		return err
 	}
-	return syncDir(filepath.Dir(path))
+	return SyncDir(filepath.Dir(path))
 }
 
-func appendFile(path string, data []byte) error {
+// Append makes the file if it is missing.
+func Append(path string, data []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	created := errors.Is(err, fs.ErrNotExist)
 	if created {
@@ -43,7 +44,15 @@ func appendFile(path string, data []byte) error {
 	if err := writeAndClose(file, data); err != nil || !created {
 		return err
 	}
-	return syncDir(filepath.Dir(path))
+	return SyncDir(filepath.Dir(path))
+}
+
+// Remove succeeds if the file is missing.
+func Remove(path string) error {
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return SyncDir(filepath.Dir(path))
 }
 
 func writeAndClose(file *os.File, data []byte) error {
@@ -54,8 +63,8 @@ func writeAndClose(file *os.File, data []byte) error {
 	return errors.Join(err, file.Close())
 }
 
-// syncDir makes a new or renamed entry survive a power cut. Windows has no such call.
-func syncDir(path string) error {
+// SyncDir makes a new or renamed entry survive a power cut. Windows has no such call.
+func SyncDir(path string) error {
 	if runtime.GOOS == "windows" {
 		return nil
 	}
