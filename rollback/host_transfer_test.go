@@ -133,18 +133,22 @@ func TestAPlayerPlaysOnWhileALargeDesyncHeals(t *testing.T) {
 	}
 }
 
-func TestABacklogIsSteppedOverManyFrames(t *testing.T) {
+func TestASlowMachineCatchesUpWithoutFreezingOrIsTold(t *testing.T) {
 	tb := underWay(t, testgame.BulkSetup{Noise: mebibyte})
 	m := tb.joinBulk(line(256), 0)
-	m.FrameTime = 100 * ms // a machine that is short of time
-	catchingUp := 0
-	m.each = func(*rollback.Output) {
-		if share, _ := m.Session.Loading(); share > 0.9 {
-			catchingUp++
-		}
+	m.StepTime = 6 * ms
+	last, longest := tb.Now(), time.Duration(0)
+	m.each = func(*rollback.Output) { last, longest = tb.Now(), max(longest, tb.Now()-last) }
+	tb.untilPresent(time.Minute, 0)
+	tb.agree()
+	expectBetween(t, "the longest frame", longest, 0, 500*ms)
+	expectBetween(t, "the snapshots", m.Session.Stats().Snapshots, 1, 1)
+
+	tb = underWay(t, testgame.BulkSetup{Noise: mebibyte})
+	tb.joinBulk(line(256), 0).StepTime = 20 * ms
+	if err := tb.Run(3 * time.Minute); !errors.Is(err, rollback.ErrTooSlow) || !strings.Contains(err.Error(), "this device") {
+		t.Errorf("a step that is longer than a tick: got %v", err)
 	}
-	tb.untilPresent(2*time.Minute, 0)
-	expectBetween(t, "the frames that it took to step 36 s", catchingUp, 100, 600)
 }
 
 func TestAStateOverTheLimitIsRefusedByName(t *testing.T) {

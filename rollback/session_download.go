@@ -124,7 +124,7 @@ func (s *Session) advanceDownload() error {
 			d.steps = max(d.steps/2, minSteps)
 		}
 		// However seldom it is advanced, it must gain on the match.
-		if err := d.step(s.codec, max(d.steps, 2*int(elapsed.ceil()))); err != nil {
+		if err := s.stepBacklog(d, max(d.steps, 2*int(elapsed.ceil()))); err != nil {
 			return err
 		}
 		stepped := float64(d.state.Tick()) - float64(d.opening.Tick)
@@ -138,8 +138,9 @@ func (s *Session) advanceDownload() error {
 	return nil
 }
 
-// step takes the state through so many frames of the backlog, at most.
-func (d *download) step(codec delta.Codec, most int) error {
+// stepBacklog takes a download's state through so many frames, at most.
+func (s *Session) stepBacklog(d *download, most int) error {
+	codec := s.codec
 	for range min(most, d.unstepped) {
 		if len(d.coded) == 0 {
 			if err := d.splitRun(codec); err != nil {
@@ -157,6 +158,7 @@ func (d *download) step(codec delta.Codec, most int) error {
 			return err
 		}
 		d.coded, d.unstepped = d.coded[:oldest], d.unstepped-1
+		s.stats.Steps++
 	}
 	return nil
 }

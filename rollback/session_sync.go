@@ -103,7 +103,7 @@ func (s *Session) startOf(sync *packet.Sync) (truth *core.Match, err error) {
 	case sync.Start == packet.FromState:
 		truth = s.sealed
 	case sync.Start == packet.FromDownload && d != nil && d.state != nil:
-		truth, err = d.state, d.step(s.codec, d.unstepped)
+		truth, err = d.state, s.stepBacklog(d, d.unstepped)
 		s.stats.Snapshots++
 	}
 	if err == nil && (truth == nil || truth.Tick() != core.Tick(sync.Tick)) {

@@ -155,6 +155,7 @@ func (c *chaos) heal() error {
 	for _, m := range c.machines {
 		m.Freeze(0)
 		m.Cut(0)
+		m.StepTime, m.DrawTime = 0, 0
 		m.FrameTime = min(m.FrameTime, max(slowestFrame, c.length(1)))
 		m.SetConditions(netsim.Conditions{Latency: c.upTo(60 * time.Millisecond)})
 		// A fixed delay that is shorter than the round trip is a fault too, where the host's wait is bounded.

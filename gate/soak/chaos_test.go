@@ -63,7 +63,7 @@ func TestChaosConverges(t *testing.T) {
 		desyncs += report.Desyncs
 	}
 	t.Logf("%d seeds, %d desyncs healed, faults: %v", *seeds, desyncs, faults)
-	if *seeds >= 100 && (desyncs == 0 || faults["host crash"]*faults["link speed"]*faults["pause"] == 0) {
-		t.Error("chaos left out desyncs, crashes, slow lines or pauses")
+	if *seeds >= 100 && (desyncs == 0 || faults["host crash"]*faults["link speed"]*faults["pause"]*faults["slow steps"] == 0) {
+		t.Error("chaos left out desyncs, crashes, slow lines, pauses or slow steps")
 	}
 }

@@ -36,6 +36,7 @@ var faults = []fault{
 	{"host freeze", 1, func(c *chaos, _ *machine) error { c.network.Server.Freeze(c.upTo(longestOutage / 2)); return nil }},
 	{"drift", 2, func(c *chaos, m *machine) error { m.SetDrift(c.share(maxDrift) - c.share(maxDrift)); return nil }},
 	{"frame rate", 1, func(c *chaos, m *machine) error { m.FrameTime = c.length(1)/2 + c.upTo(c.length(5)); return nil }},
+	{"slow steps", 2, (*chaos).slowSteps},
 	{"input delay", 2, (*chaos).changeDelay},
 	{"drop or rejoin", 4, (*chaos).dropOrRejoin},
 	{"reload", 2, (*chaos).reload},
@@ -64,6 +65,15 @@ func (c *chaos) pause(*machine) error {
 	c.host().Pause()
 	if c.resumeAt = c.network.Now() + c.upTo(longestOutage); c.oneIn(4) {
 		c.host().Resume(0)
+	}
+	return nil
+}
+
+// slowSteps goes up to a machine that can only just step the game alone. One time in four the load passes.
+func (c *chaos) slowSteps(m *machine) error {
+	m.StepTime, m.DrawTime, m.VSync = c.upTo(c.length(1)), c.upTo(c.length(1)/4), c.oneIn(2)
+	if c.oneIn(4) {
+		m.StepTime = 0
 	}
 	return nil
 }
