@@ -16,6 +16,8 @@ type typeCase struct {
 	number int
 	// direct means that the interface's data is the value itself. Otherwise it points at a box that never changes.
 	direct bool
+	// single is, for a pointer to a single value, that value's class.
+	single *node
 }
 
 // caseTable finds a case by an interface's word, and back.
@@ -74,7 +76,10 @@ func (g *graph) addCases(holder *node) {
 		held := (*face)(value.UnsafePointer())
 		if c.byNumber[number] == nil {
 			n.planSlots()
-			c.byNumber[number] = &typeCase{n, number, held.data == nil}
+			c.byNumber[number] = &typeCase{node: n, number: number, direct: held.data == nil}
+			if n.role == pointer && n.elem.isSingle() {
+				c.byNumber[number].single = n.elem.class
+			}
 		}
 		c.words[[2]int{holder.id, number}] = held.word
 	}

@@ -65,7 +65,7 @@ func (c *constants) claim(e *extent) {
 		} else if e.kind == constant {
 			e.block = -1
 		}
-	case c.mayHold[e.node.id] && e.count > 0:
+	case e.count > 0:
 		after := sort.Search(len(c.rows), func(i int) bool { return c.rows[i].key > e.start() })
 		if after > 0 && e.end() <= c.blocks[c.rows[after-1].index].end() {
 			e.kind, e.block = constant, c.rows[after-1].index

@@ -131,7 +131,7 @@ func (e *encoder) encodeItem(index int) {
 		}
 	case it.section != mapSection:
 		e.values(it.node, it.at, it.count)
-	case len(it.node.key.links) > 0:
+	case it.node.key.refers:
 		e.waiting = append(e.waiting, int32(index+1))
 	default:
 		e.addEntries(int32(index + 1))

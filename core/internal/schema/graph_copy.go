@@ -1,6 +1,9 @@
 package schema
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // copier writes what a tracer found into its pools. It never moves a pointer as bytes, so the collector sees each one.
 type copier struct {
@@ -15,7 +18,7 @@ func (t *tracer) copyTo(memory unsafe.Pointer, constants *constants) {
 	for i := range t.extents {
 		switch e := &t.extents[i]; e.kind {
 		case row, box:
-			c.copy(e.node, e.to, e.at, e.count)
+			c.copy(e.node, t.copies[i+1], e.at, e.count)
 		case table:
 			read := t.entries[e.entries]
 			c.adopt(e.node.key, read.keys, e.count)
@@ -25,7 +28,7 @@ func (t *tracer) copyTo(memory unsafe.Pointer, constants *constants) {
 	// Maps are filled last, since hashing a key reads the boxes in it.
 	for i := 0; i < len(t.extents) && len(t.entries) > 0; i++ {
 		if e := &t.extents[i]; e.kind == table {
-			t.fillMap(e.node, e.to, t.entries[e.entries], e.count)
+			t.fillMap(e.node, t.copies[i+1], t.entries[e.entries], e.count)
 		}
 	}
 }
@@ -44,22 +47,26 @@ func (t *tracer) place(memory unsafe.Pointer, constants *constants) {
 		p.values.take(t.nodes[id], p.wanted, p.wanted/4)
 		p.values.used = 0
 	}
+	t.copies = slices.Grow(t.copies[:0], len(t.extents)+1)[:len(t.extents)+1]
+	copies := t.copies[1:]
 	// Backwards, because a union comes after its members.
 	for i := len(t.extents) - 1; i >= 0; i-- {
 		switch e := &t.extents[i]; {
 		case i == root:
-			e.to = memory
+			copies[i] = memory
 		case e.kind == constant:
-			e.to = constants.counterpart(e, t.constants)
+			copies[i] = constants.counterpart(e, t.constants)
 		case e.kind == table:
-			e.to = t.takeMap(e.node, e.count)
+			copies[i] = t.takeMap(e.node, e.count)
 		case int(e.block) != i:
-			block := &t.extents[e.block]
-			e.to = unsafe.Add(block.to, e.offsetIn(block))
+			copies[i] = unsafe.Add(copies[e.block], e.offsetIn(&t.extents[e.block]))
+		case e.room == 0:
+			copies[i] = nowhere
 		default:
-			e.to = t.pools[e.node.id].values.take(e.node, e.room, 0)
-			if e.room > e.count {
-				t.view(e.node, unsafe.Add(e.to, e.count*e.node.size), e.room-e.count).Clear()
+			values := &t.pools[e.node.id].values
+			copies[i] = unsafe.Add(values.block, values.used*e.node.size)
+			if values.used += e.room; e.room > e.count {
+				t.view(e.node, unsafe.Add(copies[i], e.count*e.node.size), e.room-e.count).Clear()
 			}
 		}
 	}
@@ -72,9 +79,9 @@ func (c *copier) adopt(n *node, memory unsafe.Pointer, count int) {
 	}
 }
 
-func (c *copier) follow() *extent {
+func (c *copier) follow() int32 {
 	c.next++
-	return &c.extents[c.followed[c.next-1]]
+	return c.followed[c.next-1]
 }
 
 func (c *copier) copy(n *node, to, from unsafe.Pointer, count int) {
@@ -82,23 +89,30 @@ func (c *copier) copy(n *node, to, from unsafe.Pointer, count int) {
 		copy(bytesAt(to, count*n.size), bytesAt(from, count*n.size))
 		return
 	}
-	runs, slots := n.runs, n.slots
+	copies := c.copies
 	for e := range count {
 		to, from := unsafe.Add(to, e*n.size), unsafe.Add(from, e*n.size)
-		for _, r := range runs {
+		for _, r := range n.runs {
 			copyRun(unsafe.Add(to, r.offset), unsafe.Add(from, r.offset), r.size)
 		}
-		for i := range slots {
-			s := &slots[i]
-			target, source := unsafe.Add(to, s.offset), unsafe.Add(from, s.offset)
-			switch s.role {
-			case pointer:
-				*(*unsafe.Pointer)(target) = c.pointer(s.node, *(*unsafe.Pointer)(source))
-			case dynamic:
-				c.copyInterface((*face)(target), (*face)(source))
-			default:
-				c.copySlot(s.node, target, source)
+		for i, found := range c.followed[c.next : c.next+len(n.pointers)] {
+			*wordAt[unsafe.Pointer](to, n.pointers[i].offset) = copies[found]
+		}
+		c.next += len(n.pointers)
+		for _, offset := range n.faces {
+			target, source := wordAt[face](to, offset), wordAt[face](from, offset)
+			target.word = source.word
+			if found := c.follow(); found != inPlace {
+				target.data = copies[found]
+			} else if held := c.cases.find(source.word); held == nil || held.inert {
+				target.data = source.data
+			} else {
+				c.copy(held.node, unsafe.Pointer(&target.data), unsafe.Pointer(&source.data), 1)
 			}
+		}
+		for i := range n.others {
+			s := &n.others[i]
+			c.copySlot(s.node, unsafe.Add(to, s.offset), unsafe.Add(from, s.offset))
 		}
 	}
 }
@@ -114,34 +128,6 @@ func copyRun(to, from unsafe.Pointer, size int) {
 	}
 }
 
-func (c *copier) pointer(n *node, original unsafe.Pointer) unsafe.Pointer {
-	switch {
-	case original == nil:
-		return nil
-	case n.elem.size == 0:
-		return nowhere
-	}
-	return c.follow().to
-}
-
-func (c *copier) copyInterface(target, source *face) {
-	if source.word == nil {
-		*target = face{}
-		return
-	}
-	target.word = source.word
-	switch held := c.cases.find(source.word); {
-	case held == nil || held.inert:
-		target.data = source.data
-	case held.role == pointer:
-		target.data = c.pointer(held.node, source.data)
-	case held.direct:
-		c.copy(held.node, unsafe.Pointer(&target.data), unsafe.Pointer(&source.data), 1)
-	default:
-		target.data = c.follow().to
-	}
-}
-
 func (c *copier) copySlot(n *node, target, source unsafe.Pointer) {
 	switch n.role {
 	case inline:
@@ -150,10 +136,10 @@ func (c *copier) copySlot(n *node, target, source unsafe.Pointer) {
 		*(*string)(target) = *(*string)(source)
 	case slice:
 		*(*sliceHeader)(target) = c.slice(n, *(*sliceHeader)(source))
-	case mapped, function:
-		var copied unsafe.Pointer
-		if *(*unsafe.Pointer)(source) != nil {
-			copied = c.follow().to
+	case pointer, mapped, function:
+		copied := c.copies[c.follow()]
+		if copied == nil && *(*unsafe.Pointer)(source) != nil {
+			copied = nowhere
 		}
 		*(*unsafe.Pointer)(target) = copied
 	case hooked:
@@ -166,20 +152,21 @@ func (c *copier) copySlot(n *node, target, source unsafe.Pointer) {
 }
 
 func (c *copier) slice(n *node, original sliceHeader) sliceHeader {
+	found := c.follow()
 	switch {
 	case original.data == nil:
 		return sliceHeader{}
-	case original.cap == 0:
+	case found == 0:
 		return sliceHeader{data: nowhere}
 	}
-	e := c.follow()
+	e := &c.extents[found-1]
 	if e.kind == constant {
-		return sliceHeader{e.to, original.length, original.length}
+		return sliceHeader{c.copies[found], original.length, original.length}
 	}
 	block := &c.extents[e.block]
 	room := block.room*block.node.size - e.offsetIn(block)
 	if original.cap*n.elem.size > room {
 		original.cap = room / n.elem.size
 	}
-	return sliceHeader{e.to, original.length, original.cap}
+	return sliceHeader{c.copies[found], original.length, original.cap}
 }

@@ -74,7 +74,7 @@ func (e *encoder) orderConstants(n *node, read entries, count int) bool {
 	if !n.key.inert {
 		return false
 	}
-	if len(n.elem.links) > 0 {
+	if n.elem.refers {
 		e.orderKeys(n, read, count)
 		values := e.view(n.elem, read.values, count)
 		sorted := reflect.MakeSlice(values.Type(), count, count)

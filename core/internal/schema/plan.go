@@ -35,13 +35,23 @@ type plan struct {
 	// numbers is all that is flat in it, and runs are the stretches of its memory that those lie in.
 	numbers *node
 	runs    []run
-	// slots are the rest of it, and links are those that lead to other memory.
-	slots, links []slot
+	// slots are the rest of it, in order. refers says that some lead to other memory.
+	slots  []slot
+	refers bool
+	// The trace and the copy take the slots by kind: pointers to single values, interfaces, and the others.
+	pointers []link
+	faces    []int
+	others   []slot
 	// inert means that a copy may share the value while nothing writes to it.
 	inert bool
 }
 
 type run struct{ offset, size int }
+
+type link struct {
+	offset int
+	elem   *node
+}
 
 type slot struct {
 	offset int
@@ -175,11 +185,20 @@ func (n *node) addSlots(part *node, offset int) {
 	default:
 		s := slot{offset, part.role, part}
 		n.slots = append(n.slots, s)
-		if s.role == inline && len(s.elem.links) > 0 || s.role >= slice && s.role <= function {
-			n.links = append(n.links, s)
+		n.refers = n.refers || s.role == inline && s.elem.refers || s.role >= slice && s.role <= function
+		switch {
+		case s.role == pointer && s.elem.isSingle():
+			n.pointers = append(n.pointers, link{offset, s.elem.class})
+		case s.role == dynamic:
+			n.faces = append(n.faces, offset)
+		default:
+			n.others = append(n.others, s)
 		}
 	}
 }
+
+// isSingle reports whether a pointer to n leads to one value of its class.
+func (n *node) isSingle() bool { return n.size > 0 && n.kind != reflect.Array }
 
 // addRun joins a stretch to the one before it, padding and all, if no slot lies between them.
 func (n *node) addRun(offset, size int) {

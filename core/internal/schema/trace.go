@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -22,8 +23,6 @@ const (
 type extent struct {
 	at   unsafe.Pointer
 	node *node
-	// to is where its copy is.
-	to unsafe.Pointer
 	// room is count and the spare capacity after it.
 	count, room int
 	// block is the index of the extent that holds it, which is its own unless it overlaps another. For a constant it is
@@ -36,6 +35,17 @@ type extent struct {
 	kind    extentKind
 }
 
+// indexEntry finds an extent. For a single value it says all, so that the common case reads no extent.
+type indexEntry struct {
+	address uintptr
+	// single is one more than the id of the node, if the count is 1.
+	single int32
+	extent int32 // plus one
+}
+
+// inPlace stands in followed for an interface whose value is in no extent.
+const inPlace = -1
+
 // entries are the keys and values of a map, read out into two rows.
 type entries struct{ keys, values unsafe.Pointer }
 
@@ -45,10 +55,12 @@ type tracer struct {
 	constants *constants
 
 	extents []extent
-	index   []int32 // of extents, plus one, by address; open addressing
+	index   []indexEntry // by address; open addressing
 	shift   uint
-	// followed has the extent of each reference, in the order of the scan. A copy goes in the same order.
+	// followed has, for each reference in the order of the scan, one more than the index of its extent, or 0 if it has
+	// none. A copy goes in the same order, and finds where each extent went in copies.
 	followed []int32
+	copies   []unsafe.Pointer
 	entries  []entries
 	pools    []pool // by the ids of nodes
 	sorter   sorter
@@ -91,7 +103,6 @@ func (t *tracer) trace(memory unsafe.Pointer, constants *constants, work int64) 
 	t.reset(constants, work)
 	root := t.nodes[0]
 	t.reach(memory, root.base, root.units, root.units, row)
-	t.followed = t.followed[:0]
 	t.scanFrom(0)
 	t.merge()
 }
@@ -105,7 +116,7 @@ func (t *tracer) scanFrom(first int) {
 				t.scan(n.key, read.keys, count)
 				t.scan(n.elem, read.values, count)
 			}
-		case e.kind != constant && len(e.node.links) > 0:
+		case e.kind != constant && e.node.refers:
 			t.work -= int64(e.count * e.node.size)
 			t.scan(e.node, e.at, e.count)
 		}
@@ -128,101 +139,139 @@ func (t *tracer) readMap(e *extent) entries {
 
 // scan follows the references in count values. The copy must go through just the same ones, in the same order.
 func (t *tracer) scan(n *node, memory unsafe.Pointer, count int) {
-	links := n.links
-	for e := 0; e < count && len(links) > 0; e++ {
-		for i := range links {
-			s := &links[i]
-			value := unsafe.Add(memory, e*n.size+s.offset)
-			if s.role == inline {
-				t.scan(s.elem, value, s.length)
-				continue
-			}
-			first := *(*unsafe.Pointer)(value)
-			switch {
-			case first == nil:
-			case s.role == pointer:
-				if elem := s.elem; elem.size > 0 {
-					t.reach(first, elem.base, elem.units, elem.units, row)
+	for e := 0; e < count && n.refers; e++ {
+		value := unsafe.Add(memory, e*n.size)
+		for _, p := range n.pointers {
+			var found int32
+			if at := *wordAt[unsafe.Pointer](value, p.offset); at != nil {
+				if found = t.recall(at, p.elem); found == 0 {
+					found = t.reach(at, p.elem, 1, 1, row)
 				}
-			case s.role == dynamic:
-				t.scanInterface(s.node, value)
-			case s.role == slice:
-				if header, elem := (*sliceHeader)(value), s.elem; header.cap*elem.size > 0 {
-					t.reach(first, elem.base, header.length*elem.units, header.cap*elem.units, row)
-				}
-			case s.role == mapped:
-				t.reach(first, s.class, t.mapAt(s.node, first).Len(), 0, table)
-			case !t.reachFunc(s.node, first):
-				t.fail(value, "it is a closure, or a func that core.Constant does not list")
 			}
+			t.followed = append(t.followed, found)
+		}
+		for _, offset := range n.faces {
+			var found int32
+			if held := wordAt[face](value, offset); held.word != nil {
+				if c := t.cases.find(held.word); c == nil || c.single == nil || held.data == nil {
+					t.scanInterface(n, offset, c, held)
+					continue
+				} else if found = t.recall(held.data, c.single); found == 0 {
+					found = t.reach(held.data, c.single, 1, 1, row)
+				}
+			}
+			t.followed = append(t.followed, found)
+		}
+		for i := range n.others {
+			s := &n.others[i]
+			t.scanSlot(s.node, unsafe.Add(value, s.offset))
 		}
 	}
 }
 
-func (t *tracer) scanInterface(n *node, value unsafe.Pointer) {
-	held := (*face)(value)
-	switch c := t.cases.find(held.word); {
+// recall is the quick try at finding a single value that has been reached before. It returns 0 if it fails.
+func (t *tracer) recall(at unsafe.Pointer, n *node) int32 {
+	if entry := &t.index[scatter(at, t.shift)]; entry.address == uintptr(at) && int(entry.single) == n.id+1 {
+		return entry.extent
+	}
+	return 0
+}
+
+func (t *tracer) scanInterface(within *node, offset int, c *typeCase, held *face) {
+	switch {
 	case c == nil:
-		t.noteUnlisted(n, value)
-	case c.role == pointer:
-		if elem := c.elem; held.data != nil && elem.size > 0 {
-			t.reach(held.data, elem.base, elem.units, elem.units, row)
-		}
+		t.noteUnlisted(within.slots[slices.IndexFunc(within.slots, func(s slot) bool { return s.offset == offset })].node, unsafe.Pointer(held))
+		fallthrough
+	case c.inert:
+		t.followed = append(t.followed, inPlace)
 	case c.direct:
+		t.followed = append(t.followed, inPlace)
 		t.scan(c.node, unsafe.Pointer(&held.data), 1)
-	case !c.inert:
-		t.reach(held.data, c.node, 1, 1, box)
+	default:
+		t.followed = append(t.followed, t.reach(held.data, c.node, 1, 1, box))
 	}
 }
 
-func (t *tracer) reachFunc(n *node, code unsafe.Pointer) bool {
-	t.reach(code, n.class, 0, 0, constant)
-	return t.extents[t.followed[len(t.followed)-1]].block >= 0
+func (t *tracer) scanSlot(n *node, value unsafe.Pointer) {
+	if n.role == inline {
+		t.scan(n.elem, value, n.length)
+	}
+	if n.role < slice || n.role > function {
+		return
+	}
+	var found int32
+	switch first, elem := *(*unsafe.Pointer)(value), n.elem; {
+	case first == nil:
+	case n.role == pointer:
+		if elem.size > 0 {
+			found = t.reach(first, elem.base, elem.units, elem.units, row)
+		}
+	case n.role == slice:
+		if header := (*sliceHeader)(value); header.cap*elem.size > 0 {
+			found = t.reach(first, elem.base, header.length*elem.units, header.cap*elem.units, row)
+		}
+	case n.role == mapped:
+		found = t.reach(first, n.class, t.mapAt(n, first).Len(), 0, table)
+	default:
+		if found = t.reach(first, n.class, 0, 0, constant); t.extents[found-1].block < 0 {
+			t.fail(value, "it is a closure, or a func that core.Constant does not list")
+		}
+	}
+	t.followed = append(t.followed, found)
 }
 
 // entry returns the entry of the index that has an extent, or the empty one where it belongs.
-func (t *tracer) entry(at unsafe.Pointer, n *node, count int) *int32 {
+func (t *tracer) entry(at unsafe.Pointer, n *node, count int) *indexEntry {
 	index := t.index
 	for i := scatter(at, t.shift) + count&^1*5; ; i++ {
 		entry := &index[i&(len(index)-1)]
-		if *entry == 0 {
+		if entry.extent == 0 {
 			return entry
 		}
-		if e := &t.extents[*entry-1]; e.at == at && e.node == n && e.count == count {
-			return entry
+		if entry.address == uintptr(at) {
+			if e := &t.extents[entry.extent-1]; e.node == n && e.count == count {
+				return entry
+			}
 		}
+	}
+}
+
+func (entry *indexEntry) set(e *extent, index int) {
+	if *entry = (indexEntry{address: uintptr(e.at), extent: int32(index + 1)}); e.count == 1 {
+		entry.single = int32(e.node.id + 1)
 	}
 }
 
 // find returns an extent that the trace has reached.
 func (t *tracer) find(at unsafe.Pointer, n *node, count int) *extent {
-	return &t.extents[*t.entry(at, n, count)-1]
+	return &t.extents[t.entry(at, n, count).extent-1]
 }
 
-// reach notes a reference.
-func (t *tracer) reach(at unsafe.Pointer, n *node, count, room int, kind extentKind) {
+// reach returns one more than the index of an extent, which it adds if it is new.
+func (t *tracer) reach(at unsafe.Pointer, n *node, count, room int, kind extentKind) int32 {
 	entry := t.entry(at, n, count)
-	if *entry != 0 {
-		t.followed = append(t.followed, *entry-1)
+	if entry.extent != 0 {
 		if room > count {
-			e := &t.extents[*entry-1]
+			e := &t.extents[entry.extent-1]
 			e.room, t.pools[n.id].tangled = max(e.room, room), true
 		}
-		return
+		return entry.extent
 	}
-	index := int32(len(t.extents))
-	*entry = index + 1
-	t.followed = append(t.followed, index)
-	t.extents = append(t.extents, extent{at: at, node: n, count: count, room: room, block: index, kind: kind})
-	if t.constants != nil && kind != box {
-		t.constants.claim(&t.extents[index])
+	index := len(t.extents)
+	t.extents = t.extents[:index+1]
+	e := &t.extents[index]
+	e.at, e.node, e.count, e.room, e.block, e.number, e.kind = at, n, count, room, int32(index), 0, kind
+	entry.set(e, index)
+	if t.constants != nil && (kind == row && t.constants.mayHold[n.id] || kind == table || kind == constant) {
+		t.constants.claim(e)
 	}
-	if p := &t.pools[n.id]; t.extents[index].kind == row {
+	if p := &t.pools[n.id]; e.kind == row {
 		p.met, p.tangled = true, p.tangled || count != 1 || room != 1
 	}
 	if len(t.extents) == cap(t.extents) || 2*len(t.extents) > len(t.index) {
 		t.resize(2 * len(t.extents))
 	}
+	return int32(index + 1)
 }
 
 // resize makes room for so many extents. Doubling leaves less garbage than append's own growth does.
@@ -231,10 +280,10 @@ func (t *tracer) resize(extents int) {
 		return
 	}
 	width := bits.Len(uint(2*extents - 1))
-	t.index, t.shift = make([]int32, 1<<width), uint(64-width)
+	t.index, t.shift = make([]indexEntry, 1<<width), uint(64-width)
 	t.extents = append(make([]extent, 0, extents), t.extents...)
 	for i := range t.extents {
 		e := &t.extents[i]
-		*t.entry(e.at, e.node, e.count) = int32(i + 1)
+		t.entry(e.at, e.node, e.count).set(e, i)
 	}
 }
