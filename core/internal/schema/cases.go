@@ -30,11 +30,9 @@ type caseTable struct {
 
 type wordCase struct {
 	word unsafe.Pointer
+	// tag is that of the case's single value in the tracer's keys, or else one that no key has.
+	tag uint64
 	*typeCase
-}
-
-func scatter(address unsafe.Pointer, shift uint) int {
-	return int(uint64(uintptr(address)) * 0x9e3779b97f4a7c15 >> (shift & 63))
 }
 
 // find returns nil for a type that is not listed.
@@ -57,10 +55,14 @@ func (g *graph) planCases() {
 			g.addCases(holder)
 		}
 	}
-	c.shift = uint(64 - bits.Len(uint(4*len(c.words)+1)))
+	c.shift = uint(64 - bits.Len(uint(8*len(c.words)+1)))
 	c.byWord = make([]wordCase, 1<<(64-c.shift))
 	for ids, word := range c.words {
-		*c.entry(word) = wordCase{word, c.byNumber[ids[1]]}
+		held, tag := c.byNumber[ids[1]], ^uint64(0)
+		if held.single != nil {
+			tag = singleTag(held.single)
+		}
+		*c.entry(word) = wordCase{word, tag, held}
 	}
 }
 

@@ -26,9 +26,8 @@ func (g *graph) findConstants(data any) *constants {
 	for i, value := range append([]any{data}, g.options.Constants...) {
 		holder := reflect.New(g.constants[i].typ)
 		holder.Elem().Set(reflect.ValueOf(value))
-		first := len(t.extents)
 		t.scan(g.constants[i], holder.UnsafePointer(), 1)
-		t.scanFrom(first)
+		t.scanAll()
 	}
 	t.merge()
 	c := &constants{others: map[unsafe.Pointer]int32{}, mayHold: make([]bool, len(g.nodes)), data: data}

@@ -54,6 +54,7 @@ type encoder struct {
 	// waiting has the maps, by number, whose keys point at blocks that have no number yet.
 	waiting []int32
 	keys    keyOrder
+	sorter  sorter
 	// onOpen, if set, is given each slice that may grow past the end of its block, and its extent if it has one.
 	onOpen func(n *node, header *sliceHeader, x *extent)
 }
@@ -62,7 +63,7 @@ type encoder struct {
 const maxKeyRounds = 64
 
 func (e *encoder) encode(dst []byte) []byte {
-	e.out, e.items, e.waiting = dst, e.items[:0], e.waiting[:0]
+	e.out, e.items, e.waiting = dst, doubled(e.items[:0], len(e.extents)+len(e.tables)), e.waiting[:0]
 	e.numberOf(&e.extents[0])
 	for next, round := 0, 0; next < len(e.items); round++ {
 		for ; next < len(e.items); next++ {
@@ -84,10 +85,7 @@ func (e *encoder) encode(dst []byte) []byte {
 func (e *encoder) word(value uint32) { e.out = binary.LittleEndian.AppendUint32(e.out, value) }
 
 func (e *encoder) add(it item) uint32 {
-	if len(e.items) == cap(e.items) {
-		e.items = append(make([]item, 0, max(2*len(e.items), len(e.extents))), e.items...)
-	}
-	e.items = append(e.items, it)
+	e.items = append(doubled(e.items, 1), it)
 	return uint32(len(e.items))
 }
 

@@ -15,58 +15,73 @@ type copier struct {
 func (t *tracer) copyTo(memory unsafe.Pointer, constants *constants) {
 	t.place(memory, constants)
 	c := copier{tracer: t}
-	for i := range t.extents {
-		switch e := &t.extents[i]; e.kind {
-		case row, box:
-			c.copy(e.node, t.copies[i+1], e.at, e.count)
-		case table:
-			read := t.entries[e.entries]
-			c.adopt(e.node.key, read.keys, e.count)
-			c.adopt(e.node.elem, read.values, e.count)
+	for _, b := range t.batches {
+		if b.node != nil {
+			c.copyBatch(b.node, t.pools[b.node.id].reached[b.first:b.end])
+			continue
 		}
+		e := &t.extents[b.first]
+		c.adopt(e.node.key, t.entries[e.entries].keys, e.count)
+		c.adopt(e.node.elem, t.entries[e.entries].values, e.count)
 	}
 	// Maps are filled last, since hashing a key reads the boxes in it.
-	for i := 0; i < len(t.extents) && len(t.entries) > 0; i++ {
-		if e := &t.extents[i]; e.kind == table {
-			t.fillMap(e.node, t.copies[i+1], t.entries[e.entries], e.count)
-		}
+	for i, index := range t.tables {
+		t.fillMap(t.extents[index].node, t.copies[index+1], t.entries[i], t.extents[index].count)
 	}
 }
 
 // place gives each extent the address of its copy.
 func (t *tracer) place(memory unsafe.Pointer, constants *constants) {
-	root := int(t.extents[0].block)
-	for i := range t.extents {
-		if e := &t.extents[i]; e.isBlock(i) && e.kind != table && i != root {
-			t.pools[e.node.id].wanted += e.room
-		}
-	}
-	for id := range t.pools {
-		p := &t.pools[id]
-		p.values.used, p.mapsUsed = 0, 0
-		p.values.take(t.nodes[id], p.wanted, p.wanted/4)
-		p.values.used = 0
-	}
 	t.copies = slices.Grow(t.copies[:0], len(t.extents)+1)[:len(t.extents)+1]
 	copies := t.copies[1:]
-	// Backwards, because a union comes after its members.
-	for i := len(t.extents) - 1; i >= 0; i-- {
-		switch e := &t.extents[i]; {
-		case i == root:
-			copies[i] = memory
-		case e.kind == constant:
-			copies[i] = constants.counterpart(e, t.constants)
-		case e.kind == table:
-			copies[i] = t.takeMap(e.node, e.count)
-		case int(e.block) != i:
-			copies[i] = unsafe.Add(copies[e.block], e.offsetIn(&t.extents[e.block]))
-		case e.room == 0:
-			copies[i] = nowhere
-		default:
-			values := &t.pools[e.node.id].values
-			copies[i] = unsafe.Add(values.block, values.used*e.node.size)
-			if values.used += e.room; e.room > e.count {
-				t.view(e.node, unsafe.Add(copies[i], e.count*e.node.size), e.room-e.count).Clear()
+	for id := range t.pools {
+		t.pools[id].mapsUsed = 0
+	}
+	for _, index := range t.tables {
+		copies[index] = t.takeMap(t.extents[index].node, t.extents[index].count)
+	}
+	for _, index := range t.claimed {
+		copies[index] = constants.counterpart(&t.extents[index], t.constants)
+	}
+	// A union takes its place with the rows of its type, after those that were scanned.
+	for _, index := range t.unions {
+		p := &t.pools[t.extents[index].node.id]
+		p.reached = append(p.reached, span{extent: index})
+	}
+	for _, n := range t.met {
+		t.placeBlocks(n, memory)
+	}
+	for _, member := range t.byAddress.items {
+		if e := &t.extents[member.index]; e.block != member.index {
+			copies[member.index] = unsafe.Add(copies[e.block], e.offsetIn(&t.extents[e.block]))
+		}
+	}
+}
+
+func (t *tracer) placeBlocks(n *node, rootMemory unsafe.Pointer) {
+	p, copies, root := &t.pools[n.id], t.copies[1:], t.extents[0].block
+	if p.values.used = 0; !p.tangled && n != t.extents[0].node {
+		next := p.values.take(n, len(p.reached), len(p.reached)/4)
+		for i, r := range p.reached {
+			copies[r.extent] = unsafe.Add(next, i*n.size)
+		}
+		return
+	}
+	wanted := 0
+	for _, r := range p.reached {
+		if e := &t.extents[r.extent]; e.block == r.extent && r.extent != root {
+			wanted += e.room
+		}
+	}
+	p.values.take(n, wanted, wanted/4)
+	p.values.used = 0
+	for _, r := range p.reached {
+		if index, e := r.extent, &t.extents[r.extent]; index == root {
+			copies[index] = rootMemory
+		} else if e.block == index {
+			copies[index] = p.values.take(n, e.room, 0)
+			if e.room > e.count {
+				t.view(n, unsafe.Add(copies[index], e.count*n.size), e.room-e.count).Clear()
 			}
 		}
 	}
@@ -79,52 +94,103 @@ func (c *copier) adopt(n *node, memory unsafe.Pointer, count int) {
 	}
 }
 
-func (c *copier) follow() int32 {
-	c.next++
-	return c.followed[c.next-1]
+func (c *copier) follow(count int) []int32 {
+	c.next += count
+	return c.followed[c.next-count : c.next]
 }
 
-func (c *copier) copy(n *node, to, from unsafe.Pointer, count int) {
-	if n.flat {
-		copy(bytesAt(to, count*n.size), bytesAt(from, count*n.size))
-		return
-	}
-	copies := c.copies
-	for e := range count {
-		to, from := unsafe.Add(to, e*n.size), unsafe.Add(from, e*n.size)
-		for _, r := range n.runs {
-			copyRun(unsafe.Add(to, r.offset), unsafe.Add(from, r.offset), r.size)
+func (c *copier) copyBatch(n *node, reached []span) {
+	var to, from [group]unsafe.Pointer
+	filled := 0
+	for _, r := range reached {
+		target, source, count := c.copies[r.extent+1], r.at, int(r.count)
+		if n.flat && count > 1 {
+			copy(bytesAt(target, count*n.size), bytesAt(source, count*n.size))
+			continue
 		}
-		for i, found := range c.followed[c.next : c.next+len(n.pointers)] {
-			*wordAt[unsafe.Pointer](to, n.pointers[i].offset) = copies[found]
-		}
-		c.next += len(n.pointers)
-		for _, offset := range n.faces {
-			target, source := wordAt[face](to, offset), wordAt[face](from, offset)
-			target.word = source.word
-			if found := c.follow(); found != inPlace {
-				target.data = copies[found]
-			} else if held := c.cases.find(source.word); held == nil || held.inert {
-				target.data = source.data
-			} else {
-				c.copy(held.node, unsafe.Pointer(&target.data), unsafe.Pointer(&source.data), 1)
+		for i := range count {
+			to[filled], from[filled] = unsafe.Add(target, i*n.size), unsafe.Add(source, i*n.size)
+			if filled++; filled == group {
+				c.copyGroup(n, to[:], from[:])
+				filled = 0
 			}
 		}
-		for i := range n.others {
-			s := &n.others[i]
-			c.copySlot(s.node, unsafe.Add(to, s.offset), unsafe.Add(from, s.offset))
+	}
+	c.copyGroup(n, to[:filled], from[:filled])
+}
+
+func (c *copier) copy(n *node, target, source unsafe.Pointer, count int) {
+	for first := 0; first < count; first += group {
+		var to, from [group]unsafe.Pointer
+		size := min(group, count-first)
+		c.copyGroup(n, spread(to[:size], unsafe.Add(target, first*n.size), n.size), spread(from[:size], unsafe.Add(source, first*n.size), n.size))
+	}
+}
+
+func (c *copier) copyGroup(n *node, to, from []unsafe.Pointer) {
+	for _, r := range n.runs {
+		r.copy(to, from)
+	}
+	for _, p := range n.pointers {
+		setPointers(to, p.offset, c.follow(len(to)), c.copies)
+	}
+	for i := range n.faces {
+		c.copyFaces(to, from, n.faces[i].offset)
+	}
+	for _, s := range n.others {
+		for i := range to {
+			c.copySlot(s.node, unsafe.Add(to[i], s.offset), unsafe.Add(from[i], s.offset))
 		}
 	}
 }
 
-func copyRun(to, from unsafe.Pointer, size int) {
+// setPointers is not inlined, so that its loop has the registers to itself.
+//
+//go:noinline
+func setPointers(to []unsafe.Pointer, offset int, followed []int32, copies []unsafe.Pointer) {
+	for i, found := range followed[:len(to)] {
+		*wordAt[unsafe.Pointer](to[i], offset) = copies[found]
+	}
+}
+
+func (c *copier) copyFaces(to, from []unsafe.Pointer, offset int) {
+	copies := c.copies
+	for i, found := range c.follow(len(to))[:len(to)] {
+		target, source := wordAt[face](to[i], offset), wordAt[face](from[i], offset)
+		switch {
+		case found >= 0:
+			*target = face{source.word, copies[found]}
+		case found == inPlace:
+			*target = *source
+		default:
+			target.word = source.word
+			c.copyGroup(c.cases.find(source.word).node, []unsafe.Pointer{unsafe.Pointer(&target.data)}, []unsafe.Pointer{unsafe.Pointer(&source.data)})
+		}
+	}
+}
+
+func (r run) copy(to, from []unsafe.Pointer) {
 	switch {
-	case size > 32 || size < 8:
-		copy(bytesAt(to, size), bytesAt(from, size))
-	case size > 16:
-		*wordAt[[16]byte](to, 0), *wordAt[[16]byte](to, size-16) = *wordAt[[16]byte](from, 0), *wordAt[[16]byte](from, size-16)
+	case r.size > 64 || r.size < 8:
+		for i := range to {
+			copy(bytesAt(unsafe.Add(to[i], r.offset), r.size), bytesAt(unsafe.Add(from[i], r.offset), r.size))
+		}
+	case r.size > 32:
+		copyRunEnds[[32]byte](r, to, from)
+	case r.size > 16:
+		copyRunEnds[[16]byte](r, to, from)
 	default:
-		*wordAt[[8]byte](to, 0), *wordAt[[8]byte](to, size-8) = *wordAt[[8]byte](from, 0), *wordAt[[8]byte](from, size-8)
+		copyRunEnds[[8]byte](r, to, from)
+	}
+}
+
+// copyRunEnds is copyEnds for values that are not in a row.
+func copyRunEnds[Word [8]byte | [16]byte | [32]byte](r run, to, from []unsafe.Pointer) {
+	var word Word
+	last := r.offset + r.size - len(word)
+	for i, target := range to {
+		head, tail := *(*Word)(unsafe.Add(from[i], r.offset)), *(*Word)(unsafe.Add(from[i], last))
+		*(*Word)(unsafe.Add(target, r.offset)), *(*Word)(unsafe.Add(target, last)) = head, tail
 	}
 }
 
@@ -137,7 +203,7 @@ func (c *copier) copySlot(n *node, target, source unsafe.Pointer) {
 	case slice:
 		*(*sliceHeader)(target) = c.slice(n, *(*sliceHeader)(source))
 	case pointer, mapped, function:
-		copied := c.copies[c.follow()]
+		copied := c.copies[c.follow(1)[0]]
 		if copied == nil && *(*unsafe.Pointer)(source) != nil {
 			copied = nowhere
 		}
@@ -152,7 +218,7 @@ func (c *copier) copySlot(n *node, target, source unsafe.Pointer) {
 }
 
 func (c *copier) slice(n *node, original sliceHeader) sliceHeader {
-	found := c.follow()
+	found := c.follow(1)[0]
 	switch {
 	case original.data == nil:
 		return sliceHeader{}

@@ -3,23 +3,24 @@ package schema
 // merge finds the rows that overlap, such as a struct and a pointer to its field, and gives them one block.
 func (t *tracer) merge() {
 	// Only rows of some types can overlap. The others, mostly all, need no sorting.
-	for id := range t.pools {
-		if p := &t.pools[id]; p.met {
-			for _, inner := range t.nodes[id].inner {
-				if within := &t.pools[inner.id]; within.met {
-					p.tangled, within.tangled = true, true
-				}
+	for _, n := range t.met {
+		p := &t.pools[n.id]
+		for _, inner := range n.inner {
+			if inside := &t.pools[inner.id]; inside.short || inner.inRow && len(inside.reached) > 0 {
+				p.tangled, inside.tangled = true, true
 			}
 		}
 	}
-	t.sorter.items = t.sorter.items[:0]
-	for i := range t.extents {
-		if e := &t.extents[i]; e.kind == row && t.pools[e.node.id].tangled {
-			t.sorter.items = append(t.sorter.items, ranked{e.start(), int32(i)})
+	t.byAddress.items = t.byAddress.items[:0]
+	for _, n := range t.met {
+		for i := 0; t.pools[n.id].tangled && i < len(t.pools[n.id].reached); i++ {
+			if index := t.pools[n.id].reached[i].extent; t.extents[index].kind == row {
+				t.byAddress.items = append(doubled(t.byAddress.items, 1), ranked{t.extents[index].start(), index})
+			}
 		}
 	}
-	t.sorter.sort(nil)
-	for rest := t.sorter.items; len(rest) > 0; {
+	t.byAddress.sort(nil)
+	for rest := t.byAddress.items; len(rest) > 0; {
 		size, end := 1, t.extents[rest[0].index].end()
 		for ; size < len(rest) && rest[size].key < max(end, rest[0].key+1); size++ {
 			end = max(end, t.extents[rest[size].index].end())
@@ -41,11 +42,11 @@ func (e *extent) end() uint64   { return e.start() + uint64(e.count*e.node.size)
 // offsetIn is how many bytes into its block an extent starts.
 func (e *extent) offsetIn(block *extent) int { return int(uintptr(e.at) - uintptr(block.at)) }
 
-// unite makes one block of a group of rows, in order of address. Its type is that of the outermost.
-func (t *tracer) unite(group []ranked, end uint64) *extent {
-	first := &t.extents[group[0].index]
+// unite makes one block of a rows of rows, in order of address. Its type is that of the outermost.
+func (t *tracer) unite(rows []ranked, end uint64) *extent {
+	first := &t.extents[rows[0].index]
 	outer := first
-	for _, member := range group[1:] {
+	for _, member := range rows[1:] {
 		e := &t.extents[member.index]
 		if live := e.count > 0; live && outer.count == 0 || live == (outer.count > 0) && e.node.height > outer.node.height {
 			outer = e
@@ -60,7 +61,7 @@ func (t *tracer) unite(group []ranked, end uint64) *extent {
 		return first
 	}
 	block.room = block.count
-	for _, member := range group {
+	for _, member := range rows {
 		e := &t.extents[member.index]
 		if e.count == 0 && e.node.height > block.node.height {
 			e.room = 0
@@ -70,9 +71,6 @@ func (t *tracer) unite(group []ranked, end uint64) *extent {
 			block.room = max(block.room, e.offsetIn(&block)/size+e.room)
 		}
 	}
-	t.extents = append(t.extents, block)
+	t.extents, t.unions = append(t.extents, block), append(t.unions, block.block)
 	return &t.extents[block.block]
 }
-
-// isBlock reports whether the extent at an index is memory of the state's own that nothing else holds.
-func (e *extent) isBlock(index int) bool { return e.kind != constant && int(e.block) == index }

@@ -223,7 +223,7 @@ func (n *namer) entriesOf(block *extent, path string) {
 		return
 	}
 	n.encoder.orderKeys(block.node, read, block.count)
-	for rank, entry := range n.sorter.items {
+	for rank, entry := range n.encoder.sorter.items {
 		keyAt := unsafe.Add(read.keys, int(entry.index)*key.size)
 		literal, spelt := keyLiteral(key, keyAt)
 		if !spelt {

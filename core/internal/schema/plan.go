@@ -27,7 +27,7 @@ type plan struct {
 	base  *node
 	units int
 	// inner has the bases that lie within it, and height is how deep they nest.
-	inner  []*node
+	inner  []part
 	height int
 	// places counts its numbers and references. Unlike an offset, that is the same on every build.
 	places int
@@ -40,10 +40,16 @@ type plan struct {
 	refers bool
 	// The trace and the copy take the slots by kind: pointers to single values, interfaces, and the others.
 	pointers []link
-	faces    []int
+	faces    []slot
 	others   []slot
 	// inert means that a copy may share the value while nothing writes to it.
 	inert bool
+}
+
+// part is a base within a struct. inRow says that an array of them is.
+type part struct {
+	*node
+	inRow bool
 }
 
 type run struct{ offset, size int }
@@ -157,7 +163,7 @@ func (n *node) planFields() {
 		f.base.planSlots()
 		places += f.places
 		n.height = max(n.height, f.base.height+1)
-		for _, inner := range append([]*node{f.base}, f.base.inner...) {
+		for _, inner := range append([]part{{f.base, f.units > 1}}, f.base.inner...) {
 			if !slices.Contains(n.inner, inner) {
 				n.inner = append(n.inner, inner)
 			}
@@ -167,14 +173,14 @@ func (n *node) planFields() {
 }
 
 // addSlots lays out a part of n, going through structs. An array that is not flat is one slot.
-func (n *node) addSlots(part *node, offset int) {
+func (n *node) addSlots(piece *node, offset int) {
 	switch {
-	case part.size == 0:
-	case part.flat:
-		n.numbers.addField(field{offset: offset, node: part})
-		n.addRun(offset, part.size)
-	case part.role == inline && part.kind == reflect.Struct:
-		for _, f := range part.fields {
+	case piece.size == 0:
+	case piece.flat:
+		n.numbers.addField(field{offset: offset, node: piece})
+		n.addRun(offset, piece.size)
+	case piece.role == inline && piece.kind == reflect.Struct:
+		for _, f := range piece.fields {
 			switch {
 			case !f.absent || f.role == cleared || f.role == scratch:
 				n.addSlots(f.node, offset+f.offset)
@@ -183,14 +189,14 @@ func (n *node) addSlots(part *node, offset int) {
 			}
 		}
 	default:
-		s := slot{offset, part.role, part}
+		s := slot{offset, piece.role, piece}
 		n.slots = append(n.slots, s)
 		n.refers = n.refers || s.role == inline && s.elem.refers || s.role >= slice && s.role <= function
 		switch {
 		case s.role == pointer && s.elem.isSingle():
 			n.pointers = append(n.pointers, link{offset, s.elem.class})
 		case s.role == dynamic:
-			n.faces = append(n.faces, offset)
+			n.faces = append(n.faces, s)
 		default:
 			n.others = append(n.others, s)
 		}

@@ -12,14 +12,24 @@ type pool struct {
 	maps            []pooledMap
 	mapsUsed        int
 
-	// wanted is how many values the next copy takes.
-	wanted int
-	// met says that the trace has reached a value of the type, and tangled that one may overlap other memory that it reached.
-	met, tangled bool
+	// reached has the rows and boxes of the type that the trace has found. It has scanned the first of them.
+	reached []span
+	scanned int
+	// short says that one of them has room for only one value, and so might be any field. tangled says that one may
+	// overlap other memory that was reached.
+	short, tangled bool
+	// constant says that the constants have a value of the type.
+	constant bool
 
 	// window is a slice with this header, through which reflection sees raw memory without allocating.
 	window reflect.Value
 	header *sliceHeader
+}
+
+// span repeats what a scan and a copy need of an extent, so that they read in order.
+type span struct {
+	at            unsafe.Pointer
+	count, extent int32
 }
 
 type pooledMap struct {
@@ -64,15 +74,15 @@ func (t *tracer) view(n *node, memory unsafe.Pointer, count int) reflect.Value {
 
 // mapAt returns a map as a value, which lasts until the next one.
 func (t *tracer) mapAt(n *node, table unsafe.Pointer) reflect.Value {
-	t.table = table
-	return t.view(n, unsafe.Pointer(&t.table), 1).Index(0)
+	t.viewed = table
+	return t.view(n, unsafe.Pointer(&t.viewed), 1).Index(0)
 }
 
 // takeMap returns an empty map. One that has been far larger is dropped, or every map would grow to the largest's size.
 func (t *tracer) takeMap(n *node, count int) unsafe.Pointer {
 	p := &t.pools[n.id]
 	if p.mapsUsed == len(p.maps) {
-		p.maps = append(p.maps, pooledMap{})
+		p.maps = append(doubled(p.maps, 1), pooledMap{})
 	}
 	m := &p.maps[p.mapsUsed]
 	p.mapsUsed++

@@ -13,7 +13,7 @@ func (s *Schema) Shape() string {
 	}
 	var shape strings.Builder
 	for _, n := range s.graph.nodes[:s.graph.stateNodes] {
-		shape.WriteString(n.shape(func(part *node) string { return strconv.Itoa(part.id) }) + ";")
+		shape.WriteString(n.shape(func(of *node) string { return strconv.Itoa(of.id) }) + ";")
 	}
 	return shape.String()
 }
@@ -21,7 +21,7 @@ func (s *Schema) Shape() string {
 // shape spells a node's parts by name, or in full if that is nil.
 func (n *node) shape(name func(*node) string) string {
 	if name == nil {
-		name = func(part *node) string { return part.shape(nil) }
+		name = func(of *node) string { return of.shape(nil) }
 	}
 	switch {
 	case n.role == hooked:
