@@ -62,8 +62,6 @@ func TestMain(m *testing.M) {
 	switch role := os.Getenv(roleVariable); role {
 	case "":
 		os.Exit(m.Run())
-	case "echo":
-		fmt.Fprintln(os.Stderr, serveEcho())
 	default:
 		tools.Main(games()[role].serve)
 	}
@@ -149,9 +147,12 @@ type running struct {
 }
 
 func startLoad(t *testing.T, role string, rooms, players int, servers ...string) *running {
+	return startLoadOf(t, games()[role].load, rooms, players, servers...)
+}
+
+func startLoadOf(t *testing.T, config load.Config, rooms, players int, servers ...string) *running {
 	ctx, cancel := context.WithCancel(t.Context())
 	r := &running{t: t, rooms: int64(rooms), cancel: cancel, done: make(chan struct{})}
-	config := games()[role].load
 	config.Servers, config.Rooms, config.Players, config.Live = servers, rooms, players, &r.Live
 	go func() {
 		defer close(r.done)

@@ -100,8 +100,8 @@ func blankRoom(config Config, now time.Time) (*Room, error) {
 
 // Update reads what the connections have received, seals the frames that are
 // due and sends what follows. Call it again at the time that it returns, when a
-// connection has something new, and after Done. During a match the returned
-// time is enough, because packets carry their own time of arrival.
+// connection has something new, and after Done. A match also runs on the returned
+// time alone, but inputs are then passed on half a tick later.
 func (r *Room) Update(now time.Time) (next time.Time) {
 	since := r.now
 	if now.After(since) {

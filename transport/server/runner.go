@@ -7,15 +7,12 @@ import (
 
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport"
-	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/room"
 )
 
 const (
 	// leaseCheckEvery is how soon a room that writes nothing learns that it has been taken over.
 	leaseCheckEvery = 5 * time.Second
-	// tickOnlyWithin is how near the next tick must be for packets to wait for it and not wake the room.
-	tickOnlyWithin = 35 * time.Millisecond
 )
 
 // runner gives one room a goroutine, a clock and a store.
@@ -128,18 +125,10 @@ func (r *runner) run(w *watch) {
 				go func() { sequels <- work() }()
 			}
 		}
-		if next.After(now) {
-			timer.Reset(time.Until(netconn.NextPulse(next)))
-		} else {
-			timer.Reset(0)
-		}
-		packets := wake
-		if stats.Playing && next.Sub(now) < tickOnlyWithin {
-			packets = nil
-		}
+		timer.Reset(time.Until(next))
 		select {
 		case <-timer.C:
-		case <-packets:
+		case <-wake:
 		case conn := <-r.arrivals:
 			conn.Notify(wake)
 			r.room.Accept(conn, time.Now())

@@ -96,7 +96,7 @@ func (s *WebTransportServer) CertificateHashes() ([]string, error) {
 // Listen starts accepting on a UDP socket, which the caller closes after Close.
 func (s *WebTransportServer) Listen(socket net.PacketConn) error {
 	t := &quic.Transport{
-		Conn: readOnThePulse(socket),
+		Conn: socket,
 		// A retry costs a round trip, and keeps a forged address from using up its owner's allowance.
 		VerifySourceAddress: func(net.Addr) bool { return true },
 		ConnContext: func(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
