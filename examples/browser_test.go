@@ -16,7 +16,9 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"github.com/retick/retick/core"
 	"github.com/retick/retick/examples/pong/rules"
+	tug "github.com/retick/retick/examples/tug/rules"
 	"github.com/retick/retick/gate/chromium"
 	"github.com/retick/retick/replay"
 )
@@ -26,16 +28,16 @@ var shots = flag.String("shots", "", "a `folder` for screenshots")
 // fewFrames spares the processor, on which WebGL runs here.
 const fewFrames = `window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 150);`
 
-const playing = `document.querySelector("#loading").hidden && document.querySelector("#status").hidden`
+const playing = `document.querySelector("#match") && !document.querySelector("#banner")`
 
-// playInBrowser plays a whole match in two pages. With -tour one of them reloads during it.
+// playInBrowser plays a whole match of Pong in two pages. With -tour one of them reloads during it, and a third plays solo.
 func playInBrowser(t *testing.T, home string) {
 	browser := startBrowser(t)
 	left := openTab(t, browser, home, fewFrames)
-	left.shows("#status-text", "1 of 2 players")
-	left.shoot("room")
-	link := left.eval(`document.querySelector("#status-link").value`)
-	right := openTab(t, browser, link, fewFrames)
+	left.press("Create a room")
+	left.shows("#room", "1 of 2")
+	left.shoot("pong-room")
+	right := openTab(t, browser, left.eval(`document.querySelector("#room-link").value`), fewFrames)
 	left.until(playing)
 	right.until(playing)
 	right.hold("ArrowDown")
@@ -44,38 +46,77 @@ func playInBrowser(t *testing.T, home string) {
 		left.until(playing)
 	}
 	left.hold("ArrowUp")
-	right.shoot("match")
+	right.shoot("pong-match")
 
-	left.shows("#status-start", "Play again")
-	right.shows("#status-text", "The match is over.")
-	left.shoot("result")
-	replayLink := right.eval(`document.querySelector("#status-replay").href`)
-	if paddles := lastState(t, strings.Replace(replayLink, "/w/", "/replays/", 1)+".rtk").Paddles; paddles[0] >= 0 || paddles[1] <= 0 {
+	left.shows("#results", "Play again")
+	right.shows("#results", "The match is over.")
+	left.shoot("pong-results")
+	replayLink := right.eval(`document.querySelector("#replay-link").value`)
+	if paddles := rules.Game.State(lastState(t, rules.Game.Rules, replayLink)).Paddles; paddles[0] >= 0 || paddles[1] <= 0 {
 		t.Errorf("the keys left the paddles at %v", paddles)
 	}
+	right.press("Watch the replay")
+	right.shows("#verdict", "Verified")
 	if !*tour {
 		return
 	}
-	left.eval(`document.querySelector("#status-start").click(), ""`)
+	left.press("Play again")
 	right.until(playing)
 
-	openTab(t, browser, replayLink, fewFrames).shows("#status-text", "The replay is over.")
-	openTab(t, browser, home+"/r/AEIO", fewFrames).shows("#status-new", "New room")
+	solo := openTab(t, browser, home, fewFrames)
+	solo.press("Play solo")
+	solo.until(playing)
+	solo.do(chromedp.Reload())
+	solo.press("Resume")
+	solo.press("Watch the replay")
+	solo.shows("#verdict", "Verified")
+	solo.shoot("pong-theatre")
+	openTab(t, browser, home+"/r/AEIO", fewFrames).shows("#problem", "That link does not work")
 	openTab(t, browser, home, `HTMLCanvasElement.prototype.getContext = () => null;`).shows("#loading-text", "no WebGL")
 }
 
-func lastState(t *testing.T, address string) *rules.State {
-	response, err := http.Get(address)
+// Tug has no pages but the status bar, which is all that online.Open gives.
+func TestTugInTwoPages(t *testing.T) {
+	browser, home := startBrowser(t), serve(t, "./tug")
+	left := openTab(t, browser, home, fewFrames)
+	left.shows("#status-text", "1 of 2 players")
+	left.press("Start now")
+	left.until(`document.querySelector("#status").hidden`)
+	right := openTab(t, browser, left.eval("location.href"), fewFrames)
+	right.until(`document.querySelector("#loading").hidden && document.querySelector("#status").hidden`)
+	for began := time.Now(); left.eval(`document.querySelector("#status").hidden`) == "true" && time.Since(began) < patience; {
+		right.hold("Space")
+		time.Sleep(200 * time.Millisecond)
+		right.release("Space")
+		time.Sleep(200 * time.Millisecond)
+	}
+	left.shows("#status-start", "Play again")
+	if rope := tug.Game.State(lastState(t, tug.Game.Rules, left.eval(`document.querySelector("#status-replay").href`))).Rope; rope != 10 {
+		t.Errorf("the rope ends at %d", rope)
+	}
+}
+
+// serve builds and runs an example's server until the test ends, and returns its address.
+func serve(t *testing.T, folder string) (home string) {
+	scratch := t.TempDir()
+	r := reader{t: t, dir: ".", cache: scratch}
+	r.enter("go build -o '" + scratch + "/server' " + folder)
+	return r.startServer("'" + scratch + "/server' serve --data '" + scratch + "/data'")
+}
+
+// lastState reruns the replay at a link.
+func lastState(t *testing.T, game *core.Rules, link string) *core.Match {
+	response, err := http.Get(strings.Replace(link, "/w/", "/replays/", 1) + ".rtk")
 	must(t, err)
 	defer response.Body.Close()
 	file, err := io.ReadAll(response.Body)
 	must(t, err)
 	parsed, err := replay.Parse(file)
 	must(t, err)
-	player, err := replay.NewPlayer(rules.Game.Rules, parsed)
+	player, err := replay.NewPlayer(game, parsed)
 	must(t, err)
 	must(t, player.Seek(parsed.Ticks))
-	return rules.Game.State(player.Match())
+	return player.Match()
 }
 
 func startBrowser(t *testing.T) context.Context {
@@ -143,13 +184,35 @@ func (p tab) until(condition string) {
 
 func (p tab) shows(selector, text string) {
 	p.t.Helper()
-	p.until(fmt.Sprintf(`(e => e.checkVisibility() && e.textContent.includes(%q))(document.querySelector(%q))`, text, selector))
+	p.until(fmt.Sprintf(`(e => e?.checkVisibility() && e.textContent.includes(%q))(document.querySelector(%q))`, text, selector))
 }
 
 func (p tab) hold(key string) {
 	p.t.Helper()
 	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeRawKeyDown, Code: key, Key: key})
 	must(p.t, err)
+}
+
+func (p tab) release(key string) {
+	p.t.Helper()
+	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Code: key, Key: key})
+	must(p.t, err)
+}
+
+// middleOf waits for an element, and returns where a pointer would hit it.
+func (p tab) middleOf(element string) (x, y float64) {
+	p.t.Helper()
+	p.until(`(e => e && (e.scrollIntoView({block: "nearest"}), true))(` + element + `)`)
+	_, err := fmt.Sscan(p.eval(`(box => (box.x + box.width / 2) + " " + (box.y + box.height / 2))((`+element+`).getBoundingClientRect())`), &x, &y)
+	must(p.t, err)
+	return x, y
+}
+
+// press clicks, with the mouse, the last button that has a label.
+func (p tab) press(label string) {
+	p.t.Helper()
+	x, y := p.middleOf(fmt.Sprintf(`[...document.querySelectorAll("button:enabled")].findLast(b => b.checkVisibility() && b.textContent == %q)`, label))
+	p.do(chromedp.MouseClickXY(x, y))
 }
 
 func (p tab) shoot(name string) {

@@ -2,6 +2,8 @@ package examples
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"flag"
 	"go/format"
 	"io/fs"
@@ -72,7 +74,7 @@ func TestFollowTheTutorial(t *testing.T) {
 	}
 	checkout, err := filepath.Abs("..")
 	must(t, err)
-	r := reader{t: t, dir: t.TempDir()}
+	r := reader{t: t, dir: t.TempDir(), cache: t.TempDir()}
 	var steps []string
 	for _, b := range readTutorial(t) {
 		switch {
@@ -105,7 +107,7 @@ func TestFollowTheTutorial(t *testing.T) {
 // reader is someone at a shell who does as the page says.
 type reader struct {
 	t             *testing.T
-	dir           string
+	dir, cache    string
 	played, gated bool
 }
 
@@ -135,27 +137,32 @@ func (r *reader) shell(line string) *exec.Cmd {
 	// The compiled client and runners stay with the test, while the go command keeps its own cache.
 	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
 	must(r.t, err)
-	cmd.Env = append(cmd.Environ(), "GOCACHE="+strings.TrimSpace(string(goCache)), "XDG_CACHE_HOME="+filepath.Join(r.dir, "..", "cache"))
+	cmd.Env = append(cmd.Environ(), "GOCACHE="+strings.TrimSpace(string(goCache)), "XDG_CACHE_HOME="+r.cache)
 	return cmd
 }
 
-func (r *reader) serveAndPlay(line string) {
+// startServer runs a command that serves until the test ends, and returns its address.
+func (r *reader) startServer(line string) (home string) {
 	t := r.t
 	server := r.shell("exec " + line + " --listen 0")
+	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) }
 	server.Stderr = t.Output()
 	out, err := server.StdoutPipe()
 	must(t, err)
 	must(t, server.Start())
-	defer func() {
-		_ = server.Process.Signal(os.Interrupt)
-		if err := server.Wait(); err != nil {
+	t.Cleanup(func() {
+		if err := server.Wait(); !errors.Is(err, context.Canceled) {
 			t.Errorf("serve: %v", err)
 		}
-	}()
+	})
 	greeting, err := bufio.NewReader(out).ReadString('\n')
 	must(t, err)
-	home := strings.TrimSpace(strings.TrimPrefix(greeting, "Serving "))
+	return strings.TrimSpace(strings.TrimPrefix(greeting, "Serving "))
 
+}
+
+func (r *reader) serveAndPlay(line string) {
+	t, home := r.t, r.startServer(line)
 	for path, kind := range map[string]string{"/": "text/html", "/game.wasm": "application/wasm", "/wasm_exec.js": "javascript"} {
 		response, err := http.Head(home + path)
 		must(t, err)

@@ -1,12 +1,15 @@
 package online
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
+	"github.com/retick/retick/client/smooth"
+	"github.com/retick/retick/client/theatre"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
-	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -24,168 +27,166 @@ type Options struct {
 	// Show is called when the status has changed, and must not call the client. By default a browser sends the status
 	// to the page as a retick-status event, and other platforms print it to standard error.
 	Show func(Status)
+
+	// Lobby plans solo matches. Give it the server's, if that has one.
+	Lobby room.Lobby
+	// Highlights finds the moments worth a mark in a replay.
+	Highlights theatre.Highlights
+	// TitlePage is for a game that has a title page. The server's home then makes no room, and the client leaves a room
+	// that has closed.
+	TitlePage bool
+	// AfterUpdate is called at the end of each Update, and may call the client. It is for pages, which then change
+	// nothing while the game is drawing.
+	AfterUpdate func()
+	// Platform is DefaultPlatform() if nil.
+	Platform Platform
 }
 
-// Client is one player's view of a room or a replay. Use it from the game's loop alone.
+// Client is one device's view of a room, online or solo, and of a replay. Use it from the game's loop alone.
 type Client struct {
-	// turn keeps a browser's timers and buttons out of an update.
-	turn    sync.Mutex
-	link    link
-	show    func(Status)
-	status  Status
-	updated time.Time
+	rules   *core.Rules
+	options Options
+	// server is the origin that the client was opened on, and home the path that it shows outside rooms and replays.
+	server, home string
 
-	// One of these three is set.
-	room     *play.Client
-	playback *playback
-	err      error
+	// visit and screening may be nil. A replay is shown in front of a room, which goes on behind it.
+	visit     *visit
+	screening *Screening
+	requests  requests
+	problem   *Problem
+	status    Status
+	// nothing is the shot with no match.
+	nothing smooth.Shot
+	// controls is how many players the game has given controls for at once.
+	controls int
 
-	changes uint64
-	// token is the one that the platform has been given to keep.
-	token string
+	// updating keeps a hidden tab's timer out of an update.
+	updating sync.Mutex
+	updated  time.Time
 }
 
 // Open returns a client that connects as it is updated. Whatever goes wrong is told in its Status.
 func Open(rules *core.Rules, options Options) *Client {
-	c := &Client{show: options.Show, updated: time.Now()}
-	if c.show == nil {
-		c.show = show
-	}
-	if options.Link == "" {
-		options.Link = defaultLink()
-	}
-	switch c.link, c.err = parseLink(options.Link); {
-	case c.err != nil:
-	case c.link.replay != "":
-		c.playback = newPlayback(rules, func() ([]byte, error) { return download(c.link.server + "/replays/" + c.link.replay + ".rtk") })
-	default:
-		config := play.Config{
-			Rules: rules, Dial: dialer(c.link.server), Code: c.link.code, Token: recall(c.link), Name: options.Name, Session: options.Session,
-		}
-		if c.link.watch {
-			config.Role = message.RoleSpectator
-		}
-		c.room = play.Join(config)
-	}
+	c := newClient(rules, options)
+	c.Follow(cmp.Or(options.Link, c.options.Platform.Address()))
 	c.report()
-	attach(c)
+	c.options.Platform.Attach(Hooks{
+		Idle:   func() { c.Update() },
+		Start:  func() { c.requests.post(c.Start) },
+		Unload: c.keepSolo,
+	})
 	return c
 }
 
-// Update does a frame's work, with the player's controls as they are now. It reads the clock itself, so call it at
-// any rate.
-func (c *Client) Update(input core.PackedInput) {
-	c.turn.Lock()
-	defer c.turn.Unlock()
+// New returns a client of a server that follows no link, for a game that reads its links itself and calls Advance from
+// timers of its own.
+func New(rules *core.Rules, server string, options Options) *Client {
+	c := newClient(rules, options)
+	c.server = server
+	return c
+}
+
+func newClient(rules *core.Rules, options Options) *Client {
+	if options.Show == nil {
+		options.Show = show
+	}
+	if options.Platform == nil {
+		options.Platform = DefaultPlatform()
+	}
+	return &Client{rules: rules, options: options, home: "/", updated: time.Now()}
+}
+
+// Update does a frame's work, with the controls of each of this device's players as they are now. It reads the clock
+// itself, so call it at any rate.
+func (c *Client) Update(inputs ...core.PackedInput) {
+	c.updating.Lock()
+	defer c.updating.Unlock()
 	now := time.Now()
 	elapsed := now.Sub(c.updated)
 	c.updated = now
 
-	switch {
-	case c.playback != nil:
-		c.playback.update(elapsed)
-		c.report()
-	case c.room != nil:
-		c.room.SetInput(0, input)
-		c.room.Update(elapsed)
-		if token := c.room.Token(); token != c.token {
-			c.token, c.link.code = token, c.room.Code()
-			remember(c.link, token)
-		}
-		// A session starts without a change to the room, and the status during a match costs no allocation.
-		if changes := c.room.Changes(); changes != c.changes || c.room.Session() != nil && !c.room.View().Phase.BetweenMatches() {
-			c.changes = changes
-			c.report()
-		}
+	c.Shot().Shown()
+	c.Advance(elapsed, inputs...)
+	if c.options.AfterUpdate != nil {
+		c.options.AfterUpdate()
+	}
+}
+
+// Advance is Update for a caller that keeps the time, and may call it several times for one drawn frame. Events pile
+// up in the Shot until its Shown is called.
+func (c *Client) Advance(elapsed time.Duration, inputs ...core.PackedInput) {
+	c.controls = max(c.controls, len(inputs))
+	hidden := c.options.Platform.Hidden()
+	if c.visit != nil {
+		c.advanceVisit(elapsed, inputs, hidden)
+	}
+	if c.screening != nil && !hidden {
+		c.screening.Advance(elapsed)
+	}
+	c.requests.deliver()
+	c.report()
+}
+
+// Shot returns all that there is to draw: the match, the tick before it, and what has just happened. Ask again after
+// each Update. It is the replay's if one is open, then a flashback's, and otherwise the room's.
+func (c *Client) Shot() *smooth.Shot {
+	switch v := c.visit; {
+	case c.screening != nil:
+		return &c.screening.Shot
+	case v == nil:
+		return &c.nothing
+	case v.flashback != nil:
+		return &v.flashback.Shot
+	default:
+		return &v.shot
 	}
 }
 
 // Match returns what to draw, or nil before the first match. Online it is the predicted state.
-func (c *Client) Match() *core.Match {
-	switch {
-	case c.playback != nil && c.playback.player != nil:
-		return c.playback.player.Match()
-	case c.room != nil && c.room.Session() != nil:
-		return c.room.Session().Predicted()
+func (c *Client) Match() *core.Match { return c.Shot().Match }
+
+// Events returns what the last Update brought, each event once and as early as it is known: the time to play its
+// sound. It is valid until the next Update.
+func (c *Client) Events() []core.Event { return c.Shot().Events }
+
+// Cancelled returns the events of earlier updates that turn out not to have happened.
+func (c *Client) Cancelled() []core.Event { return c.Shot().Cancelled }
+
+// Seats returns the seats of this device's own players, in their order. It is empty while they only watch.
+func (c *Client) Seats() []int {
+	if c.visit == nil || c.screening != nil {
+		return nil
 	}
-	return nil
+	return c.visit.room.Seats()
 }
 
-// Seat returns the player's seat in the match, or NoSeat.
+// Seat returns the first player's seat in the match, or NoSeat.
 func (c *Client) Seat() int {
-	if c.room == nil || len(c.room.Seats()) == 0 {
-		return NoSeat
+	if seats := c.Seats(); len(seats) > 0 {
+		return seats[0]
 	}
-	return c.room.Seats()[0]
+	return NoSeat
 }
 
-// Events returns what the last Update brought, each event once and as early as it is known: the time to play its sound.
-func (c *Client) Events() (events []core.Event) {
-	if c.playback != nil {
-		return c.playback.events
-	}
-	if c.room != nil {
-		for _, event := range c.room.Events() {
-			if event.Status == rollback.Predicted {
-				events = append(events, event.Event)
-			}
-		}
-	}
-	return events
-}
-
-// Status returns what to tell the player.
-func (c *Client) Status() Status { return c.status }
-
-// Start does what Status.Start offers, if anything.
-func (c *Client) Start() {
-	c.turn.Lock()
-	defer c.turn.Unlock()
-	switch {
-	case c.status.Start == "":
-	case c.playback != nil:
-		c.playback.rewind()
-	default:
-		c.room.Start()
-	}
-}
+// Controls returns how many players the game has controls for: the most inputs that one Update was given.
+func (c *Client) Controls() int { return c.controls }
 
 // SendCommand queues a command from the player's seat. It is stepped once, in order, when the host has sealed it.
 func (c *Client) SendCommand(command []byte) error {
-	c.turn.Lock()
-	defer c.turn.Unlock()
 	if c.Seat() == NoSeat {
 		return rollback.ErrNotOwner
 	}
-	return c.room.Session().SendCommand(c.Seat(), command)
+	return c.visit.room.Session().SendCommand(c.Seat(), command)
 }
 
-// Room returns the room's client, for names, picks and statistics. It is nil unless the link leads to a room.
-func (c *Client) Room() *play.Client { return c.room }
+// SetName gives the name that the player takes into the next room.
+func (c *Client) SetName(name string) { c.options.Name = name }
 
 // Close leaves the room, and frees the player's seat. Outside a browser it waits until the room has heard, so the
 // process may end.
 func (c *Client) Close() {
-	c.turn.Lock()
-	defer c.turn.Unlock()
-	if c.room != nil {
-		c.room.Leave()
+	if c.visit != nil {
+		c.visit.room.Leave()
 		flush()
-	}
-}
-
-func (c *Client) report() {
-	var status Status
-	switch {
-	case c.err != nil:
-		status = failure(c.err)
-	case c.playback != nil:
-		status = c.playback.status()
-	default:
-		status = roomStatus(c.room, c.link)
-	}
-	if status != c.status {
-		c.status = status
-		c.show(status)
 	}
 }

@@ -1,44 +1,128 @@
 package online
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
 )
 
-// link is where a client goes: to a replay, to the room with a code, or else to a new room.
-type link struct {
-	server, code, replay string
-	watch                bool
+const defaultServer = "http://localhost:8080"
+
+// Link is where a client goes: to a replay, to the room with a code, to a solo match, or else to a server's home.
+type Link struct {
+	// Server is an origin, such as https://example.com.
+	Server string
+	Code   string
+	Role   message.Role
+	// Replay is the id of one that the server holds, and Tick a moment of it.
+	Replay string
+	Tick   core.Tick
+	Solo   bool
 }
 
-func parseLink(text string) (link, error) {
-	text = strings.TrimSpace(text)
+// ParseLink reads a link. It ignores parameters that it does not know, which chat programs add. The word "solo" is a
+// link too, for a command line. After an error the link still has its Server, if the text names one.
+func ParseLink(text string) (Link, error) {
+	if text = strings.TrimSpace(text); text == "solo" {
+		return Link{Server: defaultServer, Solo: true}, nil
+	}
 	unknown := fmt.Errorf("%q is not a link to a game's server, such as http://localhost:8080 or http://localhost:8080/r/CODE", text)
 	address, err := url.Parse(text)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
-		return link{}, unknown
+		return Link{}, unknown
 	}
-	l := link{server: (&url.URL{Scheme: address.Scheme, Host: address.Host}).String()}
+	l, query := Link{Server: (&url.URL{Scheme: address.Scheme, Host: address.Host}).String()}, address.Query()
 	switch kind, name, _ := strings.Cut(strings.Trim(address.Path, "/"), "/"); {
 	case name == "" && (kind == "" || kind == "index.html"):
+		l.Solo = query.Has("solo")
 	case kind == "r":
-		l.watch = address.Query().Has("watch")
-		l.code, err = roomcode.Parse(name)
+		if query.Has("watch") {
+			l.Role = message.RoleSpectator
+		} else if query.Has("screen") {
+			l.Role = message.RoleScreen
+		}
+		l.Code, err = roomcode.Parse(name)
 	case kind == "w" && name != "":
-		l.replay = url.PathEscape(name)
+		l.Replay = name
+		l.Tick, err = parseTick(query)
 	default:
 		err = unknown
 	}
 	return l, err
 }
 
-// roomPath is the address of the room on its server.
-func (l link) roomPath() string {
-	if l.watch {
-		return "/r/" + l.code + "?watch"
+func parseTick(query url.Values) (core.Tick, error) {
+	tick, err := strconv.ParseUint(strings.TrimSpace(query.Get("tick")), 10, 31)
+	if err != nil && query.Has("tick") {
+		return 0, fmt.Errorf("the link's tick must be a whole number within range, not %.40q", query.Get("tick"))
 	}
-	return "/r/" + l.code
+	return core.Tick(tick), nil
+}
+
+// Path returns the link without its server.
+func (l Link) Path() string {
+	switch {
+	case l.Replay != "" && l.Tick != 0:
+		return fmt.Sprintf("/w/%s?tick=%d", url.PathEscape(l.Replay), l.Tick)
+	case l.Replay != "":
+		return "/w/" + url.PathEscape(l.Replay)
+	case l.Code != "" && l.Role == message.RoleSpectator:
+		return "/r/" + l.Code + "?watch"
+	case l.Code != "" && l.Role == message.RoleScreen:
+		return "/r/" + l.Code + "?screen"
+	case l.Code != "":
+		return "/r/" + l.Code
+	case l.Solo:
+		return "/?solo"
+	default:
+		return "/"
+	}
+}
+
+// Follow goes where a link leads, in place of where the client is.
+func (c *Client) Follow(text string) {
+	link, err := ParseLink(text)
+	c.server = cmp.Or(link.Server, c.server)
+	switch {
+	case err != nil:
+		c.problem = &Problem{Heading: "That link does not work", Err: err, speaksForItself: true}
+	case link.Replay != "":
+		c.Watch(Recording{ID: link.Replay}, link.Tick)
+	case link.Code == "" && c.resumeSolo():
+	case link.Solo:
+		c.Solo()
+	case link.Code == "" && c.options.TitlePage:
+		c.Leave()
+	default:
+		c.Join(play.Config{Code: link.Code, Role: link.Role})
+	}
+}
+
+// PublicLink returns a link to a path on the server that works from other devices, which this one's own address may not.
+func (c *Client) PublicLink(path string) string {
+	return c.options.Platform.PublicServer(c.server) + path
+}
+
+// SetHome changes the path that the address bar shows outside rooms and replays, for a game with pages of its own there.
+func (c *Client) SetHome(path string) {
+	c.home = path
+	c.showAddress()
+}
+
+// showAddress puts the link that would bring this tab back to where it is in the address bar.
+func (c *Client) showAddress() {
+	path := c.home
+	if s := c.screening; s != nil && s.ID != "" {
+		path = Link{Replay: s.ID, Tick: s.openedAt}.Path()
+	} else if c.visit != nil && c.visit.link.Code != "" {
+		path = c.visit.link.Path()
+	}
+	c.options.Platform.SetAddress(c.server + path)
 }

@@ -2,56 +2,74 @@ package online
 
 import (
 	"cmp"
+	"strings"
+	"sync"
 	"syscall/js"
 	"time"
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/browser/storage"
-	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/browser"
 )
 
-// hiddenInterval is how often a tab that draws no frames is updated.
-const hiddenInterval = 250 * time.Millisecond
+// idleInterval is how often a tab that draws no frames is updated.
+const idleInterval = 250 * time.Millisecond
 
-func location(part string) string { return js.Global().Get("location").Get(part).String() }
+// DefaultPlatform returns the browser's tab, or in a native build the desktop.
+func DefaultPlatform() Platform { return thisTab() }
 
-func defaultLink() string { return location("href") }
+type tab struct {
+	tab, lasting *storage.Store
+	hidden       bool
+}
 
-func dialer(server string) transport.Dial { return browser.Dialer(browser.Options{Server: server}) }
+var thisTab = sync.OnceValue(func() *tab {
+	t := &tab{tab: storage.ForTab(), lasting: storage.Lasting(), hidden: dom.Hidden()}
+	dom.Document().On("visibilitychange", func(dom.Event) { t.hidden = dom.Hidden() })
+	return t
+})
 
-func download(address string) ([]byte, error) { return dom.Get(address) }
+func location() js.Value { return js.Global().Get("location") }
 
-// publicServer gives an address that other machines can open, where the page's own may be localhost.
-func publicServer(server string) string { return cmp.Or(dom.Meta("public-url"), server) }
+func (*tab) Dialer(server string) transport.Dial {
+	return browser.Dialer(browser.Options{Server: server})
+}
 
-func recall(at link) string { return string(storage.ForTab().Bytes(at.server + at.roomPath())) }
+func (*tab) Get(url string) ([]byte, error)               { return dom.Get(url) }
+func (*tab) Post(url string, body []byte) ([]byte, error) { return dom.Post(url, body) }
 
-// remember lets a reload come back to the same room and seat.
-func remember(at link, token string) {
-	storage.ForTab().SetBytes(at.server+at.roomPath(), []byte(token))
-	if at.server == location("origin") {
-		js.Global().Get("history").Call("replaceState", nil, "", at.roomPath())
+func (*tab) PublicServer(server string) string {
+	return strings.TrimSuffix(cmp.Or(dom.Meta("public-url"), server), "/")
+}
+
+func (*tab) Address() string { return location().Get("href").String() }
+
+func (*tab) SetAddress(link string) {
+	if strings.HasPrefix(link, location().Get("origin").String()+"/") {
+		dom.SetAddress(link)
 	}
+}
+
+func (*tab) Reload()                   { location().Call("reload") }
+func (t *tab) Tab() *storage.Store     { return t.tab }
+func (t *tab) Lasting() *storage.Store { return t.lasting }
+func (t *tab) Hidden() bool            { return t.hidden }
+
+// Attach keeps a hidden tab in its room, so that nobody waits for a player who is off sending the link to a friend.
+func (t *tab) Attach(hooks Hooks) {
+	dom.Window().On("retick-start", func(dom.Event) { hooks.Start() })
+	dom.Window().On("pagehide", func(dom.Event) { hooks.Unload() })
+	dom.Every(idleInterval, func() {
+		if t.hidden {
+			go hooks.Idle()
+		}
+	})
 }
 
 func show(status Status) {
 	detail := map[string]any{"text": status.Text, "link": status.Link, "start": status.Start, "replay": status.Replay, "ended": status.Ended}
 	dom.Window().Call("dispatchEvent", js.Global().Get("CustomEvent").New("retick-status", map[string]any{"detail": detail}))
-}
-
-// attach keeps a hidden tab in its room, so that nobody waits for a player who is off sending the link to a friend.
-func attach(c *Client) {
-	dom.Window().On("retick-start", func(dom.Event) { go c.Start() })
-	if c.room == nil {
-		return
-	}
-	dom.Every(hiddenInterval, func() {
-		if dom.Document().Get("hidden").Bool() {
-			go c.Update(core.PackedInput{})
-		}
-	})
 }
 
 // flush has nothing to wait for: the page outlives the client.

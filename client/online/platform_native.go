@@ -3,43 +3,68 @@
 package online
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/native"
 )
 
-const downloadTime = 2 * time.Minute
+// DefaultPlatform returns the browser's tab, or in a native build the desktop.
+func DefaultPlatform() Platform { return &desktop{web: http.Client{Timeout: requestTime}} }
 
-func defaultLink() string {
-	if len(os.Args) > 1 {
-		return os.Args[1]
-	}
-	return "http://localhost:8080"
+// desktop keeps what it stores in memory.
+type desktop struct {
+	web          http.Client
+	tab, lasting storage.Store
 }
 
-func dialer(server string) transport.Dial { return native.Dialer(server, native.Options{}) }
+func (*desktop) Dialer(server string) transport.Dial { return native.Dialer(server, native.Options{}) }
 
-func flush() { native.Flush() }
+func (d *desktop) Get(url string) ([]byte, error) { return readAnswer(d.web.Get(url)) } //nolint:bodyclose // readAnswer closes it.
 
-func download(address string) ([]byte, error) {
-	response, err := (&http.Client{Timeout: downloadTime}).Get(address)
+func (d *desktop) Post(url string, body []byte) ([]byte, error) {
+	return readAnswer(d.web.Post(url, "application/octet-stream", bytes.NewReader(body))) //nolint:bodyclose // readAnswer closes it.
+}
+
+func readAnswer(response *http.Response, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode/100 != 2 {
 		return nil, fmt.Errorf("the server answered with status %d", response.StatusCode)
 	}
 	return io.ReadAll(io.LimitReader(response.Body, replay.MaxFileBytes+1))
 }
+
+func (*desktop) PublicServer(server string) string { return server }
+
+func (*desktop) Address() string {
+	if len(os.Args) > 1 {
+		return os.Args[1]
+	}
+	return defaultServer
+}
+
+func (d *desktop) Tab() *storage.Store     { return &d.tab }
+func (d *desktop) Lasting() *storage.Store { return &d.lasting }
+
+// Only a browser reloads, hides its tabs or has a page with buttons.
+
+func (*desktop) SetAddress(string) {}
+func (*desktop) Reload()           {}
+func (*desktop) Hidden() bool      { return false }
+func (*desktop) Attach(Hooks)      {}
+
+func flush() { native.Flush() }
 
 // show quotes, because a server's text must not drive the terminal.
 func show(status Status) {
@@ -48,11 +73,3 @@ func show(status Status) {
 		fmt.Fprintln(os.Stderr, strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`))
 	}
 }
-
-func publicServer(server string) string { return server }
-
-// Only a browser reloads, hides its tabs or has a page with buttons.
-
-func recall(link) string    { return "" }
-func remember(link, string) {}
-func attach(*Client)        {}

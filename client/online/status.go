@@ -2,11 +2,13 @@ package online
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"math"
 
+	"github.com/retick/retick/replay"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"
-	"github.com/retick/retick/transport/room/message"
 )
 
 // Status is what to tell the player. It is zero while a match is going well.
@@ -23,42 +25,139 @@ type Status struct {
 	Ended bool
 }
 
-func failure(err error) Status { return Status{Text: err.Error(), Ended: true} }
+// Status returns what to tell the player.
+func (c *Client) Status() Status { return c.status }
 
-func roomStatus(client *play.Client, at link) Status {
-	view, session := client.View(), client.Session()
+// Start does what Status.Start offers, if anything.
+func (c *Client) Start() {
 	switch {
-	case client.Err() != nil:
-		return failure(client.Err())
-	case client.Status() == roomlink.Closed:
+	case c.status.Start == "":
+	case c.screening != nil:
+		if c.status.Ended {
+			c.screening.Seek(0)
+		}
+		c.screening.Play(false)
+	case c.visit == nil:
+	case c.Playing():
+		c.Resume()
+	case c.visit.room.Leads():
+		c.visit.lobby.Start()
+	default:
+		c.visit.lobby.SetReady(true)
+	}
+}
+
+func (c *Client) report() {
+	v := c.visit
+	// The status between matches is the only one that allocates, and it follows from the room's view alone.
+	between := v != nil && c.screening == nil && c.problem == nil && v.room.View().Phase.BetweenMatches()
+	if between && v.reported == v.room.Changes()+1 {
+		return
+	}
+	if v != nil {
+		if v.reported = 0; between {
+			v.reported = v.room.Changes() + 1
+		}
+	}
+	if status := c.newStatus(); status != c.status {
+		c.status = status
+		c.options.Show(status)
+	}
+}
+
+func (c *Client) newStatus() Status {
+	switch p := c.problem; {
+	case p != nil && p.speaksForItself:
+		return Status{Text: p.Err.Error(), Ended: c.visit == nil || c.visit.room.Err() != nil}
+	case p != nil && c.visit == nil:
+		return Status{Text: p.Heading + ": " + p.Err.Error(), Ended: true}
+	case c.screening != nil:
+		return replayStatus(c.screening)
+	case c.visit != nil:
+		return c.roomStatus()
+	case c.Fetching():
+		return Status{Text: "Loading the replay…"}
+	default:
+		return Status{}
+	}
+}
+
+func replayStatus(s *Screening) Status {
+	switch fault := s.Fault(); {
+	case fault != nil && !errors.Is(fault, replay.ErrCutShort):
+		return Status{Text: cannotPlay + ": " + fault.Error(), Ended: true}
+	case s.Match.Tick() < s.Length() && s.Paused:
+		return Status{Text: "The replay is paused.", Start: "Play"}
+	case s.Match.Tick() < s.Length():
+		return Status{}
+	case fault != nil:
+		return Status{Text: "The replay is cut short here.", Start: "Watch again", Ended: true}
+	default:
+		return Status{Text: "The replay is over.", Start: "Watch again", Ended: true}
+	}
+}
+
+func (c *Client) roomStatus() Status {
+	room := c.visit.room
+	view, session := room.View(), room.Session()
+	share, loading := room.Loading()
+	switch {
+	case room.Err() != nil:
+		return Status{Text: room.Err().Error(), Ended: true}
+	case room.Status() == roomlink.Closed:
 		return Status{Text: "You have left the room.", Ended: true}
-	case client.Status() == roomlink.Connecting:
+	case room.Status() == roomlink.Connecting:
 		return Status{Text: "Connecting…"}
-	case client.Status() == roomlink.Reconnecting:
+	case room.Status() == roomlink.Reconnecting:
 		return Status{Text: "The connection was lost. Reconnecting…"}
 	case view.Phase.BetweenMatches():
-		return statusBetweenMatches(client, publicServer(at.server))
+		return c.statusBetweenMatches()
+	case loading:
+		return Status{Text: fmt.Sprintf("Joining the match… %.0f%%", 100*share)}
+	case view.Pause != nil:
+		return pauseStatus(room)
+	case room.Paused():
+		return Status{Text: "Paused.", Start: "Resume"}
 	case session == nil || !session.Started():
 		return Status{Text: "Starting…"}
 	}
 	return Status{}
 }
 
-func statusBetweenMatches(client *play.Client, server string) Status {
-	view := client.View()
-	status := Status{
-		Text: fmt.Sprintf("Room %s has %d of %d players.", view.Code, len(view.Players), view.MaxPlayers),
-		Link: server + "/r/" + view.Code, Start: "Start now",
+func pauseStatus(room *play.Client) Status {
+	view, seconds := room.View(), math.Ceil(room.PauseLeft().Seconds())
+	if view.Pause.Resuming {
+		return Status{Text: fmt.Sprintf("The match goes on in %.0f…", seconds)}
 	}
-	if view.Phase == message.PhaseResults {
-		result := view.Result()
+	status := Status{Text: "The match is paused."}
+	if players := view.AppendPlayersOn(nil, view.Pause.By); len(players) > 0 {
+		status.Text = players[0].Name + " has paused the match."
+	}
+	if room.MayResume() {
+		status.Start = "Resume"
+	}
+	return status
+}
+
+func (c *Client) statusBetweenMatches() Status {
+	v := c.visit
+	view := v.room.View()
+	status := Status{Text: "Ready when you are.", Start: "Start now"}
+	if !v.solo {
+		status.Text = fmt.Sprintf("Room %s has %d of %d players.", view.Code, len(view.Players), view.MaxPlayers)
+		status.Link = c.PublicLink(Link{Code: view.Code}.Path())
+	}
+	if result := view.Result(); result != nil {
 		status.Text, status.Start = cmp.Or(result.Cut, "The match is over."), "Play again"
-		if result.Replay != "" {
-			status.Replay = server + "/w/" + result.Replay
+		if result.Replay != "" && !v.solo {
+			status.Replay = c.PublicLink(Link{Replay: result.Replay}.Path())
 		}
 	}
-	if !client.Leads() {
+	if !v.room.Leads() {
 		status.Text, status.Start = status.Text+" Waiting for the room's leader to start.", ""
+		if own := v.lobby.Own(); v.lobby.Menu().Ready && len(own) > 0 && !own[0].Ready {
+			status.Start = "Ready"
+		}
 	}
 	if view.Notice != "" {
 		status.Text += " " + view.Notice

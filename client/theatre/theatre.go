@@ -119,7 +119,7 @@ func (t *Theatre) Seek(tick core.Tick) {
 
 // Step pauses, and moves a number of ticks on or back.
 func (t *Theatre) Step(ticks core.Tick) {
-	t.Paused, t.position = true, float64(t.Match.Tick()+ticks)
+	t.Paused, t.position = true, float64(t.Wanted()+ticks)
 	t.follow()
 }
 

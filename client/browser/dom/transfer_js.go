@@ -75,6 +75,17 @@ func FirstFile(holder js.Value) (File, bool) {
 	return File{files.Index(0)}, true
 }
 
+// OnDrop calls handler with each file that is dropped on the page.
+func OnDrop(handler func(File)) {
+	Window().On("dragover", Event.PreventDefault)
+	Window().On("drop", func(event Event) {
+		if file, ok := FirstFile(event.Get("dataTransfer")); ok {
+			event.PreventDefault()
+			handler(file)
+		}
+	})
+}
+
 // Name returns the file's name.
 func (f File) Name() string { return f.value.Get("name").String() }
 
@@ -115,7 +126,7 @@ func Download(name string, data []byte) {
 func Copy(text string) bool {
 	focused := Element{Document().Get("activeElement")}
 	field := Body().Add("textarea", text)
-	field.SetClass("unseen", true)
+	field.Get("style").Set("cssText", "position: fixed; top: 0; opacity: 0")
 	field.Set("readOnly", true)
 	field.Call("select")
 	copied := Document().Call("execCommand", "copy").Bool()

@@ -9,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 	"github.com/hajimehoshi/ebiten/v2/vector"
 	"github.com/retick/retick/client/online"
+	"github.com/retick/retick/client/web"
 	"github.com/retick/retick/examples/pong/rules"
 )
 
@@ -50,7 +51,8 @@ func (w window) Draw(screen *ebiten.Image) {
 func (window) Layout(int, int) (int, int) { return 2 * rules.HalfWidth, 2 * rules.HalfHeight }
 
 func main() {
-	if err := ebiten.RunGame(window{online.Open(rules.Game.Rules, online.Options{})}); err != nil {
+	client := web.Open(rules.Game.Rules, web.Options{Title: "Pong", Help: "The arrow keys move the yellow paddle."})
+	if err := ebiten.RunGame(window{client}); err != nil {
 		log.Fatal(err)
 	}
 }

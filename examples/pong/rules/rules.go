@@ -34,6 +34,11 @@ func start(setup *Setup, opening core.Opening) State {
 
 func step(s *State, _ *Setup, frame *core.Frame[Input]) {
 	for seat, input := range frame.Inputs {
+		if frame.Marks.Of(seat) != core.Present { // a bot plays a seat that is empty or away
+			if ahead := s.Y - s.Paddles[seat]; frame.Tick%2 == 0 {
+				input = Input{Up: ahead < -HalfPaddle/2, Down: ahead > HalfPaddle/2}
+			}
+		}
 		if input.Up {
 			s.Paddles[seat] = max(s.Paddles[seat]-5, HalfPaddle-HalfHeight)
 		}

@@ -1,0 +1,183 @@
+package clienttest
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/online"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/room"
+)
+
+// Origin is the server's address.
+const Origin = "http://game.test"
+
+// Frame is the time that one turn of a World takes.
+const Frame = time.Second / 60
+
+// World is a server and whatever talks to it. Make it inside a synctest bubble.
+type World struct {
+	t      *testing.T
+	config room.Config
+	// Offline makes the server fail its replays' requests, and Hung leave them unanswered.
+	Offline, Hung atomic.Bool
+
+	mu      sync.Mutex
+	rooms   map[string]*play.Host
+	uploads map[string][]byte
+	loops   []*func()
+}
+
+// NewWorld returns a server of a game. The lobby may be nil.
+func NewWorld(t *testing.T, rules *core.Rules, lobby room.Lobby) *World {
+	return &World{t: t, config: room.Config{Rules: rules, Lobby: lobby}, rooms: map[string]*play.Host{}, uploads: map[string][]byte{}}
+}
+
+// Dial is a transport.Dial.
+func (w *World) Dial(ctx context.Context, code string) (transport.Conn, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if code == "" {
+		config := w.config
+		code = "BCD" + string("FGHJKMNP"[len(w.rooms)])
+		config.Code = code
+		w.rooms[code] = must(play.NewHost(config))
+	}
+	if w.rooms[code] == nil {
+		return nil, &transport.Refusal{Cause: transport.NoRoom, Message: "There is no room " + code + "."}
+	}
+	return w.rooms[code].Dial(ctx, code)
+}
+
+// CloseRoom ends a room.
+func (w *World) CloseRoom(code string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.rooms[code].Close()
+}
+
+// EachFrame calls a program's loop in every turn, until stop is called.
+func (w *World) EachFrame(loop func()) (stop func()) {
+	w.loops = append(w.loops, &loop)
+	return func() { w.loops = slices.DeleteFunc(w.loops, func(other *func()) bool { return other == &loop }) }
+}
+
+// Run lets time pass.
+func (w *World) Run(d time.Duration) {
+	for ; d > 0; d -= Frame {
+		time.Sleep(Frame)
+		for _, loop := range w.loops {
+			(*loop)()
+		}
+		synctest.Wait()
+		w.mu.Lock()
+		for _, host := range w.rooms {
+			host.Update(Frame)
+		}
+		w.mu.Unlock()
+	}
+}
+
+// Until lets time pass until something holds. After ten minutes the test fails, with what seen then returns.
+func (w *World) Until(what string, holds func() bool, seen func() any) {
+	w.t.Helper()
+	for began := time.Now(); !holds(); w.Run(Frame) {
+		if time.Since(began) > 10*time.Minute {
+			w.t.Fatalf("waiting for %s, there is %+v", what, seen())
+		}
+	}
+}
+
+// Tab is an [online.Platform] that stands in for a browser's tab.
+type Tab struct {
+	world *World
+	// URL is the address bar.
+	URL      string
+	IsHidden bool
+	Reloads  int
+	Hooks    online.Hooks
+
+	tab, lasting Memory
+}
+
+// NewTab returns a tab that has been opened at a path, in a browser of its own.
+func (w *World) NewTab(path string) *Tab {
+	return &Tab{world: w, URL: Origin + strings.TrimPrefix(path, Origin), tab: Memory{}, lasting: Memory{}}
+}
+
+// Duplicate returns a second tab of the same browser, with a copy of this one's own storage.
+func (t *Tab) Duplicate() *Tab {
+	return &Tab{world: t.world, URL: t.URL, tab: maps.Clone(t.tab), lasting: t.lasting}
+}
+
+func (t *Tab) Dialer(string) transport.Dial      { return t.world.Dial }
+func (t *Tab) PublicServer(server string) string { return server }
+func (t *Tab) Address() string                   { return t.URL }
+func (t *Tab) SetAddress(link string)            { t.URL = link }
+func (t *Tab) Reload()                           { t.Reloads++ }
+func (t *Tab) Tab() *storage.Store               { return &storage.Store{Backend: t.tab} }
+func (t *Tab) Lasting() *storage.Store           { return &storage.Store{Backend: t.lasting} }
+func (t *Tab) Hidden() bool                      { return t.IsHidden }
+func (t *Tab) Attach(hooks online.Hooks)         { t.Hooks = hooks }
+
+func (t *Tab) Get(url string) ([]byte, error) {
+	return t.world.answer(func() ([]byte, error) {
+		id := strings.TrimSuffix(strings.TrimPrefix(url, Origin+"/replays/"), ".rtk")
+		for _, host := range t.world.rooms {
+			if file, err := host.Replay(id); err == nil {
+				return file, nil
+			}
+		}
+		if file, found := t.world.uploads[id]; found {
+			return file, nil
+		}
+		return nil, play.ErrNoReplay
+	})
+}
+
+func (t *Tab) Post(_ string, file []byte) ([]byte, error) {
+	return t.world.answer(func() ([]byte, error) {
+		id := "upload" + strconv.Itoa(len(t.world.uploads))
+		t.world.uploads[id] = file
+		return []byte(id + "\n"), nil
+	})
+}
+
+func (w *World) answer(work func() ([]byte, error)) ([]byte, error) {
+	if w.Hung.Load() {
+		<-w.t.Context().Done()
+	}
+	if w.Offline.Load() {
+		return nil, errors.New("the server could not be reached")
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return work()
+}
+
+// Memory is a storage.Backend.
+type Memory map[string]string
+
+func (m Memory) Get(key string) (string, bool) {
+	text, found := m[key]
+	return text, found
+}
+
+func (m Memory) Set(key, text string) bool {
+	m[key] = text
+	return true
+}
+
+func (m Memory) Remove(key string) { delete(m, key) }

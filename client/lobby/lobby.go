@@ -1,0 +1,157 @@
+// Package lobby is one device's side of a room's lobby: its players, their picks and whether they are ready. It works
+// the same online and solo, for a screen and for a phone. The picks are those of a [menu.Menu].
+package lobby
+
+import (
+	"slices"
+	"time"
+
+	"github.com/retick/retick/core/wire"
+	"github.com/retick/retick/transport/play/roomlink"
+	"github.com/retick/retick/transport/room/menu"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// answerTime is how long a request is taken to be on its way. A change within it builds on that request, and not on a
+// view that has yet to show it.
+const answerTime = time.Second
+
+// Lobby makes requests of a room, and reads its view. A request that is turned down comes back from TakeDenied.
+type Lobby struct {
+	link *roomlink.Link
+	menu *menu.Menu
+
+	askedPlayers                 []message.Entrant
+	askedPicks                   menu.Choices
+	askedPlayersAt, askedPicksAt time.Time
+	// askedAfter is the number of the last match before the players were asked for. A start clears Ready.
+	askedAfter uint32
+}
+
+// New returns the lobby of the room that a link leads to.
+func New(link *roomlink.Link) *Lobby { return &Lobby{link: link} }
+
+// Link returns the link to the room, for its view and for all other requests.
+func (l *Lobby) Link() *roomlink.Link { return l.link }
+
+// Menu returns what there is to pick. It is empty before the room has answered, and if the game has no menu.
+func (l *Lobby) Menu() menu.Menu {
+	if l.link.Menu() == nil {
+		return menu.Menu{}
+	}
+	if l.menu == nil {
+		read, _ := menu.Read(l.link.Menu()) // A game with bytes of its own there has pages of its own too.
+		l.menu = &read
+	}
+	return *l.menu
+}
+
+// Own returns this device's own players, in their order.
+func (l *Lobby) Own() []message.Player {
+	return slices.DeleteFunc(slices.Clone(l.link.View().Players), func(p message.Player) bool { return p.Member != l.link.Me() })
+}
+
+// Outcome returns how the match whose result is on show came out. It is empty if the game does not say.
+func (l *Lobby) Outcome() menu.Outcome {
+	var outcome menu.Outcome
+	if result := l.link.View().Result(); result == nil || wire.Unmarshal(result.Data, &outcome) != nil {
+		return menu.Outcome{}
+	}
+	return outcome
+}
+
+// TakeDenied returns, once, the room's reason for turning a request down, or else "".
+func (l *Lobby) TakeDenied() string {
+	denied := l.link.TakeDenied()
+	if denied == nil {
+		return ""
+	}
+	l.askedPlayersAt, l.askedPicksAt = time.Time{}, time.Time{}
+	return denied.Message
+}
+
+// Pick chooses an option of one of the room's picks. It is for the leader.
+func (l *Lobby) Pick(pick, option int) {
+	if time.Since(l.askedPicksAt) > answerTime {
+		l.askedPicks = l.link.View().Picks
+	}
+	l.askedPicks, l.askedPicksAt = choose(l.Menu().Room, l.askedPicks, pick, option), time.Now()
+	l.link.SetPicksOnly(l.askedPicks)
+}
+
+func choose(picks menu.Picks, chosen menu.Choices, pick, option int) menu.Choices {
+	chosen, _ = picks.Complete(chosen, nil) // The room would refuse them too.
+	if pick >= 0 && pick < len(chosen) {
+		chosen[pick] = uint8(option)
+	}
+	return chosen
+}
+
+// PickFor chooses an option of a player's pick, for one of this device's own players.
+func (l *Lobby) PickFor(player, pick, option int) {
+	l.changePlayer(player, func(e *message.Entrant) { e.Picks = choose(l.Menu().Player, e.Picks, pick, option) })
+}
+
+// Rename renames one of this device's own players.
+func (l *Lobby) Rename(player int, name string) {
+	l.changePlayer(player, func(e *message.Entrant) { e.Name = name })
+}
+
+// AddPlayer seats one more player at this device. The room numbers one who has no name.
+func (l *Lobby) AddPlayer(name string) { l.ask(append(l.players(), message.Entrant{Name: name})) }
+
+// RemoveLastPlayer takes this device's last player away.
+func (l *Lobby) RemoveLastPlayer() {
+	players := l.players()
+	l.ask(players[:max(len(players)-1, 0)])
+}
+
+// SetReady says whether this device's own players are ready for the next match.
+func (l *Lobby) SetReady(ready bool) {
+	players := l.players()
+	for i := range players {
+		players[i].Ready = ready
+	}
+	if len(players) > 0 {
+		l.ask(players)
+	}
+}
+
+// Start asks for a match. It is for the leader, whose own players are ready by that.
+func (l *Lobby) Start() {
+	if l.Menu().Ready {
+		l.SetReady(true)
+	}
+	l.link.Start()
+}
+
+func (l *Lobby) changePlayer(player int, change func(*message.Entrant)) {
+	if players := l.players(); player >= 0 && player < len(players) {
+		change(&players[player])
+		l.ask(players)
+	}
+}
+
+// players returns this device's own as they will be once the room has answered.
+func (l *Lobby) players() []message.Entrant {
+	var players []message.Entrant
+	for _, own := range l.Own() {
+		players = append(players, message.Entrant{Name: own.Name, Picks: own.Picks, Ready: own.Ready})
+	}
+	if time.Since(l.askedPlayersAt) > answerTime || l.askedAfter != l.link.View().Matches {
+		return players
+	}
+	asked := slices.Clone(l.askedPlayers)
+	for i := range min(len(asked), len(players)) {
+		// The room gives a newcomer their first picks.
+		if asked[i].Picks == nil {
+			asked[i].Picks = players[i].Picks
+		}
+	}
+	return asked
+}
+
+func (l *Lobby) ask(players []message.Entrant) {
+	l.askedPlayers, l.askedPlayersAt, l.askedAfter = players, time.Now(), l.link.View().Matches
+	l.link.SetPlayers(players...)
+}

@@ -1,0 +1,40 @@
+package online
+
+import (
+	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/transport"
+)
+
+// Platform is all that a client needs of the world: a browser's tab, a desktop, or a test's stand-in for either. To
+// change one part, embed what [DefaultPlatform] returns.
+type Platform interface {
+	// Dialer returns the way to a server's rooms.
+	Dialer(server string) transport.Dial
+	// Get and Post block until a URL has answered.
+	Get(url string) ([]byte, error)
+	Post(url string, body []byte) ([]byte, error)
+	// PublicServer returns the origin at which other devices reach a server, where this one's may be localhost.
+	PublicServer(server string) string
+
+	// Address returns the link that the program was opened with, and SetAddress changes what a reload would open.
+	Address() string
+	SetAddress(link string)
+	Reload()
+	// Tab returns storage that lasts through reloads, and Lasting storage that outlives the tab.
+	Tab() *storage.Store
+	Lasting() *storage.Store
+	// Hidden reports whether nobody can see the program. It is called in every update.
+	Hidden() bool
+	// Attach is called once, by Open.
+	Attach(Hooks)
+}
+
+// Hooks are what a platform tells a client.
+type Hooks struct {
+	// Idle is called a few times a second while the program is hidden, and so draws no frames.
+	Idle func()
+	// Start is called when the page's start button is pressed.
+	Start func()
+	// Unload is called when the page is about to go.
+	Unload func()
+}

@@ -1,0 +1,126 @@
+package online
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/retick/retick/client/theatre"
+	"github.com/retick/retick/core"
+)
+
+// Recording is a replay that is on the server, in this program, or both.
+type Recording struct {
+	ID   string
+	File []byte
+	// Name is that of a file which the player opened.
+	Name string
+}
+
+// Exists reports whether there is a replay at all.
+func (r Recording) Exists() bool { return r.ID != "" || r.File != nil }
+
+// Screening is a recording that is open in the theatre.
+type Screening struct {
+	*theatre.Theatre
+	Recording
+	openedAt core.Tick
+}
+
+// FileName returns the name to save a recording under, and to call it by.
+func (c *Client) FileName(r Recording) string {
+	return cmp.Or(r.Name, strings.TrimSuffix(c.rules.Name+"-"+r.ID, "-")+".rtk")
+}
+
+// LastReplay returns the recording of the match whose result is on show, if it has one.
+func (c *Client) LastReplay() (Recording, error) {
+	v := c.visit
+	if v == nil || v.room.View().Result() == nil {
+		return Recording{}, nil
+	}
+	if !v.solo {
+		return Recording{ID: v.room.View().Result().Replay}, nil
+	}
+	file, err := v.room.Replay()
+	return Recording{File: file}, err
+}
+
+// Watch opens the theatre once the recording's file is here: paused at a tick, or playing if that is zero. The client
+// stays in its room, whose next match closes the theatre.
+func (c *Client) Watch(r Recording, tick core.Tick) {
+	c.Fetch(r, func(r Recording) {
+		opened, err := theatre.Open(c.rules, r.File, c.options.Highlights)
+		switch {
+		case errors.Is(err, core.ErrNeedsNewerVersion) && r.ID != "":
+			c.problem = &Problem{Heading: "The game has been updated", Err: err, Label: "Reload", Remedy: func() { c.reloadAt(Link{Replay: r.ID, Tick: tick}) }}
+		case err != nil:
+			c.problem = &Problem{Heading: cannotPlay, Err: fmt.Errorf("%s: %w", c.FileName(r), err)}
+		case !c.Playing():
+			opened.Seek(tick)
+			opened.Paused = tick > 0
+			c.screening = &Screening{opened, r, tick}
+			c.showAddress()
+		}
+	})
+}
+
+const cannotPlay = "The replay cannot be played"
+
+// Theatre returns the replay that is open, or nil.
+func (c *Client) Theatre() *Screening { return c.screening }
+
+// CloseTheatre goes back to the room, if there is one.
+func (c *Client) CloseTheatre() {
+	if c.screening == nil {
+		return
+	}
+	c.screening = nil
+	if c.visit != nil {
+		c.visit.shot.Jumped = true
+	}
+	c.showAddress()
+}
+
+// Fetch calls use with a recording that has its file: at once, or from a later update. A failure becomes the client's
+// Problem. Another Fetch, or going to another room, gives it up.
+func (c *Client) Fetch(r Recording, use func(Recording)) {
+	if c.requests.abandonFetch(); r.ID == "" || r.File != nil {
+		use(r)
+		return
+	}
+	address, platform, ticket := c.server+"/replays/"+url.PathEscape(r.ID)+".rtk", c.options.Platform, new(int)
+	c.requests.fetching = ticket
+	c.requests.run(func() ([]byte, error) { return platform.Get(address) }, func(file []byte, err error) {
+		if c.requests.fetching != ticket {
+			return
+		}
+		if c.requests.fetching = nil; err != nil {
+			c.problem = &Problem{Heading: "The replay cannot be fetched", Err: err, Label: "Try again", Remedy: func() { c.Fetch(r, use) }}
+			return
+		}
+		r.File = file
+		use(r)
+	})
+}
+
+// Fetching reports whether a Fetch is under way.
+func (c *Client) Fetching() bool { return c.requests.fetching != nil }
+
+// Upload sends a file to the server, which verifies it and lets anyone with its link watch it. A later update calls done
+// with its id, or with "" once the failure is the client's Problem.
+func (c *Client) Upload(file []byte, done func(id string)) {
+	address, platform := c.server+"/replays", c.options.Platform
+	c.requests.run(func() ([]byte, error) { return platform.Post(address, file) }, func(answer []byte, err error) {
+		id := strings.TrimSpace(string(answer))
+		if err != nil {
+			id, c.problem = "", &Problem{Heading: "The server did not take the replay", Err: err, Label: "Try again", Remedy: func() { c.Upload(file, done) }}
+		} else if s := c.screening; s != nil && bytes.Equal(s.File, file) {
+			s.ID = id
+			c.showAddress()
+		}
+		done(id)
+	})
+}

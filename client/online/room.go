@@ -1,0 +1,197 @@
+package online
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/retick/retick/client/lobby"
+	"github.com/retick/retick/client/smooth"
+	"github.com/retick/retick/client/theatre"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/room/roomcode"
+)
+
+// hiddenMatchInterval is how seldom a hidden tab speaks to its match. The host marks its seats as away in between, so
+// the rules can have a bot play for them.
+const hiddenMatchInterval = 5 * time.Second
+
+// visit is the client's stay in one room.
+type visit struct {
+	room  *play.Client
+	lobby *lobby.Lobby
+	shot  smooth.Shot
+	// link has no code in a solo room, nor until a new room has answered.
+	link Link
+	// rejoin is what the room was joined with.
+	rejoin play.Config
+	// token is the one in the tab's storage.
+	token string
+	// ownSolo is set for a solo room that a reload can bring back with no help from the game.
+	solo, ownSolo bool
+	// withheld is time that a hidden tab has yet to pass on.
+	withheld time.Duration
+	// reported is one more than the room's Changes as of the status, while that is of the time between matches.
+	reported uint64
+	// explained is set once the player has been told that the room has closed.
+	explained bool
+
+	// tape is of the session taped.
+	tape      *theatre.Tape
+	taped     *rollback.Session
+	flashback *flashback
+}
+
+// Join enters a room on the client's server, or makes one if the config has no Code. The client fills in Rules, Dial
+// and Session, and unless they are set, Name and the Token from before a reload.
+func (c *Client) Join(config play.Config) {
+	if code, err := roomcode.Parse(config.Code); err == nil {
+		config.Code = code
+	}
+	v := &visit{link: Link{Server: c.server, Code: config.Code, Role: config.Role}, rejoin: config}
+	if config.Code != "" && config.Token == "" {
+		config.Token = string(c.options.Platform.Tab().Bytes(v.tokenKey()))
+	}
+	config.Rules, config.Dial, config.Session = c.rules, c.options.Platform.Dialer(c.server), v.taping(c.options.Session)
+	config.Name = cmp.Or(config.Name, c.options.Name)
+	c.enter(v, play.Join(config))
+}
+
+func (v *visit) tokenKey() string { return v.link.Server + v.link.Path() }
+
+func (c *Client) enter(v *visit, room *play.Client) {
+	c.leave()
+	v.room, v.lobby = room, lobby.New(room.Link)
+	v.shot.Follow(room.Session(), room.Output())
+	v.shot.Paused = room.Paused()
+	c.visit = v
+	c.showAddress()
+}
+
+// Leave gives up the place in the room, if there is one, and closes the theatre.
+func (c *Client) Leave() {
+	c.leave()
+	c.showAddress()
+}
+
+func (c *Client) leave() {
+	if v := c.visit; v != nil && v.room.Err() == nil {
+		v.room.Leave()
+		c.options.Platform.Tab().Remove(v.tokenKey())
+	}
+	c.visit, c.screening, c.problem = nil, nil, nil
+	c.requests.abandonFetch()
+}
+
+// Room returns the room's client, for names, picks and statistics. It is nil outside a room.
+func (c *Client) Room() *play.Client {
+	if c.visit == nil {
+		return nil
+	}
+	return c.visit.room
+}
+
+// Lobby returns this device's side of the room's lobby, or nil outside a room.
+func (c *Client) Lobby() *lobby.Lobby {
+	if c.visit == nil {
+		return nil
+	}
+	return c.visit.lobby
+}
+
+// Playing reports whether the client's room is in a match.
+func (c *Client) Playing() bool {
+	if c.visit == nil {
+		return false
+	}
+	phase := c.visit.room.View().Phase
+	return phase == message.PhasePlaying || phase == message.PhaseSaving
+}
+
+func (c *Client) advanceVisit(elapsed time.Duration, inputs []core.PackedInput, hidden bool) {
+	v, wasPlaying := c.visit, c.Playing()
+	if hidden && wasPlaying && v.solo {
+		v.room.SetPaused(true)
+	}
+	v.withheld += elapsed
+	if hidden && wasPlaying && !v.solo && len(v.room.Seats()) > 0 && v.room.Session().Started() && v.withheld < hiddenMatchInterval {
+		return
+	}
+	elapsed, v.withheld = v.withheld, 0
+
+	for player := range c.controls {
+		var input core.PackedInput
+		if player < len(inputs) {
+			input = inputs[player]
+		}
+		v.room.SetInput(player, input)
+	}
+	v.room.Update(elapsed)
+	v.shot.Follow(v.room.Session(), v.room.Output())
+	v.shot.Paused = v.room.Paused()
+	v.advanceFlashback(elapsed)
+
+	if token := v.room.Token(); !v.solo && token != "" && token != v.token {
+		// A reload then comes back to the same room and seats.
+		v.token, v.link.Code = token, v.room.Code()
+		c.options.Platform.Tab().SetBytes(v.tokenKey(), []byte(token))
+		c.showAddress()
+	}
+	if c.Playing() && !wasPlaying {
+		c.CloseTheatre()
+	}
+	if v.room.Err() != nil && !v.explained {
+		v.explained = true
+		c.explainClosing(v)
+	}
+}
+
+func (c *Client) explainClosing(v *visit) {
+	closing := lobby.Explain(v.room.Err())
+	if v.solo {
+		closing = lobby.Closing{Heading: "The match has stopped"}
+	}
+	if closing.Forget {
+		c.options.Platform.Tab().Remove(v.tokenKey())
+	}
+	if c.options.TitlePage {
+		c.visit = nil
+		c.showAddress()
+	}
+	c.problem = &Problem{Heading: closing.Heading, Err: v.room.Err(), Label: closing.Label, speaksForItself: true}
+	switch closing.Remedy {
+	case lobby.Rejoin:
+		v.rejoin.Code, v.rejoin.Token = v.link.Code, v.room.Token()
+		c.problem.Remedy = func() { c.Join(v.rejoin) }
+	case lobby.Watch:
+		c.problem.Remedy = func() { c.Join(play.Config{Code: v.link.Code, Role: message.RoleSpectator}) }
+	case lobby.Reload:
+		c.problem.Remedy = func() { c.reloadAt(v.link) }
+	case lobby.NoRemedy:
+	}
+}
+
+func (c *Client) reloadAt(link Link) {
+	c.options.Platform.SetAddress(c.server + link.Path())
+	c.options.Platform.Reload()
+}
+
+// Pause stops a solo match at once. Online it asks the room, which may say no.
+func (c *Client) Pause() {
+	if v := c.visit; v != nil && v.solo {
+		v.room.SetPaused(true)
+	} else if v != nil {
+		v.room.Pause()
+	}
+}
+
+// Resume undoes Pause. Online the match goes on after a countdown.
+func (c *Client) Resume() {
+	if v := c.visit; v != nil && v.solo {
+		v.room.SetPaused(false)
+	} else if v != nil {
+		v.room.Resume()
+	}
+}

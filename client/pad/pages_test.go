@@ -1,0 +1,100 @@
+package pad
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/internal/clienttest"
+	"github.com/retick/retick/client/online"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/room/message"
+)
+
+var game = clienttest.Game
+
+type guest struct {
+	clienttest.Reader
+	*pages
+	address string
+	stop    func()
+}
+
+func arrive(w *clienttest.World, store *storage.Store) *guest {
+	var in clienttest.Input
+	g := &guest{}
+	phone := &Phone{Store: store, SetAddress: func(path string) { g.address = path }}
+	phone.Config.Game, phone.Config.Dial = game.Name, w.Dial
+	g.pages = newPages(phone, func() core.PackedInput { return game.Pack(in) }, []Control{
+		Stick("Walk", &in.Walk, &in.Sidestep).Teach("Push the stick"), Button("Nothing", new(bool)), Button("Wave", &in.Wave).Teach("Now wave"),
+	})
+	g.Reader, g.stop = clienttest.Reader{World: w, Page: g.node}, w.EachFrame(g.update)
+	return g
+}
+
+func TestAPartyFromTheCodeToTheResults(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := clienttest.NewWorld(t, game.Rules, clienttest.NewLobby())
+		screen := online.New(game.Rules, clienttest.Origin, online.Options{Platform: w.NewTab("/"), Show: func(online.Status) {}})
+		screen.Join(play.Config{Role: message.RoleScreen})
+		w.EachFrame(func() { screen.Update() })
+
+		store := &storage.Store{}
+		ada := arrive(w, store)
+		ada.Type("Room code", "ZZZZ")
+		ada.Press("Join")
+		ada.Sees("No such room")
+		ada.Type("Room code", "bcdf")
+		ada.Press("Join")
+		ada.Type("Name of player 1", "Ada")
+		ada.Press("Crown", "Long")
+		bob := arrive(w, &storage.Store{})
+		bob.phone.Join("BCDF", screen.Room().Me(), "")
+		bob.Sees("Ada | Red · Crown · phone")
+
+		ada.Press("Lesson first")
+		ada.Sees("Push the stick")
+		ada.touch(0, true, 0.6, 0.5)
+		ada.touch(2, true, 0.5, 0.5)
+		if w.Run(time.Second); !ada.Shows("Push the stick") {
+			t.Errorf("a nudge, or a later step, was enough: %s", ada.node())
+		}
+		ada.touch(0, true, 1.5, 0.5)
+		ada.Sees("Well done")
+		bob.Press("Skip")
+		w.Run(2 * time.Second)
+		before := game.State(screen.Match()).Walked[0]
+		if w.Run(time.Second); game.State(screen.Match()).Walked[0]-before < 59*127 {
+			t.Errorf("a second at full push went from %d to %v", before, game.State(screen.Match()).Walked)
+		}
+
+		ada.stop()
+		again := arrive(w, store)
+		again.phone.Join(strings.TrimPrefix(ada.address, "/pad/"), 0, "")
+		again.Sees("Ada | Menu")
+		again.phone.SetHidden(true)
+		w.Until("the seat to be away", func() bool { return screen.Room().Session().Marks().Of(0) == core.Away }, func() any { return screen.Status() })
+		bob.Sees("What a walk")
+		bob.Press("Back to the room", "Leave")
+		bob.Sees("Scan the code")
+	})
+}
+
+func TestAStickRestsInTheMiddleAndIsRoundAtItsEnds(t *testing.T) {
+	var x, y int16
+	stick := Stick("", &x, &y)
+	for place, want := range map[[2]float64][2]int16{
+		{0.52, 0.48}: {}, {0.5, 0}: {0, -32767}, {-3, 0.5}: {-32767, 0}, {1, 1}: {23170, 23170}, {math.NaN(), 0}: {}, {math.Inf(1), 0}: {},
+	} {
+		if stick.write(thumbAt(true, place[0], place[1])); [2]int16{x, y} != want {
+			t.Errorf("%v gives %d, %d", place, x, y)
+		}
+	}
+	if stick.write(thumbAt(false, 1, 1)); x != 0 || y != 0 {
+		t.Errorf("let go, it gives %d, %d", x, y)
+	}
+}

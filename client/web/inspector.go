@@ -1,0 +1,62 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/retick/retick/client/browser/ui"
+	"github.com/retick/retick/client/theatre"
+	"github.com/retick/retick/core"
+)
+
+// maxRows keeps a large state from stalling the page. The filter reaches the rest.
+const maxRows = 300
+
+// inspector lists the fields of the state on show.
+type inspector struct {
+	open, onlyChanged bool
+	filter            string
+
+	// fields are those of the tick read.
+	fields []theatre.Field
+	read   core.Tick
+	// restUntil spaces out the readings of a large state while it plays.
+	restUntil time.Time
+}
+
+func (in *inspector) node(t *theatre.Theatre) ui.Node {
+	if !in.open {
+		return ui.Node{}
+	}
+	if began := time.Now(); in.fields == nil || in.read != t.Match.Tick() && (t.Paused || !began.Before(in.restUntil)) {
+		in.fields, in.read = t.Inspect(), t.Match.Tick()
+		in.restUntil = began.Add(10 * time.Since(began))
+	}
+	table, matching, filter := ui.New("table"), 0, strings.ToLower(in.filter)
+	for _, field := range in.fields {
+		if in.onlyChanged && !field.Changed() || filter != "" && !strings.Contains(strings.ToLower(field.Path), filter) {
+			continue
+		}
+		if matching++; matching > maxRows {
+			continue
+		}
+		row := ui.New("tr", ui.Text("th", field.Path), ui.Text("td", cmp.Or(field.Value, "gone")), ui.New("td"))
+		if field.Changed() {
+			row.Class, row.Children[2].Text = "changed", "was "+cmp.Or(field.Was, "not there")
+		}
+		table.Children = append(table.Children, row)
+	}
+	changed := ui.Button("#only-changed", "Changed", func() { in.onlyChanged = !in.onlyChanged })
+	return ui.New("aside#inspector",
+		ui.Text("h2", fmt.Sprintf("The state at tick %d", in.read)),
+		ui.New("div.row",
+			ui.Input("#filter", "text", "Filter", in.filter, func(typed string) { in.filter = typed }).With("placeholder", "Filter"),
+			changed.With("aria-pressed", strconv.FormatBool(in.onlyChanged)),
+		),
+		ui.New("div.fields", table),
+		ui.If(matching > maxRows, ui.Text("p.note", fmt.Sprintf("%d more. Filter to see them.", matching-maxRows))),
+	)
+}
