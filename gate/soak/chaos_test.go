@@ -1,6 +1,7 @@
 package soak_test
 
 import (
+	"cmp"
 	"flag"
 	"testing"
 
@@ -21,8 +22,32 @@ var games = []*core.Game[testgame.Setup, testgame.State, testgame.Input]{
 	testgame.New(core.Info{Name: "fast", TickRate: 120}),
 }
 
+type mouseInput struct {
+	X       int16 `retick:"delta"`
+	Wheel   uint8 `retick:"delta"`
+	Buttons uint8 `retick:"press=0x03"`
+}
+
+type mouseState struct {
+	Left core.Tick
+	Hash uint64
+}
+
+var mouseGame = core.Must(core.NewGame(core.Info{Name: "mouse"},
+	func(setup *testgame.Setup, _ core.Opening) mouseState {
+		return mouseState{Left: cmp.Or(setup.Ticks, -1)}
+	},
+	func(state *mouseState, _ *testgame.Setup, frame *core.Frame[mouseInput]) {
+		state.Left--
+		for _, input := range frame.Inputs {
+			state.Hash = state.Hash*0x9e3779b97f4a7c15 + uint64(uint16(input.X))<<16 + uint64(input.Wheel)<<8 + uint64(input.Buttons)
+		}
+	},
+	func(state *mouseState) bool { return state.Left == 0 }))
+
 // chaosRun derives the match from the seed too: 2 to 32 seats, either mode, three tick rates, one match in three that
-// ends among the faults, one in seven at another speed, and one in eleven whose snapshots take many pieces.
+// ends among the faults, one in seven at another speed, one in eleven whose snapshots take many pieces, and three in
+// eleven with relative inputs.
 func chaosRun(t *testing.T, seed uint64) *soak.Report {
 	t.Helper()
 	game := games[seed%uint64(len(games))]
@@ -36,6 +61,10 @@ func chaosRun(t *testing.T, seed uint64) *soak.Report {
 	if seed%11 == 0 {
 		rules = testgame.Bulk.Rules
 		spec, err = testgame.Bulk.Spec(seed, 2+int(seed%4), testgame.BulkSetup{Setup: setup, Noise: int(seed * 7919 % 100_000), Zeros: 20_000})
+	}
+	if seed%11 >= 8 {
+		rules = mouseGame.Rules
+		spec, err = mouseGame.Spec(seed, 2+int(seed%15), setup)
 	}
 	if seed%7 == 0 {
 		spec.Speed = 50 + int(seed%4)*40

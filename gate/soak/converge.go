@@ -52,6 +52,9 @@ func (s *soak) unsettled(after core.Tick) error {
 	if s.options.Chaos && !match.Over() && !s.commands.drained() {
 		return errCommandsLost
 	}
+	if !match.Over() {
+		return s.movement.outstanding()
+	}
 	return nil
 }
 

@@ -63,6 +63,7 @@ func (c *chaos) slowLink(m *machine) error {
 // pause may come in a pause or its countdown, and may be ended before it has begun.
 func (c *chaos) pause(*machine) error {
 	c.host().Pause()
+	c.movement.lossy = rollback.FirstSeats(c.spec.Seats)
 	if c.resumeAt = c.network.Now() + c.upTo(longestOutage); c.oneIn(4) {
 		c.host().Resume(0)
 	}
@@ -112,6 +113,7 @@ func (c *chaos) dropOrRejoin(m *machine) error {
 func (c *chaos) reload(m *machine) error {
 	role, seats := m.role, m.seats
 	c.commands.interrupt(seats)
+	c.movement.lossy |= seats
 	if m.seats = 0; role != player || m.refused || c.spectators() > maxSpectators || c.oneIn(2) {
 		c.network.Remove(m.Client)
 		c.machines = slices.DeleteFunc(c.machines, func(other *machine) bool { return other == m })
@@ -199,7 +201,7 @@ func (c *chaos) crashHost(*machine) error {
 		return err
 	}
 	paused := c.host().Paused()
-	c.writer = resumed.Writer
+	c.writer, c.movement.lossy = resumed.Writer, rollback.FirstSeats(c.spec.Seats)
 	c.hostOptions.Players = rollback.FirstSeats(c.spec.Seats) &^ c.vacant
 	if err := c.startHost(resumed.Match); err != nil {
 		return err

@@ -39,6 +39,8 @@ type machine struct {
 
 	// askedAt is the tick at which the game was last asked for its commands.
 	askedAt core.Tick
+	// gaveAt is the tick for which it last gave inputs.
+	gaveAt core.Tick
 
 	countedFrom time.Duration
 	baseline    rollback.Stats
@@ -59,7 +61,9 @@ func (s *soak) addMachine(role role, seats rollback.Seats) (*machine, error) {
 	case spectator:
 		m.Client = s.network.Watch(session, conditions)
 	case phone:
-		m.Client, err = s.network.JoinPad(pad.NewSender(s.first.InputLayout().PressMask), m.firstSeat(), conditions)
+		layout := s.first.InputLayout()
+		s.movement.lossy |= seats // A pad's movement is dropped after half a second of silence.
+		m.Client, err = s.network.JoinPad(pad.NewSender(layout.PressMask, layout.Deltas...), m.firstSeat(), conditions)
 	}
 	m.BeforeFrame, m.AfterFrame = m.giveInputs, m.check
 	if s.options.Chaos {
@@ -79,6 +83,7 @@ func (m *machine) firstSeat() int {
 func (m *machine) reconnect() error {
 	m.soak.network.Reconnect(m.Client)
 	m.online = true
+	m.soak.movement.interrupt(m.seats)
 	switch host := m.soak.host(); m.role {
 	case spectator:
 		host.Watch(m.ID)
@@ -91,16 +96,28 @@ func (m *machine) reconnect() error {
 }
 
 func (m *machine) giveInputs() {
-	trace := m.soak.options.Trace
 	if m.role == phone {
-		input := trace.Input(m.soak.host().Match().Tick(), m.firstSeat())
+		tick := m.soak.host().Match().Tick()
+		input := m.input(tick, m.firstSeat(), true)
 		m.Pad.SetInput(input[:])
+		m.gaveAt = tick
 		return
 	}
-	for seat := range m.Session.Seats().All() {
-		m.Session.SetInput(seat, trace.Input(m.Session.InputTick(), seat))
+	tick, playing := m.Session.InputTick(), rollback.Seats(0)
+	if m.Session.Joined() && m.Session.Sealed().Tick() > 0 {
+		playing = rollback.Seats(m.Session.Marks().Present)
 	}
+	for seat := range m.Session.Seats().All() {
+		m.Session.SetInput(seat, m.input(tick, seat, playing.Has(seat)))
+	}
+	m.gaveAt = tick
 	m.giveCommands()
+}
+
+// input returns the trace's. Its movement is given once for each tick, and not at the end, so that the sums can be checked.
+func (m *machine) input(tick core.Tick, seat int, playing bool) core.PackedInput {
+	s := m.soak
+	return s.movement.give(seat, s.options.Trace.Input(tick, seat), playing && tick != m.gaveAt && !s.settling)
 }
 
 func (m *machine) giveCommands() {
@@ -139,6 +156,7 @@ func (m *machine) check(output *rollback.Output) {
 		s.commands.interrupt(m.Session.Seats())
 	}
 	s.commands.interrupt(output.LostSeats)
+	s.movement.interrupt(output.LostSeats)
 	for _, event := range output.Events {
 		id := event.ID()
 		if event.Status == rollback.Predicted {

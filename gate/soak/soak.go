@@ -103,6 +103,7 @@ type soak struct {
 	// truth has the host's checksums, for each epoch.
 	truth    []map[core.Tick]uint64
 	commands commandLedger
+	movement movementLedger
 	luck     core.Rand
 	// awayTicks counts, by seat, the frames in which it was sealed as away.
 	awayTicks [core.MaxSeats]int64
@@ -131,6 +132,7 @@ func Run(rules *core.Rules, spec core.Spec, options Options) (*Report, error) {
 		options.Trace = GenerateTrace(first.InputLayout(), spec.Seats, min(int(options.Ticks), generatedTicks), options.Seed)
 	}
 	s := &soak{rules: rules, spec: spec, options: options, first: first, luck: core.NewRand(options.Seed, commandStream)}
+	s.movement = newMovementLedger(first.InputLayout(), spec.Seats)
 	s.report.Players = make([]Player, spec.Seats)
 	s.hostOptions = rollback.HostOptions{Mode: options.Mode, Players: rollback.FirstSeats(spec.Seats), OnSeal: s.record}
 	if s.writer, err = replay.NewWriter(&s.journal, first); err != nil {
@@ -199,7 +201,7 @@ func (s *soak) record(frame *core.PackedFrame, match *core.Match) {
 		s.awayTicks[seat]++
 	}
 	s.report.Commands += len(frame.Commands)
-	if err := cmp.Or(s.writer.Record(frame, match), s.commands.sealed(frame)); err != nil {
+	if err := cmp.Or(s.writer.Record(frame, match), s.commands.sealed(frame), s.movement.sealed(frame)); err != nil {
 		s.fail("at tick %d: %w", match.Tick()-1, err)
 	}
 }
