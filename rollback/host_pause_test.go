@@ -154,3 +154,20 @@ func TestAMatchRunsAtItsOwnSpeed(t *testing.T) {
 		expectBetween(t, "the replay's speed", tb.verifyReplay().Spec.Speed, speed, speed)
 	}
 }
+
+func TestAFarPlayerIsOnTimeAfterAPause(t *testing.T) {
+	tb := fullTable(t, 1, rollback.Rollback, netsim.Conditions{Latency: rollback.MaxRoundTrip/2 - 50*ms})
+	m := tb.members[0]
+	tb.run(20 * time.Second)
+	at := tb.Host().Pause()
+	tb.run(10 * time.Second)
+	tb.expectPausedAt(at, m)
+	late := tb.Host().Stats(m.ID).LateInputs
+	tb.Host().Resume(3 * time.Second)
+	tb.run(10 * time.Second)
+	tb.agree()
+	expectBetween(t, "the late inputs", tb.Host().Stats(m.ID).LateInputs-late, 0, 0)
+	if marks := tb.marksOf(0); len(marks) != 1 {
+		t.Errorf("the seat was %v", marks)
+	}
+}
