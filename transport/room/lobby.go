@@ -35,6 +35,8 @@ type Seating struct {
 	StartWhenFull bool
 	// Menu goes to each member as it joins. It is for what a pad, which has no rules, must know to offer the picks.
 	Menu []byte
+	// BeginResults, if set, is called in place of [Lobby.Results], for results that take too long to work out in one go.
+	BeginResults func(*core.Match) ResultsWork
 	// Pause says who may pause a match, and for how long.
 	Pause PausePolicy
 	// Speeds are those that the leader may choose from, in percent, such as 50, 100 and 200. With none there is no
@@ -54,6 +56,10 @@ func (s Seating) withDefaults() (_ Seating, err error) {
 	s.Pause, err = s.Pause.withDefaults()
 	return s, err
 }
+
+// ResultsWork does a small piece of the work on a match's results, of a millisecond or less. The room calls it between
+// its other duties until it is done or fails, and shows no result until then. After a restart the work begins again.
+type ResultsWork func() (results []byte, done bool, err error)
 
 // Draft is what a room knows when a match is to start.
 type Draft struct {

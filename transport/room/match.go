@@ -225,19 +225,37 @@ func (r *Room) endMatch(cut string) {
 		m.host = nil
 	}
 	m.finishJournal()
-	data, err := r.config.Lobby.Results(m.state)
-	if err != nil {
-		r.config.Report(fmt.Errorf("the results of replay %s: %w", m.journal.id, err))
-		data = nil
-	}
 	m.endedAt, m.result = r.now, &message.Result{
 		Label: r.Match.Label, Ticks: m.state.Tick(), Checksum: m.state.Checksum(),
-		Players: r.Match.Seats, Data: data, Cut: cut, More: r.Match.More,
+		Players: r.Match.Seats, Cut: cut, More: r.Match.More,
 	}
 	m.earlier, m.spectatorsBehind = slices.Clone(r.Results), m.host != nil && r.config.Netcode.SpectatorDelay > 0
 	r.Phase, r.viewStale = message.PhaseSaving, true
 	r.pending = pending{result: m.result, replay: m.journal.id, since: r.now}
 	m.journal.result, m.journal.match = m.result, r.Matches
+	if r.seating.BeginResults != nil {
+		r.pending.work = r.seating.BeginResults(m.state)
+	} else {
+		r.pending.work = func() ([]byte, bool, error) {
+			data, err := r.config.Lobby.Results(m.state)
+			return data, true, err
+		}
+	}
+	r.workOnResults()
+}
+
+// resultsPace is the pause between two pieces of work on results.
+const resultsPace = 2 * time.Millisecond
+
+func (r *Room) workOnResults() {
+	data, done, err := r.pending.work()
+	switch {
+	case err != nil:
+		r.config.Report(fmt.Errorf("the results of replay %s: %w", r.pending.replay, err))
+		r.pending.work = nil
+	case done:
+		r.pending.result.Data, r.pending.work = data, nil
+	}
 }
 
 // pending is the last match's result on its way to being shown.
@@ -246,6 +264,9 @@ type pending struct {
 	replay  string
 	since   time.Time
 	version uint64
+	// work is set until the result has its data, and stored once the store has answered for the replay.
+	work   ResultsWork
+	stored bool
 }
 
 // replayStored is called when the store has finished a replay under an id, or with none when it has failed to.
@@ -260,7 +281,9 @@ func (r *Room) replayStored(j *journal, id string) {
 	}
 	j.result.Replay = id
 	if r.awaits(j) {
-		r.conclude()
+		if r.pending.stored = true; r.pending.work == nil {
+			r.conclude()
+		}
 	}
 }
 
@@ -291,7 +314,14 @@ func (r *Room) settleResult() {
 	if r.Phase != message.PhaseSaving {
 		return
 	}
-	if r.Match != nil && r.now.Sub(r.pending.since) >= replayPatience {
+	if r.pending.work != nil {
+		if r.workOnResults(); r.pending.work != nil {
+			return
+		}
+	}
+	if r.Match != nil && r.pending.stored {
+		r.conclude()
+	} else if r.Match != nil && r.now.Sub(r.pending.since) >= replayPatience {
 		r.stall()
 		r.conclude()
 	}

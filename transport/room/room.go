@@ -115,6 +115,9 @@ func (r *Room) Update(now time.Time) (next time.Time) {
 		r.part()
 		return r.now.Add(beat)
 	}
+	if r.pending.work != nil {
+		return r.now.Add(resultsPace)
+	}
 	if m := r.match; m != nil && m.host != nil {
 		if due := m.origin.Add(m.host.Wake()); due.Before(r.nextBeat) {
 			return due
