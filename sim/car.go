@@ -9,13 +9,17 @@ import (
 type carClass struct {
 	carTuning
 	level carBotTuning
-	// models has an entry for each place on the grid. Racers in the same vehicle and trim share one.
-	models [MaxRacers]*carModel
-	lanes  carLanes
+	// models has an entry for each place on the grid. Unrated racers in the same vehicle and trim share one.
+	models  [MaxRacers]*carModel
+	drivers [MaxRacers]carDriver
+	lanes   carLanes
 	// stint is how far a set of tyres lasts.
 	stint fixed.Num
 	// sessionTicks is the length of a timed session.
 	sessionTicks int32
+	// plan is there with the compounds pick, and sectors, which has each station's marshal sector, with race control.
+	plan    tyrePlan
+	sectors []uint8
 }
 
 // carRace is one tick's view of a circuit race.
@@ -41,12 +45,19 @@ func loadCars(table carTuning, c *Course) *carClass {
 			model.guide = cc.newGuide(lines, model)
 			built[vehicle][trim] = model
 		}
-		cc.models[i] = built[vehicle][trim]
+		ratings := c.Setup.Driver(i).Ratings
+		cc.models[i], cc.drivers[i] = cc.ratings.rated(built[vehicle][trim], ratings), cc.ratings.driver(cc.level, i, ratings)
 	}
 	if c.Setup.Session.Timed() {
 		cc.planSession(c)
 	}
 	cc.stint = cc.stintLength(c)
+	if c.Setup.Compounds {
+		cc.planTyres(c)
+	}
+	if c.Setup.RaceControl {
+		cc.sectors = marshalSectors(c.Track)
+	}
 	return cc
 }
 
@@ -96,8 +107,12 @@ func (cc *carClass) start(s *State, c *Course) {
 		k := cc.car(s, i)
 		k.Vehicle, k.Trim = c.Setup.vehicleOf(i)
 		k.Battery, k.InGarage = whole, c.Setup.Session.Timed()
-		cc.fitTyres(k)
+		k.breaksAt = cc.ratings.breakdownAt(s.Seed, c, i)
+		cc.fitTyres(k, cc.orTeamsChoice(s, c, k, c.Setup.Driver(i).Compound))
 		cc.feel(k, 0)
+	}
+	if c.Setup.RaceControl {
+		s.Control.Debris = make([]Debris, maxDebris)
 	}
 }
 
@@ -130,6 +145,9 @@ func (cc *carClass) step(shared race) {
 			r.lookAround(k)
 		case slowTicks / 2:
 			r.workTyres(k)
+			if k.breaksAt != 0 && k.Distance >= k.breaksAt {
+				r.breakDown(k)
+			}
 		}
 		cc.feel(k, r.Wetness)
 	}

@@ -8,7 +8,9 @@ import (
 
 func twentyCars(tb testing.TB, id string) *rig {
 	tb.Helper()
-	return everyRule(tb, Setup{Class: CircuitClass, Track: id, Assist: true, Reset: true})
+	setup := everyPick(0)
+	setup.Track, setup.Reset = id, true
+	return everyRule(tb, setup)
 }
 
 // BenchmarkCarTick steps whole races of twenty bots through a Match, and starts again at each flag.

@@ -30,6 +30,12 @@ type carBot struct {
 	stuck, backing uint8
 	// duel counts looks with a car alongside, and beaten those left before it tries again after giving way.
 	duel, beaten uint8
+	// heldBy is one more than the nearest racer that it may not pass, or zero.
+	heldBy uint8 `retick:"since=2"`
+	// pace weighs its form, its tyres and its car, as a share of grip. pressure builds while a quicker car follows it,
+	// and cracked counts the looks left of the mistake that this ends in.
+	pace, pressure fixed.Num `retick:"since=2"`
+	cracked        uint8     `retick:"since=2"`
 }
 
 func (b *carBot) rejoin(offset fixed.Num) {
@@ -47,6 +53,14 @@ func (b *carBot) sideLane() lane {
 
 func (cc *carClass) botInput(s *State, c *Course, racer int) input.Input {
 	k := cc.car(s, racer)
+	in := cc.botDrive(s, c, k)
+	if c.Setup.ManualGears {
+		in.Buttons |= k.botShift()
+	}
+	return in
+}
+
+func (cc *carClass) botDrive(s *State, c *Course, k car) input.Input {
 	switch {
 	case s.Phase == Countdown || k.out() || int32(s.Tick)-c.rules.countdown < k.bot.goAt && s.Phase <= c.rules.scoredThrough:
 		return input.Input{}
@@ -63,9 +77,13 @@ func (cc *carClass) botInput(s *State, c *Course, racer int) input.Input {
 		return cc.manoeuvre(k, &aim, askew)
 	}
 	steer, strain := cc.botSteer(k, &aim, c.Setup.Assist)
-	in := cc.botPedals(k, min(cc.guideAccel(c, k), cc.followAccel(s, c, k)), strain, c.Track.Stations[k.Station].Slope)
+	accel := min(cc.guideAccel(c, k), cc.followAccel(s, c, k))
+	if k.Flag >= YellowFlag {
+		accel = min(accel, cc.cautionAccel(s, c, k))
+	}
+	in := cc.botPedals(k, accel, strain, c.Track.Stations[k.Station].Slope)
 	in.Steer = steer
-	if cc.level.usesButtons && in.Brake == 0 && in.Throttle > input.Full*9/10 {
+	if cc.level.usesButtons && k.Flag < BlueFlag && in.Brake == 0 && in.Throttle > input.Full*9/10 {
 		in.Buttons = k.botButtons(k.Lap == c.Setup.Laps || c.Setup.Session.Timed() && k.Checkpoints > 0)
 	}
 	return in

@@ -117,7 +117,7 @@ func (t *carTuning) newGuide(lines [laneCount]*track.Track, m *carModel) *carGui
 		for step, slip := range guideSlips() {
 			limits := t.limits(m)
 			limits.TopSpeed = m.topSpeed * 13 / 10
-			limits.Grip, limits.AeroGrip, limits.MaxGrip = limits.Grip.Div(slip), limits.AeroGrip.Div(slip), limits.MaxGrip.Div(slip)
+			limits = slipped(limits, slip)
 			limits.Brake, limits.AeroBrake = limits.Brake.MulDiv(brakingShare, slip), limits.AeroBrake.MulDiv(brakingShare, slip)
 			limits.MaxBrake, limits.Drag = limits.MaxBrake.Mul(brakingShare), limits.Drag.Mul(whole-t.wakeDrag)
 			if lane(l) == pitLane {
@@ -129,6 +129,12 @@ func (t *carTuning) newGuide(lines [laneCount]*track.Track, m *carModel) *carGui
 		}
 	}
 	return &guide
+}
+
+// slipped divides the cornering in some limits by a reciprocal of the share of grip.
+func slipped(limits track.Limits, slip fixed.Num) track.Limits {
+	limits.Grip, limits.AeroGrip, limits.MaxGrip = limits.Grip.Div(slip), limits.AeroGrip.Div(slip), limits.MaxGrip.Div(slip)
+	return limits
 }
 
 // gripStep places a share of grip among the guide's steps, as a whole step and a fraction.

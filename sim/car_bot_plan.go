@@ -1,16 +1,15 @@
 package sim
 
 import (
+	"cmp"
+
 	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim/track"
 )
 
 const (
 	looksPerSecond = TickRate / slowTicks
-	// Two cars side by side hold up the whole field, so after longestDuel looks the one that is behind gives way.
-	// One that is not half alongside does so sooner.
-	longestDuel = 5 * looksPerSecond
-	lapseLength = 300 * metre
+	lapseLength    = 300 * metre
 )
 
 // seatBot readies a car's bot once the grid is formed.
@@ -19,7 +18,7 @@ func (r *carRace) seatBot(k car) {
 	k.bot = carBot{ahead: Nobody, onLeft: Nobody, onRight: Nobody}
 	k.bot.rejoin(k.Offset)
 	draws := carBotStream.draws(r.Seed, k.index, 0)
-	k.bot.goAt = draws.Between(r.level.reaction/2, r.level.reaction)
+	k.bot.goAt = draws.Between(r.drivers[k.index].reaction/2, r.drivers[k.index].reaction)
 	if k.InGarage {
 		k.bot.goAt += int32(k.GridSlot) * min(garageInterval, r.sessionTicks/(4*MaxRacers))
 		if r.Track.HasPit() {
@@ -34,13 +33,12 @@ func (r *carRace) seatBot(k car) {
 func (r *carRace) judgeGrip(k car) {
 	bot, m := &k.bot, k.model
 	if bot.formLap != k.Lap {
-		// A third of its pace is its own in every race, so that a championship has favourites.
-		talent := int32(k.index*7+9) % MaxRacers * 300 / MaxRacers
+		driver := &r.drivers[k.index]
 		day, lap := carBotStream.draws(r.Seed, k.index, 1), carBotStream.draws(r.Seed, k.index, 1+int32(k.Lap))
-		bot.formLap, bot.defends = k.Lap, lap.Chance(r.level.defence, 100)
-		bot.form = r.level.pace - r.level.spread*fixed.Num(talent+day.Below(400)+lap.Below(300))/1000
+		bot.formLap, bot.defends = k.Lap, lap.Chance(driver.defence, 100)
+		bot.form = driver.pace - driver.spread*fixed.Num(driver.talent+day.Below(400)+lap.Below(300))/1000
 		bot.lapseAt = -lapseLength
-		if lap.Chance(r.level.lapses, 100) && k.Lap < r.Setup.Laps {
+		if lap.Chance(driver.lapses, 100) && k.Lap < r.Setup.Laps {
 			bot.lapseAt = fixed.FromInt(lap.Below(int32(r.Track.Length.Floor())))
 		}
 		bot.pitAt = r.level.pitAt + percent(fixed.Num(day.Between(-8, 12)))
@@ -53,30 +51,46 @@ func (r *carRace) judgeGrip(k car) {
 	if wetness > 0 {
 		wetness = min(wetness+whole/8, whole+whole/16) // it will be wetter by the corner
 	}
-	share := bot.form.Mul(load).Mul(tyres).Mul(whole - wetness.Mul(r.wetLoss))
+	share := bot.form.Mul(load).Mul(tyres).Mul(r.compounds[k.Compound].gripIn(wetness))
+	bot.pace = bot.form.Mul(tyres).Mul(r.compounds[k.Compound].gripIn(wetness)) - (whole-m.powerKept)/4
 	// A leader that lapsed would back the whole field up.
-	bot.lapsing = k.Place > 1 && k.Progress > bot.lapseAt && k.Progress < bot.lapseAt+lapseLength
+	bot.lapsing = k.Place > 1 && k.Progress > bot.lapseAt && k.Progress < bot.lapseAt+lapseLength && k.Flag < YellowFlag || k.givesWay()
+	if k.Flag >= YellowFlag || k.Punctured() {
+		share = share.Mul(r.control.cautious)
+	}
 	if k.Status != Running || bot.lapsing || bot.beaten > 0 && bot.duel > 0 {
 		share = share * 4 / 5
 	}
 	bot.grip = gripStep(share)
 }
 
+// givesWay reports whether a bot must let a car by: one that is lapping it, that it owes a place, or that has
+// pressed it into a mistake.
+func (k car) givesWay() bool { return k.Flag == BlueFlag || k.Owes != 0 || k.bot.cracked > 0 }
+
 // lookAround finds the wake that a car is in, and makes its bot's plans.
 func (r *carRace) lookAround(k car) {
 	seen := r.survey(k)
-	bot := &k.bot
+	bot, patience := &k.bot, r.drivers[k.index].patience
+	if seen.prey != Nobody && k.heldBehind>>seen.prey&1 != 0 {
+		seen.prey = Nobody
+	}
 	if countUp(&bot.duel); seen.squeeze == 0 {
 		bot.duel = 0
 	}
-	if runDown(&bot.beaten); seen.deficit > 0 && bot.duel > longestDuel || seen.deficit > k.model.Length/2 && bot.duel > longestDuel/2 {
+	if runDown(&bot.beaten); seen.deficit > 0 && bot.duel > patience || seen.deficit > k.model.Length/2 && bot.duel > patience/2 {
 		bot.beaten = 6 * looksPerSecond
 	}
+	r.feelPressure(k)
 	r.judgeGrip(k)
 	r.planStop(k)
 	r.chooseSide(k, seen)
 	bot.attacking = seen.prey != Nobody || bot.attacking && bot.side != 0
 	bot.blend = bot.blend.Toward(fixed.FromInt(bot.side), whole/(looksPerSecond*3/2))
+
+	if r.Setup.BatteryModes && !k.Human && k.model.HasBattery && r.level.usesButtons {
+		r.planBattery(k)
+	}
 
 	runDown(&bot.backing)
 	if bot.stuck++; k.Speed.Abs() > perSecond || k.Input.Throttle == 0 || k.Pit == PitStopped {
@@ -102,6 +116,8 @@ func (r *carRace) chooseSide(k car, seen traffic) {
 	case seen.squeeze != 0:
 		bot.side, bot.hold = seen.squeeze, looksPerSecond/2
 	case bot.hold > 0:
+	case k.givesWay() && (bot.side != 0 || r.mayMove(k, -inside)):
+		bot.side, bot.hold = cmp.Or(bot.side, -inside), looksPerSecond
 	case seen.prey != Nobody && bot.beaten == 0:
 		prey, side := &r.Racers[seen.prey], inside
 		if prey.Offset.Abs() > metre/2 {
@@ -110,7 +126,7 @@ func (r *carRace) chooseSide(k car, seen traffic) {
 		if bot.side = 0; r.mayMove(k, side) || prey.Speed < k.Speed*2/3 || prey.Speed < r.creep {
 			bot.side, bot.hold = side, looksPerSecond
 		}
-	case seen.hunter != Nobody && bot.defends && !r.Setup.Session.Timed() && r.mayMove(k, inside):
+	case seen.hunter != Nobody && bot.defends && k.Flag < BlueFlag && !r.Setup.Session.Timed() && r.mayMove(k, inside):
 		// One move a lap.
 		bot.side, bot.hold, bot.defends = inside, 3*looksPerSecond, false
 	default:
@@ -151,13 +167,19 @@ func (r *carRace) planStop(k car) {
 	}
 }
 
-// wantsStop reports whether a car's tyres will not last another lap, or its nose is worth the time to change.
+// wantsStop reports whether a car's tyres will not last another lap, its team or its driver calls for others, or its
+// nose is worth the time to change.
 func (r *carRace) wantsStop(k car) bool {
 	left := r.Track.Length*fixed.Num(r.Setup.Laps) - k.Distance
-	if k.Status != Running || r.Setup.Session.Timed() || left < r.Track.Length {
+	switch {
+	case k.Status != Running || left < r.Track.Length:
+		return false
+	case k.PitRequested || k.Punctured() || r.Setup.Compounds && r.strategyCalls(k):
+		return true
+	case r.Setup.Session.Timed():
 		return false
 	}
-	lapWear := r.Track.Length.Div(r.stint)
-	return r.Setup.Tyres && k.TyreLife < whole-r.wearKnee && k.TyreLife-lapWear < k.bot.pitAt ||
+	spent := k.TyreLife-r.Track.Length.Div(r.stint) < k.bot.pitAt || k.Flag == SafetyCarFlag && left > 2*r.Track.Length
+	return r.Setup.Tyres && !r.Setup.Compounds && k.TyreLife < whole-r.wearKnee && spent ||
 		k.Damage.Nose > whole/2 && k.model.HasWing && left > 5*r.Track.Length
 }

@@ -49,6 +49,7 @@ func (r *carRace) touch(a, b car) {
 	if normal == (fixed.Vec{}) {
 		normal = a.nose.Left()
 	}
+	a.shovedLooks, b.shovedLooks = r.control.shovedLooks, r.control.shovedLooks
 	shareA := b.model.mass.Div(a.model.mass + b.model.mass)
 	shareB := whole - shareA
 	shove := min(width-between.Dot(normal), mostShove)

@@ -18,6 +18,9 @@ func (r *carRace) hurt(k car, blow fixed.Num, push fixed.Vec, noseFirst bool) {
 	if blow > r.bending {
 		r.harm(k, ChassisPart, &k.Damage.Chassis, (blow - r.bending).Div(r.wrecking-r.bending))
 	}
+	if r.Setup.RaceControl && blow > r.control.shedding && k.Pit == OnTrack {
+		r.shed(k)
+	}
 	if k.Damage.Chassis == whole {
 		r.wreck(k)
 	}

@@ -106,6 +106,8 @@ func (k car) pull() fixed.Num {
 	power := k.model.power
 	if k.Boosting {
 		power += k.model.boost
+	} else if k.Harvesting {
+		power -= k.model.boost
 	}
 	return min(k.model.launch, quotient(power, max(k.Speed, perSecond)))
 }
@@ -116,6 +118,9 @@ func (r *carRace) usePedals(k car, in input.Input, forces *carForces) {
 	drive, brake := pedal(in.Throttle).Mul(k.pull()), pedal(in.Brake).Mul(m.brakes)
 	if k.Gear < 0 {
 		drive, brake = -pedal(in.Brake).Mul(rear.grip/2), pedal(in.Throttle).Mul(rear.grip)
+	}
+	if r.Setup.ManualGears {
+		drive = r.throughGear(k, drive)
 	}
 	if k.shiftTicks > 0 || k.Speed < -r.reverseSpeed && drive < 0 {
 		drive = 0
@@ -138,7 +143,7 @@ func (r *carRace) usePedals(k car, in input.Input, forces *carForces) {
 	}
 }
 
-// resist works out drag, the hill, and the caps of the surface and the pit lane.
+// resist works out drag, the hill, and the caps of the surface, the pit lane and the safety car.
 func (r *carRace) resist(k car, forces *carForces) {
 	const ploughing = 12 * perSecond2
 	m, speed := k.model, k.Speed.Abs()
@@ -154,7 +159,11 @@ func (r *carRace) resist(k car, forces *carForces) {
 	if excess := speed - m.topSpeed.Mul(m.surfaces[k.Surface].speed); excess > 0 {
 		forces.drive, forces.resistance = 0, forces.resistance+min(2*excess, ploughing)
 	}
-	if limit := r.pitSpeedLimit(k.Racer); speed >= limit {
+	limit := r.pitSpeedLimit(k.Racer)
+	if safetyCar := &r.Control.SafetyCar; safetyCar.Phase != SafetyCarIn {
+		limit = min(limit, safetyCar.speedBehind(k.Racer, r.control.safetyCar.room, r.rules.pitBraking))
+	}
+	if speed >= limit {
 		forces.drive = 0
 		if speed > limit {
 			k.Vel = k.Vel.Scale(limit.Div(speed))

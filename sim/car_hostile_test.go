@@ -45,6 +45,7 @@ func TestNoInputUpsetsACar(t *testing.T) {
 		r := newRace(t, seed, MaxSeats, mixedField(Setup{
 			Class: CircuitClass, Track: tracks[seed%uint64(len(tracks))].ID, Bots: Ace, Tyres: true, Field: 12,
 			Rain: dice.Chance(1, 2), Assist: dice.Chance(1, 2), Reset: dice.Chance(3, 4), Session: Session(dice.Below(2)),
+			RaceControl: dice.Chance(3, 4), Compounds: dice.Chance(1, 2), ManualGears: dice.Chance(1, 2), BatteryModes: dice.Chance(1, 2), Laps: 9,
 		}))
 		r.frame.Marks = core.AllPresent(MaxSeats)
 		held, wild := make([]input.Input, MaxSeats), make([]bool, MaxSeats)
@@ -59,7 +60,8 @@ func TestNoInputUpsetsACar(t *testing.T) {
 					held[seat] = r.BotInput(r.State, seat)
 				}
 			}
-			r.run(1, held...)
+			order := dice.Uint64()
+			r.command(uint8(order>>32)%MaxSeats, []byte{2 + byte(order)%128, byte(order>>8) % 10}, held...)
 			r.checkCars()
 		}
 	}

@@ -19,9 +19,11 @@ func (r *carRace) changeGear(k car, in input.Input) {
 		}
 	case in.Brake > 0 && in.Throttle == 0 && k.Speed < r.standstill && k.Speed > -r.reverseSpeed:
 		gear = -1
-	case gear < m.Gears && k.Speed > m.gearTops[gear]:
+	case r.Setup.ManualGears:
+		gear = r.shiftByHand(k)
+	case k.dueUp():
 		gear, k.shiftTicks = gear+1, m.shiftTicks
-	case gear > 1 && k.Speed < m.gearTops[gear-1].Mul(whole*9/10):
+	case k.dueDown():
 		gear--
 	}
 	if gear != k.Gear {
@@ -50,11 +52,16 @@ func (r *carRace) useButtons(k car, in input.Input) {
 	}
 	// A flat battery needs some charge before it works again, or it would stutter.
 	charged := k.Battery >= whole/20 || k.Boosting && k.Battery > 0
-	boosting := charged && in.Buttons.Has(input.Battery) && in.Throttle > 0 && k.Gear > 0
+	asked := in.Buttons.Has(input.Battery) || k.BatteryMode == input.Attack && in.Throttle >= r.attackThrottle
+	boosting := charged && asked && in.Throttle > 0 && k.Gear > 0
 	if boosting && !k.Boosting {
 		r.tell(EventBattery, k.index, percentage(k.Battery), 0)
 	}
 	k.Boosting = boosting
+	k.Harvesting = k.BatteryMode == input.Harvest && !boosting && in.Throttle > 0 && k.Battery < whole && k.Speed > r.creep
+	if k.Harvesting {
+		k.Battery += pedal(in.Throttle).Mul(r.batteryRecharge)
+	}
 	switch {
 	case boosting:
 		k.Battery = max(k.Battery-r.batteryDrain, 0)

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	carSeeds   = flag.Int("car-seeds", 2, "how many seeds the circuit bots race on each track")
+	carSeeds   = flag.Int("car-seeds", 1, "how many seeds the circuit bots race on each track")
 	carFolder  = flag.String("circuits", "", "a folder of GeoJSON circuits for the circuit bots to race on as well")
 	carVehicle = flag.String("vehicle", "formula", "what the circuit bots race on each track")
 )

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/track"
 )
 
@@ -13,12 +14,6 @@ const (
 
 // SectorCount is how many sectors a lap has.
 const SectorCount = 3
-
-// The tyre temperatures, in °C, between which grip is whole.
-const (
-	TyreWindowLow  = 80 * fixed.One
-	TyreWindowHigh = 110 * fixed.One
-)
 
 // Car is what a circuit car has besides its [Racer].
 type Car struct {
@@ -73,6 +68,37 @@ type Car struct {
 	// splitsTaken is how many checkpoints have been timed.
 	splitsTaken int32
 	bot         carBot
+
+	// Compound is on the car. NextCompound is ready for its next stop, or zero if the team will choose.
+	Compound, NextCompound input.Compound `retick:"since=2"`
+	// Harvesting is set while that mode takes power to charge the battery.
+	BatteryMode input.BatteryMode `retick:"since=2"`
+	Harvesting  bool              `retick:"since=2"`
+	// Limiting is set while the limiter cuts a manual gear's drive.
+	Limiting   bool `retick:"since=2"`
+	wantedGear int8 `retick:"since=2"`
+	// breaksAt is the distance at which the car will fail, or zero.
+	breaksAt fixed.Num `retick:"since=2"`
+	Conduct  `retick:"since=2"`
+}
+
+// Conduct is a car as race control sees it. It stays zero without that pick.
+type Conduct struct {
+	Flag Flag
+	// OffLimits is set while all four wheels are beyond the kerb. Warnings counts up to three; from then on each time is a penalty.
+	OffLimits bool
+	Warnings  uint8
+	// Recovered is set once marshals have taken a retired car away. It is no longer to be drawn.
+	Recovered bool
+	// Owes has a bit for each racer that it passed where it may not. OweTicks is a timer for letting them by again.
+	Owes     uint32
+	OweTicks uint16
+
+	// heldBehind has a bit for each racer just ahead that it may not pass.
+	heldBehind uint32
+	stillLooks uint16
+	// shovedLooks is a timer from its last contact with another car.
+	shovedLooks uint8
 }
 
 // Axle is a pair of tyres.
@@ -93,6 +119,9 @@ type Axle struct {
 	condition fixed.Num
 	// travelled is the wear so far, as metres of ordinary driving.
 	travelled fixed.Num
+
+	// Graining runs from zero to one, and passes. Puncture rises to one as a tyre goes down, and stays until a stop.
+	Graining, Puncture fixed.Num `retick:"since=2"`
 }
 
 // Damage is a car's state of repair. Each part runs from zero, when whole, to one.

@@ -55,19 +55,19 @@ func TestTyresWarmWithWorkAndGripBestInTheirWindow(t *testing.T) {
 	below(t, "temperature at rest", front.Temperature, 35*celsius)
 	about(t, "grip when cold", front.condition, 0.88, 0.01)
 	p.hold(40, input.Input{Throttle: 150, Steer: 50})
-	below(t, "temperature at work", TyreWindowLow, front.Temperature)
+	below(t, "temperature at work", 80*celsius, front.Temperature)
 	equal(t, "grip in the window", front.condition, whole)
 
 	p = onSkidPad(t, Formula, BalancedTrim, Setup{})
 	p.hold(25, input.Input{Throttle: input.Full, Steer: input.FullLeft})
-	below(t, "temperature after doughnuts", TyreWindowHigh, p.Axles[Rear].Temperature)
+	below(t, "temperature after doughnuts", 110*celsius, p.Axles[Rear].Temperature)
 	below(t, "grip when hot", p.Axles[Rear].condition, whole)
 }
 
 func TestWearHardlyCostsGripUntilFortyPercent(t *testing.T) {
 	tuning := tuningFor(Revision).cars
 	at := func(wear fixed.Num) fixed.Num {
-		return tuning.condition(&Axle{Temperature: TyreWindowLow, Wear: percent(wear)}, 0)
+		return whole - tuning.wearLoss(percent(wear))
 	}
 	about(t, "grip at 40%", at(40), 0.985, 0.005)
 	about(t, "grip at 70%", at(70), 0.84, 0.02)

@@ -59,8 +59,11 @@ func (r *carRace) leavesGarage(k car) bool {
 	return !k.InGarage
 }
 
-// keepTime takes sector times and gaps once the tick has been scored, and runs a timed session's clock.
-func (*carClass) keepTime(r race) {
+// keepTime takes sector times and gaps once the tick has been scored, and runs race control and a timed session's clock.
+func (cc *carClass) keepTime(r race) {
+	if r.Setup.RaceControl {
+		(&carRace{r, cc}).runControl()
+	}
 	timed := r.Setup.Session.Timed()
 	if timed && r.SessionLeft > 0 {
 		if r.SessionLeft--; r.SessionLeft == 0 {
@@ -108,7 +111,7 @@ func (r *race) endSector(i int, lapTicks int32) {
 	}
 	car.Sectors[sector], car.Sector = ticks, (sector+1)%SectorCount
 	for _, best := range [...]*int32{&car.BestSectors[sector], &r.BestSectors[sector]} {
-		if *best == 0 || ticks < *best {
+		if (*best == 0 || ticks < *best) && !r.Racers[i].LapDeleted {
 			*best = ticks
 		}
 	}
@@ -120,8 +123,9 @@ func (*carClass) timeLap(r race, i int) {
 	ticks := r.Racers[i].LapTicks
 	r.endSector(i, ticks)
 	r.Cars[i].Sector = 0
+	r.lapUnderWay(i).Compound = r.Cars[i].Compound
 	for j := range r.Racers {
-		if best := r.Racers[j].BestLap; best != 0 && best <= ticks {
+		if best := r.Racers[j].BestLap; best != 0 && best <= ticks || r.Racers[i].LapDeleted {
 			return
 		}
 	}

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/track"
 )
 
@@ -37,6 +38,8 @@ type carModel struct {
 	surfaces [4]carSurface
 	// kerbHarm is the chassis damage from a kilometre of kerb.
 	kerbHarm fixed.Num
+	// gripKept and powerKept are the shares that its team's ratings leave.
+	gripKept, powerKept fixed.Num
 
 	// The rest is derived.
 	topSpeed fixed.Num
@@ -98,7 +101,7 @@ func firstModel(vehicle Vehicle, trim Trim) carModel {
 			bestSlip: permille(65), fullLock: percent(60), shiftTicks: 2,
 		}
 	}
-	m.VehicleInfo = vehicle.Info()
+	m.VehicleInfo, m.gripKept, m.powerKept = vehicle.Info(), whole, whole
 	m.surfaces = [...]carSurface{
 		track.Asphalt: {whole, 2 * whole}, track.Kerb: kerb,
 		track.Sand: {percent(55), percent(18)}, track.Grass: {percent(60), percent(32)},
@@ -111,8 +114,8 @@ type carTuning struct {
 	vehicles *[VehicleCount][TrimCount]carModel
 
 	// rearBite makes a car run wide before it spins. slidingGrip is what a tyre keeps far past its limit.
-	rearBite, slidingGrip, wetLoss fixed.Num
-	rolling, engineBraking         fixed.Num
+	rearBite, slidingGrip  fixed.Num
+	rolling, engineBraking fixed.Num
 	// Under creep, slip angles are taken as at that speed. Under standstill, a car with no drive stops.
 	creep, standstill, reverseSpeed fixed.Num
 	// The steering wheel moves this much in a tick, away from the middle and towards it.
@@ -123,6 +126,9 @@ type carTuning struct {
 	wakeLength, wakeHalfWidth, wakeDownforce, wakeDrag, wingDownforce fixed.Num
 	// The battery's change in a tick: when spent, under full braking, and otherwise.
 	batteryDrain, batteryHarvest, batteryTrickle fixed.Num
+	// batteryRecharge is what a full throttle adds in the harvest mode. The attack mode spends from attackThrottle on.
+	batteryRecharge fixed.Num
+	attackThrottle  uint8
 
 	newTyres, air fixed.Num
 	// degreeLoss is the grip lost for each degree outside the window, up to mostDegreeLoss.
@@ -130,6 +136,11 @@ type carTuning struct {
 	// Grip falls by earlyLoss up to wearKnee, and by lateLoss more from there to the canvas.
 	wearKnee, earlyLoss, lateLoss, flatSpotLoss fixed.Num
 	shortestStint, longestStint                 fixed.Num
+	compounds                                   [input.CompoundCount]compoundTuning
+	// compoundStintLaps is the shortest stint with the compounds pick, in which a soft set must last a sprint.
+	compoundStintLaps fixed.Num
+	// Tyres grain beyond a slide of grainFrom, which costs up to grainLoss. grainRecovery passes each second.
+	grainFrom, grainRecovery, grainLoss fixed.Num
 
 	// A hit under harmless does nothing, and one of wrecking puts a whole car out. From bending on it harms the chassis.
 	harmless, bending, wrecking     fixed.Num
@@ -140,7 +151,11 @@ type carTuning struct {
 	wreckTicks, resetShield   uint8
 	strandTicks               uint16
 
-	bots [NoBots]carBotTuning
+	bots     [NoBots]carBotTuning
+	strategy strategyTuning
+	gears    gearTuning
+	ratings  ratingTuning
+	control  controlTuning
 }
 
 // carBotTuning is how one level of bot drives.
@@ -160,7 +175,7 @@ func firstCarTuning() carTuning {
 	return carTuning{
 		vehicles: firstVehicles(),
 
-		rearBite: percent(110), slidingGrip: percent(78), wetLoss: percent(28),
+		rearBite: percent(110), slidingGrip: percent(78),
 		rolling: percent(20), engineBraking: percent(80),
 		creep: 6 * perSecond, standstill: percent(30), reverseSpeed: 7 * perSecond,
 		wheelOut: whole / 12, wheelBack: whole / 6,
@@ -172,6 +187,9 @@ func firstCarTuning() carTuning {
 		newTyres: 72 * celsius, air: 25 * celsius, degreeLoss: permille(3), mostDegreeLoss: percent(12),
 		wearKnee: percent(40), earlyLoss: permille(15), lateLoss: percent(38), flatSpotLoss: percent(8),
 		shortestStint: 12_000 * metre, longestStint: 80_000 * metre,
+		compounds: [input.CompoundCount]compoundTuning{
+			input.Standard: {grip: whole, wetLoss: percent(28), life: whole, windowLow: 80 * celsius, windowHigh: 110 * celsius, waterCooling: 1},
+		},
 
 		harmless: 5 * perSecond, bending: 12 * perSecond, wrecking: 28 * perSecond,
 		noseLoss: percent(45), bodyDrag: percent(25), chassisLoss: percent(12),

@@ -76,7 +76,7 @@ func (t *carTuning) feel(k car, wetness fixed.Num) {
 	k.lock = k.steerRange()
 	k.Wake += (k.draught - k.Wake) / 8
 
-	friction := m.friction.Mul(m.surfaces[k.Surface].grip).Mul(whole - wetness.Mul(t.wetLoss))
+	friction := m.friction.Mul(m.surfaces[k.Surface].grip).Mul(t.compounds[k.Compound].gripIn(wetness))
 	frontAir, rearAir := t.downforce(k)
 	shift := k.Accel.X.Mul(m.transfer).Clamp(-earthGravity/3, earthGravity/3)
 	front.grip = (earthGravity.Mul(m.share[Front]) + frontAir - shift).Mul(friction).Mul(front.condition)

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/retick/retick/core/fixed"
+	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/track"
 )
 
@@ -12,23 +13,34 @@ func (t *carTuning) stintLength(c *Course) fixed.Num {
 	if !c.Track.HasPit() || c.Setup.Session.Timed() {
 		return max(distance*3/2, t.shortestStint)
 	}
-	return max(distance.Clamp(t.shortestStint, t.longestStint), 4*c.Track.Length)
+	laps := fixed.Num(4)
+	if c.Setup.Compounds {
+		laps = t.compoundStintLaps
+	}
+	return max(distance.Clamp(t.shortestStint, t.longestStint), laps*c.Track.Length)
 }
 
-func (t *carTuning) fitTyres(k car) {
+func (t *carTuning) fitTyres(k car, compound input.Compound) {
+	k.Compound = compound
 	for i := range k.Axles {
 		k.Axles[i] = Axle{Temperature: t.newTyres}
-		k.Axles[i].condition = t.condition(&k.Axles[i], k.Damage.Chassis)
+		k.Axles[i].condition = t.condition(k, &k.Axles[i])
 	}
 }
 
+// wearLoss returns the share of grip that wear takes.
+func (t *carTuning) wearLoss(wear fixed.Num) fixed.Num {
+	late := max(wear-t.wearKnee, 0).Div(whole - t.wearKnee)
+	return t.earlyLoss.MulDiv(min(wear, t.wearKnee), t.wearKnee) + t.lateLoss.Mul(late+late.Mul(late))/2
+}
+
 // condition returns the share of its grip that an axle has left.
-func (t *carTuning) condition(axle *Axle, chassis fixed.Num) fixed.Num {
-	outside := (axle.Temperature - axle.Temperature.Clamp(TyreWindowLow, TyreWindowHigh)).Abs()
-	late := max(axle.Wear-t.wearKnee, 0).Div(whole - t.wearKnee)
-	wear := t.earlyLoss.MulDiv(min(axle.Wear, t.wearKnee), t.wearKnee) + t.lateLoss.Mul(late+late.Mul(late))/2
-	return whole - wear - min(outside.Mul(t.degreeLoss), t.mostDegreeLoss) -
-		axle.FlatSpot.Mul(t.flatSpotLoss) - chassis.Mul(t.chassisLoss)
+func (t *carTuning) condition(k car, axle *Axle) fixed.Num {
+	tyre := &t.compounds[k.Compound]
+	outside := (axle.Temperature - axle.Temperature.Clamp(tyre.windowLow, tyre.windowHigh)).Abs()
+	left := whole - t.wearLoss(axle.Wear) - min(outside.Mul(t.degreeLoss), t.mostDegreeLoss) -
+		axle.FlatSpot.Mul(t.flatSpotLoss) - k.Damage.Chassis.Mul(t.chassisLoss) - axle.Graining.Mul(t.grainLoss)
+	return left.Mul(k.model.gripKept - axle.Puncture.Mul(t.control.punctureLoss))
 }
 
 // workTyres heats, cools and wears a car's tyres for slowTicks.
@@ -40,8 +52,8 @@ func (r *carRace) workTyres(k car) {
 		// Locked wheels wear right through a flat spot in this distance.
 		flatSpotDistance = 250
 	)
-	m, speed := k.model, k.Speed.Abs()
-	distance := speed / perTurn
+	m, speed, tyre := k.model, k.Speed.Abs(), &r.compounds[k.Compound]
+	distance, stint := speed/perTurn, r.stint.Mul(tyre.life)
 	rollingHeat := min(speed.MulDiv(200*celsius, m.topSpeed), 56*celsius)
 	for i := range k.Axles {
 		axle := &k.Axles[i]
@@ -49,17 +61,23 @@ func (r *carRace) workTyres(k car) {
 		if axle.Locked || axle.Spinning {
 			work = 2 * whole
 		}
-		held := r.air + rollingHeat.Mul(whole-r.Wetness/5) + 60*work
+		held := r.air + rollingHeat.Mul(whole-r.Wetness*tyre.waterCooling/5) + 60*work
 		axle.Temperature += (held - axle.Temperature) / (settling * perTurn)
 		if axle.Locked && !k.offTrack() {
 			axle.FlatSpot = min(axle.FlatSpot+distance/flatSpotDistance, whole)
 		}
 		if r.Setup.Tyres {
-			overheat := max(axle.Temperature-TyreWindowHigh, 0) / 20
-			axle.travelled = min(axle.travelled+distance.Mul(whole*7/10+2*work+overheat+axle.FlatSpot/2), r.stint)
-			axle.Wear = axle.travelled.Div(r.stint)
+			overheat := max(axle.Temperature-tyre.windowHigh, 0) / 20
+			axle.travelled = min(axle.travelled+distance.Mul(whole*7/10+2*work+overheat+axle.FlatSpot/2), stint)
+			axle.Wear = axle.travelled.Div(stint)
 		}
-		axle.condition = r.condition(axle, k.Damage.Chassis)
+		if tyre.graining > 0 {
+			r.grain(axle, tyre)
+		}
+		if axle.Puncture > 0 {
+			axle.Puncture = min(axle.Puncture+r.control.deflating, whole)
+		}
+		axle.condition = r.condition(k, axle)
 	}
 	k.TyreLife = whole - max(k.Axles[Front].Wear, k.Axles[Rear].Wear)
 	if k.Surface == track.Kerb && m.kerbHarm > 0 {
@@ -76,6 +94,9 @@ func (cc *carClass) service(r race, racer int) int16 {
 		extra = draws.Between(cc.quickestNose, cc.slowestNose)
 	}
 	k.Damage.Nose, k.Damage.Body = 0, 0
-	cc.fitTyres(k)
+	cc.fitTyres(k, cc.orTeamsChoice(r.State, r.Course, k, k.NextCompound))
+	if k.PitRequested, k.NextCompound = false, input.Standard; r.Setup.Compounds {
+		r.tell(EventTyres, racer, int32(k.Compound), 0)
+	}
 	return int16(extra)
 }

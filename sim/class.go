@@ -17,6 +17,8 @@ type class interface {
 	// step runs one tick in any phase but the last, with each Racer.Input already chosen. It moves a racer by
 	// changing Pos and calling settle, keeps it under pitSpeedLimit, and wears its tyres.
 	step(r race)
+	// obey carries out a running racer's command, if it is one of the class's own.
+	obey(r race, racer int, command []byte)
 	// service does the class's own work as a pit stop begins, and returns the ticks that this adds to it.
 	service(r race, racer int) int16
 	// timeLap is called as a racer ends a lap, before its clock restarts, and keepTime after each tick's scoring.

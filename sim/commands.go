@@ -4,29 +4,17 @@ import (
 	"strings"
 
 	"github.com/retick/retick/core"
-)
-
-// order is the first byte of a command. The rules ignore a command that they do not know, or whose pick is off.
-type order uint8
-
-const (
-	quitOrder order = iota + 1
-	takeOverOrder
+	"github.com/retick/retick/sim/input"
 )
 
 // QuitCommand returns the command by which a player stops early. In a race its racer retires. In a timed session its
 // times stand, and it sets no more.
-func QuitCommand() []byte { return []byte{byte(quitOrder)} }
+func QuitCommand() []byte { return []byte{byte(input.QuitOrder)} }
 
 // TakeOverCommand returns the command that a player sends on taking over a seat of a replay. It puts their name on
 // the result, and changes nothing in the race.
 func TakeOverCommand(name string) []byte {
-	return append([]byte{byte(takeOverOrder)}, name[:min(len(name), core.MaxNameBytes)]...)
-}
-
-// AcceptCommand reports whether a player in a room may send a command. Nobody takes over there.
-func AcceptCommand(data []byte) bool {
-	return len(data) == 1 && order(data[0]) == quitOrder
+	return append([]byte{byte(input.TakeOverOrder)}, name[:min(len(name), core.MaxNameBytes)]...)
 }
 
 func (r *race) takeCommands() {
@@ -34,11 +22,13 @@ func (r *race) takeCommands() {
 		i, data := int(command.Seat), command.Data
 		switch {
 		case i >= len(r.Racers) || len(data) == 0:
-		case order(data[0]) == takeOverOrder:
+		case input.Order(data[0]) == input.TakeOverOrder:
 			r.takeOver(i, data[1:min(len(data), 1+core.MaxNameBytes)])
-		case !AcceptCommand(data) || r.Racers[i].Status != Running || r.Phase > Racing:
-		default:
+		case !input.AcceptCommand(data) || r.Racers[i].Status != Running || r.Phase > Racing:
+		case input.Order(data[0]) == input.QuitOrder:
 			r.withdraw(i, Quit)
+		default:
+			r.class.obey(*r, i, data)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim/input"
 )
 
 func resultOf(results []Result, racer int) Result {
@@ -110,5 +111,5 @@ func TestATakeOverOwnsOnlyTheLapsAfterIt(t *testing.T) {
 	equal(t, "a standing lap", result.Laps[0].Standing, false)
 	r.command(0, TakeOverCommand("Cy"))
 	equal(t, "a take-over at the line", r.runOut()[0].TakeOver, TakeOver{"Cy", 3})
-	equal(t, "a room takes it", AcceptCommand(TakeOverCommand("")), false)
+	equal(t, "a room takes it", input.AcceptCommand(TakeOverCommand("")), false)
 }

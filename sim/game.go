@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
@@ -40,7 +41,12 @@ func load(revision core.Revision, setup Setup, assets core.Assets) (*Course, err
 	if err := setup.Validate(); err != nil {
 		return nil, err
 	}
+	if first := setup.FirstRevision(); revision < first {
+		return nil, fmt.Errorf("its picks came with revision %d of the rules, and it names revision %d", first, revision)
+	}
 	setup.Laps = cmp.Or(setup.Laps, DefaultLaps)
+	setup.Compounds = setup.Compounds && setup.Class.HasVehicles()
+	setup.Tyres = setup.Tyres || setup.Compounds
 	tables := tuningFor(revision)
 	course := &Course{Setup: setup, rules: tables.race}
 	var err error
@@ -56,7 +62,6 @@ func start(c *Course, opening core.Opening) State {
 	s := State{
 		Seed:      opening.Seed,
 		TicksLeft: c.raceCap(),
-		RainLap:   c.rainLap(opening.Seed),
 		Racers:    make([]Racer, count),
 		Order:     make([]uint8, count),
 		laps:      make([]LapRecord, count*int(c.Setup.Laps)),
@@ -64,6 +69,7 @@ func start(c *Course, opening core.Opening) State {
 	for i := range s.Racers {
 		s.Racers[i] = Racer{Lap: 1, TyreLife: fixed.One, Gear: 1}
 	}
+	c.planRain(&s)
 	c.formGrid(&s)
 	c.class.start(&s, c)
 	return s

@@ -53,6 +53,7 @@ func (kc *kartClass) start(s *State, c *Course) {
 }
 
 func (kc *kartClass) service(race, int) int16 { return 0 }
+func (kc *kartClass) obey(race, int, []byte)  {}
 
 // Karts have no sectors or gaps, so the race's own clocks are enough.
 func (kc *kartClass) timeLap(race, int) {}

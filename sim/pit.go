@@ -46,10 +46,10 @@ func (c *Course) toFork(racer *Racer) fixed.Num {
 	return distance
 }
 
-// pitDue reports whether a racer is nearing the fork with tyres at or under a share of their life, and has a lap
-// left to use new ones on.
+// pitDue reports whether a racer is nearing the fork with tyres at or under a share of their life, or on a request,
+// and has a lap left to use new ones on.
 func (c *Course) pitDue(racer *Racer, worn fixed.Num) bool {
-	if racer.TyreLife > worn || racer.Lap == c.Setup.Laps || !c.Track.HasPit() {
+	if racer.TyreLife > worn && !racer.PitRequested || racer.Lap == c.Setup.Laps || !c.Track.HasPit() {
 		return false
 	}
 	distance := c.toFork(racer)
@@ -59,7 +59,7 @@ func (c *Course) pitDue(racer *Racer, worn fixed.Num) bool {
 // concernsPit is a quick test that fails for most racers.
 func (r *race) concernsPit(racer *Racer) bool {
 	return racer.Pit != OnTrack || r.Track.Stations[racer.Station].Flags&track.PitWall != 0 ||
-		racer.TyreLife <= r.rules.wornTyre || racer.RadioCall
+		racer.TyreLife <= r.rules.wornTyre || racer.RadioCall || racer.PitRequested
 }
 
 func (r *race) runPit(i int) {

@@ -70,11 +70,12 @@ func (r *race) finishLap(i int) {
 	timed := r.Setup.Session.Timed()
 	record.Own, record.Standing = racer.ownLapTicks == racer.LapTicks, racer.Lap == 1 && !timed && !r.Setup.FlyingStart
 	racer.LastLap, racer.LapTicks, racer.ownLapTicks = racer.LapTicks, 0, 0
-	if racer.BestLap == 0 || racer.LastLap < racer.BestLap {
+	record.Deleted, racer.LapDeleted = racer.LapDeleted, false
+	if !record.Deleted && (racer.BestLap == 0 || racer.LastLap < racer.BestLap) {
 		racer.BestLap = racer.LastLap
 	}
 	r.tell(EventLap, i, int32(racer.Lap), racer.LastLap)
-	if timed {
+	if timed && !record.Deleted {
 		r.rankByLap(i)
 		record.Place = racer.Place
 	}

@@ -23,7 +23,9 @@ func TestRainRisesFor20SecondsFromItsLap(t *testing.T) {
 func TestSeedPicksAnyLapForRain(t *testing.T) {
 	course, laps := newRace(t, 1, 1, Setup{Rain: true}).Course, map[uint8]bool{}
 	for seed := range uint64(30) {
-		laps[course.rainLap(seed)] = true
+		state := State{Seed: seed}
+		course.planRain(&state)
+		laps[state.RainLap] = true
 	}
 	equal(t, "laps", fmt.Sprint(laps), "map[1:true 2:true 3:true]")
 }

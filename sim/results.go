@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/retick/retick/sim/laptime"
+import (
+	"github.com/retick/retick/sim/input"
+	"github.com/retick/retick/sim/laptime"
+)
 
 // LapRecord is one finished lap.
 type LapRecord struct {
@@ -11,6 +14,10 @@ type LapRecord struct {
 	Stopped bool
 	// Own is set if the seat's last player drove all of it. Standing is set if it began at rest, on the grid.
 	Own, Standing bool `retick:"since=2"`
+	// Deleted is set if it left the track, and so is nobody's best lap.
+	Deleted bool `retick:"since=2"`
+	// Compound is what it ended on.
+	Compound input.Compound `retick:"since=2"`
 }
 
 // Result is one line of the standings.
@@ -26,8 +33,9 @@ type Result struct {
 	TakeOver       TakeOver
 	// SatOut is set for a car that an earlier part of qualifying knocked out.
 	SatOut bool
-	// Ticks is the race time of a finisher, and zero in a timed session. BestLapTicks is zero without a lap.
+	// Ticks is the race time of a finisher, with its PenaltyTicks, and zero in a timed session. BestLapTicks is zero without a lap.
 	Ticks, BestLapTicks int
+	PenaltyTicks        int
 	Stops               int
 	Laps                []LapRecord
 }
@@ -41,7 +49,7 @@ func (s *State) Results() []Result {
 			Racer: int(index), Place: rank + 1, GridPlace: int(racer.GridSlot) + 1, Human: racer.Human,
 			Finished: racer.Status == Flagged, Retired: racer.Status == Retired, Why: racer.Why,
 			StandInPercent: s.standInPercent(int(index)),
-			BestLapTicks:   int(racer.BestLap), Stops: int(racer.Stops),
+			BestLapTicks:   int(racer.BestLap), Stops: int(racer.Stops), PenaltyTicks: int(racer.Penalty),
 			Laps: append([]LapRecord(nil), s.LapsDone(int(index))...),
 		}
 		if int(index) < len(s.takeOvers) {
@@ -51,7 +59,7 @@ func (s *State) Results() []Result {
 			results[rank].Retired, results[rank].SatOut = false, true
 		}
 		if timed := len(s.Cars) > 0 && len(s.splits) == 0; racer.Status == Flagged && !timed {
-			results[rank].Ticks = int(racer.FinishTicks)
+			results[rank].Ticks = int(racer.FinishTicks + racer.Penalty)
 		}
 	}
 	return results

@@ -6,7 +6,7 @@ import "github.com/retick/retick/core"
 // match loads:
 //
 //   - figures, and switches for changed logic, are in the tables that [tuningFor] picks;
-//   - a new mechanic is a pick whose zero value is the race without it, and [Setup.Revision] keeps it from older matches;
+//   - a new mechanic is a pick whose zero value is the race without it, and [Setup.FirstRevision] keeps it from older matches;
 //   - a new field of the state is tagged with its revision, and so is left out of older snapshots.
 const Revision core.Revision = 2
 
@@ -24,8 +24,4 @@ func tuningFor(revision core.Revision) *tuning {
 		revise(t)
 	}
 	return t
-}
-
-func secondRevision(t *tuning) {
-	t.race.scoredThrough = Outro
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/laptime"
 	"github.com/retick/retick/sim/track"
 )
@@ -46,6 +47,14 @@ type Setup struct {
 	Reset bool `msgpack:"reset" json:"reset,omitempty"`
 	// Assist gives circuit cars stability control.
 	Assist bool `msgpack:"assist" json:"assist,omitempty"`
+	// RaceControl gives circuit cars flags, debris, the safety car, track limits and penalties: see [Control].
+	RaceControl bool `msgpack:"race_control" json:"race_control,omitempty"`
+	// Compounds gives circuit cars five kinds of tyre, which wear whatever Tyres says, and rain that can stop.
+	Compounds bool `msgpack:"compounds" json:"compounds,omitempty"`
+	// ManualGears leaves every circuit car's shifts to its driver.
+	ManualGears bool `msgpack:"manual_gears" json:"manual_gears,omitempty"`
+	// BatteryModes lets drivers choose an [input.BatteryMode].
+	BatteryModes bool `msgpack:"battery_modes" json:"battery_modes,omitempty"`
 
 	// Session makes a circuit match a practice or a part of qualifying, which lasts for Minutes and ignores Laps.
 	// Zero minutes leaves time for an out lap and about two more, or four in practice. Too few for every car to
@@ -70,6 +79,9 @@ type Driver struct {
 	// Vehicle and Trim choose a circuit car and its setup. Karts are all alike.
 	Vehicle uint8 `msgpack:"vehicle" json:"vehicle,omitempty"`
 	Trim    uint8 `msgpack:"trim" json:"trim,omitempty"`
+	// Compound is the set that a circuit car starts on, with that pick. Zero leaves it to the team.
+	Compound input.Compound `msgpack:"compound" json:"compound,omitempty"`
+	Ratings  Ratings        `msgpack:"ratings" json:"ratings,omitzero"`
 }
 
 // DefaultSetup returns the picks that a player is first offered.
@@ -105,6 +117,12 @@ func (s *Setup) Validate() error {
 		if Vehicle(driver.Vehicle) >= VehicleCount || Trim(driver.Trim) >= TrimCount {
 			return fmt.Errorf("racer %d has vehicle %d in setup %d, and there are %d in %d", i, driver.Vehicle, driver.Trim, VehicleCount, TrimCount)
 		}
+		if driver.Compound >= input.CompoundCount {
+			return fmt.Errorf("racer %d starts on %s, which is not a compound", i, driver.Compound)
+		}
+		if rating := driver.Ratings.highest(); rating > MaxRating {
+			return fmt.Errorf("racer %d has a rating of %d, and the best is %d", i, rating, MaxRating)
+		}
 	}
 	for slot, racer := range s.Grid {
 		if int(racer) >= grid || slices.Contains(s.Grid[:slot], racer) {
@@ -116,6 +134,15 @@ func (s *Setup) Validate() error {
 	}
 	_, err := track.Builtin(s.trackID())
 	return err
+}
+
+// FirstRevision returns the oldest revision of the rules that has all of the picks.
+func (s *Setup) FirstRevision() core.Revision {
+	later := func(d Driver) bool { return d.Compound != input.Standard || d.Ratings != Ratings{} }
+	if s.RaceControl || s.Compounds || s.ManualGears || s.BatteryModes || slices.ContainsFunc(s.Drivers, later) {
+		return 2
+	}
+	return 1
 }
 
 func (s *Setup) isCustom() bool { return s.CustomTrack != core.AssetID{} }

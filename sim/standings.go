@@ -22,7 +22,7 @@ func (r *race) rank() {
 func (r *Racer) outranks(ahead *Racer) bool {
 	switch {
 	case ahead.Status == Flagged:
-		return false
+		return r.Status == Flagged && r.FinishTicks+r.Penalty < ahead.FinishTicks+ahead.Penalty
 	case r.Status != ahead.Status:
 		return r.Status != Retired
 	case r.Checkpoints != ahead.Checkpoints:

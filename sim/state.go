@@ -27,6 +27,7 @@ type State struct {
 	// Wetness runs from zero to one.
 	Wetness   fixed.Num
 	rainTicks int32
+	shower    shower `retick:"since=2"`
 
 	// Racers has one entry for each racer, in the order of the seats.
 	Racers []Racer
@@ -52,7 +53,8 @@ type State struct {
 	// SessionLeft counts down a timed session. From zero on, each car takes the flag when it next crosses the line.
 	SessionLeft int32
 	// splits has an entry for every checkpoint of a circuit race.
-	splits []split
+	splits  []split
+	Control Control `retick:"since=2"`
 
 	// takeOvers is empty, or has an entry for each seat.
 	takeOvers []TakeOver `retick:"since=2"`
@@ -91,11 +93,14 @@ const (
 	Crashed
 	// OutOfTime is for a racer that was still out at the race's time cap.
 	OutOfTime
+	BrokeDown
+	// Stranded is for a car that stood on the track until the marshals took it away.
+	Stranded
 )
 
 // String returns the reason as a table of results has it.
 func (r Retirement) String() string {
-	return nameOf([]string{"", "retired", "crashed", "out of time"}, uint8(r))
+	return nameOf([]string{"", "retired", "crashed", "out of time", "broke down", "stranded"}, uint8(r))
 }
 
 // Position is a place in the world together with where that is on the track.
@@ -168,6 +173,12 @@ type Racer struct {
 
 	// Why says what put a retired racer out.
 	Why Retirement `retick:"since=2"`
+	// Penalty is the ticks that race control will add to FinishTicks.
+	Penalty int32 `retick:"since=2"`
+	// LapDeleted is set once the lap under way can no longer be a best lap.
+	LapDeleted bool `retick:"since=2"`
+	// PitRequested is set from a driver's request until the stop. The radio then calls the racer in.
+	PitRequested bool `retick:"since=2"`
 	// ownTicks and ownLapTicks are how long a player has driven, in all and on this lap.
 	ownTicks, ownLapTicks int32 `retick:"since=2"`
 }

@@ -33,6 +33,7 @@ type raceTuning struct {
 	lostBeyond fixed.Num
 
 	rainRise int32
+	shower   showerTuning
 
 	shortestStop, longestStop int32
 	// pitBraking slows a racer for the limiter and for its box, and over boxApproach it is drawn in.
@@ -65,6 +66,9 @@ const (
 	kartBotStream
 	carBotStream
 	noseStream
+	strategyStream
+	breakdownStream
+	debrisStream
 )
 
 // draws returns a mechanic's generator for one occasion, such as one racer's second stop.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"slices"
 
 	"github.com/retick/retick/cmd/internal/headless"
 	"github.com/retick/retick/core"
@@ -50,6 +51,8 @@ func fixtures() []fixture {
 		}},
 		{name: "ghost-flying-start", seed: 7, setup: sim.Setup{Track: "airfield", Laps: 1, Bots: sim.Ace, Ghost: true, FlyingStart: true},
 			players: []player{{}}},
+		{name: "out-of-time", seed: 10, setup: sim.Setup{Track: "oval", Laps: 1, Bots: sim.NoBots},
+			players: []player{{idles: seconds(0, 600), orders: map[core.Tick][]byte{9: sim.TakeOverCommand("Bob")}}}},
 		{name: "custom-track", seed: 8, setup: sim.Setup{Laps: 4, Bots: sim.Pro, Tyres: true, Rain: true},
 			layout: obstacleCourse, players: crowd[2:6]},
 	}
@@ -57,7 +60,7 @@ func fixtures() []fixture {
 
 func main() {
 	log.SetFlags(0)
-	for _, f := range append(fixtures(), carFixtures()...) {
+	for _, f := range slices.Concat(fixtures(), carFixtures(), pickFixtures()) {
 		if _, err := f.record(); err != nil {
 			log.Fatalf("%s: %v", f.name, err)
 		}

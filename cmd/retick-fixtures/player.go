@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/retick/retick/cmd/internal/headless"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
@@ -24,10 +26,16 @@ type player struct {
 	wrongWay span
 	// swerves is spent at full throttle and full left lock.
 	swerves span
+	// forgetsButtons is spent with none pressed, and so in one gear.
+	forgetsButtons span
 	// stamps brakes as hard as it can, or not at all.
 	stamps bool
 	// quitsAt, unless zero, is the tick at which it quits.
 	quitsAt core.Tick
+	// orders holds its other commands, by the second at which it sends each.
+	orders map[core.Tick][]byte
+	// colourBlind drives as if it were shown no flag, and aims at debris.
+	colourBlind bool
 }
 
 type span struct{ from, to core.Tick }
@@ -49,6 +57,9 @@ func script(seed uint64, players []player) headless.Script {
 			if p.quitsAt != 0 && p.quitsAt == match.Tick() {
 				frame.Commands = append(frame.Commands, core.Command{Seat: uint8(seat), Data: sim.QuitCommand()})
 			}
+			if order := p.orders[match.Tick()/sim.TickRate]; order != nil && match.Tick()%sim.TickRate == 0 {
+				frame.Commands = append(frame.Commands, core.Command{Seat: uint8(seat), Data: order})
+			}
 			packed := sim.Game.Pack(p.drive(match, seed, seat))
 			copy(frame.Inputs[seat*size:], packed[:size])
 		}
@@ -68,8 +79,12 @@ func (p player) drive(match *core.Match, seed uint64, seat int) input.Input {
 		in = input.Input{Brake: input.Full}
 	case p.swerves.holds(match.Tick()):
 		in = input.Input{Steer: input.FullLeft, Throttle: input.Full}
+	case p.forgetsButtons.holds(match.Tick()):
+		in.Buttons = 0
 	case p.stamps && in.Brake > 0:
 		in.Brake = input.Full
+	case p.colourBlind:
+		in = ignoreFlags(sim.CourseOf(match), *state, seat)
 	case p.reckless:
 		in = seekTrouble(match, seat, in)
 	case state.Phase == sim.Racing && mood.Chance(p.lapses, 40):
@@ -80,13 +95,29 @@ func (p player) drive(match *core.Match, seed uint64, seat int) input.Input {
 	return in
 }
 
+func steerAt(racer *sim.Racer, target fixed.Vec) int8 {
+	right := (racer.Heading - target.Sub(racer.Pos).Angle()).Radians()
+	return int8(((6*right).Clamp(-fixed.One, fixed.One) * input.FullRight).Round())
+}
+
+func ignoreFlags(course *sim.Course, seen sim.State, seat int) input.Input {
+	seen.Cars = slices.Clone(seen.Cars)
+	seen.Cars[seat].Flag = sim.NoFlag
+	in, racer := course.BotInput(&seen, seat), &seen.Racers[seat]
+	for _, piece := range seen.Control.Debris {
+		if gap := course.Track.Gap(racer.Progress, piece.Progress); piece.Ticks > 0 && gap > 0 && gap < 60*fixed.One {
+			in.Steer = steerAt(racer, piece.Pos)
+		}
+	}
+	return in
+}
+
 func seekTrouble(match *core.Match, seat int, in input.Input) input.Input {
 	state, course := sim.Game.State(match), sim.CourseOf(match)
 	racer := &state.Racers[seat]
 	for _, kerb := range course.Track.RaisedKerbs {
 		if gap := course.Track.Gap(racer.Progress, kerb.Progress); gap > 0 && gap < 30*fixed.One {
-			right := (racer.Heading - kerb.Pos.Sub(racer.Pos).Angle()).Radians()
-			in = input.Input{Steer: int8(((6*right).Clamp(-fixed.One, fixed.One) * input.FullRight).Round()), Throttle: input.Full / 2}
+			in = input.Input{Steer: steerAt(racer, kerb.Pos), Throttle: input.Full / 2}
 		}
 	}
 	if racer.Lap == 1 {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,27 +14,31 @@ import (
 )
 
 type raceReport struct {
-	Track    string       `json:"track"`
-	Class    sim.Class    `json:"class"`
-	Session  sim.Session  `json:"session,omitempty"`
-	Laps     uint8        `json:"laps,omitempty"`
-	Minutes  uint8        `json:"minutes,omitempty"`
-	Seed     uint64       `json:"seed"`
-	Ticks    core.Tick    `json:"ticks"`
-	Checksum string       `json:"checksum"`
-	Results  []raceResult `json:"results"`
+	Track    string      `json:"track"`
+	Class    sim.Class   `json:"class"`
+	Session  sim.Session `json:"session,omitempty"`
+	Laps     uint8       `json:"laps,omitempty"`
+	Minutes  uint8       `json:"minutes,omitempty"`
+	Seed     uint64      `json:"seed"`
+	Ticks    core.Tick   `json:"ticks"`
+	Checksum string      `json:"checksum"`
+	// SafetyCars is there for circuit cars.
+	SafetyCars *uint8       `json:"safety_cars,omitempty"`
+	Results    []raceResult `json:"results"`
 }
 
 type raceResult struct {
-	Place        int    `json:"place"`
-	Name         string `json:"name"`
-	Finished     bool   `json:"finished"`
-	Retired      bool   `json:"retired"`
-	Why          string `json:"why,omitempty"`
-	TimeTicks    int    `json:"time_ticks"`
-	BestLapTicks int    `json:"best_lap_ticks"`
-	Laps         int    `json:"laps"`
-	Stops        int    `json:"stops"`
+	Place        int      `json:"place"`
+	Name         string   `json:"name"`
+	Finished     bool     `json:"finished"`
+	Retired      bool     `json:"retired"`
+	Why          string   `json:"why,omitempty"`
+	TimeTicks    int      `json:"time_ticks"`
+	BestLapTicks int      `json:"best_lap_ticks"`
+	Laps         int      `json:"laps"`
+	Stops        int      `json:"stops"`
+	PenaltyTicks int      `json:"penalty_ticks,omitempty"`
+	Tyres        []string `json:"tyres,omitempty"`
 }
 
 func printRace(cmd *cobra.Command, match *core.Match, asJSON bool) error {
@@ -46,24 +51,33 @@ func printRace(cmd *cobra.Command, match *core.Match, asJSON bool) error {
 	if report.Session = course.Setup.Session; report.Session.Timed() {
 		report.Laps, report.Minutes, heading = 0, course.Setup.Minutes, heading+", "+report.Session.Title()
 	}
-	standings, err := lobby.StandingsOf(match)
+	last, err := sim.RunOut(match)
 	if err != nil {
 		return err
 	}
+	if report.Class.HasVehicles() {
+		report.SafetyCars = &last.Control.SafetyCars
+	}
+	standings := lobby.StandingsAt(match, last)
 	for _, s := range standings {
 		report.Results = append(report.Results, raceResult{
 			Place: s.Place, Name: s.Name, Finished: s.Finished, Retired: s.Retired, Why: s.Why,
 			TimeTicks: s.Ticks, BestLapTicks: s.BestLapTicks, Laps: len(s.PlaceByLap), Stops: s.Stops,
+			PenaltyTicks: s.PenaltyTicks, Tyres: s.Stints,
 		})
 	}
 	if asJSON {
 		return cli.PrintJSON(cmd, report)
 	}
-	const row = "%5v  %-10s  %11s  %9s  %9s  %4v  %5v\n"
+	const row = "%5v  %-10s  %11s  %9s  %9s  %4v  %5v%s\n"
 	cli.Printf(cmd, "%s, %s, seed %d\n", cli.Text(course.Track.Name), heading, report.Seed)
-	cli.Printf(cmd, row, "Place", "Name", "Time", "Gap", "Best lap", "Laps", "Stops")
+	cli.Printf(cmd, row, "Place", "Name", "Time", "Gap", "Best lap", "Laps", "Stops", "")
 	for _, r := range verdict.Of(standings, verdict.Session{}, verdict.Viewer{}).Rows {
-		cli.Printf(cmd, row, r.Place, r.Name, r.Time, cmp.Or(r.Gap, "-"), cmp.Or(r.BestLap, "-"), len(r.PlaceByLap), r.Stops)
+		notes := strings.TrimRight("  "+strings.TrimSpace(strings.Join(r.Stints, ", ")+"  "+r.Penalty), " ")
+		cli.Printf(cmd, row, r.Place, r.Name, r.Time, cmp.Or(r.Gap, "-"), cmp.Or(r.BestLap, "-"), len(r.PlaceByLap), r.Stops, notes)
+	}
+	if course.Setup.RaceControl && !report.Session.Timed() {
+		cli.Printf(cmd, "Safety cars: %d\n", last.Control.SafetyCars)
 	}
 	cli.Printf(cmd, "%d ticks, checksum %s\n", report.Ticks, report.Checksum)
 	return nil

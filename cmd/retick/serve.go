@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	_ "embed"
 	"strings"
 
@@ -10,7 +9,7 @@ import (
 	"github.com/retick/retick/cmd/tools"
 	"github.com/retick/retick/replay/store/cluster"
 	"github.com/retick/retick/rollback"
-	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/lobby"
 )
 
@@ -25,6 +24,6 @@ func serveConfig() tools.ServeConfig {
 		Title: "Retick", Lobby: lobby.Rules{}, Preview: preview.Of, Cluster: cluster.Connect,
 		Pages: web.Files(), Client: "../retick-client", Programs: map[string]string{"pad.wasm": "../retick-pad"},
 		BuildFlags: strings.Fields(clientFlags),
-		Netcode:    rollback.HostOptions{AcceptCommand: func(data []byte) bool { return bytes.Equal(data, sim.QuitCommand()) }},
+		Netcode:    rollback.HostOptions{AcceptCommand: input.AcceptCommand},
 	}
 }

@@ -9,7 +9,7 @@ type Input struct {
 	// Brake runs from 0 to Full. Held at rest, it reverses.
 	Brake uint8
 	// Buttons is carried whole. The rules ignore the bits that have no name.
-	Buttons Buttons `retick:"press=0x07"`
+	Buttons Buttons `retick:"press=0x1f"`
 }
 
 // The ends of the controls' travel.
@@ -38,6 +38,9 @@ const (
 	Battery Buttons = 1 << 1
 	// Reset asks to be put back on the track.
 	Reset Buttons = 1 << 2
+	// GearUp and GearDown shift one gear for each press, with the manual gears pick.
+	GearUp   Buttons = 1 << 3
+	GearDown Buttons = 1 << 4
 )
 
 // Has reports whether any of buttons is in the set.

@@ -18,13 +18,13 @@ const (
 // feeder keeps each seat's counts between feeds, and reads the rest from the state.
 type feeder struct {
 	state *sim.State
-	timed bool
+	setup *sim.Setup
 	feeds [sim.MaxSeats]feed.Feed
 }
 
 // NewFeed implements room.Lobby.
 func (Rules) NewFeed(match *core.Match) room.Feed {
-	return &feeder{state: sim.Game.State(match), timed: sim.CourseOf(match).Setup.Session.Timed()}
+	return &feeder{state: sim.Game.State(match), setup: &sim.CourseOf(match).Setup}
 }
 
 func (f *feeder) Observe(match *core.Match) {
@@ -39,6 +39,8 @@ func (f *feeder) Observe(match *core.Match) {
 			f.hit(int(event.Values[0]), event.Values[1])
 		case sim.EventTyreStack:
 			f.hit(racer, event.Values[1])
+		case sim.EventDebrisHit:
+			f.hit(racer, hardestImpact/3)
 		case sim.EventSpin, sim.EventWreck:
 			f.hit(racer, hardestImpact)
 		case sim.EventCoin, sim.EventBox:
@@ -78,14 +80,26 @@ func (f *feeder) Append(dst []byte, seat int) []byte {
 	if seat < len(state.Cars) {
 		car := &state.Cars[seat]
 		out.Battery, out.SecondsLeft = share(car.Battery.Float()), uint16((state.SessionLeft+sim.TickRate-1)/sim.TickRate)
-		out.Flags |= feed.Car | when(f.timed, feed.Timed) | when(car.Boosting, feed.Boosting) | when(car.Wrecked, feed.Spinning) |
+		out.Flags |= feed.Car | when(f.setup.Session.Timed(), feed.Timed) | when(car.Boosting, feed.Boosting) | when(car.Wrecked, feed.Spinning) |
 			when(car.WingReady, feed.WingReady) | when(car.WingOpen, feed.WingOpen) | when(car.MayReset, feed.MayReset)
+		f.tellSystems(out, racer, car)
 	}
 	hearRival(out, state.Racers, seat)
 	return out.Append(dst)
 }
 
-func when(holds bool, flag feed.Flags) feed.Flags {
+func (f *feeder) tellSystems(out *feed.Feed, racer *sim.Racer, car *sim.Car) {
+	out.Systems = when(f.setup.Compounds, feed.Compounds) | when(f.setup.ManualGears, feed.ManualGears) |
+		when(f.setup.BatteryModes && car.Vehicle.Info().HasBattery, feed.BatteryModes) |
+		when(racer.PitRequested, feed.PitRequested) | when(racer.RadioCall, feed.RadioCall) | when(car.Limiting, feed.Limiting) |
+		when(car.Punctured(), feed.Punctured) | when(racer.LapDeleted, feed.LapDeleted)
+	out.Shown, out.Warnings, out.PenaltySeconds = feed.Flag(car.Flag), car.Warnings, uint8(min(racer.Penalty/sim.TickRate, math.MaxUint8))
+	out.GiveBackSeconds = uint8((car.OweTicks + sim.TickRate - 1) / sim.TickRate)
+	out.Compound, out.NextCompound, out.BatteryMode = car.Compound, car.NextCompound, car.BatteryMode
+	out.TyreLife, out.Wetness = share(racer.TyreLife.Float()), share(f.state.Wetness.Float())
+}
+
+func when[Bits feed.Flags | feed.Systems](holds bool, flag Bits) Bits {
 	if holds {
 		return flag
 	}

@@ -1,6 +1,8 @@
 package lobby
 
 import (
+	"strconv"
+
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/weekend"
@@ -10,9 +12,9 @@ import (
 // one match.
 func WeekendOf(race picks.Race, setup sim.Setup) (weekend.Weekend, bool) {
 	format, minutes := race.Format, uint8(race.Minutes)
-	short := format == picks.ShortWeekend
-	return weekend.Weekend{Race: setup, NoPractice: short, OnePart: short, PracticeMinutes: minutes, QualifyingMinutes: minutes},
-		setup.Class.HasSessions() && (short || format == picks.FullWeekend)
+	short, long := format == picks.ShortWeekend, format == picks.LongWeekend
+	return weekend.Weekend{Race: setup, NoPractice: short, OnePart: short, Long: long, PracticeMinutes: minutes, QualifyingMinutes: minutes},
+		setup.Class.HasSessions() && (short || long || format == picks.FullWeekend)
 }
 
 // Stage is one session of a weekend.
@@ -33,13 +35,16 @@ func StagesOf(w weekend.Weekend) []Stage {
 		if w.OnePart && session == sim.Qualifying1 {
 			stages[i].Label = "Qualifying"
 		}
+		if w.Long && session == sim.Practice {
+			stages[i].Label += " " + strconv.Itoa(i+1)
+		}
 	}
 	return stages
 }
 
 // StageOf returns the stage that has a label. A single race has none, and gives the zero Stage.
 func StageOf(label string) Stage {
-	for _, stage := range append(StagesOf(weekend.Weekend{}), StagesOf(weekend.Weekend{OnePart: true})...) {
+	for _, stage := range append(StagesOf(weekend.Weekend{}), StagesOf(weekend.Weekend{OnePart: true, Long: true})...) {
 		if stage.Label == label {
 			return stage
 		}

@@ -17,7 +17,7 @@ type Rules struct{}
 
 // Seating implements room.Lobby.
 func (Rules) Seating() room.Seating {
-	return room.Seating{Max: sim.MaxSeats, Menu: picks.Encode(Menu())}
+	return room.Seating{Max: sim.MaxSeats, Menu: picks.Encode(Menu()), BeginResults: beginResults}
 }
 
 // Menu lists what there is to choose from.

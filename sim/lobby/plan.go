@@ -5,6 +5,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/weekend"
 	"github.com/retick/retick/transport/room"
@@ -103,7 +104,7 @@ func dress(setup *sim.Setup, seats []message.PlayerID, players []message.Player)
 }
 
 func carOf(driver picks.Driver) sim.Driver {
-	return sim.Driver{Livery: driver.Livery, Vehicle: driver.Vehicle, Trim: driver.Trim}
+	return sim.Driver{Livery: driver.Livery, Vehicle: driver.Vehicle, Trim: driver.Trim, Compound: input.Compound(driver.Compound)}
 }
 
 func drawLots(seed uint64, seats int) (grid []uint8) {

@@ -15,12 +15,16 @@ import (
 // switches joins each pick that is on or off to its field of the setup.
 func switches(race *picks.Race, setup *sim.Setup) map[*bool]*bool {
 	return map[*bool]*bool{
-		&race.Tyres:       &setup.Tyres,
-		&race.Rain:        &setup.Rain,
-		&race.Ghost:       &setup.Ghost,
-		&race.FlyingStart: &setup.FlyingStart,
-		&race.Reset:       &setup.Reset,
-		&race.Assist:      &setup.Assist,
+		&race.Tyres:        &setup.Tyres,
+		&race.Rain:         &setup.Rain,
+		&race.Ghost:        &setup.Ghost,
+		&race.FlyingStart:  &setup.FlyingStart,
+		&race.Reset:        &setup.Reset,
+		&race.Assist:       &setup.Assist,
+		&race.RaceControl:  &setup.RaceControl,
+		&race.Compounds:    &setup.Compounds,
+		&race.ManualGears:  &setup.ManualGears,
+		&race.BatteryModes: &setup.BatteryModes,
 	}
 }
 

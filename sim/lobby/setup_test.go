@@ -35,7 +35,7 @@ func TestEveryValueOfEveryPickGivesAnotherMatch(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s=%s: %v", pick.Name, value, err)
 			}
-			match := string(plan.Spec.Setup) + strconv.FormatBool(plan.More)
+			match := string(plan.Spec.Setup) + plan.Label + strconv.FormatBool(plan.More)
 			if other, same := seen[match]; same {
 				t.Errorf("%s=%s gives the same match as %s", pick.Name, value, other)
 			}

@@ -5,9 +5,11 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/lobby/verdict"
 	"github.com/retick/retick/sim/weekend"
+	"github.com/retick/retick/transport/room"
 )
 
 // Results returns picks.Standings.
@@ -16,14 +18,14 @@ func (Rules) Results(match *core.Match) ([]byte, error) {
 	return picks.Encode(standings), err
 }
 
-// BeginResults is Results in pieces, which a room runs between its other work.
-func (Rules) BeginResults(match *core.Match) func() (results []byte, done bool, err error) {
+// beginResults is Results in pieces, which a room runs between its other work.
+func beginResults(match *core.Match) room.ResultsWork {
 	ending := sim.EndingOf(match)
 	return func() ([]byte, bool, error) {
 		if done, err := ending.Run(); !done {
-			return nil, err != nil, err
+			return nil, false, err
 		}
-		return picks.Encode(standingsAt(match, ending.State())), true, nil
+		return picks.Encode(StandingsAt(match, ending.State())), true, nil
 	}
 }
 
@@ -33,17 +35,18 @@ func StandingsOf(match *core.Match) (picks.Standings, error) {
 	if err != nil {
 		return nil, err
 	}
-	return standingsAt(match, last), nil
+	return StandingsAt(match, last), nil
 }
 
-func standingsAt(match *core.Match, last *sim.State) (standings picks.Standings) {
+// StandingsAt returns the standings of a match whose ending has been run, to its last state.
+func StandingsAt(match *core.Match, last *sim.State) (standings picks.Standings) {
 	names, setup := match.Spec().Names, &sim.CourseOf(match).Setup
 	for _, result := range last.Results() {
 		standing := picks.Standing{
 			Racer: result.Racer, Name: sim.RacerName(names, result.Racer), Livery: setup.Driver(result.Racer).Livery,
 			Human: result.Human, Place: result.Place, GridPlace: result.GridPlace, Finished: result.Finished, Retired: result.Retired,
 			Ticks: result.Ticks, BestLapTicks: result.BestLapTicks, Stops: result.Stops, SatOut: result.SatOut,
-			Timed: setup.Session.Timed(), Why: result.Why.String(), StandInPercent: result.StandInPercent,
+			Timed: setup.Session.Timed(), Why: result.Why.String(), StandInPercent: result.StandInPercent, PenaltyTicks: result.PenaltyTicks,
 		}
 		if !standing.Timed && match.Over() {
 			standing.Points = weekend.Points(result)
@@ -63,13 +66,16 @@ func standingsAt(match *core.Match, last *sim.State) (standings picks.Standings)
 }
 
 func noteLaps(standing *picks.Standing, laps []sim.LapRecord) {
-	for _, lap := range laps {
+	for n, lap := range laps {
+		if lap.Compound != input.Standard && (n == 0 || lap.Stopped || lap.Compound != laps[n-1].Compound) {
+			standing.Stints = append(standing.Stints, lap.Compound.String())
+		}
 		standing.PlaceByLap = append(standing.PlaceByLap, lap.Place)
 		best := &standing.OwnFlyingLapTicks
 		if lap.Standing {
 			best = &standing.OwnStandingLapTicks
 		}
-		if lap.Own && (*best == 0 || int(lap.Ticks) < *best) {
+		if lap.Own && !lap.Deleted && (*best == 0 || int(lap.Ticks) < *best) {
 			*best = int(lap.Ticks)
 		}
 	}

@@ -21,6 +21,12 @@ func Builtins() []Info {
 		{"fjord", "Skarvik Loop", Circuit},
 		{"causeway", "Saltwind Causeway", Circuit},
 		{"mountain", "Condor Pass", Circuit},
+		{"streets", "Tollgate Streets", Circuit},
+		{"eight", "Heron Crossing", Circuit},
+		{"speedway", "Big Top Speedway", Circuit},
+		{"aerodrome", "Kestrel Aerodrome", Circuit},
+		{"forest", "Blackpine Run", Circuit},
+		{"horseshoe", "Horseshoe Lake", Circuit},
 	}
 }
 

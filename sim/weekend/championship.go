@@ -26,8 +26,11 @@ type Championship struct {
 	Weekend Weekend `msgpack:"weekend" json:"weekend"`
 }
 
-// DefaultCalendar lists every built-in circuit.
-func DefaultCalendar() []string {
+// DefaultCalendar is the five rounds that a championship is first offered.
+func DefaultCalendar() []string { return FullCalendar()[:5] }
+
+// FullCalendar lists every built-in circuit.
+func FullCalendar() []string {
 	var calendar []string
 	for _, info := range track.Builtins() {
 		if info.Class == track.Circuit {
@@ -47,6 +50,9 @@ func (c *Championship) Validate() error {
 		return fmt.Errorf("a championship has 1 to %d rounds, not %d", MaxRounds, len(c.Calendar))
 	case c.Weekend.Race.CustomTrack != core.AssetID{}:
 		return errors.New("a championship is run on built-in tracks")
+	}
+	if first := c.Weekend.Race.FirstRevision(); first > max(c.Revision, 1) {
+		return fmt.Errorf("its picks came with revision %d of the rules", first)
 	}
 	for n := range c.Matches() {
 		match, _ := c.Next(make([][]sim.Result, n))

@@ -11,6 +11,8 @@ type Weekend struct {
 	// Race holds the picks, which every session shares. Its class is taken to be circuit.
 	Race       sim.Setup `msgpack:"race" json:"race"`
 	NoPractice bool      `msgpack:"no_practice" json:"no_practice,omitempty"`
+	// Long gives it three practices.
+	Long bool `msgpack:"long" json:"long,omitempty"`
 	// OnePart makes the first part of qualifying the only one.
 	OnePart bool `msgpack:"one_part" json:"one_part,omitempty"`
 	// The lengths of practice and of each part of qualifying, as in [sim.Setup.Minutes].
@@ -36,10 +38,14 @@ func (w *Weekend) Sessions() []sim.Session {
 	if w.OnePart {
 		all = []sim.Session{sim.Practice, sim.Qualifying1, sim.RaceSession}
 	}
-	if w.NoPractice {
+	switch {
+	case w.NoPractice:
 		return all[1:]
+	case w.Long:
+		return append([]sim.Session{sim.Practice, sim.Practice}, all...)
+	default:
+		return all
 	}
-	return all
 }
 
 // Next returns the setup of the match that follows those whose orders are given, or false once the race has been run.

@@ -96,7 +96,7 @@ func (s *Save) check() error {
 		return err
 	}
 	for _, id := range s.Terms.Calendar {
-		if !slices.Contains(weekend.DefaultCalendar(), id) {
+		if !slices.Contains(weekend.FullCalendar(), id) {
 			return fmt.Errorf("%q has no room for a field of %d", id, sim.MaxRacers)
 		}
 	}

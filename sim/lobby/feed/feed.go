@@ -3,6 +3,8 @@ package feed
 import (
 	"encoding/binary"
 	"fmt"
+
+	"github.com/retick/retick/sim/input"
 )
 
 // Feed is one racer at one moment. Any feed may be lost, so what happens in an
@@ -38,7 +40,50 @@ type Feed struct {
 	Battery uint8
 	// SecondsLeft is the time until the flag of a [Timed] session.
 	SecondsLeft uint16
+
+	// The rest is for circuit cars, and is zero without the pick that it belongs to.
+	Systems Systems
+	// Shown is the flag that the driver is being shown.
+	Shown Flag
+	// Warnings counts those for track limits, up to three. GiveBackSeconds is the time left to give a place back.
+	Warnings, PenaltySeconds, GiveBackSeconds uint8
+	// Compound is on the car, and NextCompound is asked for. TyreLife and Wetness run up to 255.
+	Compound, NextCompound input.Compound
+	TyreLife, Wetness      uint8
+	BatteryMode            input.BatteryMode
 }
+
+// Flag is a marshal's flag.
+type Flag uint8
+
+// The marshals' flags. Passing is forbidden under the last two.
+const (
+	NoFlag Flag = iota
+	GreenFlag
+	BlueFlag
+	YellowFlag
+	SafetyCarFlag
+)
+
+// Systems says which controls a circuit car has besides its three buttons, and how things stand with them.
+type Systems uint8
+
+// The systems.
+const (
+	// Compounds, ManualGears and BatteryModes are set where their commands and buttons, in package input, do something.
+	Compounds Systems = 1 << iota
+	ManualGears
+	BatteryModes
+	PitRequested
+	// RadioCall is set while the team calls the racer in.
+	RadioCall
+	Limiting
+	Punctured
+	LapDeleted
+)
+
+// Has reports whether any of systems is in the set.
+func (s Systems) Has(systems Systems) bool { return s&systems != 0 }
 
 // Phase is a part of a race.
 type Phase uint8

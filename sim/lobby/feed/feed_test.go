@@ -13,12 +13,12 @@ func Example() {
 	data := sent.Append(nil)
 	got, err := feed.Parse(data)
 	fmt.Println(len(data), got.Place, got.Item, got.Flags.Has(feed.ItemReady), err)
-	// Output: 24 2 star true <nil>
+	// Output: 34 2 star true <nil>
 }
 
 func FuzzParse(f *testing.F) {
 	f.Add([]byte("short"))
-	f.Add(bytes.Repeat([]byte{0xfe}, 30))
+	f.Add(bytes.Repeat([]byte{0xfe}, 40))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if parsed, err := feed.Parse(data); err == nil && !bytes.HasPrefix(data, parsed.Append(nil)) {
 			t.Fatalf("%x was read as %+v", data, parsed)

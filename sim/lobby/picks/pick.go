@@ -20,6 +20,8 @@ type Pick struct {
 	Unit    string
 	// CircuitOnly marks a pick that karts ignore, and WithTrack one that a form offers as part of its tracks.
 	CircuitOnly, WithTrack bool
+	// Unlisted keeps a pick out of the forms, while the view and the controls lack what it needs. Flags and links take it.
+	Unlisted bool
 
 	// One of these three finds the field.
 	on     func(*Race) *bool

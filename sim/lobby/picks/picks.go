@@ -9,6 +9,8 @@ type Driver struct {
 	// Vehicle is an index into the menu's Vehicles, and Trim into that one's Trims. Karts ignore both.
 	Vehicle uint8 `msgpack:"vehicle"`
 	Trim    uint8 `msgpack:"trim"`
+	// Compound is the set to start on, in a race with that pick. It counts as input.Compound does.
+	Compound uint8 `msgpack:"compound"`
 	// Mirror is how a phone asks its screen for a rear-view mirror. The race does not depend on it.
 	Mirror Mirror `msgpack:"mirror"`
 }
@@ -78,6 +80,10 @@ type Standing struct {
 	Timed bool `msgpack:"timed"`
 	// Why says in a few words what put a retired racer out.
 	Why string `msgpack:"why"`
+	// PenaltyTicks is the part of Ticks that race control added.
+	PenaltyTicks int `msgpack:"penalty_ticks"`
+	// Stints names each set of tyres that a lap ended on, in a race with compounds.
+	Stints []string `msgpack:"stints"`
 	// Points is what the result scores in a championship.
 	Points int `msgpack:"points"`
 
@@ -86,7 +92,7 @@ type Standing struct {
 	// TakenOnLap, unless zero, is when Name took over the replay of TakenFrom.
 	TakenOnLap int    `msgpack:"taken_on_lap"`
 	TakenFrom  string `msgpack:"taken_from"`
-	// These are the best laps that Name drove all of, from rest on the grid and at speed over the line, or zero.
+	// These are the best laps that Name drove all of and that stood, from rest on the grid and at speed, or zero.
 	OwnStandingLapTicks int `msgpack:"own_standing_lap_ticks"`
 	OwnFlyingLapTicks   int `msgpack:"own_flying_lap_ticks"`
 }

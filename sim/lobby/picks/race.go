@@ -11,15 +11,19 @@ type Race struct {
 	// CustomName is set by the room to the name of that custom track.
 	CustomName string `msgpack:"custom_name"`
 	// Class is empty for the track's own.
-	Class       string `msgpack:"class"`
-	Laps        int    `msgpack:"laps"`
-	Bots        string `msgpack:"bots"`
-	Tyres       bool   `msgpack:"tyres"`
-	Rain        bool   `msgpack:"rain"`
-	Ghost       bool   `msgpack:"ghost"`
-	FlyingStart bool   `msgpack:"flying_start"`
-	Reset       bool   `msgpack:"reset"`
-	Assist      bool   `msgpack:"assist"`
+	Class        string `msgpack:"class"`
+	Laps         int    `msgpack:"laps"`
+	Bots         string `msgpack:"bots"`
+	Tyres        bool   `msgpack:"tyres"`
+	Rain         bool   `msgpack:"rain"`
+	Ghost        bool   `msgpack:"ghost"`
+	FlyingStart  bool   `msgpack:"flying_start"`
+	Reset        bool   `msgpack:"reset"`
+	Assist       bool   `msgpack:"assist"`
+	RaceControl  bool   `msgpack:"race_control"`
+	Compounds    bool   `msgpack:"compounds"`
+	ManualGears  bool   `msgpack:"manual_gears"`
+	BatteryModes bool   `msgpack:"battery_modes"`
 	// Format is for circuit cars. Karts always run a single race.
 	Format string `msgpack:"format"`
 	// Minutes is zero to suit the track.
@@ -38,6 +42,7 @@ const (
 	FreePractice = "practice"
 	ShortWeekend = "short"
 	FullWeekend  = "full"
+	LongWeekend  = "long"
 )
 
 // DefaultRace returns the picks that a player is first offered. The track and the class follow from each other.
@@ -70,6 +75,7 @@ var Table = []Pick{
 			{Value: SingleRace, Label: "Race"}, {Value: FreePractice, Label: "Practice"},
 			{Value: ShortWeekend, Label: "Short weekend", Hint: "One part of qualifying, and the race"},
 			{Value: FullWeekend, Label: "Full weekend", Hint: "Practice, three parts of knockout qualifying, and the race"},
+			{Value: LongWeekend, Label: "Long weekend", Hint: "Three practices, three parts of qualifying, and the race"},
 		},
 	},
 	{
@@ -92,6 +98,22 @@ var Table = []Pick{
 	{
 		Name: "assist", Label: "Stability assist", Help: "stability control", CircuitOnly: true,
 		on: func(r *Race) *bool { return &r.Assist },
+	},
+	{
+		Name: "race-control", Label: "Race control", Help: "flags, debris, the safety car, track limits and penalties",
+		CircuitOnly: true, Unlisted: true, on: func(r *Race) *bool { return &r.RaceControl },
+	},
+	{
+		Name: "compounds", Label: "Tyre compounds", Help: "five kinds of tyre that wear, and rain that can stop",
+		CircuitOnly: true, Unlisted: true, on: func(r *Race) *bool { return &r.Compounds },
+	},
+	{
+		Name: "manual-gears", Label: "Manual gears", Help: "drivers shift for themselves",
+		CircuitOnly: true, Unlisted: true, on: func(r *Race) *bool { return &r.ManualGears },
+	},
+	{
+		Name: "battery-modes", Label: "Battery modes", Help: "drivers choose to harvest, balance or attack",
+		CircuitOnly: true, Unlisted: true, on: func(r *Race) *bool { return &r.BatteryModes },
 	},
 }
 

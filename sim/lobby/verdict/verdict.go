@@ -57,6 +57,8 @@ type Row struct {
 	Fastest bool
 	// Note says who drove, unless it was the named player all the way: "bot", "a bot drove 40%", "took over from Ada on lap 2".
 	Note string
+	// Penalty is what Time includes of it, such as "5 s penalty", or empty.
+	Penalty string
 	// Out marks a car that this part of qualifying knocked out.
 	Out bool
 
@@ -79,6 +81,9 @@ func Of(standings picks.Standings, session Session, viewer Viewer) Verdict {
 		row := &v.Rows[i]
 		*row = Row{Standing: s, Note: note(s, viewer), Time: whyNoTime(s), field: len(standings)}
 		row.Out = session.Through > 0 && !session.SetsGrid && !s.SatOut && s.Place > session.Through
+		if s.PenaltyTicks > 0 && s.Finished {
+			row.Penalty = fmt.Sprintf("%d s penalty", s.PenaltyTicks/laptime.Second)
+		}
 		if s.BestLapTicks > 0 {
 			row.BestLap, row.Fastest = laptime.Format(s.BestLapTicks), s.BestLapTicks == fastest
 		}

@@ -16,6 +16,7 @@ func Build(form dom.Element) {
 	for _, pick := range picks.Table {
 		holders := form.FindAll(selector(pick))
 		switch {
+		case pick.Unlisted:
 		case len(holders) > 0 && holders[0].Is(".segments"):
 			addSegments(holders[0], pick)
 		case len(holders) > 0:

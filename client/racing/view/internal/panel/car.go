@@ -30,7 +30,7 @@ func (p *Panel) drawCar(r *field.Racer, x, y float32) {
 	p.Box(middle-3.5, y+13, 7, 43, 3, p.repair(world.Float(car.Damage.Chassis)))
 	for i := range car.Axles {
 		axle, top := &car.Axles[i], y+14+27*float32(i)
-		heat := tyreColour(axle)
+		heat := p.tyreColour(car, axle)
 		p.Box(middle-18, top, 8, 14, 2.5, heat)
 		p.Box(middle+10, top, 8, 14, 2.5, heat)
 
@@ -60,13 +60,14 @@ func (p *Panel) repair(damage float32) geom.Colour {
 	return p.health(min(1-damage, 0.6))
 }
 
-func tyreColour(axle *sim.Axle) geom.Colour {
+func (p *Panel) tyreColour(car *sim.Car, axle *sim.Axle) geom.Colour {
+	low, high := p.field.Course.TyreWindow(car.Compound)
 	switch {
 	case axle.Locked || axle.Spinning:
 		return geom.White
-	case axle.Temperature < sim.TyreWindowLow:
+	case axle.Temperature < low:
 		return geom.RGB(0x68b0ff)
-	case axle.Temperature > sim.TyreWindowHigh:
+	case axle.Temperature > high:
 		return geom.RGB(0xff6058)
 	}
 	return geom.Green
