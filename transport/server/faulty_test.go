@@ -104,7 +104,7 @@ func commitInEarnest(f fault) {
 		os.Exit(3)
 	case hoard:
 		for kept := [][]byte{}; ; {
-			kept = append(kept, make([]byte, 8<<20)) //nolint:staticcheck // Keeping them is the point.
+			kept = append(kept, make([]byte, 8<<20))
 		}
 	case panics:
 		panic("the script asked for this")

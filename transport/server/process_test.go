@@ -248,20 +248,30 @@ func TestAServerWithSeveralStuckRoomsStartsAgainByItself(t *testing.T) {
 
 func TestWorkersKeepUploadsAndPreviewsFromHarmingTheServer(t *testing.T) {
 	t.Parallel()
-	server := startProcess(t, onTools, 1, "--max-verify-time", "3s")
+	server := startProcess(t, onTools, 1, "--max-verify-time", "1m")
 	for f, logged := range map[fault]string{
 		overflow: "fatal error: stack overflow", exit: "exit status 3", hoard: "more than 1024 MiB of memory", panics: "the script asked for this",
 	} {
 		server.upload(script{Ticks: 400, Step: f, At: 300}.recorded(t)).want(t, http.StatusUnprocessableEntity, "did not verify")
 		server.wantLogged(logged)
 	}
-	server.upload(script{Ticks: 400, Step: hang, At: 300}.recorded(t)).want(t, http.StatusRequestEntityTooLarge, "longer to verify")
-	server.wantLogged("server_test.spin")
 
 	bad := server.upload(script{Ticks: 5, Preview: overflow}.recorded(t)).want(t, http.StatusCreated).body
 	server.get("/previews/"+bad+".png").want(t, http.StatusNotFound)
 	server.wantLogged(`"a preview was given up" replay=` + bad)
 	server.get("/previews/"+server.upload(script{Ticks: 5}.recorded(t)).body+".png").want(t, http.StatusOK, "PNG")
+	server.wantDeaths(0)
+}
+
+func TestAWorkerThatNeverReturnsIsStopped(t *testing.T) {
+	t.Parallel()
+	server := startProcess(t, onTools, 1, "--max-verify-time", "1s")
+	// In the server itself, the second would be refused unseen.
+	for range 2 {
+		server.upload(script{Ticks: 5, Step: hang}.recorded(t)).want(t, http.StatusRequestEntityTooLarge, "longer to verify")
+	}
+	server.wantLogged("server_test.spin")
+	server.get("/readyz").want(t, http.StatusOK)
 	server.wantDeaths(0)
 }
 

@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/netip"
 	"strings"
+	"time"
 
 	"github.com/retick/retick/replay/store"
 )
@@ -155,7 +156,7 @@ func (s *Server) checkUploadSpace(ctx context.Context) error {
 func (s *Server) verify(ctx context.Context, data []byte) ([]byte, error) {
 	j := job{Kind: uploadJob, Replay: data, Limit: s.limits.VerifyTime}
 	// The wait outlasts one upload that has to be given up.
-	waiting, cancel := context.WithTimeout(ctx, j.patience()+previewPatience)
+	waiting, cancel := context.WithTimeout(ctx, j.patience()+3*time.Second)
 	defer cancel()
 	var out outcome
 	err := inTurn(waiting, s.verifying, func() (err error) {

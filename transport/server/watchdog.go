@@ -125,7 +125,7 @@ func (s *Server) countStuck(done <-chan error) {
 		})
 	}
 	go func() {
-		<-done
+		<-done //nolint:errcheck // The room or the request has ended already.
 		d.stuck.Add(-1)
 	}()
 }

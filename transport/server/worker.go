@@ -134,7 +134,7 @@ func (w *Workers) run(ctx context.Context, j job) (out outcome, err error) {
 	stdin, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()
 	// The worker gets a moment to say where it is.
-	cmd.Cancel, cmd.WaitDelay = func() error { return stdin.Close() }, time.Second
+	cmd.Cancel, cmd.WaitDelay = func() error { return stdin.Close() }, 2*time.Second
 	if err = errors.Join(inErr, outErr); err == nil {
 		err = cmd.Start()
 	}
@@ -160,7 +160,7 @@ func (w *Workers) run(ctx context.Context, j job) (out outcome, err error) {
 	case ctx.Err() != nil:
 		return out, ctx.Err()
 	case !greeted:
-		return out, fmt.Errorf("%w: the program did not get as far as server.NewWorkers (%v): %.300s", errNoWorker, exit, output)
+		return out, fmt.Errorf("%w: the program did not get as far as server.NewWorkers (%s): %.300s", errNoWorker, cmd.ProcessState, output)
 	case timedOut:
 		return out, stuckAfter(j.patience(), output.fault(exit).stack)
 	case !cmd.ProcessState.Exited():
