@@ -46,6 +46,8 @@ const (
 	maxRemoved = 64
 	// maxReceipts is how many results that the store lacks are vouched for at once.
 	maxReceipts = 8
+	// maxEnds is how many of the last results are vouched for even though the store has them.
+	maxEnds = 4
 	// maxInherited is how many recoveries a member can miss and still be known to have lost nothing.
 	maxInherited = 64
 	// maxSeries bounds the results that a room keeps.

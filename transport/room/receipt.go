@@ -50,7 +50,8 @@ const (
 	pastTheEnd core.Tick = math.MaxInt32
 )
 
-const positionFormat = "at-%x-%x-%x"
+// positionFormat ends in the seed of a running match, since two copies of a room may give its number to different ones.
+const positionFormat = "at-%x-%x-%x-%x"
 
 func (p position) after(other position) bool {
 	return cmp.Or(cmp.Compare(p.Match, other.Match), cmp.Compare(p.Tick, other.Tick)) > 0
@@ -94,19 +95,36 @@ func (r *Room) receiptTexts() (texts []string) {
 		return nil
 	}
 	p := r.position()
-	texts = append(texts, fmt.Sprintf(positionFormat, p.Epoch, p.Match, p.Tick))
+	texts = append(texts, fmt.Sprintf(positionFormat, p.Epoch, p.Match, p.Tick, r.runningSeed()))
 	for _, c := range r.unsaved {
 		texts = append(texts, c.text)
 	}
-	// A result that is stored has one too, for a store that loses its last writes.
-	if p.Tick == pastTheEnd && r.pending.result != nil && !slices.Contains(texts, r.pending.receipt()) {
-		texts = append(texts, r.pending.receipt())
+	for _, end := range r.Ends {
+		if !slices.Contains(texts, end) {
+			texts = append(texts, end)
+		}
 	}
 	return texts
 }
 
-// issueReceipt keeps the oldest, since it is one of those that a stale record names.
+func (r *Room) runningSeed() uint32 {
+	if r.match == nil {
+		return 0
+	}
+	return uint32(r.match.state.Spec().Seed)
+}
+
+// withEnd adds a receipt to those of the last few ends.
+func withEnd(ends []string, text string) []string {
+	if slices.Contains(ends, text) {
+		return ends
+	}
+	return append(slices.Clip(ends[max(len(ends)+1-maxEnds, 0):]), text)
+}
+
+// issueReceipt keeps the oldest of those that are not stored, since it is one of those that a stale record names.
 func (r *Room) issueReceipt(text string, version uint64) {
+	r.Ends = withEnd(r.Ends, text)
 	if r.versionStored < version && len(r.unsaved) < maxReceipts {
 		r.unsaved = append(r.unsaved, receipt{text, version})
 	}
@@ -155,16 +173,17 @@ type loss struct {
 // noteLoss holds a member's receipts against the room's history, as it is welcomed.
 func (r *Room) noteLoss(l *link) {
 	var seen position
+	var seed uint32
 	if len(l.receipts) == 0 || l.member.Role == message.RoleSpectator {
 		return
 	}
-	if _, err := fmt.Sscanf(l.receipts[0], positionFormat, &seen.Epoch, &seen.Match, &seen.Tick); err != nil || r.passedThrough(seen) {
+	if _, err := fmt.Sscanf(l.receipts[0], positionFormat, &seen.Epoch, &seen.Match, &seen.Tick, &seed); err != nil || r.passedThrough(seen) {
 		return
 	}
 	switch {
-	case r.Phase != message.PhasePlaying || r.endOfRunningMatch(l.receipts) != "":
+	case !r.inMatch(l.member) || r.endOfRunningMatch(l.receipts) != "":
 		l.loss = loss{notice: noticeResultLost, apart: true, match: r.Matches}
-	case seen.Match == r.Matches:
+	case seen.Match == r.Matches && seed == r.runningSeed():
 		l.loss = loss{notice: noticeRewound, until: r.now.Add(lossNoticeTime)}
 	default:
 		l.loss = loss{notice: noticeResultLost, until: r.now.Add(lossNoticeTime)}

@@ -46,6 +46,8 @@ type record struct {
 	PlayedIn uint32 `msgpack:"played_in,omitempty"`
 	// Inherited says how much of each earlier epoch was recovered.
 	Inherited []position `msgpack:"inherited,omitempty"`
+	// Ends are the receipts of the last few matches, for a store that loses its last writes.
+	Ends []string `msgpack:"ends,omitempty"`
 	// Returned counts the members who have come back in this epoch.
 	Returned int `msgpack:"returned,omitempty"`
 }
@@ -65,6 +67,9 @@ type matchRecord struct {
 func (r *Room) encodeRecord() []byte {
 	c := r.record
 	c.Members = slices.DeleteFunc(slices.Clone(c.Members), func(m *member) bool { return m.Role == message.RoleSpectator })
+	if c.Match == nil && r.pending.result != nil {
+		c.Ends = withEnd(c.Ends, r.pending.receipt())
+	}
 	data, err := wire.Marshal(&c)
 	if err != nil {
 		panic(err) // A record is plain data.

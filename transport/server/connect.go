@@ -126,18 +126,22 @@ func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.
 		s.log.Debug("a connection failed to open", "error", err)
 		return
 	}
+	s.seat(conn, address, r.URL.Query().Get("room"))
+}
+
+// seat returns at once, so that the request's goroutine ends, and its deep stack and its buffers with it.
+func (s *Server) seat(conn roomConn, address netip.Prefix, code string) {
 	if !s.begin() {
 		conn.Refuse(errRestarting)
 		return
 	}
-	// The request's goroutine ends, and its deep stack and its buffers with it.
-	go func(code string) {
+	go func() {
 		defer s.busy.Done()
 		if err := s.attend(conn, address, code); err != nil {
 			conn.Refuse(refusalFor(err))
 		}
 		<-conn.Done()
-	}(r.URL.Query().Get("room"))
+	}()
 }
 
 // roomConn is a connection that can be waited for.

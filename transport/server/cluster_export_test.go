@@ -1,0 +1,32 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"net/netip"
+)
+
+// RunRooms is Run with no sockets.
+func (s *Server) RunRooms(ctx context.Context) error {
+	go s.repeat(ctx, sweepEvery, s.sweep)
+	stopped := make(chan struct{})
+	defer close(stopped)
+	go s.writeReports(stopped)
+	<-ctx.Done()
+	return s.stopRooms()
+}
+
+// Routes are what Run serves over TCP.
+func (s *Server) Routes() http.Handler { return s.routes() }
+
+// Play is what follows the upgrade of a connection.
+func (s *Server) Play(conn roomConn, code string) {
+	s.seat(conn, netip.MustParsePrefix("192.0.2.1/32"), code)
+}
+
+// SetCompact replaces replay.Compact, and returns what puts it back.
+func SetCompact(compact func([]byte) ([]byte, error)) (restore func()) {
+	before := compactReplay
+	compactReplay = compact
+	return func() { compactReplay = before }
+}
