@@ -58,7 +58,7 @@ func BenchmarkKartTick(b *testing.B) {
 }
 
 func TestARaceAllocatesNothing(t *testing.T) {
-	for _, r := range []*rig{everyRule(t, Setup{Track: "airfield"}), twentyCars(t, "esses")} {
+	for _, r := range []*rig{everyRule(t, Setup{Track: "airfield"}), afterAWreck(t)} {
 		atGo := r.match.Clone()
 		// The run that AllocsPerRun makes first lets the match's list of events grow.
 		equal(t, "allocations", testing.AllocsPerRun(1, func() {

@@ -3,7 +3,7 @@ package sim
 import "github.com/retick/retick/core"
 
 // longestEnding bounds the work that a replay of a few bytes can ask for. Whoever is still out then is out of time.
-const longestEnding = 4 * 60 * 60 * second
+const longestEnding = 12 * 60 * 60 * second
 
 // Ending is the rest of a race once its match has ended: the bots race on to the flag, unseen. It follows from the
 // match's last state alone, so anyone who has the replay gets the same results.

@@ -37,7 +37,8 @@ func raceCommand() *cobra.Command {
 		Long: "Run a race with no window, and print its results. Bots drive. With --trace, a recording\n" +
 			"drives eight seats until it runs out, and bots finish the race.",
 		Example: "  retick race --track harbour --bots ace --tyres --rain -o race.rtk\n" +
-			"  retick race --class circuit --track alpine --vehicle truck --setup speed",
+			"  retick race --class circuit --track alpine --vehicle truck --setup speed\n" +
+			"  retick race --class circuit --laps 15 --race-control --compounds --rain",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return options.run(cmd) },
 	}
@@ -65,10 +66,14 @@ func (o *raceOptions) run(cmd *cobra.Command) error {
 	if err := cmp.Or(cli.KeepInput(o.race.Track, o.output), cli.KeepInput(o.trace, o.output)); err != nil {
 		return err
 	}
+	assets, err := o.findTrack(cmd.Flags().Changed("class"))
+	if err != nil {
+		return err
+	}
 	if err := o.refuseIdleFlags(cmd); err != nil {
 		return cli.Usage(err)
 	}
-	setup, assets, err := o.setup()
+	setup, err := o.setup(assets)
 	if err != nil {
 		return err
 	}
@@ -140,23 +145,29 @@ func (o *raceOptions) refuseIdleFlags(cmd *cobra.Command) error {
 	return nil
 }
 
-// setup gives every racer the chosen car, and returns the assets that the track needs.
-func (o *raceOptions) setup() (setup sim.Setup, assets core.Assets, err error) {
-	if o.race.Track != "" {
-		_, compiled, err := openTrack(o.race.Track)
-		if err != nil {
-			return setup, nil, err
-		}
-		if compiled != nil {
-			assets = core.Assets{compiled}
-		}
+// findTrack returns the assets that the track needs. A custom track is raced in its own class unless one was given.
+func (o *raceOptions) findTrack(classGiven bool) (core.Assets, error) {
+	if o.race.Track == "" {
+		return nil, nil
 	}
-	setup, err = lobby.SetupOf(o.race, assets)
+	found, compiled, err := openTrack(o.race.Track)
+	if err != nil || compiled == nil {
+		return nil, err
+	}
+	if !classGiven {
+		o.race.Class = found.Class.String()
+	}
+	return core.Assets{compiled}, nil
+}
+
+// setup gives every racer the chosen car.
+func (o *raceOptions) setup(assets core.Assets) (sim.Setup, error) {
+	setup, err := lobby.SetupOf(o.race, assets)
 	setup.Session, setup.Minutes, setup.Vehicle = o.session, uint8(o.race.Minutes), o.vehicle
 	if o.trim != sim.BalancedTrim {
 		for racer := range uint8(sim.MaxRacers) {
 			setup.Drivers = append(setup.Drivers, sim.Driver{Livery: racer % sim.LiveryCount, Vehicle: uint8(o.vehicle), Trim: uint8(o.trim)})
 		}
 	}
-	return setup, assets, err
+	return setup, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/feed"
 	"github.com/retick/retick/sim/lobby/picks"
@@ -154,10 +155,36 @@ func TestTheFeedFollowsARaceWithoutAllocating(t *testing.T) {
 }
 
 func TestTheFeedNumbersSurfacesAndItemsAsTheRulesDo(t *testing.T) {
-	got := fmt.Sprintf("%d", []any{feed.Asphalt, feed.Kerb, feed.Sand, feed.Grass, feed.Boost, feed.Hazard, feed.Homing, feed.Star, feed.Horn, feed.Racing, feed.Outro})
-	want := fmt.Sprintf("%d", []any{track.Asphalt, track.Kerb, track.Sand, track.Grass, sim.ItemBoost, sim.ItemHazard, sim.ItemHoming, sim.ItemStar, sim.ItemHorn, sim.Racing, sim.Outro})
+	got := fmt.Sprintf("%d", []any{feed.Asphalt, feed.Kerb, feed.Sand, feed.Grass, feed.Boost, feed.Hazard, feed.Homing, feed.Star, feed.Horn, feed.Racing, feed.Outro,
+		feed.GreenFlag, feed.BlueFlag, feed.YellowFlag, feed.SafetyCarFlag})
+	want := fmt.Sprintf("%d", []any{track.Asphalt, track.Kerb, track.Sand, track.Grass, sim.ItemBoost, sim.ItemHazard, sim.ItemHoming, sim.ItemStar, sim.ItemHorn, sim.Racing, sim.Outro,
+		sim.GreenFlag, sim.BlueFlag, sim.YellowFlag, sim.SafetyCarFlag})
 	if got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAPadIsToldOfItsOrdersAndFlags(t *testing.T) {
+	race := picks.Race{Track: "esses", Bots: "none", RaceControl: true, Compounds: true, BatteryModes: true}
+	driver := message.Player{ID: 1, Picks: picks.Encode(picks.Driver{Compound: uint8(input.Hard)})}
+	match := start(t, room.Draft{Picks: picks.Encode(race), Players: []message.Player{driver}}, 1)
+	feeder, frame := lobby.Rules{}.NewFeed(match), match.NewFrame()
+	frame.Marks = core.AllPresent(1)
+	// The car stands on the grid until it is a hazard.
+	for match.Tick() < 17*sim.TickRate {
+		if frame.Commands = nil; match.Tick() == 6*sim.TickRate {
+			frame.Commands = []core.Command{{Data: input.PitCommand(input.Wet)}, {Data: input.BatteryCommand(input.Attack)}}
+		}
+		if err := match.Step(&frame); err != nil {
+			t.Fatal(err)
+		}
+		feeder.Observe(match)
+	}
+	data := feeder.Append(nil, 0)
+	got, err := feed.Parse(data)
+	if err != nil || len(data) > message.MaxFeed || got.Systems != feed.Compounds|feed.BatteryModes|feed.PitRequested ||
+		got.Shown != feed.YellowFlag || got.Compound != input.Hard || got.NextCompound != input.Wet || got.BatteryMode != input.Attack {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 

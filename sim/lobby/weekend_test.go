@@ -57,6 +57,8 @@ func TestEachFormatRunsItsSessionsInTheOrderOfTheLast(t *testing.T) {
 		{Track: "esses", Format: "practice", Minutes: 4}: `["Practice" practice 4]`,
 		{Track: "esses", Format: " Short"}:               `["Qualifying" q1 0 "Race" race 0]`,
 		{Track: "esses", Format: "full", Minutes: 2}:     `["Practice" practice 2 "Qualifying 1" q1 2 "Qualifying 2" q2 2 "Qualifying 3" q3 2 "Race" race 0]`,
+		{Track: "esses", Format: "long"}: `["Practice 1" practice 0 "Practice 2" practice 0 "Practice 3" practice 0 ` +
+			`"Qualifying 1" q1 0 "Qualifying 2" q2 0 "Qualifying 3" q3 0 "Race" race 0]`,
 	} {
 		s := newSeries(t, race)
 		var got []string
