@@ -45,6 +45,8 @@ type Game[Setup, State, Input any] struct {
 // holds sized integers, bools, arrays and structs. These struct tags are understood:
 //
 //	retick:"since=2"  the field came with revision 2
+//	retick:"until=2"  revision 2 was the last to have this field of the state
+//	retick:"was=Old"  this field of the setup had another name; on a field named _, the setup has lost that field
 //	retick:"-"        the field is left out of the state, and is zero after every load
 //	retick:"scratch"  the field is left out, and keeps its memory across loads, so that a step need not allocate
 //	retick:"press"    a press in this input field is not lost if it arrives late; press=0x03 is for some bits
@@ -129,7 +131,7 @@ func (g *Game[Setup, State, Input]) Spec(seed uint64, seats int, setup Setup, as
 // Setup decodes the setup of a match.
 func (g *Game[Setup, State, Input]) Setup(spec Spec) (Setup, error) {
 	var setup Setup
-	err := decodeSetup(spec.Setup, &setup)
+	err := g.decodeSetup(spec, &setup)
 	return setup, err
 }
 

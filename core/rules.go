@@ -98,7 +98,7 @@ func (r *Rules) NewSetup() any { return r.newSetup() }
 // DecodeSetup returns a pointer to a match's setup, for tools that read or write one as text.
 func (r *Rules) DecodeSetup(spec Spec) (any, error) {
 	setup := r.newSetup()
-	return setup, decodeSetup(spec.Setup, setup)
+	return setup, r.decodeSetup(spec, setup)
 }
 
 // NewSpec is [Game.Spec] for a setup from [Rules.NewSetup].

@@ -28,6 +28,9 @@ func checkSetupType(typ reflect.Type, path string, seen map[reflect.Type]bool) e
 		for i := range typ.NumField() {
 			field := typ.Field(i)
 			embedded := field.Anonymous && field.Type.Kind() == reflect.Struct
+			if field.Name == "_" && field.Type.Size() == 0 {
+				continue
+			}
 			if !field.IsExported() && !embedded {
 				return fmt.Errorf("%s.%s is not exported, so it would not be sent; export it", path, field.Name)
 			}
@@ -54,7 +57,7 @@ func (r *Rules) encodeSetup(setup any) ([]byte, error) {
 	}
 	// One that does not decode at all is refused by Start, as it would be if it came from anyone else.
 	back := r.newSetup()
-	if reflect.TypeOf(setup) == reflect.TypeOf(back) && decodeSetup(encoded, back) == nil {
+	if reflect.TypeOf(setup) == reflect.TypeOf(back) && r.decodeSetup(Spec{Setup: encoded}, back) == nil {
 		if path := firstLoss(reflect.ValueOf(setup), reflect.ValueOf(back), "Setup"); path != "" {
 			return nil, fmt.Errorf("%s would not reach the players as it is; use an exported field of plain data, "+
 				"with a name of its own", path)
@@ -108,15 +111,24 @@ func firstLostElement(sent, got reflect.Value, path string) string {
 	return ""
 }
 
-func decodeSetup(encoded []byte, setup any) error {
-	if len(encoded) == 0 {
+func (r *Rules) decodeSetup(spec Spec, setup any) error {
+	if len(spec.Setup) == 0 {
 		return nil
 	}
-	err := wire.Unmarshal(encoded, setup)
-	if field, unknown := wire.UnknownField(err); unknown {
-		return fmt.Errorf("%w: the setup has the unknown field %s", ErrNeedsNewerVersion, field)
+	err := wire.Unmarshal(spec.Setup, setup)
+	if _, unknown := wire.UnknownField(err); unknown {
+		reflect.ValueOf(setup).Elem().SetZero()
+		var renamed []byte
+		if renamed, err = withPresentNames(spec.Setup, reflect.TypeOf(setup)); err == nil {
+			err = wire.Unmarshal(renamed, setup)
+		}
 	}
-	if err != nil {
+	switch field, unknown := wire.UnknownField(err); {
+	case unknown && spec.Revision != 0 && spec.Revision < r.Revision:
+		return fmt.Errorf(`the setup has the field %s, which the game has renamed or removed without a tag retick:"was=NAME"`, field)
+	case unknown:
+		return fmt.Errorf("%w: the setup has the unknown field %s", ErrNeedsNewerVersion, field)
+	case err != nil:
 		return fmt.Errorf("the setup is malformed: %w", err)
 	}
 	return nil

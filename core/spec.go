@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"strings"
 )
 
 // Revision numbers a game's rules, from 1. A change of behaviour takes a new one, and the rules go on serving the
@@ -24,10 +25,15 @@ type Spec struct {
 	Names []string `msgpack:"names,omitempty"`
 	// Speed is how fast the match is played, in percent of TickRate. Zero means 100. The rules never see it.
 	Speed int `msgpack:"speed,omitempty"`
+	// Build names the deployed rules that ran the match, so that a server can rerun it after they have changed. A room
+	// sets it, and the rules never see it. It is empty for a match that no server or page ran.
+	Build string `msgpack:"build,omitempty"`
 }
 
 // The slowest and the fastest [Spec.Speed].
 const MinSpeed, MaxSpeed = 10, 1000
+
+const maxBuildBytes = 32
 
 // TicksPerSecond returns how many ticks the match plays in a second of real time: the tick rate at the match's
 // speed, rounded to a whole number from 1 to [MaxTickRate].
@@ -61,6 +67,9 @@ func (s *Spec) Check() error {
 		if limit.value < limit.low || limit.value > limit.high {
 			return fmt.Errorf("%s is %d, and must be from %d to %d", limit.what, limit.value, limit.low, limit.high)
 		}
+	}
+	if len(s.Build) > maxBuildBytes || strings.Trim(s.Build, "0123456789abcdefghijklmnopqrstuvwxyz") != "" {
+		return fmt.Errorf("the name of the build must be up to %d digits and small letters", maxBuildBytes)
 	}
 	return nil
 }

@@ -81,6 +81,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	if report.Replays > 0 {
 		report.Targets = make([]TargetReport, len(r.trials))
 		r.eachTrial(func(i int, t *trial) { report.Targets[i] = r.judge(ctx, t) })
+		report.Verdict = r.verdict(report)
 		if options.Sync {
 			report.SyncFaults = r.syncTest(ctx)
 		}

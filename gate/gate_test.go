@@ -204,7 +204,7 @@ func main() {
 	// Each edit must be seen through the cache of builds.
 	for _, edit := range []struct{ step, want string }{
 		{"s.Tick++", "ok: 1 of 1 targets"},
-		{"s.Tick += 2", "the rules have changed without a new revision"},
+		{"s.Tick += 2", "The rules have changed, as far as one target can tell"},
 		{"s.Tock++", "does not compile"},
 	} {
 		write(t, filepath.Join(module, "runner", "main.go"), []byte(strings.Replace(source, "s.Tick++", edit.step, 1)))

@@ -110,8 +110,8 @@ func (s *suspect) explainAgreement() string {
 		return "No target that was tried reproduces its first state. A new field of the state needs a new revision and a tag " +
 			`such as retick:"since=2", and a change to start must be behind Opening.Revision.`
 	}
-	return "No target that was tried reproduces it. Either the rules have changed without a new revision, " +
-		"or the recording depended on its machine or on something outside the state."
+	return "No target that was tried reproduces it. Unless the rules have changed without a new revision, " +
+		"the recording depended on its machine or on something outside the state."
 }
 
 func (r *run) do(ctx context.Context, t *trial, jobs []job.Job) ([]*job.Result, error) {

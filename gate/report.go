@@ -30,6 +30,8 @@ type Report struct {
 	Checksums int            `json:"checksums"`
 	BadFiles  []BadFile      `json:"bad_files"`
 	Targets   []TargetReport `json:"targets"`
+	// Verdict is empty unless a target computed other checksums than the recorded ones.
+	Verdict Verdict `json:"verdict,omitempty"`
 	// SyncFaults is nil unless the sync test ran.
 	SyncFaults []string `json:"sync_faults,omitzero"`
 }
@@ -103,6 +105,9 @@ func (r *Report) Lines() []string {
 	}
 	if r.OK {
 		return append(lines, "ok: "+summary)
+	}
+	if r.Verdict != "" {
+		lines = append(lines, r.Verdict.explain(counts[Pass]+counts[Fail]))
 	}
 	if len(r.BadFiles) > 0 {
 		summary += fmt.Sprintf("; %d of the files cannot be rerun", len(r.BadFiles))

@@ -60,12 +60,13 @@ func (h *Header) StartMatch(rules *core.Rules) (*core.Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	sameButName := func(a, b core.InputField) bool {
-		a.Name = b.Name
-		return a == b
-	}
 	if !slices.EqualFunc(h.Input, match.InputLayout().Fields, sameButName) {
 		return nil, fmt.Errorf("its input has other fields than revision %d has in this build", h.Spec.Revision)
 	}
 	return match, nil
+}
+
+func sameButName(a, b core.InputField) bool {
+	a.Name = b.Name
+	return a == b
 }

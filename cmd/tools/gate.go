@@ -1,3 +1,5 @@
+//go:build !retick_release
+
 package tools
 
 import (
@@ -15,15 +17,6 @@ import (
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/gate"
 )
-
-// GateConfig is what the gate command needs.
-type GateConfig struct {
-	// Runner is the import path of a main package that calls runner.Main. It may be empty if this program imports
-	// its game as `var Game = core.Must(...)` from its own module: the gate then generates one.
-	Runner string
-	// Fixtures is the folder of replays to use when none is named. It defaults to fixtures.
-	Fixtures string
-}
 
 func gateCommand(config Config) *cobra.Command {
 	fixtures := cmp.Or(config.Gate.Fixtures, "fixtures")

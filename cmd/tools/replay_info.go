@@ -16,6 +16,7 @@ import (
 type infoReport struct {
 	Game     string          `json:"game"`
 	Revision core.Revision   `json:"revision"`
+	Build    string          `json:"build,omitempty"`
 	TickRate int             `json:"tick_rate"`
 	Speed    int             `json:"speed,omitempty"`
 	Seed     uint64          `json:"seed,string"`
@@ -59,7 +60,7 @@ func infoCommand(rules *core.Rules) *cobra.Command {
 func describeReplay(rules *core.Rules, parsed *replay.Replay) (report infoReport, err error) {
 	spec, last := parsed.Spec, parsed.LastChecksum()
 	report = infoReport{
-		Game: spec.Game, Revision: spec.Revision, TickRate: spec.TickRate, Speed: spec.Speed, Seed: spec.Seed,
+		Game: spec.Game, Revision: spec.Revision, Build: spec.Build, TickRate: spec.TickRate, Speed: spec.Speed, Seed: spec.Seed,
 		Seats: spec.Seats, Names: append([]string{}, spec.Names...), Assets: len(spec.Assets),
 		Ticks: parsed.Ticks, Complete: parsed.Complete, Checksum: cli.Checksum(last.Sum), ChecksumTick: last.Tick,
 	}
@@ -76,6 +77,9 @@ func (r infoReport) print(cmd *cobra.Command) {
 	rate := core.Spec{TickRate: r.TickRate, Speed: r.Speed}.TicksPerSecond()
 	length := time.Duration(r.Ticks) * time.Second / time.Duration(rate)
 	cli.Printf(cmd, "game      %s, revision %d\n", cli.Text(r.Game), r.Revision)
+	if r.Build != "" {
+		cli.Printf(cmd, "build     %s\n", r.Build)
+	}
 	cli.Printf(cmd, "seed      %d\n", r.Seed)
 	if r.Setup != nil {
 		cli.Printf(cmd, "setup     %s\n", cli.Text(string(r.Setup)))

@@ -1,3 +1,5 @@
+//go:build !retick_release
+
 package tools
 
 import (
@@ -19,18 +21,6 @@ import (
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/netsim"
 )
-
-// SoakConfig is what the soak command needs.
-type SoakConfig struct {
-	// Spec describes the match to soak. Without it the setup is the zero one.
-	Spec func(seed uint64, players int) (core.Spec, error)
-	// Command makes the players' commands, as in [soak.Options]. Without it they send none but the junk of --chaos.
-	Command func(match *core.Match, seat int, luck *core.Rand) []byte
-	// Players is the default of --players. Zero means 2, or the nearest that the game takes.
-	Players int
-	// TraceSeats is the number of seats in each tick of a --trace file. Zero means as many as there are players.
-	TraceSeats int
-}
 
 type soakFlags struct {
 	players, ticks, delay, kbits int

@@ -8,7 +8,6 @@ import (
 
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/core"
-	"github.com/retick/retick/gate/vet"
 )
 
 // Config describes a game to the commands. Only Rules is required.
@@ -26,17 +25,19 @@ type Config struct {
 
 // Main runs the command line and exits. The program is also a tool for go vet -vettool.
 func Main(config Config) {
-	vet.ServeGoVet()
+	serveGoVet()
 	os.Exit(Run(Command(config)))
 }
 
 // Command returns the command line, for a game that adds commands of its own before it calls [Run].
+// A build with -tags retick_release has no gate, vet or soak, and is much smaller.
 func Command(config Config) *cobra.Command {
 	root := &cobra.Command{
 		Use:   cmp.Or(config.Name, config.Rules.Name),
 		Short: "Serve, replay and check " + config.Rules.Name,
 	}
-	root.AddCommand(serveCommand(config), replayCommand(config), vetCommand(), gateCommand(config), soakCommand(config))
+	root.AddCommand(serveCommand(config), replayCommand(config), buildsCommand(config))
+	root.AddCommand(checkCommands(config)...)
 	if config.Serve.Client != "" {
 		root.AddCommand(pagesCommand(config))
 	}

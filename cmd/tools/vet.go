@@ -1,3 +1,5 @@
+//go:build !retick_release
+
 package tools
 
 import (

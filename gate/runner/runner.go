@@ -10,19 +10,27 @@ import (
 	"github.com/retick/retick/gate/internal/job"
 	"github.com/retick/retick/gate/rewind"
 	"github.com/retick/retick/replay"
+	"github.com/retick/retick/replay/builds/work"
 )
 
 // Main does the gate's jobs until standard input ends. Given several games, it
 // runs each replay with the one that the replay names.
+//
+// Compiled for wasip1, the same program is the rules of a build that a server keeps.
 func Main(game *core.Rules, more ...*core.Rules) {
-	err := job.Read(os.Stdin, func(j *job.Job) error {
-		var result job.Result
-		if err := do(j, &result, game, more); err != nil {
-			_, result.Panicked = errors.AsType[*core.PanicError](err)
-			result.Error = err.Error()
-		}
-		return job.Write(os.Stdout, &result)
-	})
+	var err error
+	if slices.Contains(os.Args, work.Argument) {
+		err = work.Serve(append([]*core.Rules{game}, more...)...)
+	} else {
+		err = job.Read(os.Stdin, func(j *job.Job) error {
+			var result job.Result
+			if err := do(j, &result, game, more); err != nil {
+				_, result.Panicked = errors.AsType[*core.PanicError](err)
+				result.Error = err.Error()
+			}
+			return job.Write(os.Stdout, &result)
+		})
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "runner:", err)
 		os.Exit(1)

@@ -40,14 +40,16 @@ var ErrLocked = errors.New("another server is using this data folder")
 //	rooms/CODE/record  a live room
 //	rooms/CODE/ID      the journal of its match, itself a replay that is cut short
 //	replays/ID.rtk     finished replays
+//	builds/ID.zip      the builds that have been deployed
 //	aside/             files that could not be read or finished
 //	tmp/               writes in progress
 type Folder struct {
+	folderBuilds
 	dir  string
 	lock *flock.Flock
 	// used counts replays and what is set aside. Live journals are few and bounded.
-	used  atomic.Int64
-	sizes sizeIndex
+	used, usedByBuilds atomic.Int64
+	sizes              sizeIndex
 
 	mu   sync.Mutex
 	held map[string]*folderLease
@@ -55,7 +57,7 @@ type Folder struct {
 
 // OpenFolder opens or makes a store, and locks it until Close or the end of the process.
 func OpenFolder(dir string) (*Folder, error) {
-	f := &Folder{dir: dir, lock: flock.New(filepath.Join(dir, "lock")), held: map[string]*folderLease{}}
+	f := &Folder{folderBuilds: folderBuilds(dir), dir: dir, lock: flock.New(filepath.Join(dir, "lock")), held: map[string]*folderLease{}}
 	if err := f.open(); err != nil {
 		_ = f.lock.Close()
 		return nil, fmt.Errorf("%s: %w", dir, err)
@@ -77,7 +79,7 @@ func (f *Folder) open() error {
 	if !locked {
 		return ErrLocked
 	}
-	for _, name := range []string{roomsDir, replaysDir, asideDir, tempDir} {
+	for _, name := range []string{roomsDir, replaysDir, buildsDir, asideDir, tempDir} {
 		if err := os.MkdirAll(f.path(name), dirMode); err != nil {
 			return err
 		}
@@ -208,7 +210,8 @@ func (f *Folder) Replay(_ context.Context, id string) ([]byte, error) {
 }
 
 // Prune implements [Store]. It also counts the folder anew, and so notices files that the operator has removed.
-func (f *Folder) Prune(_ context.Context, cutoff time.Time) (deleted int, err error) {
+func (f *Folder) Prune(ctx context.Context, cutoff time.Time) (deleted int, err error) {
+	f.countBuilds(ctx)
 	before, used := f.used.Load(), int64(0)
 	for _, dir := range []string{replaysDir, asideDir} {
 		entries, err := os.ReadDir(f.path(dir))
@@ -240,7 +243,9 @@ func (f *Folder) Prune(_ context.Context, cutoff time.Time) (deleted int, err er
 }
 
 // Used implements [Store].
-func (f *Folder) Used(context.Context) (int64, error) { return f.used.Load(), nil }
+func (f *Folder) Used(context.Context) (int64, error) {
+	return f.used.Load() + f.usedByBuilds.Load(), nil
+}
 
 // Close implements [Store].
 func (f *Folder) Close() error {

@@ -1,17 +1,23 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"testing/fstest"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
+
+	runner "github.com/retick/retick/gate/program"
+	"github.com/retick/retick/replay/builds"
 )
 
 const (
@@ -20,7 +26,10 @@ const (
 	quietBuild = 2 * time.Second
 )
 
-var wasmEnv = []string{"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0"}
+var (
+	wasmEnv = []string{"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0"}
+	wasiEnv = []string{"GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0"}
+)
 
 // compile returns the programs, and the toolchain's own script that runs them.
 func compile(ctx context.Context, options Options) (fstest.MapFS, error) {
@@ -42,21 +51,18 @@ func compile(ctx context.Context, options Options) (fstest.MapFS, error) {
 		_, _ = fmt.Fprintf(options.Notices, "%s is newer than this program. If the rules have changed, build the program again, "+
 			"or its players will run other rules than it does.\n", changed)
 	}
+	what := "the browser's client"
+	if len(options.Programs) == 0 {
+		what = "the rules, to keep them"
+	}
 	slow := time.AfterFunc(quietBuild, func() {
-		_, _ = fmt.Fprintln(options.Notices, "Compiling the browser's client. The first time takes up to a minute.")
+		_, _ = fmt.Fprintln(options.Notices, "Compiling "+what+". The first time takes up to a minute.")
 	})
 	defer slow.Stop()
 
-	goroot, err := src.goCommand(ctx, nil, "env", "GOROOT")
+	paths, err := (&compiler{source: src, options: options, output: cacheDir, workDir: cacheDir}).run(ctx)
 	if err != nil {
 		return nil, err
-	}
-	paths := map[string]string{"wasm_exec.js": filepath.Join(goroot, "lib", "wasm", "wasm_exec.js")}
-	for _, name := range slices.Sorted(maps.Keys(options.Programs)) {
-		paths[name] = filepath.Join(cacheDir, name)
-		if err := src.build(ctx, options.Programs[name], paths[name], options.BuildFlags); err != nil {
-			return nil, err
-		}
 	}
 	files := fstest.MapFS{}
 	for name, path := range paths {
@@ -67,6 +73,92 @@ func compile(ctx context.Context, options Options) (fstest.MapFS, error) {
 		files[name] = &fstest.MapFile{Data: data}
 	}
 	return files, nil
+}
+
+// compiler makes a site's programs in a folder, as often as it is asked to.
+type compiler struct {
+	source
+	options         Options
+	output, workDir string
+	// goroot and runner are looked up once.
+	goroot string
+	runner *runner.Runner
+}
+
+// run returns where each file is, by name. Rules that cannot be compiled are no error, since the game can be played
+// without them.
+func (c *compiler) run(ctx context.Context) (paths map[string]string, err error) {
+	if c.goroot == "" {
+		if c.goroot, err = c.goCommand(ctx, nil, "env", "GOROOT"); err != nil {
+			return nil, err
+		}
+	}
+	var rulesErr error
+	var rules sync.WaitGroup
+	defer rules.Wait()
+	rulesPath := filepath.Join(c.output, builds.RulesFile)
+	if c.options.Runner != "" {
+		rules.Go(func() { rulesErr = c.buildRules(ctx, rulesPath) })
+	}
+	paths = map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(c.options.Programs)) {
+		paths[name], paths["wasm_exec.js"] = filepath.Join(c.output, name), filepath.Join(c.goroot, "lib", "wasm", "wasm_exec.js")
+		if err := c.build(ctx, wasmEnv, c.options.Programs[name], paths[name], c.options.BuildFlags); err != nil {
+			return nil, err
+		}
+	}
+	if rules.Wait(); rulesErr != nil && ctx.Err() == nil {
+		_ = os.Remove(rulesPath) // It is of older source, if it is there.
+		_, _ = fmt.Fprintf(c.options.Notices, "The rules cannot be kept, so once they change the server cannot verify this build's replays: %v\n", rulesErr)
+	} else if c.options.Runner != "" {
+		paths[builds.RulesFile] = rulesPath
+	}
+	return paths, ctx.Err()
+}
+
+func (c *compiler) buildRules(ctx context.Context, output string) (err error) {
+	if c.runner == nil {
+		if c.runner, err = runner.Find(ctx, c.dir, c.options.Runner); err != nil {
+			return err
+		}
+	}
+	try := func(preview string) error {
+		flags, err := c.runner.Flags(c.workDir, preview)
+		if err != nil {
+			return err
+		}
+		return c.build(ctx, wasiEnv, c.runner.ImportPath, output, slices.Concat(c.options.BuildFlags, flags))
+	}
+	withPreview := try(c.options.Preview)
+	if withPreview == nil || c.options.Preview == "" {
+		return withPreview
+	}
+	if err = try(""); err == nil {
+		_, _ = fmt.Fprintf(c.options.Notices, "The rules are kept without the preview function, so old links will have plain previews: %v\n", withPreview)
+	}
+	return err
+}
+
+// RulesFrom compiles the rules with other contents for some files, as runner.Runner.Replace has them.
+func RulesFrom(ctx context.Context, options Options, replace map[string]string) ([]byte, error) {
+	src, err := findSource(ctx, options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	c := &compiler{source: src, options: options}
+	if c.runner, err = runner.Find(ctx, src.dir, options.Runner); err != nil {
+		return nil, err
+	}
+	if c.workDir, err = os.MkdirTemp("", "retick-rules"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(c.workDir)
+	c.runner.Replace = replace
+	output := filepath.Join(c.workDir, builds.RulesFile)
+	if err := c.buildRules(ctx, output); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(output)
 }
 
 // cacheDir is the source's own, so that two checkouts do not undo each other's builds.
@@ -81,11 +173,11 @@ func (s source) cacheDir() (string, error) {
 
 // build relies on the go command to leave an output alone that is up to date. -buildmode=exe refuses a package that
 // is not a main, and -trimpath keeps this machine's folders from players.
-func (s source) build(ctx context.Context, program, output string, flags []string) error {
+func (s source) build(ctx context.Context, env []string, program, output string, flags []string) error {
 	build := []string{"build", "-buildmode=exe", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output}
-	_, err := s.goCommand(ctx, wasmEnv, slices.Concat(build, flags, []string{"--", program})...)
+	_, err := s.goCommand(ctx, env, slices.Concat(build, flags, []string{"--", program})...)
 	if err != nil && ctx.Err() == nil {
-		return &CompileError{Program: program, Output: err.Error()}
+		return &CompileError{Program: program, Output: err.Error(), target: strings.TrimPrefix(env[0], "GOOS=")}
 	}
 	return err
 }
@@ -95,8 +187,10 @@ type CompileError struct {
 	Program string
 	// Output is what the go command printed, in lines.
 	Output string
+
+	target string
 }
 
 func (e *CompileError) Error() string {
-	return e.Program + " does not compile for the browser:\n" + e.Output
+	return e.Program + " does not compile for " + cmp.Or(map[string]string{"js": "the browser"}[e.target], e.target) + ":\n" + e.Output
 }

@@ -18,6 +18,8 @@ import (
 	"testing/fstest"
 
 	"github.com/andybalholm/brotli"
+
+	"github.com/retick/retick/replay/builds"
 )
 
 // ClientFile is the program that the default page loads.
@@ -35,6 +37,11 @@ type Options struct {
 	Pages fs.FS
 	// Programs maps file names to main packages: import paths, or folders relative to Dir.
 	Programs map[string]string
+	// Runner, if set, is the package from which the rules are compiled for a server to keep: a runner, or one that
+	// imports the game. Preview is the game's preview function as IMPORTPATH.Name, if it has one that can be imported.
+	Runner, Preview string
+	// Compiled, if set, is the folder of a [Loop], which has just compiled the programs.
+	Compiled string
 	// BuildFlags are passed to `go build`.
 	BuildFlags []string
 	// Dir is the folder of the server's main package. If it is empty, Build finds that of the running program.
@@ -67,6 +74,9 @@ func Build(ctx context.Context, options Options) (fs.FS, error) {
 	if err := decompress(files); err != nil {
 		return nil, err
 	}
+	if options.Compiled != "" {
+		return files, copyFiles(files, os.DirFS(options.Compiled))
+	}
 	if client := files[ClientFile]; client != nil && !embeddedFromOutput(ctx, options, client.Data) {
 		return files, nil
 	}
@@ -74,8 +84,19 @@ func Build(ctx context.Context, options Options) (fs.FS, error) {
 	if err != nil {
 		return nil, err
 	}
+	// These would be an earlier build's.
+	delete(files, builds.RulesFile)
+	delete(files, builds.RulesFile+".br")
 	maps.Copy(files, programs)
 	return files, nil
+}
+
+// RulesAlone returns the build of a game that has no pages.
+func RulesAlone(ctx context.Context, options Options) (fs.FS, error) {
+	if options.Compiled != "" {
+		return os.DirFS(options.Compiled), nil
+	}
+	return compile(ctx, options)
 }
 
 // embeddedFromOutput reports whether a program is about to write over the folder that its own client came from. That

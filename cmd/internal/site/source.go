@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +11,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+
+	runner "github.com/retick/retick/gate/program"
 )
 
 // What stands between a program and its client.
@@ -92,12 +93,5 @@ func (s source) changedSinceLinking(ctx context.Context) string {
 }
 
 func (s source) goCommand(ctx context.Context, env []string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir = s.dir
-	cmd.Env = append(cmd.Environ(), env...)
-	out, err := cmd.Output()
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
-		return "", errors.New(string(bytes.TrimSpace(failed.Stderr)))
-	}
-	return string(bytes.TrimSpace(out)), err
+	return runner.Go(ctx, s.dir, env, args...)
 }

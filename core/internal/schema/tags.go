@@ -17,12 +17,16 @@ func (d *deriver) readTag(f *field, member reflect.StructField) (handling role, 
 			handling = cleared
 		case "scratch":
 			handling = scratch
-		case "since":
-			since, err := strconv.Atoi(value)
-			if err != nil || since < 1 || since > d.Newest {
+		case "since", "until":
+			revision, err := strconv.Atoi(value)
+			if err != nil || revision < 1 || revision > d.Newest {
 				return inline, fmt.Errorf("tag %q must name a revision from 1 to %d", option, d.Newest)
 			}
-			f.absent = f.absent || since > d.Revision
+			if name == "until" && d.Input {
+				return inline, fmt.Errorf("tag %q is for a state; a field of an input keeps its place, so just stop reading it", option)
+			}
+			f.absent = f.absent || name == "since" && revision > d.Revision || name == "until" && revision < d.Revision
+		case "was": // The state may hold a struct of the setup, and goes by no names.
 		case "delta":
 			f.delta = true
 		case "press":
@@ -35,7 +39,7 @@ func (d *deriver) readTag(f *field, member reflect.StructField) (handling role, 
 				f.press = mask
 			}
 		default:
-			return inline, fmt.Errorf("unknown tag %q; there are -, scratch, since=N, delta, press and press=MASK", option)
+			return inline, fmt.Errorf("unknown tag %q; there are -, scratch, since=N, until=N, was=NAME, delta, press and press=MASK", option)
 		}
 		if handling != inline && d.Input {
 			return inline, fmt.Errorf("tag %q is for a state; every field of an input is sent", option)

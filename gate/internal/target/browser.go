@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/gate/chromium"
+	"github.com/retick/retick/replay/builds/sandbox"
 )
 
 //go:embed page.html
@@ -51,7 +52,7 @@ func (built artifact) runInBrowser(ctx context.Context, stdin *os.File, stdout, 
 	if err != nil {
 		return err
 	}
-	log := new(excerpt)
+	log := &sandbox.Excerpt{Limit: crashBytes}
 	browser.Stderr = log
 	err = browser.Run()
 	switch cause := context.Cause(ctx); {

@@ -7,11 +7,14 @@ import (
 	"io"
 	"os"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/retick/retick/gate/internal/job"
+	"github.com/retick/retick/replay/builds/sandbox"
 )
+
+// crashBytes is the start of what a runner writes, where a crash names its cause.
+const crashBytes = 1000
 
 // A Runner is the game, compiled for one target.
 type Runner struct {
@@ -34,7 +37,7 @@ func (r *Runner) Do(ctx context.Context, jobs []job.Job, patience time.Duration,
 	defer watchdog.Stop()
 
 	results, stdout := io.Pipe()
-	stderr := new(excerpt)
+	stderr := &sandbox.Excerpt{Limit: crashBytes}
 	ended := make(chan error, 1)
 	go func() {
 		ended <- r.launch(ctx, stdin, stdout, stderr)
@@ -77,24 +80,4 @@ func (r *Runner) writeJobs(jobs []job.Job) (*os.File, error) {
 		return nil, err
 	}
 	return os.Open(file.Name())
-}
-
-// excerpt keeps the start of what a process writes, where a crash names its cause.
-type excerpt struct {
-	mutex sync.Mutex
-	text  []byte
-}
-
-func (e *excerpt) Write(p []byte) (int, error) {
-	const limit = 1000
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	e.text = append(e.text, p[:min(len(p), limit-len(e.text))]...)
-	return len(p), nil
-}
-
-func (e *excerpt) String() string {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	return string(e.text)
 }

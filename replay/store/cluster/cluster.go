@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"sync/atomic"
 	"time"
 
 	"github.com/retick/retick/replay/store"
@@ -32,7 +33,12 @@ type Options struct {
 }
 
 // Store is one server's handle on the shared store. It is a [store.Shared].
-type Store struct{ *sharedStore }
+type Store struct {
+	*sharedStore
+	backend *backend
+	// buildCopies is set by UseFolder.
+	buildCopies atomic.Pointer[store.Builds]
+}
 
 type sharedStore = shared.Store
 
@@ -54,7 +60,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 		backend.Close()
 		return nil, err
 	}
-	return &Store{s}, nil
+	return &Store{sharedStore: s, backend: backend}, nil
 }
 
 // Connect is [Open] in the shape that the serve command takes.

@@ -172,4 +172,3 @@ func TestAMalformedURLDoesNotShowItsPassword(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-

@@ -25,6 +25,7 @@ func (s *Store) UseFolder(ctx context.Context, dir string, log *slog.Logger) err
 	if err != nil && !errors.Is(err, store.ErrLocked) {
 		return err
 	}
+	s.buildCopies.Store(new(store.BuildsIn(dir)))
 	shared.KeepCopies(s.sharedStore, folderCopies(dir), log)
 	return nil
 }

@@ -111,7 +111,7 @@ func (b *backend) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, shelf := range []shared.Shelf{shared.Replays, shared.Aside} {
+	for _, shelf := range []shared.Shelf{shared.Replays, shared.Builds, shared.Aside} {
 		if b.shelves[shelf], err = b.js.ObjectStore(ctx, b.bucket(string(shelf))); err != nil {
 			return err
 		}
@@ -142,7 +142,7 @@ func (b *backend) streams() map[string]func(ctx context.Context, replicas int) e
 			return err
 		}
 	}
-	for _, shelf := range []shared.Shelf{shared.Replays, shared.Aside} {
+	for _, shelf := range []shared.Shelf{shared.Replays, shared.Builds, shared.Aside} {
 		streams[b.shelfStream(shelf)] = func(ctx context.Context, replicas int) error {
 			_, err := b.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: b.bucket(string(shelf)), Replicas: replicas})
 			return err

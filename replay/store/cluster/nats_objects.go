@@ -54,16 +54,21 @@ func (b *backend) Remove(ctx context.Context, name string) error {
 }
 
 func (b *backend) List(ctx context.Context) (objects []shared.Object, err error) {
-	infos, err := b.shelves[shared.Replays].List(ctx, jetstream.ListObjectsShowDeleted())
+	infos, err := b.list(ctx, shared.Replays)
+	for _, info := range infos {
+		objects = append(objects, objectOf(info))
+	}
+	return objects, err
+}
+
+func (b *backend) list(ctx context.Context, shelf shared.Shelf) ([]*jetstream.ObjectInfo, error) {
+	infos, err := b.shelves[shelf].List(ctx, jetstream.ListObjectsShowDeleted())
 	if ctx.Err() != nil {
 		err = ctx.Err() // The library can take a watcher that ctx has closed for the end of the list.
 	} else if errors.Is(err, jetstream.ErrNoObjectsFound) {
 		return nil, nil
 	}
-	for _, info := range infos {
-		objects = append(objects, objectOf(info))
-	}
-	return objects, b.explain(err)
+	return infos, b.explain(err)
 }
 
 func (b *backend) Used(ctx context.Context) (used int64, err error) {

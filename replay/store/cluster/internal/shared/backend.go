@@ -35,6 +35,7 @@ type Shelf string
 // The shelves.
 const (
 	Replays Shelf = "replays"
+	Builds  Shelf = "builds"
 	Aside   Shelf = "aside"
 )
 
@@ -99,7 +100,7 @@ type Backend interface {
 	Renew(ctx context.Context, name string) error
 	Remove(ctx context.Context, name string) error
 	List(ctx context.Context) ([]Object, error)
-	// Used is the size of both shelves.
+	// Used is the size of all the shelves.
 	Used(ctx context.Context) (int64, error)
 
 	// Mend makes whatever is missing of the tables, the log and the shelves, and says whether anything was.

@@ -1,4 +1,4 @@
-package target
+package program
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,9 @@ import (
 )
 
 const (
-	corePackage = "github.com/retick/retick/core"
+	corePackage   = "github.com/retick/retick/core"
+	runnerPackage = "github.com/retick/retick/gate/runner"
+	workPackage   = "github.com/retick/retick/replay/builds/work"
 	// generatedDir is where the go command is told that a generated runner lies: under a game's own package, from where
 	// even an internal one can be imported. Nothing is written there.
 	generatedDir = "retick_runner"
@@ -29,12 +32,12 @@ const (
 type gameVariable struct{ dir, importPath, name string }
 
 // findGames returns the games that the module's own packages export, among those that pattern names or imports.
-func (s *Source) findGames(ctx context.Context, pattern string) (games []gameVariable, err error) {
-	listing, err := s.goCommand(ctx, nil, "list", "-e", "-deps", "-json=Dir,ImportPath,Name,GoFiles,Imports,Module", "--", pattern)
+func findGames(ctx context.Context, dir, pattern string) (games []gameVariable, err error) {
+	listing, err := Go(ctx, dir, nil, "list", "-e", "-deps", "-json=Dir,ImportPath,Name,GoFiles,Imports,Module", "--", pattern)
 	if err != nil {
 		return nil, err
 	}
-	for packages := json.NewDecoder(strings.NewReader(string(listing))); packages.More(); {
+	for packages := json.NewDecoder(strings.NewReader(listing)); packages.More(); {
 		var pkg struct {
 			Dir, ImportPath, Name string
 			GoFiles, Imports      []string
@@ -94,15 +97,28 @@ func isCall(value ast.Expr, pkg, function string) bool {
 	return ok && from.Name == pkg && selector.Sel.Name == function
 }
 
-// writeRunner writes the main package for the source's games, and returns the go command's flag that puts it in place.
-func (s *Source) writeRunner() (flag string, err error) {
-	var imports, rules strings.Builder
-	for i, game := range s.games {
+// Flags returns what the go command must be told to build the runner. It may write two files to workDir.
+// If preview is not empty, it is the game's preview function as IMPORTPATH.Name, for a kept build.
+func (r *Runner) Flags(workDir, preview string) ([]string, error) {
+	var imports, before, rules strings.Builder
+	for i, game := range r.games {
 		fmt.Fprintf(&imports, "import game%d %q\n", i, game.importPath)
 		fmt.Fprintf(&rules, "game%d.%s.Rules, ", i, game.name)
 	}
-	code := fmt.Sprintf("package main\nimport %q\n%sfunc main() { runner.Main(%s) }\n", runnerPackage, &imports, &rules)
-	codePath, overlayPath := filepath.Join(s.workDir, "main.go"), filepath.Join(s.workDir, "overlay.json")
-	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {filepath.Join(s.games[0].dir, generatedDir, "main.go"): codePath}})
-	return "-overlay=" + overlayPath, errors.Join(err, os.WriteFile(codePath, []byte(code), 0o600), os.WriteFile(overlayPath, overlay, 0o600))
+	if dot := strings.LastIndex(preview, "."); dot >= 0 {
+		fmt.Fprintf(&imports, "import %q\nimport preview %q\n", workPackage, preview[:dot])
+		fmt.Fprintf(&before, "work.KeptPreview = preview%s; ", preview[dot:])
+	}
+	code := fmt.Sprintf("package main\nimport %q\n%sfunc main() { %srunner.Main(%s) }\n", runnerPackage, &imports, &before, &rules)
+	codePath, overlayPath := filepath.Join(workDir, "main.go"), filepath.Join(workDir, "overlay.json")
+	replace := map[string]string{}
+	maps.Copy(replace, r.Replace)
+	if r.games != nil {
+		replace[filepath.Join(r.games[0].dir, generatedDir, "main.go")] = codePath
+	}
+	if len(replace) == 0 {
+		return nil, nil
+	}
+	overlay, err := json.Marshal(map[string]map[string]string{"Replace": replace})
+	return []string{"-overlay=" + overlayPath}, errors.Join(err, os.WriteFile(codePath, []byte(code), 0o600), os.WriteFile(overlayPath, overlay, 0o600))
 }

@@ -1,0 +1,156 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/cmd/internal/cli"
+	"github.com/retick/retick/replay/builds"
+	"github.com/retick/retick/replay/store"
+)
+
+func defaultDataFolder(config Config) string { return cmp.Or(config.Name, config.Rules.Name) + "-data" }
+
+// buildsFlags say which store the builds are in.
+type buildsFlags struct {
+	config     Config
+	data, nats string
+}
+
+func buildsCommand(config Config) *cobra.Command {
+	flags := &buildsFlags{config: config}
+	group := &cobra.Command{
+		Use:   "builds",
+		Short: "List and withdraw the builds that a server keeps",
+		Long: "A server keeps the pages and the rules of each build that it has served, so that old replays play after the\n" +
+			"rules have changed. These commands may be used while it runs.",
+	}
+	group.PersistentFlags().StringVar(&flags.data, "data", defaultDataFolder(config), "the server's data `folder`")
+	if config.Serve.Cluster != nil {
+		group.PersistentFlags().StringVar(&flags.nats, "nats", "", "the `URL` of a cluster's NATS, in place of --data (or set RETICK_NATS)")
+	}
+	group.AddCommand(listBuildsCommand(flags), &cobra.Command{
+		Use:   "withdraw BUILD",
+		Short: "Delete a kept build",
+		Long:  "Delete a kept build for good. Its replays then play only if today's rules rerun them exactly.",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return flags.with(cmd, func(ctx context.Context, library *builds.Library) error {
+				err := library.Withdraw(ctx, args[0])
+				if errors.As(err, new(*builds.UnknownError)) {
+					return fmt.Errorf("there is no build %q; `builds list` names those that are kept", args[0])
+				} else if err == nil {
+					cli.Printf(cmd, "Withdrew build %s\n", args[0])
+				}
+				return err
+			})
+		},
+	})
+	return group
+}
+
+func (f *buildsFlags) with(cmd *cobra.Command, use func(context.Context, *builds.Library) error) error {
+	if f.config.Serve.Cluster != nil && !cmd.Flag("data").Changed {
+		f.nats = cmp.Or(f.nats, os.Getenv("RETICK_NATS"))
+	}
+	if f.nats == "" {
+		library := builds.NewLibrary(store.BuildsIn(f.data))
+		if _, err := library.List(cmd.Context()); err != nil {
+			return fmt.Errorf("--data: %w", err)
+		}
+		return use(cmd.Context(), library)
+	}
+	ctx, cancel := context.WithTimeout(cmd.Context(), keptTime)
+	defer cancel()
+	// This is a node that no player can be sent to.
+	shared, err := f.config.Serve.Cluster(ctx, f.nats, f.config.Rules.Name, "about:builds", 0)
+	if err != nil {
+		return err
+	}
+	defer shared.Close()
+	shelf, ok := shared.(store.Builds)
+	if !ok {
+		return errors.New("this game's shared store keeps no builds")
+	}
+	return use(ctx, builds.NewLibrary(shelf))
+}
+
+type buildsReport struct {
+	OK     bool          `json:"ok"`
+	Builds []listedBuild `json:"builds"`
+}
+
+type listedBuild struct {
+	ID    string    `json:"id"`
+	Kept  time.Time `json:"kept"`
+	Bytes int64     `json:"bytes"`
+	Pages bool      `json:"pages"`
+	Rules bool      `json:"rules"`
+	Draft bool      `json:"draft"`
+	Error string    `json:"error,omitempty"`
+}
+
+func listBuildsCommand(flags *buildsFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the kept builds, and check that each is whole",
+		Long:  "List the kept builds, oldest first. One that is damaged gets a line, and the exit status is 1.",
+		Args:  cobra.NoArgs,
+	}
+	asJSON := cli.JSONFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return flags.with(cmd, func(ctx context.Context, library *builds.Library) error {
+			entries, err := library.List(ctx)
+			if err != nil {
+				return err
+			}
+			report := buildsReport{OK: true, Builds: []listedBuild{}}
+			for _, entry := range entries {
+				listed := listedBuild{ID: entry.ID, Kept: entry.Kept.UTC().Truncate(time.Second), Bytes: entry.Bytes, Draft: entry.Draft}
+				if build, err := library.Open(ctx, entry.ID); ctx.Err() != nil {
+					return ctx.Err()
+				} else if err != nil {
+					report.OK, listed.Error = false, err.Error()
+					cli.Complain(cmd, err)
+				} else {
+					listed.Pages, listed.Rules = build.Has("index.html"), build.Has(builds.RulesFile)
+				}
+				if report.Builds = append(report.Builds, listed); !*asJSON {
+					cli.Printf(cmd, "%s  %s  %6.1f MB  %s\n", listed.ID, listed.Kept.Format(time.RFC3339), float64(listed.Bytes)/1e6, listed.contents())
+				}
+			}
+			if *asJSON {
+				err = cli.PrintJSON(cmd, report)
+			} else if len(entries) == 0 {
+				cli.Printf(cmd, "No builds are kept.\n")
+			}
+			if err == nil && !report.OK {
+				return cli.ErrReported
+			}
+			return err
+		})
+	}
+	return cmd
+}
+
+func (b listedBuild) contents() string {
+	text := "pages and rules"
+	switch {
+	case b.Error != "":
+		text = "unreadable"
+	case !b.Pages:
+		text = "rules only"
+	case !b.Rules:
+		text = "pages only"
+	}
+	if b.Draft {
+		text += ", from --watch"
+	}
+	return text
+}

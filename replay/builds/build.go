@@ -1,0 +1,203 @@
+// Package builds names, packs and opens the builds that a server keeps. It serves Retick's own commands, and any
+// release may change it.
+//
+// A build is a game's pages with its rules compiled for wasip1, and is named by the hash of those rules. So a deploy
+// that changes only the pages is the same build, whose newest pages are kept: it turns no player away and takes no
+// more space. Pages that came without rules are named by their programs.
+package builds
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing/fstest"
+	"time"
+
+	"github.com/andybalholm/brotli"
+
+	"github.com/retick/retick/replay/builds/sandbox"
+	"github.com/retick/retick/replay/builds/work"
+)
+
+const (
+	// RulesFile is the rules, among a build's pages.
+	RulesFile = "retick-rules.wasm"
+	// MaxBytes bounds the files of one build, before they are compressed.
+	MaxBytes = 1 << 30
+	// SandboxBytes bounds the memory of one job under kept rules.
+	SandboxBytes = 1 << 30
+
+	idBytes = 8
+	// packedSuffix marks each file of an archive as brotli, which is how browsers are given it.
+	packedSuffix = ".br"
+)
+
+// NamingFiles lists the files that a build is named by. There are none if the pages have no program.
+func NamingFiles(pages fs.FS) []string {
+	if _, err := fs.Stat(pages, RulesFile); err == nil {
+		return []string{RulesFile}
+	}
+	programs, _ := fs.Glob(pages, "*.wasm") // The pattern is valid.
+	return slices.DeleteFunc(programs, func(name string) bool { return name[0] == '.' })
+}
+
+// IDOf names the build that some pages are, or returns "" if they are none.
+func IDOf(pages fs.FS) (string, error) {
+	names, hash := NamingFiles(pages), sha256.New()
+	for _, name := range names {
+		data, err := fs.ReadFile(pages, name)
+		if err != nil {
+			return "", err
+		}
+		hash.Write(data)
+	}
+	if len(names) == 0 {
+		return "", nil
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:idBytes]), nil
+}
+
+var (
+	stampTag = regexp.MustCompile(`<meta name="retick-build" content="[0-9a-z]*">\n?`)
+	headEnd  = regexp.MustCompile(`(?i)</head\s*>`)
+)
+
+// HeadEnd returns where a tag can be added to a page's head.
+func HeadEnd(page []byte) int {
+	if found := headEnd.FindIndex(page); found != nil {
+		return found[0]
+	}
+	return len(page)
+}
+
+// Stamp writes a build's name into a page, where its program reads it.
+func Stamp(page []byte, id string) []byte {
+	if id == "" {
+		return page
+	}
+	page = stampTag.ReplaceAll(page, nil)
+	end := HeadEnd(page)
+	return slices.Concat(page[:end], []byte(`<meta name="retick-build" content="`+id+"\">\n"), page[end:])
+}
+
+// Pack returns the archive of a build's files, which are given in brotli. It is a zip of NAME.br for each.
+func Pack(compressed map[string][]byte) ([]byte, error) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, name := range slices.Sorted(maps.Keys(compressed)) {
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: name + packedSuffix, Method: zip.Store})
+		if err != nil {
+			return nil, err
+		}
+		if _, err := entry.Write(compressed[name]); err != nil {
+			return nil, err
+		}
+	}
+	err := archive.Close()
+	return out.Bytes(), err
+}
+
+// Build is a kept build, unpacked. It is safe for concurrent use.
+type Build struct {
+	ID string
+	// Pages has each file, and NAME.br beside it.
+	Pages fs.FS
+
+	program func() (*sandbox.Program, error)
+}
+
+// Unpack checks every byte of an archive, and that it is the build that it is kept as.
+func Unpack(id string, data []byte) (*Build, error) {
+	pages, err := unpackFiles(data)
+	if err != nil {
+		return nil, &DamagedError{id, err}
+	}
+	if found, _ := IDOf(pages); found != id { // Memory is always read.
+		return nil, &DamagedError{id, errors.New("it holds another build")}
+	}
+	b := &Build{ID: id, Pages: pages}
+	b.program = sync.OnceValues(func() (*sandbox.Program, error) {
+		if pages[RulesFile] == nil {
+			return nil, ErrNoRules
+		}
+		return Compile(pages[RulesFile].Data, id)
+	})
+	return b, nil
+}
+
+// compiling leaves the other cores to the matches.
+var compiling sync.Mutex
+
+// Compile readies a build's rules for jobs.
+func Compile(rules []byte, id string) (*sandbox.Program, error) {
+	compiling.Lock()
+	defer compiling.Unlock()
+	program, err := sandbox.Compile(context.Background(), rules, sandbox.Options{MemoryBytes: SandboxBytes})
+	if err != nil {
+		return nil, &DamagedError{id, err}
+	}
+	return program, nil
+}
+
+func unpackFiles(data []byte) (fstest.MapFS, error) {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	pages, room := fstest.MapFS{}, int64(MaxBytes)
+	for _, entry := range archive.File {
+		name, packed := strings.CutSuffix(entry.Name, packedSuffix)
+		if !packed || !fs.ValidPath(name) || name == "." || entry.Method != zip.Store {
+			return nil, fmt.Errorf("it holds %.40q, which is no file of a build", entry.Name)
+		}
+		var compressed, plain []byte
+		file, err := entry.Open()
+		if err == nil {
+			compressed, err = io.ReadAll(file)
+		}
+		if err == nil {
+			plain, err = io.ReadAll(io.LimitReader(brotli.NewReader(bytes.NewReader(compressed)), room+1))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%.40q: %w", name, err)
+		}
+		if room -= int64(max(len(plain), len(compressed))); room < 0 {
+			return nil, fmt.Errorf("it holds more than %d MiB", MaxBytes>>20)
+		}
+		pages[name], pages[entry.Name] = &fstest.MapFile{Data: plain}, &fstest.MapFile{Data: compressed}
+	}
+	return pages, nil
+}
+
+// Has reports whether the build has a file.
+func (b *Build) Has(name string) bool {
+	_, err := fs.Stat(b.Pages, name)
+	return err == nil
+}
+
+// Do runs a job under the build's rules. A job that passes its limit is Slow. The first one also waits for the rules
+// to be compiled, which the limit does not count.
+func (b *Build) Do(ctx context.Context, job work.Job, limit time.Duration) (work.Outcome, error) {
+	program, err := b.program()
+	if err != nil {
+		return work.Outcome{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	out, err := program.Do(limited, job)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return work.Outcome{Problem: fmt.Sprintf("its build takes more than %v to rerun it", limit), Slow: true}, nil
+	}
+	return out, err
+}

@@ -1,0 +1,26 @@
+package builds
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrNoRules is a job's error in a build whose pages came without [RulesFile].
+var ErrNoRules = errors.New("its build was kept without rules that a server can run")
+
+// UnknownError is the error for a build that is not kept.
+type UnknownError struct{ ID string }
+
+func (e *UnknownError) Error() string {
+	return fmt.Sprintf("it was made by build %s of the game, which this server never had or has withdrawn", e.ID)
+}
+
+// DamagedError is the error for a kept build that cannot be read.
+type DamagedError struct {
+	ID    string
+	Cause error
+}
+
+func (e *DamagedError) Error() string {
+	return fmt.Sprintf("the kept copy of build %s is damaged: %v", e.ID, e.Cause)
+}

@@ -1,0 +1,21 @@
+// Package preview is how a replay's link looks in a chat. Package server has the same types under its own names; a game
+// that takes them from here keeps the server's code out of its kept builds.
+package preview
+
+import (
+	"image"
+
+	"github.com/retick/retick/replay"
+)
+
+// Preview is a link's words and picture.
+type Preview struct {
+	Title, Description string
+	// Image may be nil. 1200 by 630 suits most sites.
+	Image image.Image
+}
+
+// Func describes a stored replay. It may step the match, for up to a minute, and its result is cached. It is called for
+// several replays at once, and perhaps in a process or a sandbox of its own. A build is kept with it if it is an exported
+// function outside package main.
+type Func func(*replay.Replay) (Preview, error)
