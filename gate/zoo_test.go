@@ -112,6 +112,9 @@ func gateOver(t *testing.T, runner string, sound zoo.Exhibit, bugs map[string]zo
 	report := run(t, gate.Options{Runner: runner, Paths: []string{dir}})
 	t.Log(report)
 
+	if report.Verdict != gate.BuildsDisagree {
+		t.Errorf("the verdict is %q", report.Verdict)
+	}
 	caughtOn := map[string][]string{}
 	var unavailable []string
 	for _, target := range report.Targets {
