@@ -112,7 +112,7 @@ func TestChromiumPlaysOverBothKindsAndFollowsARoomToItsNode(t *testing.T) {
 	nats, pages := natstest.Start(t), buildPages(t, "probe")
 	near, far := startNode(t, nats, pages), startNode(t, nats, pages)
 
-	console := runPage(t, near + "/#" + emptyRoom(t, far) + "," + emptyRoom(t, far))
+	console := runPage(t, near+"/#"+emptyRoom(t, far)+","+emptyRoom(t, far))
 	const agrees = " agrees: true, with 300000 bytes of assets"
 	want := []string{
 		"webtransport" + agrees, "elsewhere, webtransport" + agrees, "websocket" + agrees, "elsewhere, websocket" + agrees,
