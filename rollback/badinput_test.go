@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/internal/delta"
 	"github.com/retick/retick/rollback/internal/packet"
+	"github.com/retick/retick/rollback/internal/piece"
 	"github.com/retick/retick/rollback/testdata/testgame"
 )
 
@@ -200,7 +201,7 @@ func TestSnapshotFromLongAgoDoesNotMakeASessionPredictWithoutEnd(t *testing.T) {
 	sync.Seats, sync.Start = 1, packet.FromDownload
 	session, first := d.sessions[0], must(game.Start(d.host.Match().Spec())).AppendSnapshot(nil)
 	check(session.Receive(d.now, (&packet.Snapshot{Checksum: sync.Checksum, Size: len(first), Base: sync.Base}).Append(nil)))
-	check(session.Receive(d.now, packet.NewPiece(first)))
+	check(session.Receive(d.now, piece.New(first)))
 	check(session.Receive(d.now, sync.Append(nil)))
 	must(session.Advance(d.now + tick))
 	expectBetween(t, "the prediction", session.Stats().Prediction, 0, 60)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback/internal/packet"
+	"github.com/retick/retick/rollback/internal/piece"
 )
 
 const (
@@ -32,13 +33,13 @@ type snapshot struct {
 	rest   []byte
 }
 
-func (s *snapshot) count() int { return (s.size + packet.PieceBytes - 1) / packet.PieceBytes }
+func (s *snapshot) count() int { return (s.size + piece.Bytes - 1) / piece.Bytes }
 
 // piece returns a packet that has been made, or the next.
 func (s *snapshot) piece(index int) []byte {
 	if index == len(s.pieces) {
-		size := min(len(s.rest), packet.PieceBytes)
-		s.pieces = append(s.pieces, packet.NewPiece(s.rest[:size]))
+		size := min(len(s.rest), piece.Bytes)
+		s.pieces = append(s.pieces, piece.New(s.rest[:size]))
 		if s.rest = s.rest[size:]; len(s.rest) == 0 {
 			s.rest = nil
 		}
@@ -110,9 +111,9 @@ func (h *Host) transfer(p *peer) bool {
 	taken := max(h.watch.duration(now-t.startedAt), time.Millisecond)
 	window := int(min(max(int64(t.delivered)*int64(windowTime)/int64(taken), minWindow), maxWindow))
 	for last := min(t.count(), len(t.pieces)+piecesAtOnce); t.sent < last && t.inFlight < window; t.sent++ {
-		piece := t.piece(t.sent)
-		h.send(p, true, append(h.out.bytes, piece...))
-		t.inFlight += len(piece)
+		data := t.piece(t.sent)
+		h.send(p, true, append(h.out.bytes, data...))
+		t.inFlight += len(data)
 	}
 	small := t.reached == t.first && t.inFlight <= trustedBytes
 	return t.sent == t.count() && (small || t.unstepped <= core.ChecksumInterval)

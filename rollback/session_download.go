@@ -10,6 +10,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback/internal/delta"
 	"github.com/retick/retick/rollback/internal/packet"
+	"github.com/retick/retick/rollback/internal/piece"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 // the session, which plays on if it can, until a sync adopts its state.
 type download struct {
 	opening packet.Snapshot
-	pieces  packet.PieceReader
+	pieces  piece.Reader
 	// state is nil until the last piece. frame is the last that it stepped.
 	state *core.Match
 	frame delta.Frame
@@ -95,7 +96,7 @@ func (s *Session) restoreIfWhole() error {
 	if err := d.state.Restore(d.pieces.Bytes, core.Tick(d.opening.Tick)); err != nil {
 		return fmt.Errorf("%w: %w", ErrMalformed, err)
 	}
-	d.pieces = packet.PieceReader{Pieces: d.pieces.Pieces}
+	d.pieces = piece.Reader{Pieces: d.pieces.Pieces}
 	return nil
 }
 

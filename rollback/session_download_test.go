@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/internal/packet"
+	"github.com/retick/retick/rollback/internal/piece"
 )
 
 // answer is what a host sends for a hello that needs a snapshot.
@@ -28,14 +29,14 @@ func sampleAnswer() (answer, core.Spec) {
 	messages := d.admitWithSnapshot()
 	var a answer
 	check(errors.Join(a.opening.Parse(messages[0]), a.sync.Parse(messages[2])))
-	pieces := packet.PieceReader{Size: a.opening.Size}
+	pieces := piece.Reader{Size: a.opening.Size}
 	check(pieces.Add(messages[1]))
 	a.state = pieces.Bytes
 	return a, d.host.Match().Spec()
 }
 
 func (a *answer) messages() [][]byte {
-	return slices.Concat([][]byte{a.opening.Append(nil), packet.NewPiece(a.state)}, a.extra, [][]byte{a.sync.Append(nil)})
+	return slices.Concat([][]byte{a.opening.Append(nil), piece.New(a.state)}, a.extra, [][]byte{a.sync.Append(nil)})
 }
 
 func receiveAll(session *rollback.Session, messages [][]byte) (err error) {
@@ -58,7 +59,7 @@ func TestBadSnapshotIsAnError(t *testing.T) {
 		"long state":           func(a *answer) { resize(a, append(a.state, 0)) },
 		"over the limit":       func(a *answer) { a.opening.Size = rollback.MaxStateBytes + 1 },
 		"a piece that bursts":  func(a *answer) { a.state = make([]byte, 32<<10) },
-		"a piece too many":     func(a *answer) { a.extra = [][]byte{packet.NewPiece(a.state)} },
+		"a piece too many":     func(a *answer) { a.extra = [][]byte{piece.New(a.state)} },
 		"snapshot of no base":  func(a *answer) { a.opening.Base = nil },
 		"snapshot of a tick":   func(a *answer) { a.opening.Tick++ },
 		"backlog past it":      func(a *answer) { a.extra = [][]byte{(&packet.Backlog{Count: 1, Frames: []byte{0}}).Append(nil)} },

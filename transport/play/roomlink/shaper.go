@@ -3,19 +3,19 @@ package roomlink
 import (
 	"time"
 
-	"github.com/retick/retick/rollback/netsim"
+	"github.com/retick/retick/rollback/netsim/line"
 )
 
 // shaper makes a connection worse than it is. Its links are nil until that is first asked for.
 type shaper struct {
-	conditions netsim.Conditions
-	up, down   *netsim.Link
+	conditions line.Conditions
+	up, down   *line.Link
 	seed       uint64
 }
 
 // SetConditions adds latency, jitter and loss to this link, in each direction, so that
-// a bad network can be felt on a good one. The zero value takes them off again.
-func (l *Link) SetConditions(conditions netsim.Conditions) {
+// a bad network can be felt on a good one. The zero value takes them off again. It takes a netsim.Conditions.
+func (l *Link) SetConditions(conditions line.Conditions) {
 	s := &l.shaper
 	s.conditions = conditions
 	if s.up != nil {
@@ -28,9 +28,9 @@ func (l *Link) SetConditions(conditions netsim.Conditions) {
 // clear loses what is on its way.
 func (s *shaper) clear() {
 	s.up, s.down = nil, nil
-	if s.conditions != (netsim.Conditions{}) {
+	if s.conditions != (line.Conditions{}) {
 		s.seed += 2
-		s.up, s.down = netsim.NewLink(s.conditions, s.seed), netsim.NewLink(s.conditions, s.seed+1)
+		s.up, s.down = line.NewLink(s.conditions, s.seed), line.NewLink(s.conditions, s.seed+1)
 	}
 }
 
