@@ -19,7 +19,7 @@ func TestThePadLinksNothingHeavy(t *testing.T) {
 	if err != nil || !slices.Contains(linked, "github.com/retick/retick/client/racing/pad") {
 		t.Fatalf("go list: %v\n%s", err, out)
 	}
-	for _, heavy := range []string{"github.com/retick/retick/sim", "github.com/hajimehoshi/ebiten/v2", "net/http", "encoding/json", "regexp"} {
+	for _, heavy := range []string{"github.com/retick/retick/sim", "github.com/hajimehoshi/ebiten/v2", "net/http", "encoding/json", "regexp", "compress/flate"} {
 		if slices.Contains(linked, heavy) {
 			t.Errorf("the pad links %s", heavy)
 		}
