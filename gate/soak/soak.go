@@ -269,16 +269,17 @@ func (s *soak) takeFigures() {
 	}
 }
 
-// checkSeatsPlayed fails a seat whose own input is in fewer than half of the frames. Everyone can agree on a match in
-// which nobody played.
+// checkSeatsPlayed fails a seat whose own input is in fewer than half of the frames, or whose picture stood still for
+// as long without holding the match up. Everyone can agree on a match in which nobody played.
 func (s *soak) checkSeatsPlayed() error {
 	for seat, figures := range s.report.Players {
 		missed := figures.AwayTicks
 		if s.options.Mode == rollback.Rollback {
-			missed += figures.LateInputs
+			missed = max(missed+figures.LateInputs, figures.StalledTicks)
 		}
 		if ticks := int64(s.report.Ticks); 2*missed > ticks {
-			return fmt.Errorf("seat %d could not play: of %d ticks it was away for %d, and late for %d", seat, ticks, figures.AwayTicks, figures.LateInputs)
+			return fmt.Errorf("seat %d could not play: of %d ticks it was away for %d, late for %d and stalled for %d",
+				seat, ticks, figures.AwayTicks, figures.LateInputs, figures.StalledTicks)
 		}
 	}
 	return nil
