@@ -44,7 +44,9 @@ func (s *Session) findLeastDelay() {
 		}
 		need = max(need, forMachine)
 	}
-	p.leastDelay = s.cover(p.leastDelay, need, oneTick*5/4)
+	if need > 0 || p.leastDelay > 0 {
+		p.leastDelay = s.cover(p.leastDelay, need, oneTick*5/4)
+	}
 }
 
 // cover returns a delay that meets a need. It goes down only when it is over by more than the hysteresis.

@@ -52,7 +52,7 @@ func newDirect(rules *core.Rules, spec core.Spec, mode rollback.Mode, delay roll
 	d := &direct{up: make([]lane, spec.Seats), down: make([]lane, spec.Seats), inputs: make([][]core.PackedInput, spec.Seats)}
 	d.host = must(rollback.NewHost(must(rules.Start(spec)), rollback.HostOptions{Mode: mode, Players: rollback.FirstSeats(spec.Seats)}))
 	for seat := range spec.Seats {
-		d.sessions = append(d.sessions, must(rollback.NewSession(must(rules.Start(spec)), rollback.SessionOptions{Delay: delay})))
+		d.sessions = append(d.sessions, must(rollback.NewSession(must(rules.Start(spec)), rollback.SessionOptions{Delay: delay, SkipPrevious: true})))
 		check(d.host.Join(rollback.PeerID(seat), rollback.SeatsOf(seat)))
 		for at := range core.Tick(ticks) {
 			d.inputs[seat] = append(d.inputs[seat], trace.Input(at, seat))

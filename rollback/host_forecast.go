@@ -59,19 +59,18 @@ func (h *Host) updateForecast() {
 	f, match, size := &h.forecast, h.live.match, h.layout.Size
 	f.outdated, f.coded = false, f.coded[:0]
 	tip, present := match.Tick(), Seats(h.live.frame.Marks.Present)
-	copy(f.guess, h.live.frame.Inputs)
-	guessRow(match, f.guess, present)
-	copy(f.next, f.guess)
+	copy(f.next, h.live.frame.Inputs)
+	guessRow(match, f.next, present)
 	if f.end <= tip || match.Over() {
 		return
 	}
 	kept := 0
+	copy(f.row, f.next)
 	for tick := tip; tick < f.end; tick++ {
 		if tick > tip {
-			copy(f.guess, f.row)
-			guessRow(match, f.guess, present)
+			guessRow(match, f.row, present)
 		}
-		copy(f.row, f.guess)
+		copy(f.guess, f.row)
 		for index := range present.All() {
 			if seat, input := &h.seats[index], f.row[index*size:][:size]; seat.has(tick) {
 				copy(input, seat.inputs.at(tick))
@@ -97,9 +96,12 @@ func (h *Host) updateForecast() {
 
 // guessRow turns the inputs of some seats into the guesses for their next.
 func guessRow(match *core.Match, row []byte, seats Seats) {
-	if !match.Guesses() {
-		return
+	if match.Guesses() {
+		guessEach(match, row, seats)
 	}
+}
+
+func guessEach(match *core.Match, row []byte, seats Seats) {
 	size := match.InputLayout().Size
 	for seat := range seats.All() {
 		match.Guess(row[seat*size:][:size])

@@ -87,10 +87,12 @@ func (h *Host) receiveInputs(p *peer, seats Seats, newestTick int64, coded []byt
 
 func (h *Host) takeInputs(index int, oldest, newest core.Tick) {
 	seat, tip := &h.seats[index], h.live.tick()
-	from, misguessed := max(oldest, seat.next), false
+	from, guesses, misguessed := max(oldest, seat.next), h.live.match.Guesses(), false
 	for tick := from; tick <= newest; tick++ {
 		input := h.arriving.at(tick)[index*h.layout.Size:][:h.layout.Size]
-		h.live.match.Guess(seat.newest)
+		if guesses {
+			h.live.match.Guess(seat.newest)
+		}
 		if tick >= tip {
 			seat.store(tick, input)
 			if !bytes.Equal(input, seat.newest) {

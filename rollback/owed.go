@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/retick/retick/core"
 )
@@ -10,6 +11,8 @@ import (
 type button struct {
 	at  int
 	bit byte
+	// inByte counts the buttons of the same byte, from this one on.
+	inByte int
 }
 
 // counted names the parts of an input that happen once, as opposed to those that are held.
@@ -26,7 +29,7 @@ func countedOf(match *core.Match) *counted {
 	c := &counted{deltas: layout.Deltas, mostPresses: uint8(min(max(most, 4), 100))}
 	for at, mask := range layout.PressMask {
 		for ; mask != 0; mask &= mask - 1 {
-			c.buttons = append(c.buttons, button{at, mask & -mask})
+			c.buttons = append(c.buttons, button{at, mask & -mask, bits.OnesCount8(mask)})
 		}
 	}
 	return c
@@ -54,7 +57,10 @@ func (o *owed) note(input []byte) {
 	for i, buttons := 0, o.buttons; i < len(buttons); {
 		at := buttons[i].at
 		down := input[at] &^ o.last[at]
-		o.last[at] = input[at]
+		if o.last[at] = input[at]; down == 0 {
+			i += buttons[i].inByte
+			continue
+		}
 		for ; i < len(buttons) && buttons[i].at == at; i++ {
 			if down&buttons[i].bit != 0 {
 				o.addPresses(i, 1)

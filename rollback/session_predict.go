@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"bytes"
+	"encoding/binary"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback/internal/packet"
@@ -12,6 +13,9 @@ type prediction struct {
 	// stepped has the inputs that the predicted state was given, and those of the frame before. All had frame's marks.
 	stepped rowRing
 	frame   core.PackedFrame
+	// ownMask covers the bytes of ownSeats in a row.
+	ownSeats Seats
+	ownMask  []byte
 
 	// forecast has the host's rows for the ticks from forecastFrom up to forecastEnd.
 	forecast                  rowRing
@@ -24,7 +28,8 @@ type prediction struct {
 
 func newPrediction(width int, window, horizon core.Tick) prediction {
 	return prediction{
-		stepped: newRowRing(2*window+1, width), forecast: newRowRing(horizon, width), scratch: make([]byte, width),
+		stepped: newRowRing(2*window+1, width), forecast: newRowRing(horizon, width),
+		ownMask: make([]byte, width), scratch: make([]byte, width),
 	}
 }
 
@@ -63,23 +68,49 @@ func (s *Session) receiveForecast(down *packet.Downlink, end core.Tick) error {
 	return nil
 }
 
-// guess fills a row with the best inputs known for a tick, going on from those stepped for the tick before.
-func (s *Session) guess(row []byte, tick core.Tick) {
+// guess fills a row with the best inputs known for a tick, going on from those that were stepped before it.
+func (s *Session) guess(row, before []byte, tick core.Tick) {
 	p := &s.prediction
-	size, present := s.codec.Size, Seats(p.frame.Marks.Present)
-	var own Seats
-	if tick >= s.inputs.first && tick < s.inputs.next {
-		own = present & s.seats
+	present := Seats(p.frame.Marks.Present)
+	own := present & s.seats
+	if tick < s.inputs.first || tick >= s.inputs.next {
+		own = 0
+	}
+	if own != p.ownSeats {
+		p.maskOwn(own, s.codec.Size)
 	}
 	if tick >= p.forecastFrom && tick < p.forecastEnd {
-		copy(row, p.forecast.at(tick))
-	} else {
-		copy(row, p.stepped.at(tick-1))
+		before = p.forecast.at(tick)
+	} else if s.sealed.Guesses() {
+		copy(row, before)
 		guessRow(s.sealed, row, present&^own)
+		before = row
 	}
-	given := s.inputs.rows.at(tick)
-	for seat := range own.All() {
-		copy(row[seat*size:][:size], given[seat*size:])
+	blend(row, before, s.inputs.rows.at(tick), p.ownMask)
+}
+
+func (p *prediction) maskOwn(seats Seats, size int) {
+	clear(p.ownMask)
+	p.ownSeats = seats
+	for seat := range seats.All() {
+		for i := range size {
+			p.ownMask[seat*size+i] = 0xff
+		}
+	}
+}
+
+// blend fills a row from one where the mask is clear, and from another where it is set. Rows are too short for copy
+// to be quick.
+func blend(row, where0, where1, mask []byte) {
+	le := binary.LittleEndian
+	where0, where1, mask = where0[:len(row)], where1[:len(row)], mask[:len(row)]
+	at := 0
+	for ; at <= len(row)-8; at += 8 {
+		set := le.Uint64(mask[at : at+8])
+		le.PutUint64(row[at:at+8], le.Uint64(where0[at:at+8])&^set|le.Uint64(where1[at:at+8])&set)
+	}
+	for ; at < len(row); at++ {
+		row[at] = where0[at]&^mask[at] | where1[at]&mask[at]
 	}
 }
 
@@ -97,7 +128,11 @@ func (s *Session) checkAgainstSealed(tick core.Tick, sealed *core.PackedFrame) {
 func (s *Session) checkAgainstForecast() {
 	p := &s.prediction
 	for tick := s.sealed.Tick(); !s.stale && tick < min(p.doubtedUntil, s.predicted.Tick()); tick++ {
-		if s.guess(p.scratch, tick); !bytes.Equal(p.scratch, p.stepped.at(tick)) {
+		stepped := p.stepped.at(tick)
+		if tick >= p.forecastFrom && tick < p.forecastEnd && bytes.Equal(stepped, p.forecast.at(tick)) {
+			continue
+		}
+		if s.guess(p.scratch, p.stepped.at(tick-1), tick); !bytes.Equal(p.scratch, stepped) {
 			s.stale, s.wrongFrom = true, tick
 		}
 	}
@@ -107,9 +142,11 @@ func (s *Session) checkAgainstForecast() {
 // predict steps the predicted state up to the tick that is to be shown.
 func (s *Session) predict() error {
 	frame := &s.prediction.frame
+	frame.Inputs = s.prediction.stepped.at(s.predicted.Tick() - 1)
 	for tick := s.predicted.Tick(); tick < s.pace.shown && !s.predicted.Over(); tick++ {
-		frame.Inputs = s.prediction.stepped.at(tick)
-		s.guess(frame.Inputs, tick)
+		row := s.prediction.stepped.at(tick)
+		s.guess(row, frame.Inputs, tick)
+		frame.Inputs = row
 		if err := s.step(s.predicted, frame); err != nil {
 			return err
 		}

@@ -67,10 +67,13 @@ func (s *Session) hasNews(from core.Tick) bool {
 	if from <= s.inputs.first {
 		return true
 	}
-	guess := s.prediction.scratch
 	for tick := from; tick < s.inputs.next; tick++ {
-		copy(guess, s.inputs.rows.at(tick-1))
-		if guessRow(s.sealed, guess, s.seats); !bytes.Equal(guess, s.inputs.rows.at(tick)) {
+		guess := s.inputs.rows.at(tick - 1)
+		if s.sealed.Guesses() {
+			guess = append(s.prediction.scratch[:0], guess...)
+			guessEach(s.sealed, guess, s.seats)
+		}
+		if !bytes.Equal(guess, s.inputs.rows.at(tick)) {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@
 package delta
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -27,6 +28,9 @@ func (c Codec) AppendRow(dst, from, to []byte, seats uint32, flag bool) []byte {
 	// Whole words are stored, so there must be room for one past the longest row.
 	const word = 8
 	covered := uint(bits.OnesCount32(seats))
+	if covered < 8 && !flag && bytes.Equal(from, to) {
+		return append(dst, 0)
+	}
 	start := len(dst)
 	dst = slices.Grow(dst, int(1+covered*(1+10*uint(c.Size)))/8+word)
 	out := dst[start:cap(dst)]
@@ -91,34 +95,47 @@ func peek(data []byte, position uint) uint64 {
 		return binary.LittleEndian.Uint64(data[at:]) >> (position % 8)
 	}
 	var word uint64
-	for i := len(data) - 1; i >= at; i-- {
-		word = word<<8 | uint64(data[i])
+	if rest := uint(len(data) - at); at < len(data) && rest >= 4 {
+		// Two loads that overlap in the middle.
+		word = uint64(binary.LittleEndian.Uint32(data[at:])) | uint64(binary.LittleEndian.Uint32(data[len(data)-4:]))<<((rest-4)*8&63)
+	} else {
+		for i := len(data) - 1; i >= at; i-- {
+			word = word<<8 | uint64(data[i])
+		}
 	}
 	return word >> (position % 8)
 }
 
 // ApplyRow applies the coded row at the front of data to row, and returns what follows it.
 func (c Codec) ApplyRow(row, data []byte, seats uint32) (rest []byte, flag bool, err error) {
-	covered := uint(bits.OnesCount32(seats))
+	const peeked, longCode = 57, 9
+	covered, size := uint(bits.OnesCount32(seats)), uint(c.Size)&63
 	head := peek(data, 0)
 	changed := head >> 1 & (1<<(covered&63) - 1)
-	position := 1 + covered
+	// word has the bits from position on, and is good up to the position in end. Most rows need no second look.
+	position, end := 1+covered, uint(peeked)
+	word := head >> (position & 63)
 	contiguous := seats&(seats+1) == 0
 	for ; changed != 0; changed &= changed - 1 {
 		seat := bits.TrailingZeros64(changed)
 		if !contiguous {
 			seat = nthSeat(seats, seat)
 		}
-		mask := peek(data, position) & (1<<(uint(c.Size)&63) - 1)
-		position += uint(c.Size)
+		if position+size > end {
+			word, end = peek(data, position), position+peeked
+		}
+		input, mask := row[seat*c.Size:], word&(1<<size-1)
+		word, position = word>>size, position+size
 		for ; mask != 0; mask &= mask - 1 {
-			code := peek(data, position)
-			difference := byte(code >> 1)
-			if code&1 == 0 {
-				difference = byte(int8(difference<<4) >> 4)
+			if position+longCode > end {
+				word, end = peek(data, position), position+peeked
 			}
-			position += 5 + uint(code&1)*4
-			row[seat*c.Size+bits.TrailingZeros64(mask)] += difference
+			difference, length := byte(word>>1), uint(longCode)
+			if word&1 == 0 {
+				difference, length = byte(int8(difference<<4)>>4), 5
+			}
+			word, position = word>>length, position+length
+			input[bits.TrailingZeros64(mask)] += difference
 		}
 	}
 	used := int(position+7) / 8
