@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"
@@ -37,7 +38,7 @@ func newPlayer(t *table, code string) *player {
 	p := &player{table: t}
 	p.Client = play.Join(play.Config{
 		Rules: t.Rules, Dial: p.dial, Code: code, Picks: t.Picks, Role: message.RolePlayer,
-		Name: fmt.Sprintf("Load %d", len(t.players)+1),
+		Name: fmt.Sprintf("Load %d", len(t.players)+1), Session: rollback.SessionOptions{SkipPrevious: true},
 	})
 	return p
 }

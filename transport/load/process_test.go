@@ -18,6 +18,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/replay/store/cluster"
+	"github.com/retick/retick/rollback/testdata/scenario"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
@@ -46,6 +47,7 @@ func games() map[string]game {
 		},
 		"race":      race(1),
 		"long race": race(9),
+		"counter":   {serve: tools.Config{Rules: scenario.Counter.Rules}},
 	}
 }
 
