@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/transport/play"
@@ -109,7 +110,7 @@ func (c *Client) roomStatus() Status {
 	case room.Status() == roomlink.Connecting:
 		return Status{Text: "Connecting…"}
 	case room.Status() == roomlink.Reconnecting:
-		return Status{Text: "The connection was lost. Reconnecting…"}
+		return Status{Text: strings.TrimSpace("The connection was lost. Reconnecting… " + view.Notice)}
 	case view.Phase.BetweenMatches():
 		return c.statusBetweenMatches()
 	case loading:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/retick/retick/client/browser/storage"
@@ -110,7 +111,7 @@ func (p *Phone) Trouble() string {
 	me, _ := p.View().Member(p.Me())
 	switch screen, _ := p.View().Member(me.Screen); {
 	case p.Status() == roomlink.Reconnecting:
-		return "Connection lost. Trying again…"
+		return strings.TrimSpace("Connection lost. Trying again… " + p.View().Notice)
 	case p.View().Deserted:
 		return "The screen has gone. Open the room on it again, or scan a new code."
 	case !screen.Connected:

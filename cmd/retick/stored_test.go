@@ -1,10 +1,12 @@
 package main
 
 import (
+	"archive/zip"
 	"context"
 	"encoding/json"
 	"flag"
 	"io"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"os"
@@ -17,6 +19,8 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/replay/store/cluster"
+	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
@@ -28,7 +32,8 @@ import (
 )
 
 // testdata/stored has a folder for each release, with what users kept then: a layout, its compiled track, and the
-// data folder of a server that stopped during a room's second race on that track. None is ever recorded again.
+// data folder of a server that stopped during a room's second race on that track. nats.zip is the
+// store folder of a nats-server into which that release's cluster package wrote the same room and replay. None is ever recorded again.
 var recordStored = flag.String("record-stored", "", "fill this `folder`, which holds only a layout.txt, for a new release")
 
 // kept is what a player knew when the server stopped.
@@ -66,11 +71,27 @@ func buildLayout(t *testing.T, release string) []byte {
 	return checked(trackbuild.Build(checked(os.ReadFile(filepath.Join(release, "layout.txt")))(t), trackbuild.Options{}))(t).File
 }
 
-func serveFolder(t *testing.T, dir string) (url string, stop func()) {
-	folder := checked(store.OpenFolder(dir))(t)
+// onNATS opens a node's store as the serve command does.
+func onNATS(t *testing.T, natsDir, dataDir string) store.Store {
+	shared := checked(cluster.Open(t.Context(), cluster.Options{URL: natstest.StartOn(t, natsDir), Name: sim.Game.Rules.Name, Node: "http://127.0.0.1:1"}))(t)
+	if err := shared.UseFolder(t.Context(), dataDir, slog.New(slog.NewTextHandler(t.Output(), nil))); err != nil {
+		t.Fatal(err)
+	}
+	return shared
+}
+
+func copyOf(t *testing.T, files fs.FS) string {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func serveStore(t *testing.T, stored store.Store) (url string, stop func()) {
 	sockets := checked(server.Listen("127.0.0.1:0"))(t)
 	s := checked(server.New(sockets, server.Config{
-		Rules: sim.Game.Rules, Lobby: lobby.Rules{}, Store: folder, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Rules: sim.Game.Rules, Lobby: lobby.Rules{}, Store: stored, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}))(t)
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error)
@@ -80,7 +101,7 @@ func serveFolder(t *testing.T, dir string) (url string, stop func()) {
 		if err := <-ended; err != nil {
 			t.Error(err)
 		}
-		_ = folder.Close()
+		_ = stored.Close()
 	})
 	t.Cleanup(stop)
 	return "http://" + sockets.Host(), stop
@@ -105,7 +126,7 @@ func pastTick(client *play.Client, tick core.Tick) func() bool {
 
 func record(t *testing.T, release string) {
 	compiled := buildLayout(t, release)
-	url, stop := serveFolder(t, filepath.Join(release, "data"))
+	url, stop := serveStore(t, checked(store.OpenFolder(filepath.Join(release, "data")))(t))
 	client := play.Join(play.Config{
 		Rules: sim.Game.Rules, Dial: native.Dialer(url, native.Options{}), Name: "Kit",
 		Picks: picks.Encode(picks.Race{Laps: 3, Bots: "pro"}), Assets: core.Assets{compiled},
@@ -144,17 +165,25 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 					t.Errorf("the %s gives %+v, and gave %+v", name, got, known.Track)
 				}
 			}
-			data := t.TempDir()
-			if err := os.CopyFS(data, os.DirFS(filepath.Join(release, "data"))); err != nil {
-				t.Fatal(err)
+			data := os.DirFS(filepath.Join(release, "data"))
+			nats := checked(zip.OpenReader(filepath.Join(release, "nats.zip")))(t)
+			t.Cleanup(func() { _ = nats.Close() })
+			for name, open := range map[string]func(*testing.T) store.Store{
+				"folder":           func(t *testing.T) store.Store { return checked(store.OpenFolder(copyOf(t, data)))(t) },
+				"folder into NATS": func(t *testing.T) store.Store { return onNATS(t, t.TempDir(), copyOf(t, data)) },
+				"NATS":             func(t *testing.T) store.Store { return onNATS(t, copyOf(t, nats), t.TempDir()) },
+			} {
+				t.Run(name, func(t *testing.T) {
+					t.Parallel()
+					checkServerData(t, open(t), known, compiled)
+				})
 			}
-			checkServerFolder(t, data, known, compiled)
 		})
 	}
 }
 
-func checkServerFolder(t *testing.T, data string, known kept, compiled []byte) {
-	url, _ := serveFolder(t, data)
+func checkServerData(t *testing.T, stored store.Store, known kept, compiled []byte) {
+	url, _ := serveStore(t, stored)
 	response, err := http.Get(url + "/replays/" + known.Replay + replay.Extension)
 	if err != nil {
 		t.Fatal(err)

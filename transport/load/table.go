@@ -93,6 +93,8 @@ func (t *table) noteResult(p *player, now time.Time) {
 		t.Live.Results.Add(1)
 	case shown.Replay != "" && shown.Replay != result.Replay || shown.Ticks != result.Ticks || shown.Checksum != result.Checksum:
 		t.failf("the result of match %d changed after it was shown", view.Matches)
+	default:
+		t.results[view.Matches] = result // Its link may have come late.
 	}
 	if session := p.Session(); session != nil && session.Over() && session.Sealed().Tick() == result.Ticks && session.Sealed().Checksum() != result.Checksum {
 		t.desyncs++

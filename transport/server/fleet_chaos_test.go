@@ -120,7 +120,7 @@ func (c *chaos) lead(seated *table) {
 	for _, p := range seated.racers {
 		switch {
 		case inRoom < 0:
-			p.open("", "", c.matchLength())
+			p.open("", "", 0)
 			return
 		case p.Status() == roomlink.Closed && seated.racers[inRoom].Status() == roomlink.Connected:
 			code := seated.racers[inRoom].Code()
@@ -131,6 +131,7 @@ func (c *chaos) lead(seated *table) {
 			}
 		case p.Status() != roomlink.Connected || !p.Leads():
 		case p.View().Phase.BetweenMatches():
+			p.SetPicks(trailPicks(c.matchLength()))
 			p.Start()
 		case p.View().Phase == message.PhasePlaying && c.random.IntN(30) == 0:
 			p.Stop()
@@ -177,7 +178,7 @@ func (c *chaos) run() []string {
 	healed := time.Now()
 	for _, seated := range c.tables {
 		if !c.within(5*time.Minute, func() bool { return c.raceTogether(seated, healed) }) {
-			return append(c.wrongs, seated.racers[0].name+" and the rest of that room never again finished a race together")
+			return append(c.wrongs, seated.racers[0].name+" and the rest of that room never again finished a match together")
 		}
 	}
 	c.onStep = before
@@ -253,7 +254,7 @@ func TestChaosFindsEachSafeguardThatIsTakenAway(t *testing.T) {
 		"receipts": {sabotage{noReceipts: true}, "was shown the result of another"},
 		"notices":  {sabotage{noReceipts: true}, "with no notice"},
 		"copies":   {sabotage{noCopies: true}, "status 404"},
-		"fences":   {sabotage{noFences: true}, ""},
+		"fences":   {sabotage{noFences: true}, "race "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			found := false

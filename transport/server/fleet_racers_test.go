@@ -51,6 +51,11 @@ type trailSetup struct {
 	Ticks int32 `msgpack:"ticks"`
 }
 
+func trailPicks(length time.Duration) []byte {
+	picks, _ := wire.Marshal(&trailSetup{Ticks: int32(length / stepTime)})
+	return picks
+}
+
 type trailInput struct{ Steer uint8 }
 
 type trailState struct {
@@ -137,9 +142,9 @@ type racer struct {
 	// forgetful makes it hand back no receipts.
 	forgetful bool
 
-	// driven is its last race, and finished is set once it has been shown how that ended.
-	driven   race
-	finished bool
+	// driven is its last race. finished is set once it has been shown how that ended, and left once the room is past it.
+	driven         race
+	finished, left bool
 	// told is set by a notice of a loss, and rejoined if that said that the match goes on. Driving on clears both.
 	told, rejoined bool
 	// heard is its last view, at heardAt.
@@ -170,10 +175,8 @@ func (p *racer) dialOnly(nodes ...*node) { p.balancer.Store(&nodes) }
 func (p *racer) reaches(n *node) bool { return p.cutFrom[n].Load() == 0 }
 
 func (p *racer) open(code, token string, length time.Duration) {
-	picks, err := wire.Marshal(&trailSetup{Ticks: int32(length / stepTime)})
-	must(p.fleet.t, err)
 	p.Client = play.Join(play.Config{
-		Rules: trailGame.Rules, Code: code, Token: token, Name: p.name, Picks: picks,
+		Rules: trailGame.Rules, Code: code, Token: token, Name: p.name, Picks: trailPicks(length),
 		Dial: func(ctx context.Context, code string) (transport.Conn, error) {
 			nodes := *p.balancer.Load()
 			return p.fleet.dial(ctx, p, nodes[int(p.dials.Add(1))%len(nodes)], code)
@@ -249,7 +252,7 @@ func (p *racer) observe() {
 	view := p.View()
 	if state := fmt.Sprint(p.Status(), " match ", view.Matches, " phase ", view.Phase, " ", view.Notice); state != p.lastState {
 		p.lastState = state
-		p.fleet.logf("%s after %v: %s %v", p.name, p.driven, state, view.Receipts)
+		p.fleet.logf("%s after %v: %s", p.name, p.driven, state)
 	}
 	if p.Err() != nil && p.heard.Code != "" {
 		p.observeClosed()
@@ -264,6 +267,10 @@ func (p *racer) observe() {
 		if result := view.Result(); result != nil {
 			p.observeResult(result, view.Notice)
 		} else if view.Phase == message.PhaseLobby {
+			// The leader may have left the results before this player's next frame.
+			for _, result := range view.Results {
+				p.fleet.ends = append(p.fleet.ends, raceIn(&result))
+			}
 			p.moveOn()
 		}
 	}
@@ -297,19 +304,20 @@ func (p *racer) observeFrames(now race) {
 	default:
 		p.wrong("was put from %v into another, %v, with no notice", p.driven, now)
 	}
-	p.driven, p.finished, p.told, p.rejoined = race{now.seed, slices.Clone(now.trail)}, false, false, false
+	p.driven = race{now.seed, slices.Clone(now.trail)}
+	p.finished, p.left, p.told, p.rejoined = false, false, false, false
 }
 
 // moveOn is called when the room is seen to be past the player's race.
 func (p *racer) moveOn() {
 	switch {
-	case p.finished || len(p.driven.trail) == 0:
+	case p.finished || p.left || len(p.driven.trail) == 0:
 	case p.told:
 		p.fleet.tally.lostRaces++
 	default:
 		p.fleet.missed = append(p.fleet.missed, p.driven)
 	}
-	p.finished = true
+	p.left = true
 }
 
 func (p *racer) observeResult(result *message.Result, notice string) {

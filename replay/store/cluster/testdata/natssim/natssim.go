@@ -144,9 +144,11 @@ type simulated struct {
 }
 
 func (s simulated) UseFolder(_ context.Context, _ string, log *slog.Logger) error {
+	var copies shared.Copies
 	if s.disk != nil {
-		shared.KeepCopies(s.Store, s.disk, log)
+		copies = s.disk
 	}
+	shared.KeepCopies(s.Store, copies, log)
 	return nil
 }
 

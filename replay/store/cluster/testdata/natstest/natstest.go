@@ -12,7 +12,12 @@ import (
 // Start serves on a loopback port until the test ends, and returns the URL.
 func Start(t testing.TB) string {
 	t.Helper()
-	url, stop := Serve()
+	return StartOn(t, t.TempDir())
+}
+
+// StartOn is Start with the data in a folder.
+func StartOn(t testing.TB, dir string) string {
+	url, stop := serve(dir)
 	t.Cleanup(stop)
 	return url
 }
@@ -23,6 +28,14 @@ func Serve() (url string, stop func()) {
 	if err != nil {
 		panic(err)
 	}
+	url, shutDown := serve(dir)
+	return url, func() {
+		shutDown()
+		_ = os.RemoveAll(dir)
+	}
+}
+
+func serve(dir string) (url string, stop func()) {
 	s, err := server.NewServer(&server.Options{
 		Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: dir, NoLog: true, NoSigs: true,
 	})
@@ -36,6 +49,5 @@ func Serve() (url string, stop func()) {
 	return s.ClientURL(), func() {
 		s.Shutdown()
 		s.WaitForShutdown()
-		_ = os.RemoveAll(dir)
 	}
 }
