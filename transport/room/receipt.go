@@ -2,10 +2,10 @@ package room
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,7 +16,7 @@ import (
 // A recovered room knows only what was stored, and its members may have seen more: frames that a crash undid, or a
 // whole match on a server that was cut off. So each view has receipts, which a member brings back with its token.
 // One says how far the member has come, and the room tells it if that is past what was recovered. The others prove
-// that it saw a match end, with the match's secret id, and keep that match from being played to a second end.
+// that it saw a match end, and keep that match from being played to a second end.
 
 const (
 	noticeRewound    = "The server was interrupted, and the last of what you played was not saved. The match goes on."
@@ -86,8 +86,13 @@ func (r *Room) passedThrough(seen position) bool {
 	return seen.Epoch == r.PlayedIn
 }
 
-// receipt is the match's id and its last checksum.
-func (p pending) receipt() string { return p.replay + "-" + strconv.FormatUint(p.result.Checksum, 16) }
+// endReceipt can be made only from a match's id, and does not give that away to those who come later.
+func endReceipt(replay string) string {
+	sum := sha256.Sum256([]byte(replay))
+	return secretEncoding.EncodeToString(sum[:secretBytes])
+}
+
+func (p pending) receipt() string { return endReceipt(p.replay) }
 
 // receiptTexts are those for a view.
 func (r *Room) receiptTexts() (texts []string) {
@@ -136,19 +141,15 @@ func (r *Room) retireReceipts() {
 	r.viewStale = r.viewStale || len(r.unsaved) != before
 }
 
-// endOfRunningMatch returns the receipt, if any, of a member who has seen the running match end.
-func (r *Room) endOfRunningMatch(texts []string) string {
-	for _, text := range texts {
-		if r.Phase == message.PhasePlaying && strings.HasPrefix(text, r.Match.Replay+"-") {
-			return text
-		}
-	}
-	return ""
+// sawRunningMatchEnd reports whether a member's receipts have one for the end of the match that is running.
+func (r *Room) sawRunningMatchEnd(texts []string) bool {
+	return r.Phase == message.PhasePlaying && slices.Contains(texts, endReceipt(r.Match.Replay))
 }
 
 // honourReceipts drops a recovered match that a member has already seen end, unless others have played on in it.
 func (r *Room) honourReceipts(texts []string) {
-	if end := r.endOfRunningMatch(texts); end != "" && r.match.held() {
+	if r.sawRunningMatchEnd(texts) && r.match.held() {
+		end := endReceipt(r.Match.Replay)
 		r.dropHeldMatch()
 		r.issueReceipt(end, r.version)
 	}
@@ -181,7 +182,7 @@ func (r *Room) noteLoss(l *link) {
 		return
 	}
 	switch {
-	case !r.inMatch(l.member) || r.endOfRunningMatch(l.receipts) != "":
+	case !r.inMatch(l.member) || r.sawRunningMatchEnd(l.receipts):
 		l.loss = loss{notice: noticeResultLost, apart: true, match: r.Matches}
 	case seen.Match == r.Matches && seed == r.runningSeed():
 		l.loss = loss{notice: noticeRewound, until: r.now.Add(lossNoticeTime)}

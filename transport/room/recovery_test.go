@@ -212,3 +212,14 @@ func TestNoFrameOfAnEpochIsStoredBeforeItsRecord(t *testing.T) {
 		t.Error("the match did not go on")
 	}
 }
+
+func TestReceiptsGiveANewcomerNoLinkToAnEarlierMatch(t *testing.T) {
+	w := newWorld(t)
+	ada := w.player("Ada")
+	w.start(ada.Link, 60)
+	link := w.result(ada.Link).Replay
+	w.start(ada.Link, 600)
+	if token := w.player("Newcomer").Token(); strings.Contains(token, link) {
+		t.Errorf("the token is %s", token)
+	}
+}

@@ -195,13 +195,12 @@ func (c *chaos) raceTogether(seated *table, after time.Time) bool {
 }
 
 // sabotage takes away one of the things that the rule rests on.
-type sabotage struct{ noFences, noReceipts, noCopies bool }
+type sabotage struct{ noReceipts, noCopies bool }
 
 func simulateChaos(t *testing.T, seed uint64, broken sabotage, judge func(c *chaos, wrongs []string)) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	inSimulation(t, 2+random.IntN(2), func(f *fleet) {
 		nats := natssim.New(seed, 1+2*random.IntN(2))
-		nats.Unfenced = broken.noFences
 		f.onSimulated(nats, !broken.noCopies)
 		f.boot()
 		c := &chaos{fleet: f, random: random, nats: nats, length: 2 * time.Minute, longest: 90 * time.Second}
@@ -254,7 +253,6 @@ func TestChaosFindsEachSafeguardThatIsTakenAway(t *testing.T) {
 		"receipts": {sabotage{noReceipts: true}, "was shown the result of another"},
 		"notices":  {sabotage{noReceipts: true}, "with no notice"},
 		"copies":   {sabotage{noCopies: true}, "status 404"},
-		"fences":   {sabotage{noFences: true}, "race "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			found := false

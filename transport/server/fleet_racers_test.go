@@ -148,9 +148,16 @@ type racer struct {
 	// told is set by a notice of a loss, and rejoined if that said that the match goes on. Driving on clears both.
 	told, rejoined bool
 	// heard is its last view, at heardAt.
-	heard     *message.View
-	heardAt   time.Time
-	lastState string
+	heard   *message.View
+	heardAt time.Time
+	logged  sight
+}
+
+type sight struct {
+	status roomlink.Status
+	match  uint32
+	phase  message.Phase
+	notice string
 }
 
 // join adds a player, whose first dial goes to a node. With no code it makes a room for matches of a length.
@@ -250,9 +257,9 @@ func (p *racer) wrong(format string, args ...any) {
 
 func (p *racer) observe() {
 	view := p.View()
-	if state := fmt.Sprint(p.Status(), " match ", view.Matches, " phase ", view.Phase, " ", view.Notice); state != p.lastState {
-		p.lastState = state
-		p.fleet.logf("%s after %v: %s", p.name, p.driven, state)
+	if now := (sight{p.Status(), view.Matches, view.Phase, view.Notice}); now != p.logged {
+		p.logged = now
+		p.fleet.logf("%s after %v: %v, match %d, phase %d. %s", p.name, p.driven, now.status, now.match, now.phase, now.notice)
 	}
 	if p.Err() != nil && p.heard.Code != "" {
 		p.observeClosed()

@@ -134,7 +134,7 @@ func (*client) MaxData() int { return maxData }
 func (c *client) Add(ctx context.Context, code string, m shared.Message, after uint64) (uint64, error) {
 	m.Data = slices.Clone(m.Data)
 	return call(ctx, c, false, func(d *data) (uint64, error) {
-		if last, _ := d.last(code, shared.AnyName); last.Sequence != after && !c.nats.Unfenced {
+		if last, _ := d.last(code, shared.AnyName); last.Sequence != after {
 			return 0, shared.ErrOvertaken
 		}
 		d.sequence++

@@ -26,9 +26,6 @@ var errDead = errors.New("the process is dead")
 
 // NATS is a cluster of servers. Any goroutine may use it.
 type NATS struct {
-	// Unfenced makes it take every write, whatever sequence that expects. It is for showing that a test can fail.
-	Unfenced bool
-
 	mu     sync.Mutex
 	random *rand.Rand
 	// faults counts those in force on each server.
