@@ -26,6 +26,8 @@ type holdings struct {
 	frames core.Tick
 	// state is the one that its hello named, if any.
 	state core.Checksum
+	// unconfirmed is set from a sync until the first uplink that follows it.
+	unconfirmed bool
 }
 
 var holdsNothing = holdings{frames: noTick, state: core.Checksum{Tick: noTick}}
@@ -36,6 +38,17 @@ func (h *Host) holdingsOf(hello *packet.Hello) holdings {
 		held.frames = core.Tick(hello.FramesEnd)
 	}
 	return held
+}
+
+// noteHeld takes the acknowledgement in an uplink of the newest generation. Only those tell what a session has: a
+// snapshot that datagrams had overtaken by far takes it back to before what it acknowledged meanwhile.
+func (p *peer) noteHeld(acked core.Tick) {
+	if p.holds.unconfirmed {
+		p.holds.unconfirmed, p.acked = false, min(p.acked, acked)
+	}
+	if p.holds.frames >= 0 {
+		p.holds.frames = max(p.holds.frames, acked)
+	}
 }
 
 // mark makes the feed's present state its checkpoint.
@@ -78,7 +91,7 @@ func (h *Host) serveSync(p *peer) {
 func (h *Host) findStart(p *peer) (packet.Sync, bool) {
 	f := p.feed
 	if p.transfer == nil {
-		if from := max(p.holds.frames, p.acked); p.holds.frames >= 0 && h.framesWillDo(f, from) {
+		if from := p.holds.frames; from >= 0 && h.framesWillDo(f, from) {
 			return packet.Sync{Start: packet.FromFrames, Tick: int32(from)}, true
 		}
 		for _, known := range [...]*landmark{&f.checkpoint, &h.origin} {
@@ -125,11 +138,10 @@ func (h *Host) sendSync(p *peer, sync *packet.Sync) {
 	}
 	h.send(p, true, sync.Append(h.out.bytes))
 	if p.state == behind {
-		p.state, p.acked, p.progressAt = syncing, from-1, h.watch.now
+		p.state, p.acked, p.streamed, p.progressAt = syncing, from-1, tip, h.watch.now
 		clear(p.datagramEnds[:])
 	}
-	p.streamed, p.lost = tip, 0
-	p.holds = holdings{frames: tip, state: holdsNothing.state}
+	p.lost, p.holds = 0, holdings{frames: tip, state: holdsNothing.state, unconfirmed: true}
 	p.pauseDue = p.pauseDue || h.pause.at >= tip
 	if p.syncDue = seats != p.seats; !p.syncDue {
 		p.syncedAt = h.watch.now

@@ -192,3 +192,18 @@ func TestSpectatorsWaitWhileTheHostHoldsTooManySnapshots(t *testing.T) {
 		t.Error("the spectator's turn did not come")
 	}
 }
+
+func TestASyncThatDatagramsOvertookByFarTakesTheSessionBackAndOnAgain(t *testing.T) {
+	tb := fullTable(t, 1, rollback.Rollback, ordinary)
+	m := tb.members[0]
+	game.State(m.Session.Sealed()).Presses[20] = 41
+	tb.until(2*time.Second, func() bool { return m.checksum.Tick > 0 })
+	m.Down.Conditions.Latency = 10 * time.Second
+	tb.until(time.Second, func() bool { return tb.Host().Stats(m.ID).Snapshots > 0 })
+	m.Down.Conditions = ordinary
+	tb.until(11*time.Second, func() bool { return len(m.desyncs) > 0 })
+	m.desyncs = nil
+	tb.run(500 * ms)
+	expectBetween(t, "the ticks by which it trails", tb.tick()-m.Session.Sealed().Tick(), 0, 12)
+	tb.agree()
+}

@@ -30,6 +30,9 @@ func (h *Host) receiveUplink(at span, p *peer, data []byte) error {
 			return err
 		}
 	}
+	if up.Generation == p.generation {
+		p.noteHeld(core.Tick(ack))
+	}
 	if acked := core.Tick(ack); acked >= p.acked {
 		if acked > p.acked {
 			p.acked, p.progressAt = acked, h.watch.now
