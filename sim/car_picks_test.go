@@ -112,6 +112,8 @@ func TestADriverPicksTheStartingSetAndTheNext(t *testing.T) {
 	equal(t, "the next set", r.Cars[0].Compound, input.Intermediate)
 	equal(t, "radio calls", r.count(EventRadioCall), 1)
 	equal(t, "requested", r.Racers[0].PitRequested, false)
+	r.until(r.match.Over)
+	equal(t, "stints", fmt.Sprint(r.Results()[0].Stints), "[soft intermediate]")
 }
 
 func TestBotsStopEarlierUnderTheSafetyCar(t *testing.T) {

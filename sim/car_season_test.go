@@ -82,7 +82,7 @@ func (y *longTally) add(r *rig) {
 	y.byMerit += rankCorrelation(merit)
 	y.byGrid += rankCorrelation(grid)
 	for compound := input.Soft; compound <= input.Hard && !r.Setup.Rain; compound++ {
-		if slices.ContainsFunc(r.LapsDone(int(r.Order[0])), func(lap LapRecord) bool { return lap.Compound == compound }) {
+		if slices.Contains(r.Results()[0].Stints, compound) {
 			y.dryWins[compound]++
 		}
 	}
@@ -113,12 +113,8 @@ func TestLongRacesWithEveryPick(t *testing.T) {
 		v, before := all[int(seed)%len(all)], sum
 		r := v.race(t, seed, everyPick(seed))
 		sum.add(r)
-		var tyres []input.Compound
-		for _, lap := range r.LapsDone(int(r.Order[0])) {
-			tyres = append(tyres, lap.Compound)
-		}
 		t.Logf("seed %d, %s, %s, rain on lap %d: %d finish, %d penalties, %d safety cars, %d stops, won on %v", seed, v.name, r.Setup.Bots, r.RainLap,
-			sum.finishers-before.finishers, sum.penalties-before.penalties, r.Control.SafetyCars, sum.stops-before.stops, slices.Compact(tyres))
+			sum.finishers-before.finishers, sum.penalties-before.penalties, r.Control.SafetyCars, sum.stops-before.stops, r.Results()[0].Stints)
 	}
 	t.Log(&sum)
 	below(t, "85% of the starters", sum.starters*85, sum.finishers*100+1)

@@ -71,6 +71,7 @@ type Car struct {
 
 	// Compound is on the car. NextCompound is ready for its next stop, or zero if the team will choose.
 	Compound, NextCompound input.Compound `retick:"since=2"`
+	startedOn              input.Compound `retick:"since=2"`
 	// Harvesting is set while that mode takes power to charge the battery.
 	BatteryMode input.BatteryMode `retick:"since=2"`
 	Harvesting  bool              `retick:"since=2"`

@@ -21,7 +21,9 @@ func (t *carTuning) stintLength(c *Course) fixed.Num {
 }
 
 func (t *carTuning) fitTyres(k car, compound input.Compound) {
-	k.Compound = compound
+	if k.Compound = compound; k.Pit != PitArriving {
+		k.startedOn = compound
+	}
 	for i := range k.Axles {
 		k.Axles[i] = Axle{Temperature: t.newTyres}
 		k.Axles[i].condition = t.condition(k, &k.Axles[i])

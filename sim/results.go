@@ -38,6 +38,8 @@ type Result struct {
 	PenaltyTicks        int
 	Stops               int
 	Laps                []LapRecord
+	// Stints lists the sets of tyres that it drove on, with the compounds pick.
+	Stints []input.Compound
 }
 
 // Results returns the standings from first to last. The true ones are those at the end of the match's [Ending].
@@ -52,6 +54,9 @@ func (s *State) Results() []Result {
 			BestLapTicks:   int(racer.BestLap), Stops: int(racer.Stops), PenaltyTicks: int(racer.Penalty),
 			Laps: append([]LapRecord(nil), s.LapsDone(int(index))...),
 		}
+		if len(s.Cars) > 0 && s.Cars[index].startedOn != input.Standard {
+			results[rank].Stints = stints(s.Cars[index].startedOn, results[rank].Laps)
+		}
 		if int(index) < len(s.takeOvers) {
 			results[rank].TakeOver = s.takeOvers[index]
 		}
@@ -63,6 +68,16 @@ func (s *State) Results() []Result {
 		}
 	}
 	return results
+}
+
+func stints(first input.Compound, laps []LapRecord) []input.Compound {
+	sets := []input.Compound{first}
+	for _, lap := range laps {
+		if lap.Stopped {
+			sets = append(sets, lap.Compound)
+		}
+	}
+	return sets
 }
 
 func (s *State) standInPercent(i int) int {

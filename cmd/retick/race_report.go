@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,8 +74,13 @@ func printRace(cmd *cobra.Command, match *core.Match, asJSON bool) error {
 	cli.Printf(cmd, "%s, %s, seed %d\n", cli.Text(course.Track.Name), heading, report.Seed)
 	cli.Printf(cmd, row, "Place", "Name", "Time", "Gap", "Best lap", "Laps", "Stops", "")
 	for _, r := range verdict.Of(standings, verdict.Session{}, verdict.Viewer{}).Rows {
-		notes := strings.TrimRight("  "+strings.TrimSpace(strings.Join(r.Stints, ", ")+"  "+r.Penalty), " ")
-		cli.Printf(cmd, row, r.Place, r.Name, r.Time, cmp.Or(r.Gap, "-"), cmp.Or(r.BestLap, "-"), len(r.PlaceByLap), r.Stops, notes)
+		notes := []string{strings.Join(r.Stints, ", "), r.Penalty}
+		if r.StandInPercent > 0 {
+			notes = append(notes, r.Note)
+		}
+		notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+		cli.Printf(cmd, row, r.Place, r.Name, r.Time, cmp.Or(r.Gap, "-"), cmp.Or(r.BestLap, "-"), len(r.PlaceByLap), r.Stops,
+			strings.Join(append([]string{""}, notes...), "  "))
 	}
 	if course.Setup.RaceControl && !report.Session.Timed() {
 		cli.Printf(cmd, "Safety cars: %d\n", last.Control.SafetyCars)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
-	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/lobby/verdict"
 	"github.com/retick/retick/sim/weekend"
@@ -55,6 +54,9 @@ func StandingsAt(match *core.Match, last *sim.State) (standings picks.Standings)
 			standing.TakenFrom, standing.TakenOnLap, standing.Name = standing.Name, int(taken.Lap), cmp.Or(taken.Name, "A player")
 		}
 		noteLaps(&standing, result.Laps)
+		for _, compound := range result.Stints {
+			standing.Stints = append(standing.Stints, compound.String())
+		}
 		if len(last.Cars) > 0 {
 			for _, ticks := range last.Cars[result.Racer].BestSectors {
 				standing.BestSectorTicks = append(standing.BestSectorTicks, int(ticks))
@@ -66,10 +68,7 @@ func StandingsAt(match *core.Match, last *sim.State) (standings picks.Standings)
 }
 
 func noteLaps(standing *picks.Standing, laps []sim.LapRecord) {
-	for n, lap := range laps {
-		if lap.Compound != input.Standard && (n == 0 || lap.Stopped || lap.Compound != laps[n-1].Compound) {
-			standing.Stints = append(standing.Stints, lap.Compound.String())
-		}
+	for _, lap := range laps {
 		standing.PlaceByLap = append(standing.PlaceByLap, lap.Place)
 		best := &standing.OwnFlyingLapTicks
 		if lap.Standing {

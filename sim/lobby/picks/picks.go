@@ -82,7 +82,7 @@ type Standing struct {
 	Why string `msgpack:"why"`
 	// PenaltyTicks is the part of Ticks that race control added.
 	PenaltyTicks int `msgpack:"penalty_ticks"`
-	// Stints names each set of tyres that a lap ended on, in a race with compounds.
+	// Stints names each set of tyres that it drove on, in a race with compounds.
 	Stints []string `msgpack:"stints"`
 	// Points is what the result scores in a championship.
 	Points int `msgpack:"points"`
