@@ -265,8 +265,8 @@ func TestFieldsAndDiffsOfAGraphGoByTheShortestPath(t *testing.T) {
 		got = append(got, path+" = "+value)
 	}
 	want := []string{
-		"Leader = &Squad[1]", "len(Squad) = 2", "Squad[0].Health = 1", "Squad[0].Buddy.Health = 0.5", "Squad[0].Buddy.Buddy = nil",
-		"Squad[1].Health = 0", "Squad[1].Buddy = nil", "len(ByPost) = 2", "ByPost[-1,0] = nil", "ByPost[2,0] = &Squad[0].Buddy",
+		"Leader = &Squad[1]", "len(Squad) = 2", "Squad[0].Health = 1", "Squad[0].Buddy = &ByPost[2,0]",
+		"Squad[1].Health = 0", "Squad[1].Buddy = nil", "len(ByPost) = 2", "ByPost[-1,0] = nil", "ByPost[2,0].Health = 0.5", "ByPost[2,0].Buddy = nil",
 		"len(Orders) = 1", "key(Orders[#0]) = &Squad[1]", `type(Orders[#0]) = "string"`, `Orders[#0] = "hold"`,
 	}
 	if !slices.Equal(got, want) {
@@ -276,7 +276,7 @@ func TestFieldsAndDiffsOfAGraphGoByTheShortestPath(t *testing.T) {
 	s := stateOf(b)
 	s.Leader, s.Squad[0].Buddy.Health = &s.Squad[0], 0.25
 	delete(s.ByPost, cell{-1, 0})
-	if got := fmt.Sprint(a.Diff(b)); got != "[{Leader &Squad[1] &Squad[0]} {Squad[0].Buddy.Health 0.5 0.25} {len(ByPost) 2 1} {ByPost[-1,0] nil absent}]" {
+	if got := fmt.Sprint(a.Diff(b)); got != "[{Leader &Squad[1] &Squad[0]} {len(ByPost) 2 1} {ByPost[2,0].Health 0.5 0.25} {ByPost[-1,0] nil absent}]" {
 		t.Errorf("got %s", got)
 	}
 }

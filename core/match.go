@@ -174,6 +174,7 @@ type FieldDiff struct {
 }
 
 // Diff lists, in order, the first fields in which m (A) and another state of the same game and revision (B) differ.
+// In a state with maps, pointers or interfaces, those nearest its root come first.
 func (m *Match) Diff(other *Match) []FieldDiff {
 	if other.state != m.state {
 		panic("core: Diff between different games or revisions")

@@ -3,5 +3,6 @@
 //	tug       the smallest whole game: go run ./examples/tug serve
 //	pong      two players with rollback, in a browser: go run ./examples/pong serve
 //	conquest  lockstep strategy, with commands and slices in its state: go run ./examples/conquest serve
+//	crates    physics on Box2D, with floats, pointers and a map in its state: go run ./examples/crates serve
 //	direct    a host in one player's process, over the program's own connection: go run ./examples/direct host localhost:7777
 package examples

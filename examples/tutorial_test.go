@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"go/format"
+	"io"
 	"io/fs"
 	"net/http"
 	"os"
@@ -19,6 +20,7 @@ import (
 	"github.com/retick/retick/client/online"
 	_ "github.com/retick/retick/cmd/tools" // Only a child process uses it, and the cache of test results must see it change.
 	"github.com/retick/retick/examples/pong/rules"
+	"github.com/retick/retick/transport/room"
 )
 
 var (
@@ -141,12 +143,13 @@ func (r *reader) shell(line string) *exec.Cmd {
 	return cmd
 }
 
-// startServer runs a command that serves until the test ends, and returns its address.
+// startServer runs a command that serves until the test ends, and returns its address. A desync in its log fails the test.
 func (r *reader) startServer(line string) (home string) {
 	t := r.t
 	server := r.shell("exec " + line + " --listen 0")
 	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) }
-	server.Stderr = t.Output()
+	var log strings.Builder
+	server.Stderr = io.MultiWriter(&log, t.Output())
 	out, err := server.StdoutPipe()
 	must(t, err)
 	must(t, server.Start())
@@ -154,11 +157,13 @@ func (r *reader) startServer(line string) (home string) {
 		if err := server.Wait(); !errors.Is(err, context.Canceled) {
 			t.Errorf("serve: %v", err)
 		}
+		if strings.Contains(log.String(), room.ErrDesync.Error()) {
+			t.Error("a player's state differed from the server's")
+		}
 	})
 	greeting, err := bufio.NewReader(out).ReadString('\n')
 	must(t, err)
 	return strings.TrimSpace(strings.TrimPrefix(greeting, "Serving "))
-
 }
 
 func (r *reader) serveAndPlay(line string) {

@@ -28,6 +28,7 @@ var sections = []section{
 	{"replays", measureReplays},
 	{"seeking", measureSeeking},
 	{"state", measureState},
+	{"graphs", measureGraphs},
 	{"rules", measureRules},
 	{"frame", measureFrame},
 	{"download", measureDownload},

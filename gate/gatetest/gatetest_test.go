@@ -79,5 +79,5 @@ func ExampleSync() {
 	// Output:
 	// sync test with seed 1: stepping again after a rewind gave another state
 	//   tick 72 Spare[0]: first 2, then 1
-	//   Look for a value kept outside the state, two slices that share memory, map order, cap(s), s == nil, or a later revision's field.
+	//   Look for a value kept outside the state or left out of it, slices that share memory, a pointer to a package's variable that core.Constant does not list, map order, addresses, cap(s), s == nil, or a later revision's field.
 }

@@ -25,7 +25,7 @@ const (
 var ErrNoTicks = errors.New("the match has no tick to test: is it over from the start with this setup?")
 
 var hints = map[Cause]string{
-	StateDiffers:     "Look for a value kept outside the state or left out of it, slices that share memory, map order, addresses, cap(s), s == nil, or a later revision's field.",
+	StateDiffers:     "Look for a value kept outside the state or left out of it, slices that share memory, a pointer to a package's variable that core.Constant does not list, map order, addresses, cap(s), s == nil, or a later revision's field.",
 	NextMatchDiffers: "Look for a package variable that the first match changed, such as a slice put in the state without slices.Clone.",
 }
 

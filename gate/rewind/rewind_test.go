@@ -207,5 +207,5 @@ func ExampleGenerated() {
 	// Output:
 	// stepping again after a rewind gave another state
 	//   tick 1 Total: first 1, then 2
-	//   Look for a value kept outside the state or left out of it, slices that share memory, map order, addresses, cap(s), s == nil, or a later revision's field.
+	//   Look for a value kept outside the state or left out of it, slices that share memory, a pointer to a package's variable that core.Constant does not list, map order, addresses, cap(s), s == nil, or a later revision's field.
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // missing is the value of a field that only the other state has.
@@ -18,7 +19,7 @@ func (v *Value) diffGraph(other *Value, yield func(path, a, b string) bool) {
 	}
 	// Leaves point into their tracer's memory, so each side has its own.
 	second := v.Blank(nil)
-	inA, inB := slices.DeleteFunc(v.describe(v), isSilent), slices.DeleteFunc(second.describe(other), isSilent)
+	inA, inB := nearestFirst(v.describe(v)), nearestFirst(second.describe(other))
 	unmatched := make(map[string]*leaf, len(inB))
 	for _, b := range inB {
 		unmatched[b.path] = b
@@ -46,6 +47,21 @@ func (v *Value) diffGraph(other *Value, yield func(path, a, b string) bool) {
 			return
 		}
 	}
+}
+
+// nearestFirst puts a game's own fields before the depths of a library, which would otherwise fill the report.
+func nearestFirst(leaves []*leaf) []*leaf {
+	var byDepth [longPath / 2][]*leaf
+	for _, l := range leaves {
+		depth := strings.Count(l.path, ".")
+		if strings.Contains(l.path, "#") {
+			depth = len(byDepth)
+		}
+		if depth = min(depth, len(byDepth)-1); !isSilent(l) {
+			byDepth[depth] = append(byDepth[depth], l)
+		}
+	}
+	return slices.Concat(byDepth[:]...)
 }
 
 func isSilent(l *leaf) bool { return l.node == nil && l.text == "" }

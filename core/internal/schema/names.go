@@ -41,7 +41,9 @@ type namer struct {
 	*tracer
 	names  map[*extent]naming
 	labels map[string]int
-	queue  []func()
+	// queues has the references that are still to follow, by the length of their paths. level is the one in hand.
+	queues [longPath + 1][]func()
+	level  int
 	leaves *[]*leaf
 }
 
@@ -83,10 +85,19 @@ func (t *tracer) describe() []*leaf {
 }
 
 func (n *namer) drain() {
-	for i := 0; i < len(n.queue); i++ {
-		n.queue[i]()
+	for n.level = 0; n.level < len(n.queues); n.level++ {
+		for i := 0; i < len(n.queues[n.level]); i++ {
+			n.queues[n.level][i]()
+		}
+		n.queues[n.level] = nil
 	}
-	n.queue = n.queue[:0]
+	n.level = 0
+}
+
+// later queues a reference to follow after those with shorter paths.
+func (n *namer) later(path string, follow func()) {
+	level := min(max(len(path), n.level), longPath)
+	n.queues[level] = append(n.queues[level], follow)
 }
 
 func (n *namer) label(of *node) string {
@@ -95,28 +106,25 @@ func (n *namer) label(of *node) string {
 	return "(" + name + "#" + strconv.Itoa(n.labels[name]) + ")"
 }
 
-// later queues a description, and returns where its leaves will be.
-func (n *namer) later(describe func()) *[]*leaf {
-	leaves := new([]*leaf)
-	n.queue = append(n.queue, func() {
-		n.leaves = leaves
-		describe()
-	})
-	return leaves
+// begin starts a new list of leaves.
+func (n *namer) begin() *[]*leaf {
+	n.leaves = new([]*leaf)
+	return n.leaves
 }
 
+// name describes a block, and returns its leaves.
 func (n *namer) name(block *extent, name naming, count int) *[]*leaf {
 	n.names[block] = name
-	return n.later(func() {
-		switch {
-		case block.kind == table:
-			n.entriesOf(block, name.path)
-		case name.isRow:
-			n.row(name.node, block.at, count, name.path)
-		default:
-			n.value(name.node, block.at, name.path)
-		}
-	})
+	leaves := n.begin()
+	switch {
+	case block.kind == table:
+		n.entriesOf(block, name.path)
+	case name.isRow:
+		n.row(name.node, block.at, count, name.path)
+	default:
+		n.value(name.node, block.at, name.path)
+	}
+	return leaves
 }
 
 func (n *namer) add(l *leaf) *leaf {
@@ -180,7 +188,10 @@ func (n *namer) held(of *node, at unsafe.Pointer, path string) {
 			path = n.label(c.node)
 			l.text = path
 		}
-		l.below = n.later(func() { n.value(c.node, value.data, path) })
+		n.later(path, func() {
+			l.below = n.begin()
+			n.value(c.node, value.data, path)
+		})
 	}
 }
 
@@ -201,18 +212,20 @@ func (n *namer) reference(of *node, at unsafe.Pointer, path string) {
 		l.target = x
 		return
 	}
-	switch block := n.blockOf(x); {
-	case block.kind != table && block.count == 0:
-	case n.names[block].node != nil || block.node != x.node || block.count != x.count:
-		if l.target = x; of.role == slice {
-			n.note("cap", path, strconv.Itoa(min((*sliceHeader)(at).cap, n.positionOf(x, at).left/of.elem.units)))
+	n.later(path, func() {
+		switch block := n.blockOf(x); {
+		case block.kind != table && block.count == 0:
+		case n.names[block].node != nil || block.node != x.node || block.count != x.count:
+			if l.target, l.below = x, n.begin(); of.role == slice {
+				n.note("cap", path, strconv.Itoa(min((*sliceHeader)(at).cap, n.positionOf(x, at).left/of.elem.units)))
+			}
+		default:
+			if len(path) > longPath {
+				l.target, path = x, n.label(x.node)
+			}
+			l.below = n.name(block, naming{path, of.elem, of.role == slice}, count)
 		}
-	default:
-		if len(path) > longPath {
-			l.target, path = x, n.label(x.node)
-		}
-		l.below = n.name(block, naming{path, of.elem, of.role == slice}, count)
-	}
+	})
 }
 
 func (n *namer) entriesOf(block *extent, path string) {

@@ -28,6 +28,8 @@ const (
 type Cargo struct {
 	Body *box2d.B2Body
 	Kind Kind
+	// Number counts from 1, and is the key of its events.
+	Number uint32
 	// Size is a radius, or half a side.
 	Size float64
 	// Fuse is the ticks until a bomb goes off.
@@ -36,12 +38,11 @@ type Cargo struct {
 	Crane *Crane
 
 	grip box2d.B2JointInterface
-	key  uint32
 }
 
 func (s *State) addCargo(at box2d.B2Vec2) {
 	s.made++
-	c := &Cargo{Body: addBody(s.World, box2d.B2BodyType.B2_dynamicBody, at), Size: float64(s.luck.Between(35, 55)) / 100, key: s.made}
+	c := &Cargo{Body: addBody(s.World, box2d.B2BodyType.B2_dynamicBody, at), Size: float64(s.luck.Between(35, 55)) / 100, Number: s.made}
 	switch draw := s.luck.Below(100); {
 	case draw < 7:
 		c.Kind, c.Fuse = Bomb, int(s.luck.Between(2*TickRate, 20*TickRate))
@@ -64,7 +65,7 @@ func (s *State) addCargo(at box2d.B2Vec2) {
 func (s *State) moveCargo(frame *core.Frame[Input]) {
 	for _, c := range s.Cargo {
 		at := c.Body.GetPosition()
-		event := core.Event{Key: c.key, Values: [2]int32{portable.Int[int32](100 * at.X), portable.Int[int32](100 * at.Y)}}
+		event := core.Event{Key: c.Number, Values: [2]int32{portable.Int[int32](100 * at.X), portable.Int[int32](100 * at.Y)}}
 		switch c.Fuse = max(c.Fuse-1, 0); {
 		case at.Y < -2:
 			if at.X > 0 {

@@ -14,13 +14,16 @@ import (
 )
 
 const (
-	Seats    = 4
-	TickRate = 60
+	Seats = 4
+	// TickRate is low because a step takes about 3 ms in a browser, and a rewind takes several.
+	TickRate = 30
 
 	HalfWidth = 24.0
 	Height    = 24.0
 	// PitEdge is where the floor ends on each side. Team 0 has the left pit.
-	PitEdge = 18.0
+	PitEdge    = 18.0
+	RimHeight  = 8.0
+	MillRadius = 3.0
 
 	defaultCargo   = 200
 	maxCargo       = 400
@@ -47,7 +50,7 @@ type State struct {
 	Scores    [2]int
 	TicksLeft int
 
-	made uint32 // counts cargo, and is the key of its events
+	made uint32 // counts cargo
 	luck core.Rand
 }
 
@@ -57,14 +60,25 @@ const (
 	Exploded
 )
 
-var Game = core.Must(core.NewLoadedGame(core.Info{Name: "crates", TickRate: TickRate, MaxSeats: Seats}, load, start, step, over,
+// Vet reads Box2D too. Its counters change no match, but they race when two matches step at once, so under -race the
+// tests must step one at a time.
+//
+//retick:allow kind=outside-state package=github.com/ByteArena/box2d counters that nothing reads, and a table that init has filled
+//retick:allow kind=clock package=github.com/ByteArena/box2d it only times itself, into a field that is left out
+//retick:allow kind=memory-layout package=github.com/ByteArena/box2d a contact's key is only compared for equality
+//retick:allow kind=unstable-sort package=github.com/ByteArena/box2d pairs that tie are equal
+
+var Game = core.Must(core.NewLoadedGame(core.Info{Name: "crates", TickRate: TickRate, MaxSeats: Seats}, load, start, step, over, box2dOptions...))
+
+// box2dOptions are all that Retick has to be told about the library.
+var box2dOptions = []core.Option{
 	core.Holds(
 		new(box2d.B2CircleShape), new(box2d.B2PolygonShape),
 		new(box2d.B2CircleContact), new(box2d.B2PolygonContact), new(box2d.B2PolygonAndCircleContact),
 		new(box2d.B2RevoluteJoint), new(box2d.B2RopeJoint), new(box2d.B2WeldJoint),
 	),
 	core.LeaveOut("box2d.B2World.M_profile"), // how long the last step took
-))
+}
 
 func load(_ core.Revision, setup Setup, _ core.Assets) (*Setup, error) {
 	if setup.Cargo > maxCargo {
@@ -97,7 +111,7 @@ func step(s *State, setup *Setup, frame *core.Frame[Input]) {
 	}
 	s.World.Step(1.0/TickRate, 8, 3)
 	s.moveCargo(frame)
-	if len(s.Cargo) < int(setup.Cargo) && frame.Tick%6 == 0 {
+	if len(s.Cargo) < int(setup.Cargo) && frame.Tick%3 == 0 {
 		s.addCargo(vec(float64(s.luck.Between(-1000, 1000))/100, Height+1))
 	}
 	s.TicksLeft--

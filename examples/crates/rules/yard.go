@@ -2,8 +2,8 @@ package rules
 
 import "github.com/ByteArena/box2d"
 
-// Box2D fills a table when it makes its first contact, and needs it to destroy one. A player who joins late gets their
-// contacts from a snapshot, so make one now.
+// Box2D fills a table, with no lock, when it makes its first contact, and needs it to destroy one. A server steps many
+// matches at once, and a player who joins late gets their contacts from a snapshot, so make one now.
 func init() {
 	world := newWorld()
 	for range 2 {
@@ -49,13 +49,13 @@ func buildYard(world *box2d.B2World) *box2d.B2Body {
 	ground := addBody(world, box2d.B2BodyType.B2_staticBody, vec(0, 0))
 	addBox(ground, vec(0, -2), PitEdge, 2, 0, 0)
 	for _, side := range []float64{-1, 1} {
-		addBox(ground, vec(side*(PitEdge-0.4), 2.5), 0.4, 2.5, 0, 0)
+		addBox(ground, vec(side*(PitEdge-0.4), RimHeight/2), 0.4, RimHeight/2, 0, 0)
 		addBox(ground, vec(side*(HalfWidth+1), Height), 1, 2*Height, 0, 0)
 	}
 	axle := vec(0, 4.4)
 	mill := addBody(world, box2d.B2BodyType.B2_dynamicBody, axle)
-	addBox(mill, vec(0, 0), 3, 0.25, 0, 20)
-	addBox(mill, vec(0, 0), 0.25, 3, 0, 20)
+	addBox(mill, vec(0, 0), MillRadius, 0.25, 0, 20)
+	addBox(mill, vec(0, 0), 0.25, MillRadius, 0, 20)
 	motor := hinge(ground, mill, axle)
 	motor.EnableMotor, motor.MotorSpeed, motor.MaxMotorTorque = true, 1.2, 2e4
 	world.CreateJoint(motor)
