@@ -47,7 +47,7 @@ const (
 const (
 	// frameCopies is how many datagrams in a row carry a frame, and lossyFrameCopies the same once some are being lost.
 	// A longer burst of loss costs a round trip.
-	frameCopies, lossyFrameCopies = 4, 12
+	frameCopies, lossyFrameCopies = 4, 8
 	// lossyRepeats is how often news is sent again once datagrams are being lost.
 	lossyRepeats = 3
 	// duelDatagrams is how many a session may be sent in one beat while there are two players at most.
