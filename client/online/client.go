@@ -55,6 +55,7 @@ type Client struct {
 	requests  requests
 	problem   *Problem
 	status    Status
+	builds
 	// nothing is the shot with no match.
 	nothing smooth.Shot
 	// controls is how many players the game has given controls for at once.
@@ -68,7 +69,9 @@ type Client struct {
 // Open returns a client that connects as it is updated. Whatever goes wrong is told in its Status.
 func Open(rules *core.Rules, options Options) *Client {
 	c := newClient(rules, options)
-	c.Follow(cmp.Or(options.Link, c.options.Platform.Address()))
+	if !c.openHanded() {
+		c.Follow(cmp.Or(options.Link, c.options.Platform.Address()))
+	}
 	c.report()
 	c.options.Platform.Attach(Hooks{
 		Idle:   func() { c.Update() },
@@ -93,7 +96,12 @@ func newClient(rules *core.Rules, options Options) *Client {
 	if options.Platform == nil {
 		options.Platform = DefaultPlatform()
 	}
-	return &Client{rules: rules, options: options, home: "/", updated: time.Now()}
+	c := &Client{rules: rules, options: options, home: "/", updated: time.Now()}
+	if c.page = options.Platform.Page(); c.page.Served {
+		opened, _ := ParseLink(options.Platform.Address()) // Then it names no replay.
+		c.servedFor = opened.Replay
+	}
+	return c
 }
 
 // Update does a frame's work, with the controls of each of this device's players as they are now. It reads the clock
@@ -124,6 +132,7 @@ func (c *Client) Advance(elapsed time.Duration, inputs ...core.PackedInput) {
 		c.screening.Advance(elapsed)
 	}
 	c.requests.deliver()
+	c.mindBuilds()
 	c.report()
 }
 

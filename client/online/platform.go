@@ -20,6 +20,9 @@ type Platform interface {
 	Address() string
 	SetAddress(link string)
 	Reload()
+	// Page describes the page that the program is in, and Visit opens another.
+	Page() Page
+	Visit(link string)
 	// Tab returns storage that lasts through reloads, and Lasting storage that outlives the tab.
 	Tab() *storage.Store
 	Lasting() *storage.Store
@@ -27,6 +30,14 @@ type Platform interface {
 	Hidden() bool
 	// Attach is called once, by Open.
 	Attach(Hooks)
+}
+
+// Page is what a server or the pages command wrote into a page. It is zero on a desktop.
+type Page struct {
+	// Build names the build that the program is, if that is known.
+	Build string
+	// Served says that the page came from the game's server, and Watching that this is the author's loop.
+	Served, Watching bool
 }
 
 // Hooks are what a platform tells a client.

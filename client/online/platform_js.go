@@ -56,6 +56,19 @@ func (t *tab) Tab() *storage.Store     { return t.tab }
 func (t *tab) Lasting() *storage.Store { return t.lasting }
 func (t *tab) Hidden() bool            { return t.hidden }
 
+func (*tab) Page() Page {
+	return Page{Build: dom.Meta("retick-build"), Served: dom.Meta("public-url") != "", Watching: dom.Meta("retick-watch") != ""}
+}
+
+// Visit gives another site a tab of its own, since a game's server lets no page be framed.
+func (*tab) Visit(link string) {
+	if strings.HasPrefix(link, location().Get("origin").String()+"/") {
+		location().Call("assign", link)
+	} else {
+		js.Global().Call("open", link, "_blank", "noopener")
+	}
+}
+
 // Attach keeps a hidden tab in its room, so that nobody waits for a player who is off sending the link to a friend.
 func (t *tab) Attach(hooks Hooks) {
 	dom.Window().On("retick-start", func(dom.Event) { hooks.Start() })

@@ -28,6 +28,8 @@ type Screening struct {
 	*theatre.Theatre
 	Recording
 	openedAt core.Tick
+	// faulted is set once its fault has been seen.
+	faulted bool
 }
 
 // FileName returns the name to save a recording under, and to call it by.
@@ -54,6 +56,7 @@ func (c *Client) Watch(r Recording, tick core.Tick) {
 	c.Fetch(r, func(r Recording) {
 		opened, err := theatre.Open(c.rules, r.File, c.options.Highlights)
 		switch {
+		case err != nil && c.playElsewhere(r, tick):
 		case errors.Is(err, core.ErrNeedsNewerVersion) && r.ID != "":
 			c.problem = &Problem{Heading: "The game has been updated", Err: err, Label: "Reload", Remedy: func() { c.reloadAt(Link{Replay: r.ID, Tick: tick}) }}
 		case err != nil:
@@ -61,7 +64,7 @@ func (c *Client) Watch(r Recording, tick core.Tick) {
 		case !c.Playing():
 			opened.Seek(tick)
 			opened.Paused = tick > 0
-			c.screening = &Screening{opened, r, tick}
+			c.screening = &Screening{Theatre: opened, Recording: r, openedAt: tick}
 			c.showAddress()
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -52,7 +53,7 @@ func serveCommand(config Config) *cobra.Command {
 		Long: "Serve the game's pages, rooms and replays on one port number, TCP and UDP. Only this machine can connect " +
 			"unless --listen, --lan or --domain says otherwise.\n\nRooms and running matches are kept in the data folder, " +
 			"and go on after a restart or a crash.",
-		Example: "  serve\n  serve --lan\n  serve --domain race.example.com --data /var/lib/race\n" +
+		Example: "  serve\n  serve --watch\n  serve --lan\n  serve --domain race.example.com --data /var/lib/race\n" +
 			"  serve --public-url https://race.example.com",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -71,6 +72,9 @@ func serve(cmd *cobra.Command, game Config, flags *serveFlags) (err error) {
 	config, err := flags.config(cmd, game)
 	if err != nil {
 		return cli.Usage(err)
+	}
+	if config.Watching = flags.watch; flags.watch && os.Getenv(watchedVariable) == "" {
+		return watch(cmd, game, flags)
 	}
 	// In a worker this does not return, so it comes before any file or port.
 	if startsAgain(cmd) {
@@ -127,7 +131,7 @@ func serve(cmd *cobra.Command, game Config, flags *serveFlags) (err error) {
 	if err := announce(cmd, url, config, admin); err != nil {
 		return err
 	}
-	return runServer(cmd, s)
+	return runServer(cmd, s, flags)
 }
 
 func (f *serveFlags) joinCluster(ctx context.Context, game Config, config *server.Config, sockets *server.Sockets, url string) error {

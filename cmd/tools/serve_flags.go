@@ -24,7 +24,8 @@ const defaultPort = "8080"
 
 type serveFlags struct {
 	listen, data, metrics string
-	lan                   bool
+	lan, watch            bool
+	drain                 time.Duration
 	domain, cert, key     string
 	acme                  server.ACME
 	publicURL, nodeURL    string
@@ -43,8 +44,10 @@ func (f *serveFlags) declare(cmd *cobra.Command, config Config) {
 	set := cmd.Flags()
 	set.SortFlags = false
 	set.StringVar(&f.listen, "listen", "", "the `address` for TCP and UDP; port 0 picks one (default localhost:8080; :8080 with --lan; :443 with --domain)")
-	set.StringVar(&f.data, "data", cmp.Or(config.Name, config.Rules.Name)+"-data", "the `folder` for rooms, replays and certificates")
+	set.StringVar(&f.data, "data", defaultDataFolder(config), "the `folder` for rooms, replays, builds and certificates")
 	set.String(pagesFlag, "", "serve the pages in this `folder` as they are, and compile nothing")
+	set.BoolVar(&f.watch, "watch", false, "compile again and reload the pages whenever the source changes")
+	set.DurationVar(&f.drain, "drain", 0, "when told to stop, first let the running matches end, for up to this long")
 	set.BoolVar(&f.lan, "lan", false, "serve the local network too, with a QR code and self-signed HTTPS")
 	set.StringVar(&f.domain, "domain", "", "get a certificate for this `name` from Let's Encrypt, accepting its terms")
 	set.StringVar(&f.acme.Email, "acme-email", "", "an `address` for the certificate authority's notices")
@@ -77,7 +80,7 @@ func (f *serveFlags) declareLimits(set *pflag.FlagSet) {
 	set.IntVar(&l.WrongCodesPerMinute, "max-wrong-codes", d.WrongCodesPerMinute, "wrong room codes a minute from one address")
 	set.IntVar(&l.UploadsPerHour, "max-uploads", d.UploadsPerHour, "uploads an hour from one address")
 	set.IntVar(&f.uploadMiB, "max-upload-mib", d.UploadBytes>>20, "the size of an upload")
-	set.IntVar(&f.storeMiB, "max-store-mib", int(d.StoreBytes>>20), "the size of all replays; uploads stop at four fifths of it")
+	set.IntVar(&f.storeMiB, "max-store-mib", int(d.StoreBytes>>20), "the size of all replays and kept builds; uploads stop at four fifths of it")
 	set.IntVar(&f.dailyMiB, "max-daily-mib", int(d.StoredBytesPerDay>>20), "the replays that one address adds to the store in a day")
 	set.IntVar(&l.BufferMiB, "max-buffer-mib", d.BufferMiB, "memory for downloads and large messages in transit")
 	set.IntVar(&l.BufferMiBPerAddress, "max-buffer-mib-per-address", d.BufferMiBPerAddress, "that memory for one address")
@@ -143,6 +146,10 @@ func (f *serveFlags) check(set *pflag.FlagSet) (err error) {
 		}
 	})
 	switch {
+	case f.drain < 0:
+		return errors.New("--drain cannot be below zero")
+	case f.watch && (set.Changed(pagesFlag) || f.drain > 0):
+		return errors.New("--watch compiles the pages and restarts at once, so it does not go with --pages or --drain")
 	case (f.cert == "") != (f.key == ""):
 		return errors.New("--cert and --key go together")
 	case f.domain != "" && f.cert != "":

@@ -24,19 +24,22 @@ func startsAgain(cmd *cobra.Command) bool {
 
 // runServer returns errStuck, with every other room saved, once it is best to start again. A server that cannot do so
 // serves on, and fails its health checks.
-func runServer(cmd *cobra.Command, s *server.Server) error {
-	if runtime.GOOS == "windows" || !startsAgain(cmd) {
-		return s.Run(cmd.Context())
-	}
-	ctx, stop := context.WithCancelCause(cmd.Context())
+func runServer(cmd *cobra.Command, s *server.Server, flags *serveFlags) error {
+	ctx, stop := context.WithCancelCause(context.WithoutCancel(cmd.Context()))
 	defer stop(nil)
 	go func() {
-		select {
-		case <-s.Stuck():
-			stop(errStuck)
-		case <-ctx.Done():
-		}
+		awaitStop(ctx, cmd, s, flags)
+		stop(nil)
 	}()
+	if runtime.GOOS != "windows" && startsAgain(cmd) {
+		go func() {
+			select {
+			case <-s.Stuck():
+				stop(errStuck)
+			case <-ctx.Done():
+			}
+		}()
+	}
 	err := s.Run(ctx)
 	if errors.Is(context.Cause(ctx), errStuck) && cmd.Context().Err() == nil {
 		return errors.Join(errStuck, err)

@@ -3,7 +3,12 @@ package builds
 import (
 	"errors"
 	"fmt"
+
+	"github.com/retick/retick/replay/builds/sandbox"
 )
+
+// ErrCrashed is a job's error if the rules end without an answer, as when they run out of memory.
+var ErrCrashed = sandbox.ErrCrashed
 
 // ErrNoRules is a job's error in a build whose pages came without [RulesFile].
 var ErrNoRules = errors.New("its build was kept without rules that a server can run")

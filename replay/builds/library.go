@@ -1,6 +1,7 @@
 package builds
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -64,6 +65,10 @@ func (l *Library) List(ctx context.Context) (entries []Entry, err error) {
 // Keep stores a build's archive, in place of any of that name. Keeping a draft removes the oldest drafts.
 func (l *Library) Keep(ctx context.Context, id string, archive []byte, draft bool) error {
 	if !draft {
+		// A restart leaves it with the time at which it was first kept.
+		if kept, err := l.shelf.Build(ctx, id); err == nil && bytes.Equal(kept, archive) {
+			return nil
+		}
 		if err := l.shelf.PutBuild(ctx, id, archive); err != nil {
 			return err
 		}

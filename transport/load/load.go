@@ -28,6 +28,9 @@ const (
 // Config describes a run. Rules and Servers are required.
 type Config struct {
 	Rules *core.Rules
+	// Builds, if set, are the rules of each build that the servers run, by name, for a run through a deploy. A player who
+	// is turned away as another build comes back as the next, as a page does.
+	Builds map[string]*core.Rules
 	// Servers are URLs of the same server or cluster. Each dial takes the next, as a load balancer would.
 	Servers []string
 	// Rooms defaults to one, and Players, for each room, to eight.
@@ -106,7 +109,11 @@ func (r *run) verify(ctx context.Context, result message.Result) (err error) {
 	if err != nil {
 		return err
 	}
-	summary, err := replay.Verify(r.Rules, data, replay.Limits{})
+	rules := r.Rules
+	if parsed, err := replay.Parse(data); err == nil {
+		rules = cmp.Or(r.Builds[parsed.Spec.Build], rules)
+	}
+	summary, err := replay.Verify(rules, data, replay.Limits{})
 	if err != nil {
 		return err
 	}

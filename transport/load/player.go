@@ -2,7 +2,10 @@ package load
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -24,7 +27,10 @@ type player struct {
 	// member is who the room first said that this is.
 	member message.MemberID
 	dials  atomic.Int64
-	status roomlink.Status
+	name   string
+	// reloads counts the times that it was turned away as another build.
+	reloads int
+	status  roomlink.Status
 
 	// arrived is when the first netcode datagram came that no sealed frame has been put down to.
 	arrived time.Time
@@ -36,11 +42,31 @@ type player struct {
 
 func newPlayer(t *table, code string) *player {
 	p := &player{table: t}
-	p.Client = play.Join(play.Config{
-		Rules: t.Rules, Dial: p.dial, Code: code, Picks: t.Picks, Role: message.RolePlayer,
-		Name: fmt.Sprintf("Load %d", len(t.players)+1), Session: rollback.SessionOptions{SkipPrevious: true},
-	})
+	p.join(play.Config{Code: code, Name: fmt.Sprintf("Load %d", len(t.players)+1)})
 	return p
+}
+
+func (p *player) join(config play.Config) {
+	t := p.table
+	config.Rules, config.Dial, config.Picks, config.Role = t.Rules, p.dial, t.Picks, message.RolePlayer
+	config.Session = rollback.SessionOptions{SkipPrevious: true}
+	if names := slices.Sorted(maps.Keys(t.Builds)); len(names) > 0 {
+		config.Build = names[p.reloads%len(names)]
+		config.Rules = t.Builds[config.Build]
+	}
+	p.Client, p.name = play.Join(config), config.Name
+}
+
+// reload reports whether the player was turned away, and has another build to try.
+func (p *player) reload() bool {
+	refusal, refused := errors.AsType[*transport.Refusal](p.Err())
+	if !refused || refusal.Cause != message.Outdated || len(p.table.Builds) < 2 {
+		return false
+	}
+	p.reloads++
+	p.dials.Add(-1) // With the next server as well as the next build, a new room might never get a pair that agree.
+	p.join(play.Config{Code: p.Code(), Token: p.Token(), Name: p.name})
+	return true
 }
 
 func (p *player) dial(ctx context.Context, code string) (transport.Conn, error) {
@@ -57,7 +83,9 @@ func (p *player) update(now time.Time, elapsed time.Duration) {
 	if seats := p.Seats(); t.Drive != nil && len(seats) > 0 {
 		p.SetInput(0, t.Drive(p.Session().Predicted(), seats[0]))
 	}
-	p.Update(elapsed)
+	if p.Update(elapsed); p.reload() || p.reloads > 0 && p.Status() == roomlink.Connecting {
+		return
+	}
 
 	status := p.Status()
 	if status == roomlink.Connected && p.status == roomlink.Reconnecting {

@@ -17,6 +17,8 @@ import (
 // Config is what Join is given. Rules and Dial are required.
 type Config struct {
 	Rules *core.Rules
+	// Build names the rules to the room, which turns another build away. In a browser it defaults to the page's.
+	Build string
 	Dial  transport.Dial
 	// DialInPlace says that Dial never blocks, so that Update calls it without a goroutine. It suits tests in virtual time.
 	DialInPlace bool
@@ -57,9 +59,10 @@ type Client struct {
 // Join returns a client that starts to connect on its first Update.
 func Join(config Config) *Client {
 	c := &Client{rules: config.Rules, options: config.Session}
-	hello := message.Hello{Role: config.Role, Token: config.Token, Name: config.Name, Players: config.Players}
+	hello := message.Hello{Build: config.Build, Role: config.Role, Token: config.Token, Name: config.Name, Players: config.Players}
 	if rules := config.Rules; rules != nil {
 		hello.Game, hello.Revision, hello.Schema = rules.Name, rules.Revision, rules.Fingerprint(rules.Revision)
+		hello.TickRate = rules.TickRate
 	}
 	c.Link, c.wire = roomlink.New(roomlink.Config{
 		Dial: config.Dial, DialInPlace: config.DialInPlace, Code: config.Code, Hello: hello, Handler: handler{c},

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/page"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/roomcode"
 )
@@ -42,6 +44,7 @@ func NewHost(config room.Config) (*Host, error) {
 	if config.Random == nil {
 		config.Random = rand.Reader
 	}
+	config.Build = cmp.Or(config.Build, page.Build())
 	var err error
 	if config.Code == "" {
 		if config.Code, err = roomcode.New(config.Random); err != nil {

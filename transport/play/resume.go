@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/core/wire"
+	"github.com/retick/retick/replay"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -19,12 +20,14 @@ type saved struct {
 	Finished bool   `msgpack:"finished"`
 }
 
-// Save returns a solo room for [SoloConfig.Resume], with its match as of the last whole second. Online it returns nil.
+// Save returns a solo room for [SoloConfig.Resume], with its match as far as it is sealed. Online it returns nil.
 func (c *Client) Save() []byte {
 	if c.solo == nil {
 		return nil
 	}
-	token, _ := message.SplitToken(c.Token()) // Receipts would tell the player of the second that a save leaves out.
+	c.solo.room.Flush()
+	c.solo.Update(0)
+	token, _ := message.SplitToken(c.Token()) // Receipts would tell the player that the match may have been rewound.
 	s := saved{Token: token, Record: c.solo.record}
 	if journals := c.solo.journals; len(journals) > 0 {
 		last := journals[len(journals)-1]
@@ -37,10 +40,16 @@ func (c *Client) Save() []byte {
 	return data
 }
 
-func resume(data []byte, hosting room.Config, config Config) (*Client, error) {
+func resume(data []byte, rerun bool, hosting room.Config, config Config) (*Client, error) {
 	var s saved
 	if err := wire.Unmarshal(data, &s); err != nil {
 		return nil, fmt.Errorf("the saved room cannot be read: %w", err)
+	}
+	if old, err := replay.Parse(s.Journal); rerun && err == nil && !old.Complete && old.Spec.Build != hosting.Build {
+		// If the new rules cannot even start it, the room ends it with a notice.
+		if journal, err := replay.Rerecord(hosting.Rules, old, hosting.Build); err == nil {
+			s.Journal = journal
+		}
 	}
 	host := &Host{now: time.Unix(0, 0), journals: []journal{{s.Replay, s.Journal, s.Finished}}}
 	var err error

@@ -10,6 +10,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport/internal/page"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -17,6 +18,8 @@ import (
 // SoloConfig is what Solo is given. Only Rules is required.
 type SoloConfig struct {
 	Rules *core.Rules
+	// Build names the rules in the replays. In a browser it defaults to the page's.
+	Build string
 	// Lobby is a room.DefaultLobby if nil.
 	Lobby room.Lobby
 	// Players are those on this device. With none, there is one.
@@ -37,6 +40,9 @@ type SoloConfig struct {
 	Seats []int
 	// Resume, if set, is what [Client.Save] returned: that room goes on, and the rest of the config plans its later matches.
 	Resume []byte
+	// Rerun lets a resumed match of another build go on from the same tick, by running its inputs under these rules. A
+	// page of serve --watch does so anyway. Otherwise it goes on only if they rerun it exactly.
+	Rerun bool
 	// Wait leaves the room in its lobby, so that the players can pick there as they would online. Start begins the match.
 	Wait bool
 
@@ -72,10 +78,11 @@ func Solo(config SoloConfig) (*Client, error) {
 	if config.Session.Delay == rollback.AutoDelay {
 		config.Session.Delay = rollback.FixedDelay(0) // Delay only shortens rewinds, and there are none.
 	}
-	hosting := room.Config{Rules: config.Rules, Lobby: lobby, Report: config.Report, Random: rand.Reader}
-	joining := Config{Rules: config.Rules, Players: config.Players, Picks: config.Picks, Assets: config.Assets, Session: config.Session}
+	config.Build = cmp.Or(config.Build, page.Build())
+	hosting := room.Config{Rules: config.Rules, Build: config.Build, Lobby: lobby, Report: config.Report, Random: rand.Reader}
+	joining := Config{Rules: config.Rules, Build: config.Build, Players: config.Players, Picks: config.Picks, Assets: config.Assets, Session: config.Session}
 	if config.Resume != nil {
-		return resume(config.Resume, hosting, joining)
+		return resume(config.Resume, config.Rerun || page.Watching(), hosting, joining)
 	}
 	host, err := NewHost(hosting)
 	if err != nil {

@@ -34,10 +34,14 @@ func (r *Room) checkBuild(hello *message.Hello) *transport.Refusal {
 	switch {
 	case hello.Game != rules.Name:
 		return refusal(message.Incompatible, "This room plays another game: %s.", rules.Name)
+	case hello.Build != "" && r.config.Build != "" && hello.Build != r.config.Build:
+		return errOtherBuild
 	case hello.Revision != rules.Revision && (!isPad || hello.Revision != 0):
 		return versionRefusal(hello.Revision < rules.Revision)
 	case hello.Schema != rules.Fingerprint(rules.Revision) && (!isPad || hello.Schema != 0):
 		return refusal(message.Outdated, "This page was built from other rules than the server. Reload it to play.")
+	case hello.TickRate != 0 && hello.TickRate != rules.TickRate:
+		return errOtherBuild
 	}
 	return nil
 }
@@ -56,7 +60,7 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 	if slices.Contains(r.Removed, hash) {
 		return removedRefusal()
 	}
-	l.since, l.receipts = r.now, receipts
+	l.since, l.receipts, l.build = r.now, receipts, hello.Build
 	known := slices.IndexFunc(r.Members, func(m *member) bool { return m.mayReturn && m.Token == hash && m.Role == hello.Role })
 	if known < 0 {
 		return r.admit(l, hello)

@@ -24,6 +24,9 @@ type link struct {
 	// receipts came with the token.
 	receipts []string
 	loss     loss
+	// build is the one that its Hello named, and healings is set at its first desync.
+	build    string
+	healings *rate.Limiter
 
 	welcomed, closed, assetsStale bool
 	requests, bytes, packets      *rate.Limiter

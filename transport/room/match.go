@@ -18,6 +18,7 @@ import (
 var (
 	ErrStalled = errors.New("the store is not answering")
 	ErrDesync  = errors.New("a member's state differed from the room's")
+	ErrUpdated = errors.New("a match of another build could not go on under these rules, and was ended")
 )
 
 // match is a running match, or one whose last frames are still on offer.
@@ -45,6 +46,9 @@ type match struct {
 }
 
 func (r *Room) startMatch(skip bool) *transport.Refusal {
+	if r.draining {
+		return refusal(transport.Unavailable, noticeDraining)
+	}
 	draft := Draft{Picks: r.Picks, Assets: r.Assets, Players: r.present()}
 	if len(draft.Players) == 0 {
 		return refusal(message.Invalid, "A match needs a player, and a phone needs a screen that is in the room.")
@@ -62,7 +66,7 @@ func (r *Room) startMatch(skip bool) *transport.Refusal {
 	if err != nil {
 		return invalid(err)
 	}
-	plan.Spec.Speed = cmp.Or(plan.Spec.Speed, r.Speed)
+	plan.Spec.Speed, plan.Spec.Build = cmp.Or(plan.Spec.Speed, r.Speed), r.config.Build
 	m, err := r.load(plan)
 	if err != nil {
 		return invalid(err)
@@ -94,7 +98,7 @@ func (r *Room) startMatch(skip bool) *transport.Refusal {
 func (r *Room) load(plan Plan) (m *match, err error) {
 	m = &match{journal: &journal{id: r.newSecret(), data: slices.Clone(plan.Journal)}}
 	if plan.Journal != nil {
-		if err = m.resume(r.config.Rules); err == nil && (m.writer == nil || m.state.Over()) {
+		if err = m.resume(r.config); err == nil && (m.writer == nil || m.state.Over()) {
 			err = errors.New("the match is already over")
 		}
 	} else {
@@ -116,9 +120,14 @@ func (r *Room) load(plan Plan) (m *match, err error) {
 	return m, err
 }
 
-// resume steps the journal's frames, and drops its torn end.
-func (m *match) resume(rules *core.Rules) error {
-	resumed, err := replay.Resume(rules, m.journal.data, m.journal)
+// resume steps the journal's frames, and drops its torn end. The rest is this build's to play, so the journal names it.
+func (m *match) resume(config Config) error {
+	if parsed, err := replay.Parse(m.journal.data); err != nil || !parsed.Complete {
+		if m.journal.data, err = replay.WithBuild(m.journal.data, config.Build); err != nil {
+			return err
+		}
+	}
+	resumed, err := replay.Resume(config.Rules, m.journal.data, m.journal)
 	if err != nil {
 		return err
 	}
@@ -130,7 +139,10 @@ func (m *match) resume(rules *core.Rules) error {
 func (r *Room) recoverMatch(data []byte) error {
 	defer r.contain()
 	m := &match{journal: &journal{id: r.Match.Replay, data: data}, recoveredAt: r.now}
-	if err := m.resume(r.config.Rules); err != nil {
+	if err := m.resume(r.config); err != nil {
+		if r.endOtherBuildsMatch(data) {
+			return nil
+		}
 		return err
 	}
 	if seats := m.state.Spec().Seats; seats != len(r.Match.Seats) {

@@ -33,7 +33,7 @@ type attachment struct {
 	seats    []int
 	// watching is set while its frames are held back by the spectator delay.
 	watching bool
-	desynced bool
+	desyncs  int64
 }
 
 // host starts the netcode for a match. After a recovery it waits for everyone, and otherwise for those who are connected.
@@ -188,19 +188,5 @@ func (n *netcode) detach(l *link) {
 	if l.attached && n.host != nil {
 		n.host.Disconnect(l.peer)
 		n.peers[l.peer], l.attached = nil, false
-	}
-}
-
-// reportDesyncs tells the operator of each connection's first desync in a match. The netcode has healed it.
-func (r *Room) reportDesyncs() {
-	m := r.match
-	if m == nil || m.host == nil {
-		return
-	}
-	for _, l := range m.peers {
-		if l != nil && !l.desynced && m.host.Stats(l.peer).Desyncs > 0 {
-			l.desynced = true
-			r.config.Report(fmt.Errorf("%w: member %d, before tick %d of replay %s", ErrDesync, l.member.ID, m.state.Tick(), m.journal.id))
-		}
 	}
 }

@@ -23,6 +23,8 @@ type record struct {
 	Game   string `msgpack:"game"`
 	Code   string `msgpack:"code"`
 	Epoch  uint32 `msgpack:"epoch"`
+	// Build is the one that last ran the room.
+	Build string `msgpack:"build,omitempty"`
 
 	Members    []*member        `msgpack:"members"`
 	Players    []message.Player `msgpack:"players"`
@@ -139,8 +141,9 @@ func Continued(record []byte) bool {
 // names; if the journal has already been finished, pass the replay. The room
 // takes a new epoch, and does not go on with a match until a player of it is back.
 //
-// If only the journal is at fault, Restore returns both a room, back in its
-// lobby, and an error that wraps [ErrJournal].
+// A match that another build began goes on if these rules rerun it exactly. Otherwise it ends with a notice, and keeps
+// its replay. If only the journal is at fault, Restore returns both a room, back in its lobby, and an
+// error that wraps [ErrJournal].
 func Restore(config Config, record, journal []byte, now time.Time) (*Room, error) {
 	r, err := blankRoom(config, now)
 	if err != nil {
@@ -152,6 +155,7 @@ func Restore(config Config, record, journal []byte, now time.Time) (*Room, error
 	if r.Game != config.Rules.Name {
 		return nil, fmt.Errorf("the room %w: %.40q", core.ErrOtherGame, r.Game)
 	}
+	r.adoptBuild()
 	// A count would repeat after two crashes on a disk that takes no writes. It is odd, so never a new room's zero.
 	r.Epoch = binary.LittleEndian.Uint32(r.random(4)) | 1
 	r.changed()

@@ -172,7 +172,7 @@ func (r *Room) noteLesson(m *member, steps, of int) {
 // startIfReady starts a match that waits for no leader: after the lesson, or in a room that starts when full.
 func (r *Room) startIfReady() {
 	taught := r.Phase == message.PhaseLesson && r.learners() == 0
-	if !taught && !r.justFilled() {
+	if r.draining || !taught && !r.justFilled() {
 		return
 	}
 	r.StartTried = true

@@ -20,6 +20,8 @@ type Config struct {
 	// Code names the room. Restore takes it from the record.
 	Code  string
 	Rules *core.Rules
+	// Build, if set, names these rules in each replay, and turns away a page that names others.
+	Build string
 	// Lobby is a DefaultLobby if nil.
 	Lobby Lobby
 	// Random gives tokens, replay ids and seeds. Outside tests it must be crypto/rand.Reader.
@@ -43,8 +45,8 @@ type Room struct {
 
 	now, nextBeat time.Time
 	// attended is when a screen or a player's own device was last connected.
-	attended time.Time
-	deserted bool
+	attended           time.Time
+	deserted, draining bool
 
 	links      []*link
 	match      *match
@@ -93,7 +95,7 @@ func blankRoom(config Config, now time.Time) (*Room, error) {
 		return nil, err
 	}
 	return &Room{
-		config: config, seating: seating, record: record{Format: recordFormat, Game: config.Rules.Name},
+		config: config, seating: seating, record: record{Format: recordFormat, Game: config.Rules.Name, Build: config.Build},
 		now: now, attended: now, matchRate: rate.NewLimiter(rate.Every(matchEvery), matchBurst),
 	}, nil
 }

@@ -258,6 +258,8 @@ func (r *Room) notice() string {
 		return "The last match's replay is not saved yet."
 	case unlinked:
 		return cmp.Or(r.refused, "The server could not save.") + " The last match has no replay."
+	case r.draining && r.Match == nil:
+		return noticeDraining
 	}
 	return ""
 }

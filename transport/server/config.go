@@ -23,8 +23,11 @@ type Config struct {
 	Lobby room.Lobby
 	// Netcode is passed to the host of each match.
 	Netcode rollback.HostOptions
-	// Pages holds index.html and whatever it loads. NAME.br beside a file is its brotli form.
+	// Pages holds index.html and whatever it loads. NAME.br beside a file is its brotli form. They are the server's
+	// build, which it names in each replay and keeps in the store, if that is a [store.Builds].
 	Pages fs.FS
+	// Watching is for the author's loop: pages reload when the server is replaced, and only its last few builds are kept.
+	Watching bool
 	// Title names the game in link previews. It defaults to the rules' name.
 	Title string
 	// Preview, if set, describes a stored replay for its link.

@@ -67,6 +67,9 @@ func (s *Server) route(r *http.Request) (route link.Route, err error) {
 		return route, refusal
 	}
 	if code == "" {
+		if err := s.sendElsewhere(r.Context(), ""); err != nil {
+			return route, err
+		}
 		if refusal := s.checkRoomPlace(address); refusal != nil {
 			return route, refusal
 		}

@@ -89,7 +89,7 @@ func (f *files) inDataFolder(name string) bool {
 		}
 	}
 	top, _, nested := strings.Cut(strings.ToLower(name), "/")
-	return nested && slices.Contains([]string{"rooms", "replays", "aside", "tmp"}, top) && has(".", "lock") && has(".", "aside")
+	return nested && slices.Contains([]string{"rooms", "replays", "builds", "aside", "tmp"}, top) && has(".", "lock") && has(".", "aside")
 }
 
 func newFile(plain []byte, precompressed func() []byte) *file {
@@ -120,16 +120,6 @@ func newFile(plain []byte, precompressed func() []byte) *file {
 		})
 	})
 	return f
-}
-
-func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
-	name := strings.TrimPrefix(r.URL.Path, "/")
-	f, err := s.files.get(name)
-	if err != nil {
-		http.NotFound(w, r)
-		return
-	}
-	f.serve(w, r, name)
 }
 
 func (f *file) serve(w http.ResponseWriter, r *http.Request, name string) {

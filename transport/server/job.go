@@ -4,40 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay/builds/work"
 )
 
-// jobKind is a piece of work on a replay that runs the game's code outside any room.
-type jobKind string
+// trialJob is the one kind of job that only today's rules are given.
+const trialJob work.Kind = "trial"
 
-const (
-	uploadJob  jobKind = "upload"
-	previewJob jobKind = "preview"
-	trialJob   jobKind = "trial"
-)
-
-// A job and its outcome are plain data, so that the job can be done in another process.
+// A job is a piece of work on a replay that runs the game's code outside any room. It and its outcome are plain data,
+// so that it can be done in another process.
 type job struct {
-	Kind   jobKind
+	Kind   work.Kind
 	Replay []byte
 	Limit  time.Duration
 }
 
-type outcome struct {
-	// Problem says why there is nothing more. Stack comes with it after a panic.
-	Problem, Stack string
-	// Padded and Slow are kinds of Problem.
-	Padded, Slow bool
-
-	// Smaller is the same replay as an upload, if it can be had in many fewer bytes.
-	Smaller []byte
-
-	Title, Description string
-	PNG                []byte
-}
+type outcome = work.Outcome
 
 // game is the code that jobs run.
 type game struct {
@@ -47,31 +31,19 @@ type game struct {
 
 // do calls progress now and then, where it can.
 func (g game) do(j job, progress func()) (out outcome) {
-	defer func() {
-		if value := recover(); value != nil {
-			out = outcome{Problem: fmt.Sprint("panic: ", value), Stack: string(debug.Stack())}
-		}
-	}()
-	var err error
-	switch j.Kind {
-	case uploadJob:
-		deadline := time.Now().Add(j.Limit)
-		out.Smaller, err = checkUpload(g.rules, j.Replay, func(_, _ core.Tick) error {
-			progress()
-			if !time.Now().Before(deadline) {
-				return context.DeadlineExceeded
-			}
-			return nil
-		})
-	case previewJob:
-		out, err = describe(g.preview, j.Replay)
-	case trialJob:
+	if j.Kind == trialJob {
+		defer work.Contain(&out)
 		playOn(g.rules, j.Replay)
+		return out
 	}
-	if err != nil {
-		return outcome{Problem: err.Error(), Stack: stackOf(err), Padded: errors.Is(err, errPadded), Slow: errors.Is(err, context.DeadlineExceeded)}
-	}
-	return out
+	deadline := time.Now().Add(j.Limit)
+	return work.Game{Rules: g.rules, Preview: g.preview}.Do(work.Job{Kind: j.Kind, Replay: j.Replay}, func(_, _ core.Tick) error {
+		progress()
+		if !time.Now().Before(deadline) {
+			return context.DeadlineExceeded
+		}
+		return nil
+	})
 }
 
 // patience is how long a job may be silent. One that keeps to its limit says so itself, and gets time to.

@@ -2,54 +2,85 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"html"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
+	"github.com/retick/retick/replay/builds"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport/room/roomcode"
 	"github.com/retick/retick/transport/server/internal/qr"
 )
 
-var headEnd = regexp.MustCompile(`(?i)</head\s*>`)
-
+// serveHome gives an old build's page to a file that was dropped on today's.
 func (s *Server) serveHome(w http.ResponseWriter, r *http.Request) {
-	s.servePage(w, r, "index.html", unfurl{title: s.config.Title})
+	card := unfurl{title: s.config.Title}
+	if build := r.URL.Query().Get("build"); store.CheckName(build) == nil {
+		s.servePage(w, r, build, "index.html", card)
+	} else {
+		s.serveLivePage(w, r, "index.html", card)
+	}
 }
 
-// serveRoomPage never looks the room up, so that it tells a guesser nothing.
+// serveRoomPage does not say whether there is such a room, so that it tells a guesser nothing.
 func (s *Server) serveRoomPage(w http.ResponseWriter, r *http.Request) {
 	card := unfurl{title: s.config.Title}
 	if code, err := roomcode.Parse(r.PathValue("code")); err == nil {
 		card = unfurl{title: "Join room " + code, description: "Play " + s.config.Title + " in your browser. There is nothing to install."}
 	}
-	s.servePage(w, r, "index.html", card)
+	s.serveLivePage(w, r, "index.html", card)
 }
 
 func (s *Server) servePad(w http.ResponseWriter, r *http.Request) {
-	s.servePage(w, r, "pad.html", unfurl{title: "Use your phone as a controller"})
+	s.serveLivePage(w, r, "pad.html", unfurl{title: "Use your phone as a controller"})
 }
 
 func (s *Server) serveReplayPage(w http.ResponseWriter, r *http.Request) {
-	s.servePage(w, r, "index.html", s.unfurlReplay(r.Context(), replayID(r.PathValue("id"))))
+	id, card := replayID(r.PathValue("id")), make(chan unfurl, 1)
+	go func() {
+		defer close(card)
+		defer s.contain("", new(error))
+		card <- s.unfurlReplay(r.Context(), id)
+	}()
+	if build, err := s.buildForLink(r.Context(), id); err != nil {
+		refuseBuild(w, err)
+	} else {
+		s.servePage(w, r, build, "index.html", <-card)
+	}
 }
 
-// servePage adds to a page's head what only the server knows.
-func (s *Server) servePage(w http.ResponseWriter, r *http.Request, name string, card unfurl) {
-	template, err := s.files.get(name)
+// serveLivePage gives the page of the build that the link's room runs, or would be made in.
+func (s *Server) serveLivePage(w http.ResponseWriter, r *http.Request, name string, card unfurl) {
+	build := s.buildOfRoom(r)
+	if _, err := s.filesOf(r.Context(), build); err != nil {
+		build = ""
+	}
+	s.servePage(w, r, build, name, card)
+}
+
+// servePage adds to a page's head what only the server knows. An empty build is the server's own.
+func (s *Server) servePage(w http.ResponseWriter, r *http.Request, build, name string, card unfurl) {
+	files, err := s.filesOf(r.Context(), build)
+	if err != nil {
+		refuseBuild(w, err)
+		return
+	}
+	found, err := files.get(name)
 	if err != nil {
 		http.Error(w, "This server has no "+name+".", http.StatusNotFound)
 		return
 	}
-	end := len(template.plain)
-	if found := headEnd.FindIndex(template.plain); found != nil {
-		end = found[0]
+	build = cmp.Or(build, s.build)
+	template := builds.Stamp(found.plain, build)
+	if build != "" && (files != &s.files || s.shared() != nil) {
+		template = pin(template, build, files.pages)
 	}
+	end := builds.HeadEnd(template)
 	var page bytes.Buffer
-	page.Write(template.plain[:end])
+	page.Write(template[:end])
 	meta := func(attribute, key, content string) {
 		if content != "" {
 			fmt.Fprintf(&page, "<meta %s=\"%s\" content=\"%s\">\n", attribute, key, html.EscapeString(content))
@@ -69,7 +100,11 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request, name string, 
 		meta("property", "og:image", base+card.picture)
 		meta("name", "twitter:card", "summary_large_image")
 	}
-	page.Write(template.plain[end:])
+	if s.config.Watching && build == s.build {
+		meta("name", "retick-watch", s.run)
+		page.WriteString("<script defer src=\"/watch.js\"></script>\n")
+	}
+	page.Write(template[end:])
 	newFile(page.Bytes(), func() []byte { return nil }).serve(w, r, name)
 }
 

@@ -1,12 +1,9 @@
 package server
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"image"
-	"image/png"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -15,32 +12,17 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/retick/retick/replay"
+	"github.com/retick/retick/replay/builds/work"
+	cards "github.com/retick/retick/replay/preview"
 	"github.com/retick/retick/replay/store"
 )
 
-// Preview is how a replay's link looks in a chat.
-type Preview struct {
-	Title, Description string
-	// Image may be nil. 1200 by 630 suits most sites.
-	Image image.Image
-}
+// Preview is how a replay's link looks in a chat: a title, a description and an image.
+type Preview = cards.Preview
 
 // PreviewFunc describes a stored replay. It may step the match, for up to a minute, and its result is cached. It is
 // called for several replays at once, and with [Workers] in a process of its own.
-type PreviewFunc func(*replay.Replay) (Preview, error)
-
-func describe(preview PreviewFunc, data []byte) (outcome, error) {
-	parsed, err := replay.Parse(data)
-	if err != nil {
-		return outcome{}, err
-	}
-	made, err := preview(parsed)
-	var picture bytes.Buffer
-	if err == nil && made.Image != nil {
-		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&picture, made.Image)
-	}
-	return outcome{Title: made.Title, Description: made.Description, PNG: picture.Bytes()}, err
-}
+type PreviewFunc = cards.Func
 
 // unfurl is what a page says of itself to a chat.
 type unfurl struct {
@@ -145,8 +127,16 @@ func (s *Server) makePreview(id string, places chan struct{}) (out outcome, err 
 	err = inTurn(ctx, places, func() error {
 		// It is read again so that those in the queue hold no memory.
 		data, err := s.readReplay(ctx, id)
-		if err == nil {
-			out, err = s.runJob(ctx, job{Kind: previewJob, Replay: data, Limit: previewTime})
+		if err != nil {
+			return err
+		}
+		j := job{Kind: work.Preview, Replay: data, Limit: previewTime}
+		build, err := s.buildFor(ctx, id, data)
+		if err == nil && build == "" {
+			out, err = s.runJob(ctx, j)
+		} else if err == nil {
+			j.Limit /= 4 // The sandbox is given several times this, and holds a place meanwhile.
+			out, err = s.runKept(ctx, build, j)
 		}
 		return err
 	})

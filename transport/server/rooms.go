@@ -26,7 +26,7 @@ var errEndedByPanic = errors.New("the room's replay was published with no end ma
 
 func (s *Server) roomConfig(code string) room.Config {
 	return room.Config{
-		Code: code, Rules: s.config.Rules, Lobby: s.config.Lobby, Random: rand.Reader,
+		Code: code, Rules: s.config.Rules, Build: s.build, Lobby: s.config.Lobby, Random: rand.Reader,
 		Limits: s.limits.Room, Netcode: s.config.Netcode,
 		Report: func(err error) { s.report(code, err) },
 	}
@@ -148,6 +148,9 @@ func (s *Server) restore(ctx context.Context, r *runner) (err error) {
 	}
 	if r.journal, err = room.JournalOf(record); err != nil {
 		return s.discard(ctx, r, err)
+	}
+	if err := s.sendElsewhere(ctx, room.RunningBuild(record)); err != nil {
+		return err
 	}
 	journal, err := s.readJournal(ctx, r, record)
 	if errors.Is(err, errEndedByPanic) {

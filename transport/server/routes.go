@@ -27,10 +27,17 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("OPTIONS /replays", s.serveUploadPreflight)
 	mux.HandleFunc("GET "+link.ConnectPath, s.serveRoute)
 	mux.HandleFunc("GET "+playPath, s.serveWebSocket)
+	mux.HandleFunc("GET "+buildsPath+"{id}", s.serveBuild)
+	mux.HandleFunc("GET "+buildsPath+"{id}/{name...}", s.serveBuildFile)
+	if s.config.Watching {
+		mux.HandleFunc("GET /watch", s.serveWatch)
+		mux.HandleFunc("GET /watch.js", serveWatchScript)
+	}
 	mux.HandleFunc("GET /", s.serveFile)
 
 	front := s.healthRoutes()
 	front.HandleFunc("GET "+store.HoldsPath+"{holder}/{code}", s.serveHolds)
+	front.HandleFunc("GET "+nodePath, s.serveNode)
 	front.Handle("/", s.guarded(mux))
 	return front
 }
@@ -46,7 +53,7 @@ func (s *Server) guarded(next http.Handler) http.Handler {
 		defer s.logPanic(r)
 		header := w.Header()
 		// Other sites are kept out by the check of the origin, or by not knowing an id. This lets the rest read the answer.
-		if r.URL.Path == link.ConnectPath || strings.HasPrefix(r.URL.Path, "/replays") {
+		if r.URL.Path == link.ConnectPath || strings.HasPrefix(r.URL.Path, "/replays") || strings.HasPrefix(r.URL.Path, buildsPath) {
 			header.Set("Access-Control-Allow-Origin", "*")
 		}
 		header.Set("X-Content-Type-Options", "nosniff")
@@ -100,6 +107,10 @@ func (s *Server) healthRoutes() *http.ServeMux {
 		defer cancel()
 		if s.isStopping() {
 			http.Error(w, "stopping", http.StatusServiceUnavailable)
+		} else if s.draining.Load() {
+			http.Error(w, "draining", http.StatusServiceUnavailable)
+		} else if !s.buildShared() {
+			http.Error(w, "storing its build", http.StatusServiceUnavailable)
 		} else if _, err := s.config.Store.Used(ctx); err != nil {
 			http.Error(w, "the store is out of reach", http.StatusServiceUnavailable)
 		} else {

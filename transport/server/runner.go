@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"net/netip"
+	"sync/atomic"
 	"time"
 
 	"github.com/retick/retick/replay/store"
@@ -37,6 +38,9 @@ type runner struct {
 	meter      roomMeter
 	attendance attendance
 	giveWay    chan struct{}
+	// drained is set once the room starts no match, and has none.
+	drained     atomic.Bool
+	toldToDrain bool
 	// farewell is set before ended is closed, if the room cannot speak for itself.
 	farewell *transport.Refusal
 	faults
@@ -105,6 +109,7 @@ func (r *runner) run(w *watch) {
 	for {
 		now := time.Now()
 		w.enter()
+		r.drain(now)
 		next := r.room.Update(now)
 		w.leave()
 		stats := r.room.Stats()

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -37,6 +38,10 @@ type Server struct {
 	webTransport *netconn.WebTransportServer
 	files        files
 	*shelf
+	keeper
+	deploy
+	// run tells this process from the next.
+	run      string
 	watchdog watchdog
 	// placing is held while a new room is given its place.
 	placing sync.Mutex
@@ -67,7 +72,10 @@ func New(sockets *Sockets, config Config) (*Server, error) {
 		sockets: sockets, files: files{pages: config.Pages},
 		shelf: newShelf(), reports: make(chan func(), waitingReports),
 		watchdog: watchdog{watches: map[*watch]bool{}, overrun: make(chan struct{})},
-		stopping: make(chan struct{}), rooms: map[string]*runner{},
+		stopping: make(chan struct{}), rooms: map[string]*runner{}, run: rand.Text(),
+	}
+	if err := s.openKeeper(); err != nil {
+		return nil, err
 	}
 	// A fault in the game's lobby rules shows now, and not to the first player.
 	if _, err := room.New(s.roomConfig(""), time.Now()); err != nil {
@@ -112,6 +120,10 @@ func (s *Server) Run(ctx context.Context) error {
 	}
 	serving.Go(func() { s.repeat(ctx, sweepEvery, s.sweep) })
 	serving.Go(func() { s.repeat(ctx, pruneEvery, s.prune) })
+	serving.Go(func() { s.keepBuild(ctx) })
+	if s.shared() != nil && s.build != "" {
+		serving.Go(func() { s.repeat(ctx, askEvery, func(ctx context.Context) { s.askOthers(ctx) }) })
+	}
 	stopped := make(chan struct{})
 	serving.Go(func() { s.writeReports(stopped) })
 	<-ctx.Done()

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retick/retick/replay/builds/work"
 	"github.com/retick/retick/replay/store"
 )
 
@@ -154,13 +155,19 @@ func (s *Server) checkUploadSpace(ctx context.Context) error {
 
 // verify returns the bytes to store.
 func (s *Server) verify(ctx context.Context, data []byte) ([]byte, error) {
-	j := job{Kind: uploadJob, Replay: data, Limit: s.limits.VerifyTime}
+	j := job{Kind: work.Upload, Replay: data, Limit: s.limits.VerifyTime}
 	// The wait outlasts one upload that has to be given up.
 	waiting, cancel := context.WithTimeout(ctx, j.patience()+3*time.Second)
 	defer cancel()
 	var out outcome
 	err := inTurn(waiting, s.verifying, func() (err error) {
-		if out, err = s.runJob(ctx, j); err == nil && out.Problem == "" {
+		out, err = s.runJob(ctx, j)
+		if failed := errors.As(err, new(*faultError)) || out.Problem != "" && !out.Padded && !out.Slow; failed {
+			if build, _ := s.otherBuildOf(data); build != "" {
+				out, err = s.runKept(ctx, build, j)
+			}
+		}
+		if err == nil && out.Problem == "" {
 			if err := checkCommands(data, s.config.Netcode.AcceptCommand); err != nil {
 				out = outcome{Problem: err.Error(), Padded: true}
 			}

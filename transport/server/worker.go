@@ -58,7 +58,7 @@ type Workers struct {
 // the preview, if any, of the Config.
 func NewWorkers(rules *core.Rules, preview PreviewFunc) *Workers {
 	if os.Getenv(workerVariable) != "" {
-		if err := work(game{rules, preview}); err != nil {
+		if err := serveJob(game{rules, preview}); err != nil {
 			exitWorker(err.Error())
 		}
 		os.Exit(0)
@@ -72,7 +72,7 @@ func NewWorkers(rules *core.Rules, preview PreviewFunc) *Workers {
 	return &Workers{path: path, file: file}
 }
 
-func work(g game) error {
+func serveJob(g game) error {
 	// These go to a whole group of processes, and it is for the server to say what becomes of the job.
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)
 	runtime.GOMAXPROCS(1)

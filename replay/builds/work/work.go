@@ -67,11 +67,7 @@ type Game struct {
 
 // Do calls progress now and then, where it can. An error from that ends the job, and context.DeadlineExceeded marks it Slow.
 func (g Game) Do(job Job, progress func(done, total core.Tick) error) (out Outcome) {
-	defer func() {
-		if value := recover(); value != nil {
-			out = Outcome{Problem: fmt.Sprint("panic: ", value), Stack: string(debug.Stack())}
-		}
-	}()
+	defer Contain(&out)
 	var err error
 	switch job.Kind {
 	case Rerun:
@@ -96,6 +92,13 @@ func (g Game) Do(job Job, progress func(done, total core.Tick) error) (out Outco
 		out.Stack = string(fault.Stack)
 	}
 	return out
+}
+
+// Contain is deferred over a job, and makes a panic its outcome.
+func Contain(out *Outcome) {
+	if value := recover(); value != nil {
+		*out = Outcome{Problem: fmt.Sprint("panic: ", value), Stack: string(debug.Stack())}
+	}
 }
 
 func (g Game) describe(data []byte) (Outcome, error) {

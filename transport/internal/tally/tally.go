@@ -36,6 +36,12 @@ type State struct {
 // Game is the game. Each tap is an event.
 var Game = core.Must(core.NewGame(core.Info{Name: "tally", Revision: 2, MaxSeats: len(State{}.Seats)}, start, step, over))
 
+// Changed is the game after a deploy that changed a constant, and did not raise the revision.
+var Changed = core.Must(core.NewGame(Game.Info, start, func(state *State, setup *Setup, frame *core.Frame[Input]) {
+	step(state, setup, frame)
+	state.Seats[0].Pushed++
+}, over))
+
 func start(setup *Setup, _ core.Opening) State {
 	if setup.Ticks == 0 {
 		return State{TicksLeft: DefaultTicks}

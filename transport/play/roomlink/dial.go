@@ -6,11 +6,14 @@ import (
 	"time"
 
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/page"
 	"github.com/retick/retick/transport/room/message"
 )
 
 const (
 	dialTimeout = 15 * time.Second
+	// reloadWait is how long a page that is reloading waits to be replaced.
+	reloadWait = 15 * time.Second
 	// firstDials is how often a server that has never answered is tried.
 	firstDials = 4
 	// Dials come quickly for as long as a restarted server holds a match, then slowly for as long as a room lasts.
@@ -98,6 +101,8 @@ func (l *Link) lose(err error) {
 		err = &UnreachableError{err}
 	case refusal.Cause == transport.Limited && wasDialing && l.status == Reconnecting:
 		wait = slowWait // A party behind one router all dial at once.
+	case refusal.Cause == message.Outdated && page.Reload():
+		wait = reloadWait // The page that comes has the token, and is of the room's build.
 	case refusal.Cause != transport.Unavailable:
 		l.end(refusal)
 		return

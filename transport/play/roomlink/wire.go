@@ -1,11 +1,13 @@
 package roomlink
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/page"
 	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
 )
@@ -38,6 +40,7 @@ type Wire struct{ link *Link }
 
 // New returns a link that will dial on its first update.
 func New(config Config) (*Link, Wire) {
+	config.Hello.Build = cmp.Or(config.Hello.Build, page.Build())
 	l := &Link{config: config, view: &message.View{}}
 	if config.Dial == nil {
 		l.end(errors.New("no Dial was given"))

@@ -23,7 +23,10 @@ type Hello struct {
 	// Revision and Schema are those of the client's rules. A pad, which has none, may leave them zero.
 	Revision core.Revision `msgpack:"revision"`
 	Schema   uint64        `msgpack:"schema"`
-	Role     Role          `msgpack:"role"`
+	// Build and TickRate are the client's too, if it knows them. Only a page knows its build.
+	Build    string `msgpack:"build,omitempty"`
+	TickRate int    `msgpack:"tick_rate,omitempty"`
+	Role     Role   `msgpack:"role"`
 	// Token is from an earlier Welcome, with the last view's receipts: see JoinToken. If the room knows it, Name and Players are ignored.
 	Token string `msgpack:"token"`
 	// Name is a screen's or a spectator's.

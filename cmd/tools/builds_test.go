@@ -1,0 +1,94 @@
+package tools_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/andybalholm/brotli"
+
+	"github.com/retick/retick/cmd/tools"
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay"
+	"github.com/retick/retick/replay/builds"
+	"github.com/retick/retick/replay/builds/testdata/standin"
+	"github.com/retick/retick/replay/builds/work"
+	"github.com/retick/retick/replay/store"
+)
+
+func sure[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// crate takes damage from its 71st tick on.
+func crate(damage int32, revision core.Revision) *core.Rules {
+	type state struct{ Ticks, Harm int32 }
+	return core.Must(core.NewGame(core.Info{Name: "crate", Revision: revision},
+		func(*struct{}, core.Opening) state { return state{} },
+		func(s *state, _ *struct{}, _ *core.Frame[struct{ Hit bool }]) {
+			if s.Ticks++; s.Ticks > 70 {
+				s.Harm += damage
+			}
+		},
+		func(s *state) bool { return s.Ticks == 130 })).Rules
+}
+
+func recordCrate(t *testing.T, build string) string {
+	rules, path := crate(9, 1), filepath.Join(t.TempDir(), "a.rtk")
+	spec := sure(rules.NewSpec(1, 1, rules.NewSetup()))
+	spec.Build = build
+	sure(0, os.WriteFile(path, sure(replay.Record(sure(rules.Start(spec)), func(*core.PackedFrame) error { return nil })), 0o644))
+	return path
+}
+
+func expect(t *testing.T, rules *core.Rules, status int, text string, args ...string) {
+	t.Helper()
+	var out bytes.Buffer
+	root := tools.Command(tools.Config{Rules: rules})
+	root.SetArgs(args)
+	root.SetOut(&out)
+	root.SetErr(&out)
+	if got := tools.Run(root); got != status || !strings.Contains(out.String(), text) {
+		t.Errorf("%q gave status %d and %q, want %d and %q", args, got, &out, status, text)
+	}
+}
+
+func TestKeptBuildsAreUsedListedAndWithdrawn(t *testing.T) {
+	data, today, kept := t.TempDir(), crate(10, 1), standin.Answering(work.Outcome{})
+	folder := sure(store.OpenFolder(data))
+	defer folder.Close()
+	var compressed bytes.Buffer
+	compressor := brotli.NewWriter(&compressed)
+	sure(compressor.Write(kept))
+	sure(0, compressor.Close())
+	id := sure(builds.IDOf(fstest.MapFS{builds.RulesFile: {Data: kept}}))
+	sure(0, folder.PutBuild(t.Context(), id, sure(builds.Pack(map[string][]byte{builds.RulesFile: compressed.Bytes()}))))
+	file := recordCrate(t, id)
+
+	expect(t, today, 1, "made by build "+id, "replay", "verify", file)
+	expect(t, today, 0, "verified under build "+id, "replay", "verify", "--data", data, file)
+	expect(t, today, 1, "never had", "replay", "verify", "--data", data, recordCrate(t, "abc"))
+	expect(t, today, 1, "--data", "replay", "verify", "--data", filepath.Join(data, "missing"), file)
+	expect(t, today, 0, "rules only", "builds", "list", "--data", data)
+	sure(0, folder.PutBuild(t.Context(), "abc", []byte("torn")))
+	expect(t, today, 1, "build abc is damaged", "builds", "list", "--data", data)
+	expect(t, today, 0, "Withdrew", "builds", "withdraw", "--data", data, id)
+	expect(t, today, 1, "there is no build", "builds", "withdraw", "--data", data, "../lock")
+	expect(t, today, 1, "has withdrawn", "replay", "verify", "--data", data, file)
+}
+
+func TestRerecordRenewsOnlyTheNewestRevision(t *testing.T) {
+	t.Setenv("PATH", "")
+	file := recordCrate(t, "")
+	expect(t, crate(9, 1), 0, "unchanged", "replay", "rerecord", file)
+	expect(t, crate(10, 2), 1, "it is of revision 1, which was released", "replay", "rerecord", file)
+	expect(t, crate(9, 1), 0, "verified", "replay", "verify", file)
+	expect(t, crate(10, 1), 0, "changed by tick 120\n  no fields", "replay", "rerecord", file)
+	expect(t, crate(10, 1), 0, "verified", "replay", "verify", file)
+}

@@ -1,0 +1,49 @@
+package page
+
+import (
+	"strconv"
+	"strings"
+	"syscall/js"
+	"time"
+)
+
+const (
+	reloadedKey = "retick-reloaded"
+	// reloadPause keeps a page that comes back as the same build from reloading for ever.
+	reloadPause = 30 * time.Second
+)
+
+func meta(name string) string {
+	document := js.Global().Get("document")
+	if !document.Truthy() {
+		return ""
+	}
+	if tag := document.Call("querySelector", `meta[name="`+name+`"]`); tag.Truthy() {
+		return tag.Get("content").String()
+	}
+	return ""
+}
+
+// Build names the build that this program is, or is empty if that is not known.
+func Build() string { return meta("retick-build") }
+
+// Watching reports whether the page comes from the author's loop, which changes the rules under it.
+func Watching() bool { return meta("retick-watch") != "" }
+
+// Reload loads the page again, if its server may have another build for it, and reports whether it will.
+func Reload() (reloading bool) {
+	// Only a Retick server writes this tag. A page that is hosted elsewhere would come back the same.
+	if Build() == "" || meta("public-url") == "" {
+		return false
+	}
+	// A browser that refuses storage throws, and a reload would lose the seat's token too.
+	defer func() { _ = recover() }()
+	tab := js.Global().Get("Reflect").Call("get", js.Global(), "sessionStorage")
+	build, at, _ := strings.Cut(tab.Call("getItem", reloadedKey).String(), " ")
+	if seconds, _ := strconv.ParseInt(at, 10, 64); build == Build() && time.Since(time.Unix(seconds, 0)) < reloadPause {
+		return false
+	}
+	tab.Call("setItem", reloadedKey, Build()+" "+strconv.FormatInt(time.Now().Unix(), 10))
+	js.Global().Get("location").Call("reload")
+	return true
+}

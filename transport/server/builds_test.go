@@ -1,0 +1,79 @@
+package server_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay"
+	"github.com/retick/retick/replay/builds"
+	"github.com/retick/retick/replay/builds/testdata/standin"
+	"github.com/retick/retick/replay/builds/work"
+	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/transport/internal/tally"
+	"github.com/retick/retick/transport/server"
+)
+
+// deploy restarts the rig with other rules and pages, and returns their build. Its kept rules pass every replay.
+func (r *rig) deploy(name string, rules *core.Rules) (build string) {
+	r.stop()
+	r.adjust = func(config *server.Config) {
+		config.Rules, config.Pages = rules, fstest.MapFS{
+			"index.html":     {Data: []byte(`<head><script src="/game.js"></script></head><a href="/">` + name)},
+			"game.js":        {Data: []byte("script of " + name)},
+			builds.RulesFile: {Data: standin.Answering(work.Outcome{Title: "Preview by " + name})},
+		}
+		config.Preview = func(*replay.Replay) (server.Preview, error) { return server.Preview{Title: "Preview by today"}, nil }
+	}
+	r.start()
+	return regexp.MustCompile(`retick-build" content="(\w+)"`).FindStringSubmatch(r.get("/").body)[1]
+}
+
+func recordedBy(t *testing.T, rules *core.Rules, build string, seed uint64) []byte {
+	spec, err := rules.NewSpec(seed, 1, &tally.Setup{})
+	must(t, err)
+	spec.Build = build
+	match, err := rules.Start(spec)
+	must(t, err)
+	file, err := replay.Record(match, func(*core.PackedFrame) error { return nil })
+	must(t, err)
+	return file
+}
+
+func TestOldReplaysGoToTheirKeptBuilds(t *testing.T) {
+	r := newRig(t, nil)
+	upload := func(file []byte) answer { return r.ask(http.MethodPost, "/replays", file) }
+	first := r.deploy("first", tally.Game.Rules)
+	link := "/w/" + upload(recordedBy(t, tally.Game.Rules, first, 1)).want(t, http.StatusCreated).body
+	unnamed := "/w/" + upload(recordedBy(t, tally.Game.Rules, "", 1)).want(t, http.StatusCreated).body
+
+	second := r.deploy("second", tally.Game.Rules)
+	newParty(t).until("today's page, which reruns it", func() bool { return strings.HasSuffix(r.get(link).body, "second") })
+
+	r.deploy("third", tally.Changed.Rules)
+	for _, path := range []string{link, unnamed, "/?build=" + first} {
+		r.get(path).want(t, http.StatusOK, `src="/builds/`+first+`/game.js"`, `content="`+first+`"`, `<a href="/">first`)
+	}
+	newParty(t).until("the kept rules' preview", func() bool { return strings.Contains(r.get(link).body, "Preview by first") })
+	r.get("/builds/"+first+"/game.js").want(t, http.StatusOK, "script of first")
+	r.get("/game.js", "Referer", r.url+link).want(t, http.StatusOK, "script of first")
+	r.get("/game.js").want(t, http.StatusOK, "script of third")
+	r.get("/builds/"+first).want(t, http.StatusOK, "kept")
+	later := "/w/" + upload(recordedBy(t, tally.Game.Rules, second, 2)).want(t, http.StatusCreated).body
+	upload(recordedBy(t, tally.Game.Rules, "abc", 3)).want(t, http.StatusUnprocessableEntity, "build abc of the game, which this server never had")
+
+	must(t, os.WriteFile(filepath.Join(r.dir, "builds", second+".zip"), []byte("torn"), 0o600))
+	r.get(later).want(t, http.StatusInternalServerError, "is damaged")
+	r.wantLogged("a kept build is damaged")
+	r.get(link).want(t, http.StatusOK, "first")
+
+	must(t, builds.NewLibrary(store.BuildsIn(r.dir)).Withdraw(t.Context(), first))
+	r.get(link).want(t, http.StatusNotFound, "has withdrawn")
+	r.get("/builds/"+first).want(t, http.StatusOK, "has withdrawn")
+	r.get("/builds/"+first+"/game.js").want(t, http.StatusNotFound)
+}
