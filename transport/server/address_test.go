@@ -7,7 +7,7 @@ import (
 )
 
 func TestAForwardedAddressIsNotBelievedOverQUIC(t *testing.T) {
-	s := &Server{config: Config{Proxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}}}
+	s := &Server{guard: newGuard(Limits{}, nil), config: Config{Proxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}}}
 	for protocol, want := range map[int]string{1: "203.0.113.7/32", 3: "10.0.0.2/32"} {
 		request := &http.Request{ProtoMajor: protocol, RemoteAddr: "10.0.0.2:1", Header: http.Header{"X-Forwarded-For": {"203.0.113.7"}}}
 		if got := s.client(request).String(); got != want {

@@ -173,6 +173,7 @@ type guard struct {
 	rooms, connections, sockets, uploading, buffers *quota
 	// A dial is one lookup and then one join.
 	requests, lookups, joins, wrongCodes, uploads, stored *allowance
+	passThroughs                                          *passThroughs
 }
 
 func newGuard(l Limits, refused func(name string)) guard {
@@ -197,6 +198,8 @@ func newGuard(l Limits, refused func(name string)) guard {
 		joins:      newAllowance("joins a minute", l.JoinsPerMinute, time.Minute),
 		wrongCodes: wrongCodes,
 		uploads:    newAllowance("uploads an hour", l.UploadsPerHour, time.Hour),
+
+		passThroughs: &passThroughs{seen: map[netip.Addr]time.Time{}},
 	}
 }
 
@@ -209,6 +212,7 @@ func (g guard) forget() {
 	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.wrongCodes, g.wrongCodes.site, g.uploads, g.stored} {
 		a.forget()
 	}
+	g.passThroughs.forget()
 }
 
 func limited(format string, args ...any) *transport.Refusal {

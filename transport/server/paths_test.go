@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 	"testing/synctest"
+	"time"
 
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/tally"
@@ -46,6 +47,32 @@ func TestAProxyThatIsNotNamedIsReportedAtItsFirstRequest(t *testing.T) {
 				t.Errorf("from %s with %v: %d lines, and the log is\n%s", c.from, c.headers, lines, &v.log)
 			}
 		}
+	})
+}
+
+func TestAProxyThatPassesTheHeaderOnUntouchedIsNotBelieved(t *testing.T) {
+	named := func(c *server.Config) {
+		c.PublicURL, c.Proxies, c.Limits.WrongCodesPerMinute = "https://race.test", []netip.Prefix{netip.MustParsePrefix("10.0.0.0/31")}, 1
+	}
+	inVirtualTime(t, named, func(t *testing.T, v *virtualRig) {
+		guessTwice := func(proxy, second string) {
+			t.Helper()
+			time.Sleep(2 * time.Minute)
+			v.http = v.from(proxy)
+			v.get("/connect?room=BCDF", "X-Forwarded-For", "192.0.2.1").want(t, http.StatusOK, "There is no room")
+			v.get("/connect?room=BCDF", "X-Forwarded-For", "192.0.2.2").want(t, http.StatusOK, second)
+		}
+		// A probe of the pages, and an operator on the proxy's machine, prove nothing.
+		v.http = v.from("10.0.0.1")
+		v.get("/", "Host", "race.test")
+		v.get("/connect?room=")
+		guessTwice("10.0.0.1", "There is no room")
+
+		v.get("/connect?room=", "Referer", "https://race.test/").want(t, http.StatusOK)
+		guessTwice("10.0.0.1", "wrong room codes")
+		guessTwice("10.0.0.0", "There is no room")
+		time.Sleep(time.Hour)
+		guessTwice("10.0.0.1", "There is no room")
 	})
 }
 
