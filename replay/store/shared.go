@@ -5,7 +5,7 @@ import (
 	"log/slog"
 )
 
-// HoldsPath, followed by HOLDER/CODE, is where a server gives the answer of [Shared.Holds]: status 204 for yes.
+// HoldsPath is where a server gives the answer of [Shared.Holds], with HOLDER/CODE after it. Status 204 is yes.
 const HoldsPath = "/holds/"
 
 // Shared is a [Store] that several servers use at once. Its leases are each a [SharedLease].
