@@ -289,7 +289,8 @@ func (p *racer) observe() {
 
 func (p *racer) observeClosed() {
 	refusal, refused := errors.AsType[*transport.Refusal](p.Err())
-	excused := p.fleet.storeLostData || p.heard.Notice != "" || time.Since(p.heardAt) > 4*time.Minute
+	// A room forgets a player after two minutes, and ends with its last.
+	excused := p.fleet.storeLostData || p.heard.Notice != "" || time.Since(p.heardAt) > 2*time.Minute
 	if !excused || refused && refusal.Cause != transport.NoRoom {
 		p.wrong("lost a room that was saved: %v", p.Err())
 	}

@@ -31,8 +31,8 @@ type runner struct {
 	lost, ended chan struct{}
 	contest     *contest
 	lastErrand  time.Time
-	// leasing has one place, which withStore holds. Only Check and Release use the lease without it.
-	leasing chan struct{}
+	// withStore holds leasing. Only Check and Release use the lease without it.
+	leasing turn
 	ledger
 
 	meter      roomMeter
@@ -53,7 +53,7 @@ type errand func() sequel
 type sequel func() bool
 
 func (s *Server) newRunner(code string) *runner {
-	return &runner{server: s, code: code, leasing: make(chan struct{}, 1)}
+	return &runner{server: s, code: code, leasing: make(turn, 1)}
 }
 
 func (s *Server) launch(r *runner) (*runner, error) {

@@ -32,11 +32,18 @@ type ledger struct {
 	spent []string
 }
 
+// turn is a lock that may be held while the store is waited for, which with a mutex would stop a test's virtual time.
+// Make it with one place.
+type turn chan struct{}
+
+func (t turn) Lock()   { t <- struct{}{} }
+func (t turn) Unlock() { <-t }
+
 // withStore does a piece of work with the lease, away from the room's goroutine.
 func (r *runner) withStore(work func(context.Context) error) (err error) {
 	defer r.server.contain(r.code, &err)
-	r.leasing <- struct{}{}
-	defer func() { <-r.leasing }()
+	r.leasing.Lock()
+	defer r.leasing.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), storeTime)
 	defer cancel()
 	return work(ctx)
