@@ -202,7 +202,7 @@ func (p tab) release(key string) {
 // middleOf waits for an element, and returns where a pointer would hit it.
 func (p tab) middleOf(element string) (x, y float64) {
 	p.t.Helper()
-	p.until(`(e => e && (e.scrollIntoView({block: "nearest"}), true))(` + element + `)`)
+	p.until(`(e => e && (e.scrollIntoView({block: "center"}), true))(` + element + `)`)
 	_, err := fmt.Sscan(p.eval(`(box => (box.x + box.width / 2) + " " + (box.y + box.height / 2))((`+element+`).getBoundingClientRect())`), &x, &y)
 	must(p.t, err)
 	return x, y

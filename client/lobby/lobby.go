@@ -12,9 +12,9 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
-// answerTime is how long a request is taken to be on its way. A change within it builds on that request, and not on a
+// answerTime is how long a request is taken to be on its way, unless it is turned down. A change within it builds on that request, and not on a
 // view that has yet to show it.
-const answerTime = time.Second
+const answerTime = 15 * time.Second
 
 // Lobby makes requests of a room, and reads its view. A request that is turned down comes back from TakeDenied.
 type Lobby struct {

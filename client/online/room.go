@@ -44,8 +44,8 @@ type visit struct {
 	flashback *flashback
 }
 
-// Join enters a room on the client's server, or makes one if the config has no Code. The client fills in Rules, Dial
-// and Session, and unless they are set, Name and the Token from before a reload.
+// Join enters a room on the client's server, or makes one if the config has no Code. The client fills in Rules and
+// Session, and unless they are set, Dial, Name and the Token from before a reload.
 func (c *Client) Join(config play.Config) {
 	if code, err := roomcode.Parse(config.Code); err == nil {
 		config.Code = code
@@ -54,7 +54,10 @@ func (c *Client) Join(config play.Config) {
 	if config.Code != "" && config.Token == "" {
 		config.Token = string(c.options.Platform.Tab().Bytes(v.tokenKey()))
 	}
-	config.Rules, config.Dial, config.Session = c.rules, c.options.Platform.Dialer(c.server), v.taping(c.options.Session)
+	if config.Dial == nil {
+		config.Dial = c.options.Platform.Dialer(c.server)
+	}
+	config.Rules, config.Session = c.rules, v.taping(c.options.Session)
 	config.Name = cmp.Or(config.Name, c.options.Name)
 	c.enter(v, play.Join(config))
 }
@@ -91,6 +94,14 @@ func (c *Client) Room() *play.Client {
 		return nil
 	}
 	return c.visit.room
+}
+
+// Link returns the link to the client's room. It has no Code outside one, solo, or until a new room has answered.
+func (c *Client) Link() Link {
+	if c.visit == nil {
+		return Link{Server: c.server}
+	}
+	return c.visit.link
 }
 
 // Lobby returns this device's side of the room's lobby, or nil outside a room.

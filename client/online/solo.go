@@ -47,7 +47,7 @@ func (c *Client) playOwnSolo(config play.SoloConfig) bool {
 // are set, Lobby and Players. After an error it is where it was. To come back after a reload, keep what the room's Save
 // returns and give it as Resume.
 func (c *Client) PlaySolo(config play.SoloConfig) error {
-	v := &visit{solo: true}
+	v := &visit{link: Link{Server: c.server}, solo: true}
 	config.Rules, config.Session = c.rules, v.taping(c.options.Session)
 	config.Session.Delay = rollback.FixedDelay(0)
 	if config.Lobby == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/client/internal/clienttest"
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/web"
+	"github.com/retick/retick/rollback/netsim"
 )
 
 var game = clienttest.Game
@@ -213,6 +214,19 @@ func TestAGameReplacesOnePageAndKeepsTheRest(t *testing.T) {
 		v = visit(w, v.tab, web.Options{})
 		if name := v.Find("Your name").Value; name != "Cy" {
 			t.Errorf("the next visit is by %q", name)
+		}
+	})
+}
+
+func TestAPickIsNotLostOnASlowLine(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *clienttest.World) {
+		ada, bob := pair(w)
+		bob.Client.Room().SetConditions(netsim.Conditions{Latency: 2 * time.Second})
+		bob.press("Fez")
+		w.Run(3 * time.Second)
+		bob.press("Ready")
+		if w.Run(10 * time.Second); !ada.Shows("Blue · Fez") || ada.Shows("not ready") {
+			t.Errorf("the leader sees %s", ada.Node())
 		}
 	})
 }

@@ -48,15 +48,17 @@ func (s *Site) theatrePage() ui.Node {
 			ui.Button("#step-on", "›", func() { t.Step(1) }).With("aria-label", "One tick on"),
 			speed,
 			ui.Text("span#clock", clock(t.Match.Tick(), spec)+" / "+clock(t.Length(), spec)),
-			inspect.With("aria-pressed", strconv.FormatBool(state.inspector.open)),
-			s.takeOver(spec),
-			s.linkToMoment(),
-			ui.Button("#download", "Download", func() { s.download(t.Recording) }),
-			ui.Button("#close", "Close", c.CloseTheatre),
+			s.verdict(),
 		),
-		s.verdict(),
 	)
-	return ui.New("div#theatre", state.inspector.node(t.Theatre), deck)
+	tools := ui.New("div.row.tools",
+		inspect.With("aria-pressed", strconv.FormatBool(state.inspector.open)),
+		s.takeOver(spec),
+		s.linkToMoment(),
+		ui.Button("#download", "Download", func() { s.download(t.Recording) }),
+		ui.Button("#close", "Close", c.CloseTheatre),
+	)
+	return ui.New("div#theatre", tools, state.inspector.node(t.Theatre), deck).WithFlag("data-playing", !t.Paused)
 }
 
 func number(text string) float64 {

@@ -4,11 +4,10 @@ import (
 	"log"
 
 	"github.com/retick/retick/client/racing/pages"
-	"github.com/retick/retick/transport/browser"
 )
 
 func main() {
-	if err := pages.Run(browser.Dialer(browser.Options{})); err != nil {
+	if err := pages.Run(); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -21,7 +21,6 @@ import (
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/lobby/verdict"
 	"github.com/retick/retick/sim/track"
-	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -121,10 +120,10 @@ func (f *raceFlags) start(cmd *cobra.Command, assets core.Assets) (*scene.Race, 
 		if cmd.Flags().Changed("seed") {
 			solo.Seed = &f.seed
 		}
-		return solo.Start()
+		return solo.Start(scene.NewClient("", nil))
 	}
 	config := play.Config{
-		Dial: native.Dialer(f.server, native.Options{}), Code: f.room, Name: f.name,
+		Code: f.room, Name: f.name,
 		Picks: picks.Encode(f.picks), Assets: assets,
 	}
 	if f.watch {
@@ -132,7 +131,9 @@ func (f *raceFlags) start(cmd *cobra.Command, assets core.Assets) (*scene.Race, 
 	} else {
 		config.Players = []message.Entrant{driver}
 	}
-	return scene.Join(config), nil
+	device := scene.NewClient(f.server, nil)
+	device.Join(config)
+	return scene.RaceIn(device), nil
 }
 
 func (f *raceFlags) save(cmd *cobra.Command, client *play.Client) error {

@@ -48,6 +48,12 @@ func (s *Store) SetBytes(key string, data []byte) {
 	s.unsaved[key] = data
 }
 
+// Lasts reports whether the backend holds what was last kept under a key, and not just this store's memory.
+func (s *Store) Lasts(key string) bool {
+	_, unsaved := s.unsaved[key]
+	return !unsaved && s.Bytes(key) != nil
+}
+
 // Remove forgets a key.
 func (s *Store) Remove(key string) {
 	delete(s.unsaved, key)

@@ -106,8 +106,10 @@ type Tab struct {
 	// URL is the address bar.
 	URL      string
 	IsHidden bool
-	Reloads  int
-	Hooks    online.Hooks
+	// StorageBlocked makes the lasting storage keep nothing.
+	StorageBlocked bool
+	Reloads        int
+	Hooks          online.Hooks
 
 	tab, lasting Memory
 }
@@ -128,9 +130,19 @@ func (t *Tab) Address() string                   { return t.URL }
 func (t *Tab) SetAddress(link string)            { t.URL = link }
 func (t *Tab) Reload()                           { t.Reloads++ }
 func (t *Tab) Tab() *storage.Store               { return &storage.Store{Backend: t.tab} }
-func (t *Tab) Lasting() *storage.Store           { return &storage.Store{Backend: t.lasting} }
 func (t *Tab) Hidden() bool                      { return t.IsHidden }
 func (t *Tab) Attach(hooks online.Hooks)         { t.Hooks = hooks }
+
+func (t *Tab) Lasting() *storage.Store {
+	if t.StorageBlocked {
+		return &storage.Store{Backend: blocked{}}
+	}
+	return &storage.Store{Backend: t.lasting}
+}
+
+type blocked struct{ Memory }
+
+func (blocked) Set(string, string) bool { return false }
 
 func (t *Tab) Get(url string) ([]byte, error) {
 	return t.world.answer(func() ([]byte, error) {

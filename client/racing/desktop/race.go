@@ -37,7 +37,7 @@ func (d *Drive) Run(ctx context.Context) error {
 	return err
 }
 
-func (d *Drive) shot() *smooth.Shot { return &d.Shot }
+func (d *Drive) shot() *smooth.Shot { return d.Shot }
 
 func (d *Drive) press(w *window, key controls.Key) {
 	watching := len(d.OwnRacers()) == 0
@@ -57,9 +57,9 @@ func (d *Drive) press(w *window, key controls.Key) {
 	case key == "KeyC":
 		w.NextCamera(stage.DrivingCameras)
 	case key == "ArrowLeft" && watching:
-		w.FollowNext(&d.Shot, -1)
+		w.FollowNext(d.Shot, -1)
 	case key == "ArrowRight" && watching:
-		w.FollowNext(&d.Shot, 1)
+		w.FollowNext(d.Shot, 1)
 	}
 }
 

@@ -6,9 +6,10 @@ import (
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/pad"
+	"github.com/retick/retick/client/racing/pad/internal/cockpit"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport"
-	"github.com/retick/retick/transport/play/pad"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -27,14 +28,10 @@ const (
 )
 
 type app struct {
-	dial     transport.Dial
-	store    *storage.Store
 	settings settings
 	page     page
 
-	// phone is nil until there is a code.
-	phone *pad.Pad
-	place place
+	phone *pad.Phone
 	menu  picks.Menu
 	// dismissed is the number of the race whose results the guest has closed.
 	dismissed uint32
@@ -53,8 +50,9 @@ type app struct {
 // Run drives the page for as long as it is open.
 func Run(dial transport.Dial) {
 	dom.Exclusive(func() {
-		a := &app{dial: dial, store: storage.Lasting(), started: time.Now()}
-		a.settings = storage.Load(a.store, settingsKey, settings{})
+		a := &app{phone: pad.NewPhone(cockpit.Game, dial), started: time.Now()}
+		a.settings = storage.Load(a.phone.Store, settingsKey, settings{})
+		a.dress()
 		a.alarm = time.AfterFunc(0, func() { dom.Exclusive(a.pump) })
 		a.bindJoining()
 		a.bindLobby()
@@ -64,8 +62,11 @@ func Run(dial transport.Dial) {
 		a.bindSteering()
 		a.bindFeeling()
 		a.bindSettings()
-		dom.StayAwake()
-		a.followLink()
+		if a.phone.FollowAddress() {
+			a.joined()
+		} else {
+			a.turnTo(codePage)
+		}
 		dom.ID("loading").Show(false)
 	})
 	select {}
@@ -73,17 +74,16 @@ func Run(dial transport.Dial) {
 
 // pump sends the controls, and shows whatever has come.
 func (a *app) pump() {
-	if a.phone == nil {
+	if a.phone.Pad == nil {
 		return
 	}
-	before := a.now
 	a.now = time.Since(a.started)
 	if a.toastUntil != 0 && a.now > a.toastUntil {
 		a.toastUntil = 0
 		dom.ID("toast").SetText("")
 	}
 	a.readHands()
-	a.phone.Update(a.now - before)
+	a.phone.Update()
 	a.alarm.Reset(a.phone.Wait())
 	a.hearFeed()
 	denied := a.phone.TakeDenied()
@@ -92,7 +92,6 @@ func (a *app) pump() {
 	}
 	if a.changes != a.phone.Changes() || denied != nil {
 		a.changes = a.phone.Changes()
-		a.keepPlace()
 		a.refresh()
 	}
 }
@@ -110,7 +109,7 @@ func (a *app) choosePage() page {
 		return codePage
 	case room.Phase == message.PhasePlaying && player.Seat != message.NoSeat:
 		return drivePage
-	case !a.place.Greeted:
+	case !a.phone.Greeted:
 		return helloPage
 	case room.Phase == message.PhaseLesson:
 		return drivePage
@@ -163,18 +162,11 @@ func (a *app) turnTo(next page) {
 }
 
 func (a *app) showBanner() {
-	room := a.phone.View()
-	me, _ := room.Member(a.phone.Me())
-	screen, _ := room.Member(me.Screen)
-	text := ""
+	room, text := a.phone.View(), a.phone.Trouble()
 	switch {
 	case a.page == codePage:
-	case a.phone.Status() == roomlink.Reconnecting:
-		text = "Connection lost. Trying again…"
-	case room.Deserted:
-		text = "The screen has gone. Open the room on it again, or scan a new code."
-	case !screen.Connected:
-		text = "Waiting for your screen to come back…"
+		text = ""
+	case text != "":
 	case a.sideways:
 		text = "Switch off the rotation lock, or hold the phone the way that its picture is."
 	case a.page != drivePage:
@@ -185,8 +177,6 @@ func (a *app) showBanner() {
 }
 
 func navigator() js.Value { return js.Global().Get("navigator") }
-
-func location() js.Value { return js.Global().Get("location") }
 
 // onEach binds the buttons that several pages have.
 func onEach(selector string, handler func()) {

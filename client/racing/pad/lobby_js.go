@@ -13,8 +13,7 @@ func (a *app) bindLobby() {
 	dom.ID("hello-form").On("submit", func(event dom.Event) {
 		event.PreventDefault()
 		dom.ID("name").Call("blur")
-		a.place.Greeted = true
-		a.keepPlace()
+		a.phone.Greeted = true
 		a.startTilt()
 		a.refresh()
 	})
@@ -40,7 +39,7 @@ func (a *app) bindLobby() {
 		a.setDriver(player.Name, driver)
 	})
 	dom.ID("me").OnClick(func() {
-		a.place.Greeted = false
+		a.phone.Greeted = false
 		a.refresh()
 	})
 	dom.ID("name").SetValue(a.settings.Name)

@@ -19,7 +19,7 @@ func (a *app) bindResults() {
 	})
 	dom.ID("skip-ahead").OnClick(func() { a.phone.SkipAhead() })
 	dom.ID("copy-replay").OnClick(func() {
-		link := cmp.Or(dom.Meta("public-url"), location().Get("origin").String()) + "/w/" + a.phone.View().Result().Replay
+		link := cmp.Or(dom.Meta("public-url"), dom.Window().Get("location").Get("origin").String()) + "/w/" + a.phone.View().Result().Replay
 		if dom.Copy(link) {
 			a.toast("The replay's link is copied.")
 		} else {

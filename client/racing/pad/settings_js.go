@@ -8,6 +8,7 @@ import (
 	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/client/racing/pad/internal/feel"
 	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/transport/room/message"
 )
 
 const settingsKey = "pad.settings"
@@ -32,7 +33,15 @@ var channelNames = []struct {
 	{feel.Rivals, "Nearby rivals"}, {feel.Beeps, "Start beeps and chimes"}, {feel.Vibration, "Vibration"}, {feel.Readout, "Position, lap and item"},
 }
 
-func (a *app) saveSettings() { storage.Save(a.store, settingsKey, a.settings) }
+func (a *app) saveSettings() {
+	storage.Save(a.phone.Store, settingsKey, a.settings)
+	a.dress()
+}
+
+// dress makes the settings' driver the one who joins the next room.
+func (a *app) dress() {
+	a.phone.Config.Player = message.Entrant{Name: a.settings.Name, Picks: picks.Encode(a.settings.Driver)}
+}
 
 func (a *app) bindSettings() {
 	dialog, form := dom.ID("settings"), dom.ID("steering-form")

@@ -21,9 +21,7 @@ type steering struct {
 func (a *app) bindSteering() {
 	onEach(".recentre", a.sensor.Recentre)
 	onEach(".ask-again", a.startTilt)
-	onEach(".go-secure", func() {
-		location().Call("replace", dom.Meta("secure-url")+location().Get("pathname").String()+location().Get("search").String()+seatFragment+a.phone.Token())
-	})
+	onEach(".go-secure", func() { a.phone.MoveTo(dom.Meta("secure-url")) })
 	// After a reload iOS may want to ask again, and it only asks in answer to a tap.
 	dom.Root().On("pointerup", func(dom.Event) {
 		if !a.tapped && errors.Is(a.noTilt, tilt.ErrRefused) {

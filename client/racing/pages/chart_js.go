@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim/lobby/picks"
 )
 
@@ -34,7 +35,7 @@ func showChart(standings picks.Standings, own []int) {
 	chart.SetAttribute("viewBox", fmt.Sprintf("0 0 %d %d", chartWidth, (len(standings)+1)*chartRow))
 	for lap := 0; lap <= laps; lap += (laps + maxLapLabels - 1) / maxLapLabels {
 		chart.AddSVG("path", "class", "grid", "d", fmt.Sprintf("M%d 0V%d", across(lap), len(standings)*chartRow))
-		label(either(lap == 0, "Grid", strconv.Itoa(lap)), "lap", across(lap), down(len(standings)+1))
+		label(wording.Either(lap == 0, "Grid", strconv.Itoa(lap)), "lap", across(lap), down(len(standings)+1))
 	}
 	for _, s := range slices.Backward(standings) {
 		places := []int{s.GridPlace}
@@ -53,8 +54,8 @@ func showChart(standings picks.Standings, own []int) {
 			fmt.Fprintf(&path, "C%d %d %[1]d %[3]d %d %[3]d", (from+to)/2, down(places[i-1]), down(places[i]), to)
 		}
 		chart.AddSVG("path", "class", "casing", "d", path.String())
-		paint(chart.AddSVG("path", "class", either(slices.Contains(own, s.Racer), "trace own", "trace"), "d", path.String()), s.Livery)
+		paint(chart.AddSVG("path", "class", wording.Either(slices.Contains(own, s.Racer), "trace own", "trace"), "d", path.String()), s.Livery)
 		label(strconv.Itoa(s.Place), "lap", chartLeft/3, down(s.Place))
-		label(isolated(fmt.Sprintf("%.*s", maxChartName, s.Name)), "name", chartRight+8, down(s.Place))
+		label(wording.Isolated(fmt.Sprintf("%.*s", maxChartName, s.Name)), "name", chartRight+8, down(s.Place))
 	}
 }

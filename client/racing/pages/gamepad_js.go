@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/internal/stage"
+	"github.com/retick/retick/client/racing/internal/wording"
 )
 
 // scrubPresses is how many presses of the D-pad cross a slider.
@@ -16,26 +18,26 @@ var directions = map[stage.Command]int{stage.Up: -1, stage.Left: -1, stage.Down:
 
 func (a *app) pressGamepad(gamepad int, command stage.Command) {
 	dialogs, focused := dom.Document().FindAll("dialog[open]"), dom.Element{Value: dom.Document().Get("activeElement")}
-	driving, step := a.page == racePage && len(dialogs) == 0, directions[command]
+	driving, step := a.page == flow.RacePage && len(dialogs) == 0, directions[command]
 	switch {
 	case command == stage.Menu && driving:
-		a.openMenu()
+		a.openMenu("Paused")
 	case command == stage.Menu && len(dialogs) > 0:
 		dialogs[len(dialogs)-1].Close()
-	case command == stage.ChangeCamera && (a.page == racePage || a.page == theatrePage):
+	case command == stage.ChangeCamera && (a.page == flow.RacePage || a.page == flow.TheatrePage):
 		a.nextCamera()
 	case driving:
 		if a.spectating() && step != 0 {
-			a.stage.FollowNext(&a.visit.Shot, step)
+			a.stage.FollowNext(a.visit.Shot, step)
 		}
 	case command == stage.Confirm:
-		joined := a.inRoom() && a.visit.isScreen() && a.addDriver(controls.Device{Gamepad: true, Index: gamepad})
+		joined := a.InRoom() && a.visit.IsScreen() && a.AddDriver(controls.Device{Gamepad: true, Index: gamepad})
 		if !joined && !a.turn(focused, 1) {
 			focused.Call("click")
 		}
 	case step != 0:
 		if sideways := command == stage.Left || command == stage.Right; !sideways || !a.turn(focused, step) {
-			moveFocus(focused, either(len(dialogs) > 0, "dialog[open]", "main"), step)
+			moveFocus(focused, wording.Either(len(dialogs) > 0, "dialog[open]", "main"), step)
 		}
 	}
 }

@@ -5,22 +5,23 @@ import (
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/internal/history"
-	"github.com/retick/retick/client/racing/pages/internal/route"
+	"github.com/retick/retick/client/racing/internal/route"
+	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim"
 )
 
 func (a *app) bindHistory() {
 	var listed []history.Race
-	dom.ID("show-history").OnClick(func() {
-		book := history.Read(a.lasting)
+	a.onClick("show-history", func() {
+		book := a.History()
 		listed = append(book.Best, book.Recent...)
 		rows := append(dom.ID("best-laps").Rows("history-row", len(book.Best)), dom.ID("recent").Rows("history-row", len(book.Recent))...)
 		for i, row := range rows {
 			race := listed[i]
-			row.Find("b").SetText(either(i < len(book.Best), sim.FormatTicks(race.BestLap), race.Summary()))
+			row.Find("b").SetText(wording.Either(i < len(book.Best), sim.FormatTicks(race.BestLap), race.Summary()))
 			row.Find("bdi").SetText(race.Title)
 			row.Find("small").SetText(localTime(race.UnixTime))
-			kept := race.ReplayID != "" || history.Replay(a.lasting, race) != nil
+			kept := a.RecordingOf(race).Exists()
 			for _, button := range []string{".watch", ".ghost"} {
 				row.Find(button).SetValue(strconv.Itoa(i))
 				row.Find(button).Enable(kept)
@@ -30,18 +31,18 @@ func (a *app) bindHistory() {
 		dom.ID("history-lists").Show(len(listed) > 0)
 		dom.ID("history").Open()
 	})
-	dom.ID("history-lists").On("click", func(event dom.Event) {
+	a.on("history-lists", "click", func(event dom.Event) {
 		button, ok := event.Within("button")
 		if !ok {
 			return
 		}
 		dom.ID("history").Close()
 		race := listed[int(button.Number())]
-		kept := recording{id: race.ReplayID, file: history.Replay(a.lasting, race)}
+		kept := a.RecordingOf(race)
 		if _, ghost := event.Within(".ghost"); ghost {
-			a.raceGhost(kept, race.Racer)
+			a.RaceGhost(kept, race.Racer)
 		} else {
-			a.watch(kept, route.Replay{Racer: race.Racer + 1})
+			a.Watch(kept, route.Replay{Racer: race.Racer + 1})
 		}
 	})
 }

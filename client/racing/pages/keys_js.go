@@ -2,6 +2,7 @@ package pages
 
 import (
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/controls"
 )
 
@@ -14,9 +15,12 @@ func (a *app) bindKeys() {
 		key := controls.Key(event.Get("code").String())
 		repeat := event.Get("repeat").Truthy()
 		// A hop key that is still held when Results appear must not press Rematch.
-		heldOver := repeat && key == "Space" && a.page == resultsPage
-		if heldOver || a.page == racePage && a.pressInRace(key, repeat) || a.page == theatrePage && a.pressInTheatre(key, event) {
+		heldOver := repeat && key == "Space" && a.page == flow.ResultsPage
+		if heldOver || a.page == flow.RacePage && a.pressInRace(key, repeat) || a.page == flow.TheatrePage && a.pressInTheatre(key, event) {
 			event.PreventDefault()
+			if a.page != a.Page() {
+				a.refresh()
+			}
 		}
 	})
 	dom.Root().On("keyup", func(event dom.Event) {
@@ -39,16 +43,16 @@ func (a *app) setKey(key controls.Key, down bool) {
 func (a *app) pressInRace(key controls.Key, repeat bool) bool {
 	switch {
 	case a.spectating() && (key == "ArrowLeft" || key == "ArrowRight"):
-		a.stage.FollowNext(&a.visit.Shot, stepFor(key == "ArrowRight"))
+		a.stage.FollowNext(a.visit.Shot, stepFor(key == "ArrowRight"))
 	case controls.Drives(key) && !a.spectating():
-		a.touch.touched = false
+		a.race.touch.touched = false
 		a.setKey(key, true)
 	case repeat:
 		return false
 	case key == "Escape" || key == "KeyP":
-		a.openMenu()
+		a.openMenu("Paused")
 	case key == "KeyN":
-		a.settings.Stats = !a.settings.Stats
+		a.Settings.Stats = !a.Settings.Stats
 		a.saveSettings()
 	default:
 		return a.pressViewKey(key)
@@ -63,11 +67,11 @@ func (a *app) pressInTheatre(key controls.Key, event dom.Event) bool {
 	case inList || onButton && key == "Space":
 		return false
 	case key == "Escape":
-		a.closeTheatre()
+		a.Client.CloseTheatre()
 	case key == "ArrowUp" || key == "ArrowDown":
-		a.stage.FollowNext(&a.screening.Shot, stepFor(key == "ArrowDown"))
+		a.stage.FollowNext(&a.theatre.Shot, stepFor(key == "ArrowDown"))
 	default:
-		return a.screening.Press(string(key)) || a.pressViewKey(key)
+		return a.theatre.Press(string(key)) || a.pressViewKey(key)
 	}
 	return true
 }
@@ -77,7 +81,7 @@ func (a *app) pressViewKey(key controls.Key) bool {
 	case "KeyC":
 		a.nextCamera()
 	case "KeyL":
-		a.settings.RacingLine = !a.settings.RacingLine
+		a.Settings.RacingLine = !a.Settings.RacingLine
 		a.saveSettings()
 	default:
 		return false

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/pickform"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
@@ -17,11 +18,11 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
-const (
-	ownTrackKey = "track"
-	// ownTrackID stands for a loaded track among the ids of the built-in ones.
-	ownTrackID = "*"
-)
+// ownTrackID stands for a loaded track among the ids of the built-in ones.
+const ownTrackID = "*"
+
+// trackCards holds those made so far, by id or by hash.
+type trackCards map[string]trackCard
 
 // trackCard is a track as the picker shows it.
 type trackCard struct{ name, length, outline string }
@@ -33,25 +34,6 @@ func cardOf(t *track.Track) trackCard {
 	}
 }
 
-// ownTrack returns the track that the player has loaded, if it is the one picked.
-func (a *app) ownTrack() core.Assets {
-	if a.settings.Race.CustomName == "" {
-		return nil
-	}
-	return core.Assets{a.lasting.Bytes(ownTrackKey)}
-}
-
-// inRoom reports whether the picks on show are those of a room.
-func (a *app) inRoom() bool { return a.page == roomPage }
-
-func (a *app) currentPicks() (picks.Race, core.Assets) {
-	if a.inRoom() {
-		race, _ := picks.Decode[picks.Race](a.visit.Client.View().Picks) // Picks that cannot be read show as the defaults.
-		return race, a.visit.Client.Assets()
-	}
-	return a.settings.Race, a.ownTrack()
-}
-
 func (a *app) bindPicks() {
 	form := dom.ID("picks")
 	pickform.Build(form)
@@ -61,28 +43,24 @@ func (a *app) bindPicks() {
 		choice.Find("input").SetValue(strconv.Itoa(i))
 		choice.Find("input").SetAttribute("aria-label", livery.Name)
 	}
-	form.On("change", func(event dom.Event) {
+	a.on("picks", "change", func(event dom.Event) {
 		changed := event.Get("target").Get("name").String()
 		switch changed {
 		case "livery":
-			a.settings.Driver.Livery = uint8(form.Field("livery").Number())
-			a.saveDriver()
+			a.Settings.Driver.Livery = uint8(form.Field("livery").Number())
+			a.SaveDriver()
 		case "vehicle", "trim":
-			a.pickCar(form.Field("owner").Text(), car{uint8(form.Field("vehicle").Number()), uint8(form.Field("trim").Number())})
+			a.PickCar(form.Field("owner").Text(), flow.Car{Vehicle: uint8(form.Field("vehicle").Number()), Trim: uint8(form.Field("trim").Number())})
 		case "owner":
 			a.showCar(form)
 		default:
 			a.readRacePicks(form, changed == "class")
-			return
-		}
-		if !a.inRoom() {
-			a.showPicks()
 		}
 	})
 }
 
 func (a *app) readRacePicks(form dom.Element, newClass bool) {
-	race, assets := a.currentPicks()
+	race, assets := a.Picks()
 	pickform.Read(form, &race)
 	race.Track = form.Field("track").Text()
 	if race.Track != ownTrackID {
@@ -91,52 +69,28 @@ func (a *app) readRacePicks(form dom.Element, newClass bool) {
 	if newClass {
 		race.Track = ""
 	}
-	if err := a.pick(race, assets); err != nil {
-		a.complain("That race cannot be run", err)
-		a.showPicks()
-	}
-}
-
-// pick makes these the picks of the room, if one is on show, and remembers them.
-func (a *app) pick(race picks.Race, assets core.Assets) error {
-	checked, err := lobby.Rules{}.CheckPicks(picks.Encode(race), assets)
-	if err != nil {
-		return err
-	}
-	if a.settings.Race, err = picks.Decode[picks.Race](checked); err != nil {
-		return err
-	}
-	if len(assets) > 0 {
-		a.lasting.SetBytes(ownTrackKey, assets[0])
-	}
-	a.saveSettings()
-	if a.inRoom() {
-		a.visit.Client.SetPicks(checked, assets...)
-	} else {
-		a.showPicks()
-	}
-	return nil
+	a.Pick(race, assets)
 }
 
 func (a *app) showPicks() {
 	form, holder := dom.ID("picks"), dom.ID("title-picks")
-	if a.inRoom() {
+	if a.InRoom() {
 		holder = dom.ID("room-picks")
 	}
 	if !form.Get("parentElement").Equal(holder.Value) {
 		holder.Adopt(form)
 	}
-	race, assets := a.currentPicks()
+	race, assets := a.Picks()
 	pickform.Show(form, race)
-	form.Field("livery").SetValue(strconv.Itoa(int(a.settings.Driver.Livery)))
-	mayPick := !a.inRoom() || a.visit.Client.Leads()
+	form.Field("livery").SetValue(strconv.Itoa(int(a.Settings.Driver.Livery)))
+	mayPick := !a.InRoom() || a.visit.Client.Leads()
 	dom.ID("picks-fields").Enable(mayPick)
 	dom.ID("open-track").Show(mayPick)
-	dom.ID("own-picks").Show(!a.inRoom() || a.visit.room.Role == message.RolePlayer)
+	dom.ID("own-picks").Show(!a.InRoom() || a.visit.Role == message.RolePlayer)
 	a.showCar(form)
 	a.showTracks(race, assets)
 	if setup, err := lobby.SetupOf(race, assets); err == nil {
-		setup.Vehicle = sim.Vehicle(a.settings.Driver.Vehicle)
+		setup.Vehicle = sim.Vehicle(a.Settings.Driver.Vehicle)
 		a.backdrop.preview(setup, assets)
 	}
 }
@@ -153,7 +107,7 @@ func (a *app) showTracks(race picks.Race, assets core.Assets) {
 		picked, ids = ownTrackID, append(ids, ownTrackID)
 	}
 	for i, row := range dom.ID("tracks").Rows("track-card", len(ids)) {
-		a.card(ids[i], assets).fill(row)
+		a.cards.of(ids[i], assets).fill(row)
 		row.Find("input").SetValue(ids[i])
 		row.Find("input").SetChecked(ids[i] == picked)
 	}
@@ -165,21 +119,21 @@ func (c trackCard) fill(row dom.Element) {
 	row.SetStyle("--map", c.outline)
 }
 
-func (a *app) card(id string, assets core.Assets) trackCard {
+func (cards trackCards) of(id string, assets core.Assets) trackCard {
 	load := func() (*track.Track, error) { return track.Builtin(id) }
 	key := id
 	if id == ownTrackID {
 		sum := core.AssetIDOf(assets[0])
 		key, load = string(sum[:]), func() (*track.Track, error) { return track.Decode(assets[0]) }
 	}
-	if _, known := a.cards[key]; !known {
+	if _, known := cards[key]; !known {
 		loaded, err := load()
 		if err != nil {
 			return trackCard{name: err.Error()}
 		}
-		a.cards[key] = cardOf(loaded)
+		cards[key] = cardOf(loaded)
 	}
-	return a.cards[key]
+	return cards[key]
 }
 
 // paint gives an element the colour of a livery.

@@ -18,13 +18,13 @@ func (a *app) bindProbe() {
 	js.Global().Set("retick", js.FuncOf(func(js.Value, []js.Value) any {
 		report := map[string]any{"page": string(a.page), "gamepads": len(a.rig.Gamepads), "frames": a.frames}
 		switch {
-		case a.screening != nil:
-			a.probeShot(report, &a.screening.Shot, nil)
+		case a.theatre.Screening != nil:
+			a.probeShot(report, &a.theatre.Shot, nil)
 		case a.visit != nil:
 			client := a.visit.Client
 			report["link"], report["transport"], report["code"] = client.Status().String(), string(client.Transport()), client.Code()
 			report["leads"] = client.Leads()
-			a.probeShot(report, &a.visit.Shot, a.visit.OwnRacers())
+			a.probeShot(report, a.visit.Shot, a.visit.OwnRacers())
 			report["mirrors"] = fmt.Sprint(a.stage.Options.Mirrors)
 			if v := a.visit; v.Ghost != nil {
 				report["ghostDistance"] = v.Ghost.Racers[v.Rival.Racer].Distance.Float()

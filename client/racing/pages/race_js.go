@@ -5,63 +5,66 @@ import (
 	"strings"
 
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/netstats"
+	"github.com/retick/retick/client/browser/ui"
+	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/stage"
+	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/room/message"
 )
 
-func (a *app) bindRace() {
-	dom.ID("race-menu").OnClick(a.openMenu)
-	dom.ID("restart").OnClick(a.rematch)
-	dom.ID("next-camera").OnClick(a.nextCamera)
-	dom.ID("end-race").OnClick(func() { a.visit.Client.Stop() })
-	dom.ID("quit").OnClick(a.leave)
-	dom.ID("watch-previous").OnClick(func() { a.stage.FollowNext(&a.visit.Shot, -1) })
-	dom.ID("watch-next").OnClick(func() { a.stage.FollowNext(&a.visit.Shot, 1) })
-	dom.Window().On("blur", func(dom.Event) { a.letGo() })
+// raceView is what lies over a race.
+type raceView struct {
+	touch touchControls
+	// mirrors holds the choice of the driver in each seat.
+	mirrors map[int]picks.Mirror
+	network netstats.Overlay
+	// overlay is where network is shown.
+	overlay *ui.Root
 }
 
-func (a *app) openMenu() {
-	solo := a.visit.solo != nil
-	dom.ID("pause-heading").SetText(either(solo, "Paused", "The race goes on"))
+func (a *app) bindRace() {
+	a.race.overlay = ui.Mount(dom.ID("race"), func(handler func()) {
+		handler()
+		a.refresh()
+	})
+	a.onClick("pause-race", func() { a.Client.Pause() })
+	a.onClick("resume-race", func() { a.Client.Resume() })
+	a.onClick("race-menu", func() { a.openMenu("Paused") })
+	a.onClick("restart", a.Rematch)
+	a.onClick("next-camera", a.nextCamera)
+	a.onClick("end-race", func() { a.visit.Client.Stop() })
+	a.onClick("quit", a.Leave)
+	a.onClick("watch-previous", func() { a.stage.FollowNext(a.visit.Shot, -1) })
+	a.onClick("watch-next", func() { a.stage.FollowNext(a.visit.Shot, 1) })
+	dom.Window().On("blur", func(dom.Event) { a.rig.Keyboard.ReleaseAll() })
+}
+
+// openMenu takes the heading for a solo race, which waits meanwhile.
+func (a *app) openMenu(heading string) {
+	solo := a.visit.Solo != nil
+	dom.ID("pause-heading").SetText(wording.Either(solo, heading, "The race goes on"))
 	dom.ID("restart").Show(solo)
 	dom.ID("end-race").Show(!solo && a.visit.Client.Leads())
-	a.visit.invitePhones(dom.ID("pause"))
+	dom.ID("pause-race").Show(!solo && a.visit.Client.MayPause())
+	a.invitePhones(dom.ID("pause"))
 	a.showSessionMenu()
 	dom.ID("pause").Open()
 	a.covered = true
 	a.rig.Keyboard.ReleaseAll()
 }
 
-// letGo is for when the page will not hear keys come up. A solo race waits for a player who has left the tab.
-func (a *app) letGo() {
-	a.rig.Keyboard.ReleaseAll()
-	if a.hidden && a.page == racePage && a.visit.solo != nil {
-		a.openMenu()
-	}
-}
-
-func (a *app) rematch() {
-	v := a.visit
-	switch _, due := v.NextStage(); {
-	case v.inSeason && !v.Running():
-		a.onwardInSeason()
-	case v.solo != nil && (v.Running() || !due):
-		a.startSolo(*v.solo)
-	default:
-		v.Client.Start()
-	}
-}
-
-func (a *app) spectating() bool { return a.page == racePage && len(a.visit.OwnRacers()) == 0 }
+func (a *app) spectating() bool { return a.page == flow.RacePage && len(a.visit.OwnRacers()) == 0 }
 
 func (a *app) nextCamera() {
-	if a.page == theatrePage || a.spectating() {
+	if a.page == flow.TheatrePage || a.spectating() {
 		a.stage.NextCamera(len(stage.Cameras))
 		return
 	}
 	a.stage.NextCamera(stage.DrivingCameras)
-	a.settings.Camera = strings.ToLower(stage.Cameras[a.stage.CameraIndex()].Name)
+	a.Settings.Camera = strings.ToLower(stage.Cameras[a.stage.CameraIndex()].Name)
 	a.saveSettings()
 }
 
@@ -72,9 +75,9 @@ func (a *app) inviteDuringRace() {
 	dropped := slices.ContainsFunc(v.Client.View().Members, func(m message.Member) bool {
 		return m.Role == message.RolePad && m.Screen == v.Client.Me() && !m.Connected
 	})
-	needed := v.isScreen() && (dropped || a.spectating())
+	needed := v.IsScreen() && (dropped || a.spectating())
 	if dom.ID("race-invite").Show(needed); needed {
-		v.invitePhones(dom.ID("race-invite"))
+		a.invitePhones(dom.ID("race-invite"))
 	}
 }
 
@@ -83,23 +86,20 @@ func (a *app) showRace() {
 	watching := a.spectating() && v.Match != nil && !v.FastForwarding()
 	dom.ID("spectating").Show(watching)
 	if watching {
-		dom.ID("watched").SetText(sim.RacerName(v.Match.Spec().Names, a.stage.Followed(&v.Shot)))
+		dom.ID("watched").SetText(sim.RacerName(v.Match.Spec().Names, a.stage.Followed(v.Shot)))
 	}
-	note := a.showSession()
-	switch {
-	case v.Match == nil:
-		note = "Joining the race…"
-	case a.stage.Building():
-		note = "Building the track…"
-	case !v.Client.Session().Started() && v.solo == nil:
-		note = "Waiting for every driver…"
-	case v.Client.View().Phase == message.PhaseSaving:
-		note = "Saving the replay…"
-	case note == "" && watching && len(v.ownPlayers()) > 0:
-		note = "You have a seat in the next race."
+	dom.ID("skip-session").Show(v.MayRunOut() && !v.FastForwarding())
+	dom.ID("skip-session").SetText(wording.Either(v.Solo != nil, "Skip to the end", "End the session"))
+	dom.ID("resume-race").Show(v.Client.MayResume())
+	dom.ID("race-note").SetText(wording.Either(a.stage.Building(), "Building the track…", a.RaceNote()))
+	if heading := a.TakeMenu(); heading != "" {
+		a.openMenu(heading)
 	}
-	dom.ID("race-note").SetText(note)
 	a.inviteDuringRace()
 	a.showTouch()
-	a.showStats()
+	var network ui.Node
+	if a.Settings.Stats {
+		network = a.race.network.Node(v.Client)
+	}
+	a.race.overlay.Show(network)
 }

@@ -1,234 +1,179 @@
 package pages
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
-	"time"
+	"strconv"
+	"strings"
 
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/championship"
-	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/client/racing/internal/pickform"
+	"github.com/retick/retick/client/racing/internal/route"
+	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim"
-	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/sim/lobby/verdict"
 	"github.com/retick/retick/sim/weekend"
-	"github.com/retick/retick/transport/room/message"
 )
 
-// yieldTime is long enough that the runtime goes back to the browser's event loop.
-const yieldTime = 2 * time.Millisecond
-
-var errCancelled = errors.New("cancelled")
-
-// season is the championship that this tab holds.
-type season struct {
-	// current is nil if there is none, or if the stored one cannot be opened: fault then says why.
-	current *championship.Season
-	fault   error
-	shelf   championship.Shelf
-	// unsaved says why the storage does not hold current, and exported is set once a file does.
-	unsaved  error
-	exported bool
-
-	// open is set while the championship's page is wanted, and drafting while it shows the form for a new one.
-	open, drafting bool
-	// busy is set during a rerun, of which doing and share tell.
-	busy, cancellable, cancelled bool
-	doing                        string
-	share                        float64
-	stale                        bool
-}
-
-func (s *season) warning() string {
-	if s.unsaved == nil {
-		return ""
+func (a *app) bindSeason() {
+	s, form := &a.Season, dom.ID("season-form")
+	pickform.Offer(form.Field("laps"), "laps")
+	pickform.Offer(form.Field("minutes"), "minutes")
+	form.On("submit", dom.Event.PreventDefault)
+	for id, act := range map[string]func(){
+		"show-championship": a.OpenSeason,
+		"season-begin":      a.beginSeason,
+		"season-new":        a.DraftSeason,
+		"season-drive":      a.DriveSeason,
+		"season-skip":       a.SkipSeasonToRace,
+		"season-export":     func() { dom.Download(a.ExportSeason()) },
+		"season-retry":      a.SaveSeasonAgain,
+		"season-cancel":     s.Cancel,
+		"season-back":       a.BackFromSeason,
+	} {
+		a.onClick(id, act)
 	}
-	return "Not saved: " + s.unsaved.Error() + ". Export the championship before you close this tab."
-}
-
-// work runs a long job without holding up the page, and calls done unless the player cancelled it.
-func (a *app) work(verb string, cancellable bool, job func(championship.Progress) (*championship.Season, error), done func(*championship.Season, error)) {
-	s := &a.season
-	s.busy, s.cancellable, s.cancelled, s.doing, s.share, s.stale = true, cancellable, false, verb+"…", 0, true
-	progress := func(session championship.Session, share float64) (err error) {
-		dom.Exclusive(func() {
-			s.doing, s.share = fmt.Sprintf("%s %s…", verb, session), share
-			if s.cancelled {
-				err = errCancelled
-			}
-		})
-		time.Sleep(yieldTime)
-		return err
-	}
-	dom.Background(func() (*championship.Season, error) { return job(progress) }, func(result *championship.Season, err error) {
-		s.busy, s.stale = false, true
-		if !errors.Is(err, errCancelled) {
-			done(result, err)
-		}
-		if a.page == resultsPage {
-			a.showResults()
-		}
-		a.refresh()
-		if a.page == championshipPage || a.page == resultsPage {
-			a.focusPage()
+	a.on("calendar", "click", func(event dom.Event) {
+		if button, ok := event.Within("button"); ok {
+			a.Watch(online.Recording{File: s.Current.Replays[int(button.Number())]}, route.Replay{Racer: championship.Player + 1})
 		}
 	})
-}
-
-// openSeason turns to the championship, and calls then once this tab has what the storage holds.
-func (a *app) openSeason(then func()) {
-	s := &a.season
-	s.open, s.drafting, s.stale = true, false, true
-	if s.busy || s.unsaved != nil || !s.shelf.Changed() {
-		then()
-	} else {
-		a.work("Verifying", false, s.shelf.Load, func(loaded *championship.Season, err error) {
-			s.current, s.fault = loaded, err
-			then()
-		})
-	}
-	a.showAddress()
-	a.refresh()
-}
-
-// hold makes a season this tab's, and stores it with store.
-func (s *season) hold(next *championship.Season, store func(*championship.Season) error) {
-	s.current, s.fault, s.unsaved = next, nil, store(next)
-	s.exported, s.drafting, s.stale = false, false, true
-}
-
-// replaceSeason asks first if there is anything to lose.
-func (a *app) replaceSeason(next *championship.Season) {
-	s := &a.season
-	replace := func() { s.hold(next, s.shelf.Replace) }
-	if s.fault == nil && !s.shelf.Changed() && (s.current == nil || len(s.current.Replays) == 0) {
-		replace()
-		return
-	}
-	a.offer("Replace the championship?", errors.New("This browser keeps one, and the one that it has now will be gone. Export it first if you may want it back."), "Replace it", replace)
-}
-
-func (a *app) saveSeasonAgain() {
-	if s := &a.season; s.shelf.Changed() {
-		a.replaceSeason(s.current)
-	} else {
-		s.hold(s.current, s.shelf.Keep)
-	}
+	dom.Window().On("beforeunload", func(event dom.Event) {
+		if a.WouldLoseSeason() {
+			event.PreventDefault()
+		}
+	})
 }
 
 func (a *app) beginSeason() {
 	form := dom.ID("season-form")
-	race := picks.Race{Class: sim.CircuitClass.String(), Laps: int(form.Field("laps").Number()), Minutes: int(form.Field("minutes").Number())}
+	race := picks.Race{Laps: int(form.Field("laps").Number()), Minutes: int(form.Field("minutes").Number())}
 	readForm(form, map[string]*bool{"tyres": &race.Tyres, "rain": &race.Rain, "reset": &race.Reset, "assist": &race.Assist},
 		map[string]*string{"bots": &race.Bots, "format": &race.Format})
-	terms := weekend.Championship{Seed: rand.Uint64()}
+	var calendar []string
 	for _, round := range form.FindAll(`[name="round"]:checked`) {
-		terms.Calendar = append(terms.Calendar, round.Text())
+		calendar = append(calendar, round.Text())
 	}
-	var begun *championship.Season
-	setup, err := lobby.SetupOf(race, nil)
-	if err == nil {
-		setup.Track, setup.Vehicle = "", sim.Vehicle(form.Field("vehicle").Number())
-		setup.Drivers = []sim.Driver{{Livery: a.settings.Driver.Livery, Vehicle: uint8(setup.Vehicle)}}
-		terms.Weekend, _ = lobby.WeekendOf(race, setup)
-		begun, err = championship.New(cmp.Or(fmt.Sprintf("%.20s", a.settings.Name), "Player"), terms)
-	}
-	if err != nil {
-		a.complain("The championship cannot begin", err)
-		return
-	}
-	a.replaceSeason(begun)
+	a.BeginSeason(race, sim.Vehicle(form.Field("vehicle").Number()), calendar)
 }
 
-func (a *app) importSeason(name string, file []byte) {
-	if a.visit != nil {
-		a.toast("Leave the room to open a championship.")
+func (a *app) showSeason(changed bool) {
+	s := &a.Season
+	dom.ID("season-doing").SetText(s.Progress().Doing)
+	dom.ID("season-progress").Set("value", s.Progress().Share)
+	if !changed {
 		return
 	}
-	if a.season.busy {
-		a.toast("The championship is busy. Try again in a moment.")
-		return
+	running := s.Current != nil && !s.Drafting
+	drafting := s.Drafting || s.Current == nil && !s.Busy()
+	warning := s.Warning()
+	if s.Fault != nil {
+		warning = "The saved championship cannot be opened, and has been left as it is: " + s.Fault.Error()
 	}
-	a.screening = nil
-	open := func(progress championship.Progress) (*championship.Season, error) {
-		return championship.Open(file, progress)
+	dom.ID("season-warning-text").SetText(warning)
+	var next championship.Session
+	var due bool
+	if running {
+		next, due = s.Current.Next()
 	}
-	a.openSeason(func() {
-		a.work("Verifying", true, open, func(opened *championship.Season, err error) {
-			if err != nil {
-				a.complain("The championship was not imported", fmt.Errorf("%s: %w", name, err))
-				return
-			}
-			a.replaceSeason(opened)
-		})
-	})
+	for id, shown := range map[string]bool{
+		"season-warning": warning != "", "season-retry": s.Unsaved != nil, "season-draft": drafting, "season-begin": drafting,
+		"season-table": running, "season-rounds": running, "season-new": running, "season-export": running || s.Fault != nil,
+		"season-drive": due, "season-skip": due && next.Stage.Session.Timed(),
+		"season-trim-pick": due && next.Setup.Vehicle.Info().HasTrims,
+		"season-work":      s.Busy(), "season-cancel": s.Progress().Cancellable,
+	} {
+		dom.ID(id).Show(shown)
+	}
+	for _, id := range []string{"back", "begin", "new", "drive", "skip", "import", "retry"} {
+		dom.ID("season-" + id).Enable(!s.Busy())
+	}
+	dom.ID("season-begin").Call("toggleAttribute", "data-focus", drafting)
+	dom.ID("season-drive").Call("toggleAttribute", "data-focus", due)
+	dom.ID("season-back").Call("toggleAttribute", "data-focus", !due && !drafting)
+	dom.ID("season-heading").SetText("Championship")
+	dom.ID("season-about").SetText("A weekend at each circuit, against nineteen rivals. It is kept in this browser.")
+	if drafting {
+		a.showCalendarPicks()
+	}
+	if due {
+		dom.ID("season-drive-label").SetText(fmt.Sprintf("Round %d: %s", next.Round+1, next.Stage.Label))
+		dom.ID("season-trim").SetValue(strconv.Itoa(int(a.Settings.Driver.Trim)))
+		a.backdrop.preview(next.Setup, nil)
+	}
+	if running {
+		showSeasonTable(s.Current, due)
+		a.showCalendar(s.Current)
+	}
 }
 
-func (a *app) exportSeason() {
-	s := &a.season
-	if s.current == nil {
-		dom.Download("retick-unreadable"+championship.Extension, s.shelf.File())
-		return
+func (a *app) showCalendarPicks() {
+	calendar := weekend.DefaultCalendar()
+	for i, row := range dom.ID("season-tracks").Rows("round-card", len(calendar)) {
+		row.Find("input").SetValue(calendar[i])
+		a.cards.of(calendar[i], nil).fill(row)
 	}
-	dom.Download("retick-championship"+championship.Extension, s.current.File())
-	s.exported = true
 }
 
-// driveSeason starts the session that is due.
-func (a *app) driveSeason() {
-	session, _ := a.season.current.Next()
-	session = session.InTrim(a.settings.Driver.Trim)
-	car := session.Setup.Driver(championship.Player)
-	driver := picks.Driver{Livery: car.Livery, Vehicle: car.Vehicle, Trim: car.Trim}
-	a.startSolo(scene.Solo{Driver: message.Entrant{Name: a.season.current.Name, Picks: picks.Encode(driver)}, Lobby: session.Lobby()})
-}
-
-func (a *app) skipSeasonToRace() {
-	s := &a.season
-	a.work("Running", true, s.current.SkipToRace, func(next *championship.Season, err error) {
-		if err != nil {
-			a.complain("The sessions could not be run", err)
-			return
+func showSeasonTable(season *championship.Season, due bool) {
+	table, race := season.Standings(), &season.Terms.Weekend.Race
+	if !due {
+		won := table[0].Racer == championship.Player
+		dom.ID("season-heading").SetText(wording.Either(won, "You are the champion!", wording.Isolated(season.RacerName(table[0].Racer))+" is champion"))
+	}
+	dom.ID("season-about").SetText(wording.JoinPresent(
+		race.Vehicle.Info().Title, race.Bots.String()+" bots", wording.Counted(int(race.Laps), "lap"),
+		wording.Either(race.Tyres, "tyre wear", ""), wording.Either(race.Rain, "rain", ""), wording.Either(race.Ghost, "no contact", ""),
+		wording.Either(len(season.Replays) > 0, "verified from "+wording.Counted(len(season.Replays), "replay"), ""),
+	))
+	for i, row := range dom.ID("season-standings").Rows("season-row", len(table)) {
+		standing := table[i]
+		var places []string
+		for _, place := range standing.Places {
+			places = append(places, wording.Either(place > 0, strconv.Itoa(place), "ret"))
 		}
-		s.hold(next, s.shelf.Keep)
-	})
+		paint(row, race.Driver(standing.Racer).Livery)
+		row.SetClass("own", standing.Racer == championship.Player)
+		row.Find(".place").SetText(wording.Either(len(places) > 0, strconv.Itoa(i+1), "–"))
+		row.Find("bdi").SetText(season.RacerName(standing.Racer))
+		row.Find(".places").SetText(strings.Join(places, " · "))
+		row.Find(".wins").SetText(strconv.Itoa(standing.Wins))
+		row.Find(".points").SetText(strconv.Itoa(standing.Points))
+	}
 }
 
-// recordSession adds the session that has just been driven.
-func (a *app) recordSession(file []byte) {
-	s, before := &a.season, a.season.current
-	add := func(progress championship.Progress) (*championship.Season, error) { return before.With(file, progress) }
-	a.work("Saving", false, add, func(next *championship.Season, err error) {
-		if err != nil {
-			a.complain("The session does not count", err)
-			return
+func (a *app) showCalendar(season *championship.Season) {
+	stages := season.Stages()
+	for round, row := range dom.ID("calendar").Rows("calendar-row", len(season.Terms.Calendar)) {
+		first := min(round*len(stages), len(season.Results))
+		run := season.Results[first:min(first+len(stages), len(season.Results))]
+		card := a.cards.of(season.Terms.Calendar[round], nil)
+		card.length = wording.JoinPresent(card.length, roundOutcome(season, run))
+		card.fill(row)
+		row.SetAttribute("aria-current", wording.Either(round == len(season.Results)/len(stages), "step", "false"))
+		for i, chip := range row.Find(".stages").Rows("stage-chip", len(run)) {
+			chip.Find("button").SetValue(strconv.Itoa(first + i))
+			chip.Find("button").SetAttribute("aria-label", "Watch "+stages[i].Label)
+			chip.Find("span").SetText(strings.Replace(stages[i].Label, "Qualifying ", "Q", 1))
 		}
-		s.hold(next, s.shelf.Keep)
-	})
-}
-
-// onwardInSeason goes from a session's results to the next of its round, or after the race to the standings.
-func (a *app) onwardInSeason() {
-	if _, _, due := a.season.weekendAfter(a.visit); due {
-		a.driveSeason()
-	} else {
-		a.leave()
 	}
 }
 
-// weekendAfter returns the sessions of the round that a visit has a result in, and the next if there is one.
-// It gives the visit their replays.
-func (s *season) weekendAfter(v *visit) (stages []lobby.Stage, next lobby.Stage, due bool) {
-	stages = s.current.Stages()
-	at := v.seasonSession % len(stages)
-	for i, file := range slices.Concat(s.current.Replays[v.seasonSession-at:v.seasonSession], [][]byte{v.outcome.file}) {
-		v.earlier[i] = recording{file: file}
+// roundOutcome says how the sessions of a round have gone so far.
+func roundOutcome(season *championship.Season, run [][]sim.Result) string {
+	if len(run) == 0 {
+		return ""
 	}
-	if at+1 == len(stages) {
-		return stages, next, false
+	last, stage := run[len(run)-1], season.Stages()[len(run)-1]
+	mine := last[slices.IndexFunc(last, func(r sim.Result) bool { return r.Racer == championship.Player })]
+	if stage.Session.Timed() {
+		return "you are " + verdict.Ordinal(mine.Place) + " after " + strings.ToLower(stage.Label)
 	}
-	return stages, stages[at+1], true
+	return wording.JoinPresent(
+		"won by "+wording.Isolated(season.RacerName(last[0].Racer)),
+		wording.Either(mine.Retired, "you retired", "you came "+verdict.Ordinal(mine.Place)+", "+wording.Counted(weekend.Points(mine), "point")),
+	)
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/laptime"
 	"github.com/retick/retick/sim/lobby"
@@ -14,8 +15,8 @@ import (
 // showTiming fills in what the circuit class adds to the Results page: sectors, and the grid.
 func showTiming(stage lobby.Stage, standings []verdict.Row, own []int) {
 	cars, timed := len(standings) > 0 && len(standings[0].BestSectorTicks) == sim.SectorCount, stage.Session.Timed()
-	dom.ID("results").SetData("kind", either(timed, "timed", either(cars, "cars", "karts")))
-	dom.ID("time-heading").SetText(either(timed, "Gap", "Time"))
+	dom.ID("results").SetData("kind", wording.Either(timed, "timed", wording.Either(cars, "cars", "karts")))
+	dom.ID("time-heading").SetText(wording.Either(timed, "Gap", "Time"))
 	var fastest [sim.SectorCount]int
 	for _, s := range standings {
 		for sector, ticks := range s.BestSectorTicks {
@@ -28,7 +29,7 @@ func showTiming(stage lobby.Stage, standings []verdict.Row, own []int) {
 		for sector, cell := range row.FindAll(".sector") {
 			if cars {
 				ticks := standings[i].BestSectorTicks[sector]
-				cell.SetText(either(ticks > 0, laptime.Short(ticks), "–"))
+				cell.SetText(wording.Either(ticks > 0, laptime.Short(ticks), "–"))
 				cell.SetClass("fastest", ticks > 0 && ticks == fastest[sector])
 			}
 		}
@@ -44,13 +45,13 @@ func showGrid(stage lobby.Stage, standings []verdict.Row, own []int) {
 	if stage.SetsGrid() {
 		open = 0
 	}
-	dom.ID("grid-heading").SetText(either(open == 0, "The grid", "The grid so far"))
+	dom.ID("grid-heading").SetText(wording.Either(open == 0, "The grid", "The grid so far"))
 	for i, slot := range dom.ID("grid").Rows("grid-slot", len(standings)) {
 		s, settled := standings[i], i >= open
 		paint(slot, s.Livery)
 		slot.SetClass("open", !settled)
 		slot.SetClass("own", settled && slices.Contains(own, s.Racer))
 		slot.Find("b").SetText(strconv.Itoa(s.Place))
-		slot.Find("bdi").SetText(either(settled, s.Name, ""))
+		slot.Find("bdi").SetText(wording.Either(settled, s.Name, ""))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/retick/retick/client/browser/tilt"
 	"github.com/retick/retick/client/browser/touch"
 	"github.com/retick/retick/client/racing/internal/controls"
+	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/input"
@@ -23,7 +24,7 @@ type touchControls struct {
 }
 
 func (a *app) bindTouch() {
-	t := &a.touch
+	t := &a.race.touch
 	t.touched = dom.Matches("(pointer: coarse)")
 	zone := func(id string) *touch.Zone {
 		return touch.NewZone(dom.ID(id), func() {
@@ -36,28 +37,28 @@ func (a *app) bindTouch() {
 	dom.Window().On("pointerup", func(event dom.Event) {
 		t.touched = event.Get("pointerType").String() == "touch"
 		// The sensor may only be asked for in answer to a touch.
-		if t.touched && a.settings.Tilt && !t.tiltAsked {
+		if t.touched && a.Settings.Tilt && !t.tiltAsked {
 			a.startTilt()
 		}
 	})
 }
 
 func (a *app) startTilt() {
-	a.touch.tiltAsked = true
-	a.touch.sensor.Start(func(err error) {
+	a.race.touch.tiltAsked = true
+	a.race.touch.sensor.Start(func(err error) {
 		if err != nil {
-			a.settings.Tilt = false
+			a.Settings.Tilt = false
 			a.saveSettings()
-			a.complain("Steering stays on the slider", err)
+			a.Complain("Steering stays on the slider", err)
 		}
 	})
 }
 
 func (a *app) showTouch() {
-	t, v := &a.touch, a.visit
-	wanted := a.settings.Touch == "on" || a.settings.Touch == "auto" && t.touched
+	t, v := &a.race.touch, a.visit
+	wanted := a.Settings.Touch == "on" || a.Settings.Touch == "auto" && t.touched
 	t.shown = wanted && len(v.Client.Seats()) == 1 && len(v.Devices) == 0 && !v.KnockedOut()
-	t.tilting = t.shown && a.settings.Tilt && t.sensor.Working
+	t.tilting = t.shown && a.Settings.Tilt && t.sensor.Working
 	dom.ID("touch").Show(t.shown)
 	dom.ID("touch").SetData("tilt", strconv.FormatBool(t.tilting))
 	if t.shown && v.Match != nil {
@@ -68,8 +69,8 @@ func (a *app) showTouch() {
 // showButtons offers those that a racer has. One that is held stays, so that it hears the finger lift.
 func (t *touchControls) showButtons(state *sim.State, racer int) {
 	kart := racer >= len(state.Cars)
-	dom.ID("touch-hop").SetText(either(kart, "Hop", "Wing"))
-	dom.ID("touch-item").SetText(either(kart, "Item", "Boost"))
+	dom.ID("touch-hop").SetText(wording.Either(kart, "Hop", "Wing"))
+	dom.ID("touch-item").SetText(wording.Either(kart, "Item", "Boost"))
 	dom.ID("touch-hop").Show(kart || state.Cars[racer].Vehicle.Info().HasWing)
 	dom.ID("touch-item").Show(kart || state.Cars[racer].Vehicle.Info().HasBattery)
 	dom.ID("touch-reset").Show(!kart && state.Cars[racer].MayReset || t.reset.Held)

@@ -2,16 +2,13 @@ package pages
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/retick/retick/client/browser/dom"
-	"github.com/retick/retick/client/racing/pages/internal/route"
-	"github.com/retick/retick/sim"
+	"github.com/retick/retick/client/racing/internal/route"
+	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
-	"github.com/retick/retick/transport/room/message"
 )
 
 func (a *app) bindWeekend() {
@@ -25,22 +22,15 @@ func (a *app) bindWeekend() {
 	for _, id := range []string{"season-trim", "next-trims"} {
 		dom.ID(id).On("change", func(event dom.Event) {
 			list, _ := event.Within("select")
-			a.pickTrim(list.Get("name").String(), uint8(list.Number()))
+			a.PickTrim(list.Get("name").String(), uint8(list.Number()))
 		})
 	}
-	dom.ID("finish-session").OnClick(func() { a.visit.Finish() })
-	dom.ID("skip-session").OnClick(func() { a.visit.RunOut() })
-	dom.ID("skip-to-race").OnClick(func() {
-		if a.visit.inSeason {
-			a.leave()
-			a.skipSeasonToRace()
-		} else {
-			a.visit.Client.SkipAhead()
-		}
-	})
-	dom.ID("stages").On("click", func(event dom.Event) {
+	a.onClick("finish-session", func() { a.visit.Finish() })
+	a.onClick("skip-session", func() { a.visit.RunOut() })
+	a.onClick("skip-to-race", a.SkipToRace)
+	a.on("stages", "click", func(event dom.Event) {
 		if button, ok := event.Within("button"); ok {
-			a.watch(a.visit.earlier[int(button.Number())], route.Replay{})
+			a.Watch(a.Weekend().Replays[int(button.Number())], route.Replay{})
 		}
 	})
 }
@@ -50,7 +40,7 @@ func (a *app) startWording() string {
 	if next, due := a.visit.NextStage(); due {
 		return "Start " + next.Label
 	}
-	race, _ := a.currentPicks()
+	race, _ := a.Picks()
 	switch {
 	case race.Class != picks.CircuitCars || race.Format == picks.SingleRace:
 		return "Start the race"
@@ -61,76 +51,39 @@ func (a *app) startWording() string {
 	}
 }
 
-// showSession offers the ways out of a session that is under way, and returns a note on where it stands.
-func (a *app) showSession() string {
-	v := a.visit
-	dom.ID("skip-session").Show(v.MayRunOut() && !v.FastForwarding())
-	dom.ID("skip-session").SetText(either(v.solo != nil, "Skip to the end", "End the session"))
-	switch {
-	case v.FastForwarding():
-		left := int(sim.Game.State(v.Match).SessionLeft) / sim.TickRate
-		return "Running out the session… " + either(left > 0, fmt.Sprintf("%d:%02d", left/60, left%60), "last laps")
-	case v.KnockedOut():
-		return "You are out of qualifying."
-	default:
-		return ""
-	}
-}
-
 // showSessionMenu fits the race's menu to a session.
 func (a *app) showSessionMenu() {
 	v := a.visit
 	timed, inWeekend := v.Timed(), len(v.Client.View().Results) > 0
-	dom.ID("finish-session").Show(v.MayFinish() && (timed || v.inSeason || inWeekend) || v.solo != nil && v.MayRunOut())
-	dom.ID("finish-session").SetText(either(timed, "Finish my session", "Retire from the race"))
-	dom.ID("end-race").SetText(either(timed, "End the session for everyone", "End the race for everyone"))
-	dom.ID("restart").SetText(either(inWeekend, "Start the weekend again", "Start again"))
-	dom.ID("quit").SetText(either(v.inSeason, "Leave, and drive it later", either(timed, "Leave the session", "Leave the race")))
+	dom.ID("finish-session").Show(v.MayFinish() && (timed || v.InSeason || inWeekend) || v.Solo != nil && v.MayRunOut())
+	dom.ID("finish-session").SetText(wording.Either(timed, "Finish my session", "Retire from the race"))
+	dom.ID("end-race").SetText(wording.Either(timed, "End the session for everyone", "End the race for everyone"))
+	dom.ID("restart").SetText(wording.Either(inWeekend, "Start the weekend again", "Start again"))
+	dom.ID("quit").SetText(wording.Either(v.InSeason, "Leave, and drive it later", wording.Either(timed, "Leave the session", "Leave the race")))
 }
 
 // showWeekend fits the Results page to a session of a weekend: those before it, and what comes next.
 func (a *app) showWeekend() {
-	v := a.visit
-	stages, next, due := v.Stages(), lobby.Stage{}, false
-	if v.inSeason {
-		stages, next, due = a.season.weekendAfter(v)
-	} else {
-		next, due = v.NextStage()
-		a.noteEarlier(stages)
-	}
+	v, weekend := a.visit, a.Weekend()
+	stages, next, due := weekend.Stages, weekend.Next, weekend.Due
 	label := v.Client.View().Result().Label
 	dom.ID("stages").Show(len(stages) > 1)
 	for i, row := range dom.ID("stages").Rows("stage-chip", len(stages)) {
-		button, kept := row.Find("button"), v.earlier[i].id != "" || v.earlier[i].file != nil
+		button, kept := row.Find("button"), weekend.Replays[i].Exists()
 		button.SetValue(strconv.Itoa(i))
 		button.Find("span").SetText(stages[i].Label)
-		button.SetAttribute("title", either(kept, "Watch the replay", ""))
-		button.SetAttribute("aria-current", either(stages[i].Label == label, "step", "false"))
+		button.SetAttribute("title", wording.Either(kept, "Watch the replay", ""))
+		button.SetAttribute("aria-current", wording.Either(stages[i].Label == label, "step", "false"))
 		button.Enable(kept)
 	}
 	a.showNextTrims(due)
 	dom.ID("skip-to-race").Show(due && next.Session.Timed() && v.Client.Leads())
-	dom.ID("rematch-label").SetText(either(due, "On to "+either(next.Session.Timed(), next.Label, "the race"), either(v.inSeason, "Standings", "Rematch")))
-	dom.ID("rematch").SetClass("onward", due || v.inSeason)
+	dom.ID("rematch-label").SetText(wording.Either(due, "On to "+wording.Either(next.Session.Timed(), next.Label, "the race"), wording.Either(v.InSeason, "Standings", "Rematch")))
+	dom.ID("rematch").SetClass("onward", due || v.InSeason)
 	for _, id := range []string{"rematch", "skip-to-race"} {
-		dom.ID(id).Enable(!v.inSeason || !a.season.busy)
+		dom.ID(id).Enable(!v.InSeason || !a.Season.Busy())
 	}
-	if v.inSeason {
-		dom.ID("results-status").SetText(cmp.Or(a.season.warning(), either(a.season.busy, "Saving…", "Saved.")))
-	}
-}
-
-// noteEarlier keeps the replay of each of the weekend's sessions so far.
-func (a *app) noteEarlier(stages []lobby.Stage) {
-	v, results := a.visit, a.visit.Client.View().Results
-	for i, stage := range stages {
-		switch at := slices.IndexFunc(results, func(r message.Result) bool { return r.Label == stage.Label }); {
-		case at < 0:
-			v.earlier[i] = recording{}
-		case at == len(results)-1:
-			v.earlier[i] = v.outcome.recording
-		case v.solo == nil:
-			v.earlier[i] = recording{id: results[at].Replay}
-		}
+	if v.InSeason {
+		dom.ID("results-status").SetText(cmp.Or(a.Season.Warning(), wording.Either(a.Season.Busy(), "Saving…", "Saved.")))
 	}
 }

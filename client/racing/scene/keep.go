@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 
+	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
@@ -43,7 +44,7 @@ func (s Solo) Keep(race *Race) (Kept, error) {
 }
 
 // Resume brings the race back, with what starts it again. The lobby is that of the [Solo] that was kept.
-func (k Kept) Resume(lobby room.Lobby) (solo Solo, race *Race, err error) {
+func (k Kept) Resume(device *online.Client, lobby room.Lobby) (solo Solo, race *Race, err error) {
 	solo = Solo{Driver: k.Driver, Picks: k.Picks, Assets: k.Assets, Seed: k.Seed, Seat: k.Seat, Lobby: lobby}
 	if k.Ghost != nil {
 		solo.Rival, err = NewGhost(k.Ghost, k.GhostRacer)
@@ -54,7 +55,7 @@ func (k Kept) Resume(lobby room.Lobby) (solo Solo, race *Race, err error) {
 		}
 	}
 	if err == nil {
-		race, err = solo.start(k.Room)
+		race, err = solo.start(device, k.Room)
 	}
 	return solo, race, err
 }

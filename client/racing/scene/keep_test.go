@@ -20,7 +20,7 @@ func TestAKeptRaceGoesOn(t *testing.T) {
 		}
 	}
 	solo := scene.Solo{Picks: picks.Race{Track: "oval", Class: "circuit", Bots: "none", Format: picks.ShortWeekend}}
-	race, err := solo.Start()
+	race, err := solo.Start(scene.NewClient("", nil))
 	check(err)
 	var rig controls.Rig
 	rig.Keyboard.Set("ArrowUp", true)
@@ -37,7 +37,7 @@ func TestAKeptRaceGoesOn(t *testing.T) {
 		check(err)
 		var read scene.Kept
 		check(wire.Unmarshal(data, &read))
-		solo, race, err = read.Resume(nil)
+		solo, race, err = read.Resume(scene.NewClient("", nil), nil)
 		check(err)
 	}
 	goesOn := func() {
@@ -88,14 +88,14 @@ func TestAKeptRaceGoesOn(t *testing.T) {
 	check(err)
 	check(from.Seek(77))
 	solo = scene.Solo{From: from, Rival: ghost}
-	race, err = solo.Start()
+	race, err = solo.Start(scene.NewClient("", nil))
 	check(err)
 	goesOn()
 	if solo.From.Match().Checksum() != from.Match().Checksum() || race.Rival == nil {
 		t.Error("the moment of the take-over or the ghost is gone")
 	}
 
-	if _, _, err := (scene.Kept{Room: []byte("damaged")}).Resume(nil); err == nil {
+	if _, _, err := (scene.Kept{Room: []byte("damaged")}).Resume(scene.NewClient("", nil), nil); err == nil {
 		t.Error("a damaged room resumed")
 	}
 }

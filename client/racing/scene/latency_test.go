@@ -104,7 +104,9 @@ func TestDrivingAt150MillisecondsAnd5PercentLoss(t *testing.T) {
 	}
 	drivers := make([]*driver, 4)
 	for i := range drivers {
-		race := scene.Join(play.Config{Dial: host.Dial, DialInPlace: true, Code: "BCDF"})
+		device := scene.NewClient("", nil)
+		device.Join(play.Config{Dial: host.Dial, DialInPlace: true, Code: "BCDF"})
+		race := scene.RaceIn(device)
 		race.Client.SetConditions(netsim.Conditions{Latency: 75 * time.Millisecond, Loss: 0.05})
 		drivers[i] = &driver{Race: race, answered: true, playing: map[core.EventID]bool{}}
 	}

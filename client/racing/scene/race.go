@@ -1,8 +1,10 @@
 package scene
 
 import (
+	"slices"
 	"time"
 
+	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/core"
@@ -24,7 +26,7 @@ const maxInputDelay = 2
 
 // Race is a room, online or solo, and the race that is being driven or watched in it.
 type Race struct {
-	smooth.Shot
+	*smooth.Shot
 	Client *play.Client
 	// Devices holds one for each of the client's own players. Without any, every device drives the first.
 	Devices []controls.Device
@@ -33,20 +35,31 @@ type Race struct {
 	// Ghost, unless nil, is the rival's race at the tick on show.
 	Ghost *sim.State
 
-	solo    bool
-	players []message.Player
-	own     []int
+	device *online.Client
+	solo   bool
+	// takingOver is set until the race has been told who has taken over, and resumed if it may know already.
+	takingOver, resumed bool
+	inputs              []core.PackedInput
+	players             []message.Player
+	own                 []int
 	// runningOut is the number of the solo match that is being run out.
 	runningOut uint32
 }
 
-// Join enters a room of the racing game. The config needs no Rules.
-func Join(config play.Config) *Race {
-	config.Rules, config.Session.Delay = sim.Game.Rules, rollback.AutoDelayUpTo(maxInputDelay)
-	return &Race{Client: play.Join(config)}
+// NewClient returns the racing game's client of a server. A nil platform is the default one.
+func NewClient(server string, platform online.Platform) *online.Client {
+	return online.New(sim.Game.Rules, server, online.Options{
+		Lobby: lobby.Rules{}, Highlights: highlight, TitlePage: true, Platform: platform, Show: func(online.Status) {},
+		Session: rollback.SessionOptions{Delay: rollback.AutoDelayUpTo(maxInputDelay)},
+	})
 }
 
-// Online reports whether the race came from [Join].
+// RaceIn returns the race of the room that a client has just entered.
+func RaceIn(device *online.Client) *Race {
+	return &Race{Shot: device.Shot(), Client: device.Room(), device: device, solo: device.IsSolo()}
+}
+
+// Online reports whether the room is on a server.
 func (r *Race) Online() bool { return !r.solo }
 
 // Solo is a race without a server, which can be started any number of times.
@@ -71,43 +84,51 @@ func Against(ghost *Ghost, driver message.Entrant) Solo {
 	return Solo{Driver: driver, Picks: lobby.RaceOf(setup), Assets: spec.Assets, Seed: &spec.Seed, Rival: ghost}
 }
 
-// Start starts the race.
-func (s Solo) Start() (*Race, error) { return s.start(nil) }
+// Start takes a client into the race.
+func (s Solo) Start(device *online.Client) (*Race, error) { return s.start(device, nil) }
 
-func (s Solo) start(saved []byte) (*Race, error) {
-	if s.Lobby == nil {
-		s.Lobby = lobby.Rules{}
-	}
-	client, err := play.Solo(play.SoloConfig{
-		Rules: sim.Game.Rules, Lobby: s.Lobby, Players: []message.Entrant{s.Driver},
+func (s Solo) start(device *online.Client, saved []byte) (*Race, error) {
+	err := device.PlaySolo(play.SoloConfig{
+		Lobby: s.Lobby, Players: []message.Entrant{s.Driver},
 		Picks: picks.Encode(s.Picks), Assets: s.Assets, Seed: s.Seed, From: s.From, Seats: []int{s.Seat}, Resume: saved,
-		Session: rollback.SessionOptions{Delay: rollback.FixedDelay(0)},
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &Race{Client: client, Rival: s.Rival, solo: true}, nil
+	race := RaceIn(device)
+	race.Rival, race.takingOver, race.resumed = s.Rival, s.From != nil, saved != nil
+	return race, nil
 }
 
-// Advance reads the controls and lets time pass. Call it at least once a frame.
+// Advance reads the controls and lets time pass, for the race and all else of its client. Call it at least once a frame.
 func (r *Race) Advance(elapsed time.Duration, rig *controls.Rig) {
-	if len(r.Devices) == 0 {
-		r.Client.SetInput(0, sim.Game.Pack(rig.Any()))
+	if r.inputs = r.inputs[:0]; len(r.Devices) == 0 {
+		r.inputs = append(r.inputs, sim.Game.Pack(rig.Any()))
 	}
-	for player, device := range r.Devices {
-		r.Client.SetInput(player, sim.Game.Pack(rig.Input(device)))
+	for _, device := range r.Devices {
+		r.inputs = append(r.inputs, sim.Game.Pack(rig.Input(device)))
 	}
 	r.update(elapsed)
 	r.fastForward()
 }
 
 func (r *Race) update(elapsed time.Duration) {
-	r.Client.Update(elapsed)
-	r.Follow(r.Client.Session(), r.Client.Output())
-	r.Paused = r.Client.Paused()
+	if r.takingOver && r.Match != nil && len(r.Client.Seats()) > 0 {
+		r.announceTakeOver()
+	}
+	r.device.Advance(elapsed, r.inputs...)
 	if r.Rival != nil && r.Match != nil {
 		r.Ghost = r.Rival.At(r.Match.Tick())
 	}
+}
+
+// announceTakeOver puts the new driver's name on the result.
+func (r *Race) announceTakeOver() {
+	seat, name := r.Client.Seats()[0], r.Client.View().Players[0].Name
+	known := r.resumed && slices.ContainsFunc(sim.Game.State(r.Match).Results(), func(result sim.Result) bool {
+		return result.Racer == seat && result.TakeOver.Name == name
+	})
+	r.takingOver = !known && r.Running() && r.Client.Session().SendCommand(seat, sim.TakeOverCommand(name)) != nil
 }
 
 // OwnRacers returns the racers of the drivers who look at this screen, phones included. It is

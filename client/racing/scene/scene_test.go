@@ -16,7 +16,7 @@ import (
 )
 
 func ExampleSolo() {
-	race, err := scene.Solo{Picks: picks.Race{Track: "oval", Laps: 1}}.Start()
+	race, err := scene.Solo{Picks: picks.Race{Track: "oval", Laps: 1}}.Start(scene.NewClient("", nil))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -30,7 +30,7 @@ func ExampleSolo() {
 
 func TestARaceKeepsTimeAtAnyFrameRate(t *testing.T) {
 	for _, rate := range []int{4, 30, 144} {
-		race, err := scene.Solo{}.Start()
+		race, err := scene.Solo{}.Start(scene.NewClient("", nil))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -58,7 +58,7 @@ func TestAGhostDrivesItsReplayBesideTheRace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	race, err := scene.Against(ghost, message.Entrant{}).Start()
+	race, err := scene.Against(ghost, message.Entrant{}).Start(scene.NewClient("", nil))
 	if err != nil {
 		t.Fatal(err)
 	}

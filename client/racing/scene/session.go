@@ -99,7 +99,7 @@ func (r *Race) FastForwarding() bool {
 }
 
 func (r *Race) fastForward() {
-	for start := time.Now(); r.FastForwarding() && !r.Client.Paused() && time.Since(start) < fastForwardSlice; {
+	for start := time.Now(); r.FastForwarding() && r.device.Room() == r.Client && !r.Client.Paused() && time.Since(start) < fastForwardSlice; {
 		r.update(time.Second / sim.TickRate)
 		r.Shown()
 		r.Jumped = true

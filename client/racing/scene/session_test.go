@@ -12,7 +12,7 @@ import (
 )
 
 func TestAKnockedOutDriverWatchesOrSkips(t *testing.T) {
-	race, err := scene.Solo{Seed: new(uint64(3)), Picks: picks.Race{Track: "oval", Class: "circuit", Format: picks.FullWeekend, Minutes: 1}}.Start()
+	race, err := scene.Solo{Seed: new(uint64(3)), Picks: picks.Race{Track: "oval", Class: "circuit", Format: picks.FullWeekend, Minutes: 1}}.Start(scene.NewClient("", nil))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/play"
@@ -39,14 +38,10 @@ func (p *page) enter(selector string) {
 
 // takeSeat joins the page's room with its token, as a duplicate of the tab does.
 func (s *server) takeSeat(p *page) {
-	var place struct {
-		Code  string `msgpack:"code"`
-		Token string `msgpack:"token"`
-	}
-	stored, err := base64.StdEncoding.DecodeString(eval[string](p, `sessionStorage["retick.place"]`))
+	token, err := base64.StdEncoding.DecodeString(eval[string](p, `sessionStorage["retick." + location.href]`))
 	must(s.t, err)
-	must(s.t, wire.Unmarshal(stored, &place))
-	keepUp(s.t, play.Join(play.Config{Rules: sim.Game.Rules, Dial: native.Dialer(s.url, native.Options{}), Code: place.Code, Token: place.Token}).Update)
+	code := eval[string](p, "retick().code")
+	keepUp(s.t, play.Join(play.Config{Rules: sim.Game.Rules, Dial: native.Dialer(s.url, native.Options{}), Code: code, Token: string(token)}).Update)
 }
 
 func TestARoomByKeyboardAlone(t *testing.T) {

@@ -57,6 +57,10 @@ func Read(store *storage.Store) Book { return storage.Load(store, bookKey, Book{
 // Replay returns the file that was kept with a race, or nil.
 func Replay(store *storage.Store, race Race) []byte { return store.Bytes(replayKey(race)) }
 
+// Keeps reports whether a race's file will outlast the tab. One that is too large, or that the storage had no room for,
+// will not.
+func Keeps(store *storage.Store, race Race) bool { return store.Lasts(replayKey(race)) }
+
 func replayKey(race Race) string { return "replay." + race.Key }
 
 // Add records a race with its file, which may be nil, and reports whether it holds the best lap

@@ -72,7 +72,7 @@ func (s *Stage) Aim(race *scene.Race) {
 		if s.CameraIndex() >= DrivingCameras {
 			s.Options.Camera = view.Chase
 		}
-	} else if race.SitsOut(s.Followed(&race.Shot)) {
+	} else if race.SitsOut(s.Followed(race.Shot)) {
 		s.Follow(int(sim.Game.State(race.Match).Order[0]))
 	}
 	s.Options.Link = view.LinkNone

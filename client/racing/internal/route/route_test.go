@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/retick/retick/client/racing/pages/internal/route"
+	"github.com/retick/retick/client/online"
+	"github.com/retick/retick/client/racing/internal/route"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/room/message"
@@ -43,7 +44,7 @@ func TestBadLinksNameTheCause(t *testing.T) {
 		"/r/BCD": "four letters", "/?laps=many": "laps", "/?seed=-1": "seed", "/w/a?tick=99999999999": "tick", "/?laps=1&rain=maybe": "rain",
 		"/?track=esses&vehicle=bus": "bus",
 	} {
-		if _, err := route.Parse(link); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := route.Parse("http://localhost" + link); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s gives %v", link, err)
 		}
 	}
@@ -51,7 +52,7 @@ func TestBadLinksNameTheCause(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	for link := range links {
-		f.Add(link)
+		f.Add("http://localhost" + link)
 	}
 	f.Fuzz(func(t *testing.T, link string) {
 		found, err := route.Parse(link)
@@ -59,7 +60,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil || !ok {
 			return
 		}
-		if again, err := route.Parse(room.Path()); err != nil || again != found {
+		if again, err := route.Parse("http://localhost" + online.Link{Code: room.Code, Role: room.Role}.Path()); err != nil || again != found {
 			t.Errorf("%+v is read back as %+v, %v", found, again, err)
 		}
 	})

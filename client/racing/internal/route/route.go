@@ -9,11 +9,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/room/message"
-	"github.com/retick/retick/transport/room/roomcode"
 )
 
 // Route is where a link leads: a [Title], [Solo], [Room], [Replay] or [Championship].
@@ -71,20 +71,12 @@ func (Championship) route() {}
 func (Championship) Path() string { return "/?championship" }
 
 // Path returns the link without its origin.
-func (r Room) Path() string {
-	return "/r/" + r.Code + map[message.Role]string{message.RoleSpectator: "?watch", message.RoleScreen: "?screen"}[r.Role]
-}
-
-// Path returns the link without its origin.
 func (r Replay) Path() string {
 	if r.Tick == 0 && r.Racer == 0 {
-		return "/w/" + url.PathEscape(r.ID)
+		return online.Link{Replay: r.ID}.Path()
 	}
-	return fmt.Sprintf("/w/%s?tick=%d&racer=%d", url.PathEscape(r.ID), r.Tick, r.Racer)
+	return fmt.Sprintf("%s?tick=%d&racer=%d", online.Link{Replay: r.ID}.Path(), r.Tick, r.Racer)
 }
-
-// File returns the path from which the replay downloads.
-func (r Replay) File() string { return "/replays/" + url.PathEscape(r.ID) + ".rtk" }
 
 // Parse reads a link. It ignores parameters that it does not know, which chat programs add.
 func Parse(link string) (Route, error) {
@@ -94,11 +86,12 @@ func Parse(link string) (Route, error) {
 	}
 	q := query{Values: address.Query()}
 	var found Route = Title{}
-	switch kind, name, _ := strings.Cut(strings.Trim(address.Path, "/"), "/"); {
-	case kind == "r":
-		found = q.room(name)
-	case kind == "w":
-		found = Replay{ID: name, Tick: core.Tick(q.number("tick", 31)), Racer: int(q.number("racer", 8))}
+	switch kind, _, _ := strings.Cut(strings.Trim(address.Path, "/"), "/"); {
+	case kind == "r" || kind == "w":
+		to, err := online.ParseLink(link)
+		if found, q.err = (Room{to.Code, to.Role}), err; kind == "w" {
+			found = Replay{to.Replay, to.Tick, int(q.number("racer", 8))}
+		}
 	case q.Has("championship"):
 		found = Championship{}
 	case q.Has("track") || q.Has("laps") || q.Has("seed") || q.Has("class") || q.Has("bots"):
@@ -111,18 +104,6 @@ func Parse(link string) (Route, error) {
 type query struct {
 	url.Values
 	err error
-}
-
-func (q *query) room(name string) Room {
-	var room Room
-	room.Code, q.err = roomcode.Parse(name)
-	switch {
-	case q.Has("watch"):
-		room.Role = message.RoleSpectator
-	case q.Has("screen"):
-		room.Role = message.RoleScreen
-	}
-	return room
 }
 
 func (q *query) solo() Solo {

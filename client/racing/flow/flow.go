@@ -1,0 +1,165 @@
+package flow
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/online"
+	"github.com/retick/retick/client/racing/internal/controls"
+	"github.com/retick/retick/client/racing/internal/route"
+	"github.com/retick/retick/client/racing/internal/wording"
+	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/transport/play/roomlink"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// Page is the id of a page's element.
+type Page string
+
+// The pages.
+const (
+	TitlePage        Page = "title"
+	RoomPage         Page = "room"
+	RacePage         Page = "race"
+	ResultsPage      Page = "results"
+	TheatrePage      Page = "theatre"
+	ChampionshipPage Page = "championship"
+)
+
+const toastTime = 4 * time.Second
+
+// Flow is one tab of the racing game.
+type Flow struct {
+	// Client has the replay that is open, and the problem to show.
+	Client   *online.Client
+	Settings Settings
+	// Visit is the room that the tab is in, solo or online, or nil.
+	Visit  *Visit
+	Season Season
+
+	platform     online.Platform
+	lasting, tab *storage.Store
+	changed      bool
+	// wantedRacer is the one that the theatre was opened for, counted from one.
+	wantedRacer int
+	// menu is the heading of a race's menu that is due to open by itself.
+	menu      string
+	toast     string
+	toastEnds time.Time
+}
+
+// Open returns the flow of a tab, at the link in its address bar.
+func Open(platform online.Platform) *Flow {
+	address, _ := online.ParseLink(platform.Address()) // Only its server is wanted. The racing game has more kinds of link.
+	f := &Flow{Client: scene.NewClient(address.Server, platform), platform: platform, lasting: platform.Lasting(), tab: platform.Tab()}
+	f.Season.shelf.Backend = f.lasting.Backend
+	f.loadSettings()
+	f.follow(platform.Address())
+	return f
+}
+
+func (f *Flow) follow(link string) {
+	found, err := route.Parse(link)
+	if err != nil {
+		f.Complain("That link does not work", err)
+		return
+	}
+	switch to := found.(type) {
+	case route.Title:
+		f.resume()
+	case route.Solo:
+		driver := f.driver()
+		driver.Picks = picks.Encode(to.Dress(f.Settings.Driver))
+		f.startSolo(scene.Solo{Driver: driver, Picks: to.Race, Seed: to.Seed})
+	case route.Championship:
+		f.openSeason(f.resume)
+	case route.Room:
+		f.Join(to.Code, to.Role)
+	case route.Replay:
+		f.Watch(online.Recording{ID: to.ID}, to)
+	}
+}
+
+// Page returns the page that is due. It is never stored: it follows from the room's phase, and from whether a replay
+// is open.
+func (f *Flow) Page() Page {
+	switch v := f.Visit; {
+	case f.Client.Theatre() != nil:
+		return TheatrePage
+	case v == nil && f.Season.open:
+		return ChampionshipPage
+	case v == nil || v.Client.View().Code == "":
+		return TitlePage
+	case v.Running() || v.Solo != nil && v.Client.View().Phase != message.PhaseResults:
+		return RacePage
+	case v.Outcome != nil && v.Client.View().Result() != nil && v.closedResults != v.Client.View().Matches:
+		return ResultsPage
+	default:
+		return RoomPage
+	}
+}
+
+// Advance reads the controls and lets time pass. A solo race waits while it is held, as behind a dialog.
+func (f *Flow) Advance(elapsed time.Duration, rig *controls.Rig, held bool) {
+	if v := f.Visit; v == nil {
+		f.Client.Advance(elapsed)
+	} else {
+		if f.platform.Hidden() && v.Solo != nil && v.Running() {
+			f.menu = "Paused"
+		}
+		v.Client.SetPaused(held)
+		v.Advance(elapsed, rig)
+	}
+	f.followClient()
+	f.noteRoom()
+	f.finishWork()
+}
+
+// TakeChange reports whether anything that a page shows at rest has changed since the last call.
+func (f *Flow) TakeChange() bool {
+	changed := f.changed
+	f.changed = false
+	return changed
+}
+
+// TakeMenu returns, once, the heading of a race's menu that should open by itself, or else "".
+func (f *Flow) TakeMenu() string {
+	heading := f.menu
+	f.menu = ""
+	return heading
+}
+
+// Complain tells of something that went wrong, until the player closes it.
+func (f *Flow) Complain(heading string, err error) {
+	f.Client.Report(online.Problem{Heading: heading, Err: err})
+}
+
+// Apply runs a problem's remedy, which may lead to another room.
+func (f *Flow) Apply(problem *online.Problem) {
+	problem.Remedy()
+	f.followClient()
+}
+
+// Say says something for a moment.
+func (f *Flow) Say(text string) { f.toast, f.toastEnds = text, time.Now().Add(toastTime) }
+
+// Toast returns what is being said, if anything.
+func (f *Flow) Toast() string { return wording.Either(time.Now().Before(f.toastEnds), f.toast, "") }
+
+// Banner returns what the player must know for as long as it lasts, if anything.
+func (f *Flow) Banner() string {
+	fetching := wording.Either(f.Client.Fetching(), "Fetching the replay…", "")
+	if f.Visit == nil {
+		return fetching
+	}
+	switch f.Visit.Client.Status() {
+	case roomlink.Connecting:
+		return "Connecting…"
+	case roomlink.Reconnecting:
+		return "Connection lost. Reconnecting…"
+	default:
+		return cmp.Or(f.Visit.Client.View().Notice, fetching)
+	}
+}

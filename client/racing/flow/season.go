@@ -1,0 +1,287 @@
+package flow
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/retick/retick/client/online"
+	"github.com/retick/retick/client/racing/championship"
+	"github.com/retick/retick/client/racing/internal/route"
+	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby"
+	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/sim/weekend"
+	"github.com/retick/retick/transport/room/message"
+)
+
+// yieldTime is long enough that the runtime goes back to the browser's event loop.
+const yieldTime = 2 * time.Millisecond
+
+var errCancelled = errors.New("cancelled")
+
+// Season is the championship that a tab holds.
+type Season struct {
+	// Current is nil if there is none, or if the stored one cannot be opened: Fault then says why.
+	Current *championship.Season
+	Fault   error
+	// Unsaved says why the storage does not hold Current.
+	Unsaved error
+	// Drafting is set while the page shows the form for a new one.
+	Drafting bool
+
+	shelf championship.Shelf
+	// open is set while the championship's page is wanted, and exported once a file holds Current.
+	open, exported bool
+	// work is the rerun that is under way, or nil.
+	work *work
+}
+
+// work is a long job on a goroutine of its own.
+type work struct {
+	cancelled atomic.Bool
+	progress  atomic.Pointer[Progress]
+	// finish brings what is left to do back to the flow.
+	finish chan func()
+}
+
+// Progress is how far a rerun has come.
+type Progress struct {
+	Doing       string
+	Share       float64
+	Cancellable bool
+}
+
+// Busy reports whether a rerun is under way.
+func (s *Season) Busy() bool { return s.work != nil }
+
+// Progress returns that of the rerun under way, if there is one.
+func (s *Season) Progress() Progress {
+	if s.work == nil {
+		return Progress{}
+	}
+	return *s.work.progress.Load()
+}
+
+// Cancel gives up a rerun that allows it.
+func (s *Season) Cancel() {
+	if s.Progress().Cancellable {
+		s.work.cancelled.Store(true)
+	}
+}
+
+// Warning says what would be lost, if anything.
+func (s *Season) Warning() string {
+	if s.Unsaved == nil {
+		return ""
+	}
+	return "Not saved: " + s.Unsaved.Error() + ". Export the championship before you close this tab."
+}
+
+// WouldLoseSeason reports whether closing the tab now would lose some of the championship.
+func (f *Flow) WouldLoseSeason() bool {
+	s := &f.Season
+	return s.Unsaved != nil && !s.exported || s.Busy() && f.Visit != nil && f.Visit.InSeason
+}
+
+// work runs a long job without holding up the page. A later Advance calls done, unless the player cancelled it.
+func (f *Flow) work(verb string, cancellable bool, job func(championship.Progress) (*championship.Season, error), done func(*championship.Season, error)) {
+	w := &work{finish: make(chan func(), 1)}
+	w.progress.Store(&Progress{Doing: verb + "…", Cancellable: cancellable})
+	f.Season.work, f.changed = w, true
+	go func() {
+		result, err := job(func(session championship.Session, share float64) error {
+			w.progress.Store(&Progress{fmt.Sprintf("%s %s…", verb, session), share, cancellable})
+			if time.Sleep(yieldTime); w.cancelled.Load() {
+				return errCancelled
+			}
+			return nil
+		})
+		w.finish <- func() {
+			if !errors.Is(err, errCancelled) {
+				done(result, err)
+			}
+		}
+	}()
+}
+
+func (f *Flow) finishWork() {
+	if w := f.Season.work; w != nil && len(w.finish) > 0 {
+		f.Season.work, f.changed = nil, true
+		(<-w.finish)()
+	}
+}
+
+// OpenSeason turns to the championship.
+func (f *Flow) OpenSeason() { f.openSeason(func() {}) }
+
+// DraftSeason shows the form for a new championship.
+func (f *Flow) DraftSeason() { f.Season.Drafting, f.changed = true, true }
+
+// BackFromSeason closes the form for a new championship, or else the championship's page.
+func (f *Flow) BackFromSeason() {
+	s := &f.Season
+	if s.open, s.Drafting, f.changed = s.Drafting, false, true; !s.open {
+		f.Client.SetHome("/")
+	}
+}
+
+// openSeason turns to the championship, and calls then once this tab has what the storage holds.
+func (f *Flow) openSeason(then func()) {
+	s := &f.Season
+	s.open, s.Drafting, f.changed = true, false, true
+	if s.Busy() || s.Unsaved != nil || !s.shelf.Changed() {
+		then()
+	} else {
+		f.work("Verifying", false, s.shelf.Load, func(loaded *championship.Season, err error) {
+			s.Current, s.Fault = loaded, err
+			then()
+		})
+	}
+	f.Client.SetHome(route.Championship{}.Path())
+}
+
+// holdSeason makes a season this tab's, and stores it with store.
+func (f *Flow) holdSeason(next *championship.Season, store func(*championship.Season) error) {
+	s := &f.Season
+	s.Current, s.Fault, s.Unsaved = next, nil, store(next)
+	s.exported, s.Drafting, f.changed = false, false, true
+}
+
+// replaceSeason asks first if there is anything to lose.
+func (f *Flow) replaceSeason(next *championship.Season) {
+	s := &f.Season
+	replace := func() { f.holdSeason(next, s.shelf.Replace) }
+	if s.Fault == nil && !s.shelf.Changed() && (s.Current == nil || len(s.Current.Replays) == 0) {
+		replace()
+		return
+	}
+	f.Client.Report(online.Problem{
+		Heading: "Replace the championship?", Label: "Replace it", Remedy: replace,
+		Err: errors.New("This browser keeps one, and the one that it has now will be gone. Export it first if you may want it back."),
+	})
+}
+
+// SaveSeasonAgain tries the storage once more.
+func (f *Flow) SaveSeasonAgain() {
+	if s := &f.Season; s.shelf.Changed() {
+		f.replaceSeason(s.Current)
+	} else {
+		f.holdSeason(s.Current, s.shelf.Keep)
+	}
+}
+
+// BeginSeason makes a new championship from the picks for its weekends, the player's vehicle and the ids of its tracks.
+func (f *Flow) BeginSeason(race picks.Race, vehicle sim.Vehicle, calendar []string) {
+	race.Class = sim.CircuitClass.String()
+	terms := weekend.Championship{Seed: rand.Uint64(), Calendar: calendar}
+	var begun *championship.Season
+	setup, err := lobby.SetupOf(race, nil)
+	if err == nil {
+		setup.Track, setup.Vehicle = "", vehicle
+		setup.Drivers = []sim.Driver{{Livery: f.Settings.Driver.Livery, Vehicle: uint8(setup.Vehicle)}}
+		terms.Weekend, _ = lobby.WeekendOf(race, setup)
+		begun, err = championship.New(cmp.Or(fmt.Sprintf("%.20s", f.Settings.Name), "Player"), terms)
+	}
+	if err != nil {
+		f.Complain("The championship cannot begin", err)
+		return
+	}
+	f.replaceSeason(begun)
+}
+
+func (f *Flow) importSeason(name string, file []byte) {
+	if f.Visit != nil {
+		f.Say("Leave the room to open a championship.")
+		return
+	}
+	if f.Season.Busy() {
+		f.Say("The championship is busy. Try again in a moment.")
+		return
+	}
+	f.Client.CloseTheatre()
+	open := func(progress championship.Progress) (*championship.Season, error) {
+		return championship.Open(file, progress)
+	}
+	f.openSeason(func() {
+		f.work("Verifying", true, open, func(opened *championship.Season, err error) {
+			if err != nil {
+				f.Complain("The championship was not imported", fmt.Errorf("%s: %w", name, err))
+				return
+			}
+			f.replaceSeason(opened)
+		})
+	})
+}
+
+// ExportSeason returns the championship as a file, or what the storage holds if that cannot be opened.
+func (f *Flow) ExportSeason() (name string, file []byte) {
+	s := &f.Season
+	if s.Current == nil {
+		return "retick-unreadable" + championship.Extension, s.shelf.File()
+	}
+	s.exported = true
+	return "retick-championship" + championship.Extension, s.Current.File()
+}
+
+// DriveSeason starts the session that is due.
+func (f *Flow) DriveSeason() {
+	session, _ := f.Season.Current.Next()
+	session = session.InTrim(f.Settings.Driver.Trim)
+	car := session.Setup.Driver(championship.Player)
+	driver := picks.Driver{Livery: car.Livery, Vehicle: car.Vehicle, Trim: car.Trim}
+	f.startSolo(scene.Solo{Driver: message.Entrant{Name: f.Season.Current.Name, Picks: picks.Encode(driver)}, Lobby: session.Lobby()})
+}
+
+// SkipSeasonToRace has bots run the rest of the round's timed sessions.
+func (f *Flow) SkipSeasonToRace() {
+	s := &f.Season
+	f.work("Running", true, s.Current.SkipToRace, func(next *championship.Season, err error) {
+		if err != nil {
+			f.Complain("The sessions could not be run", err)
+			return
+		}
+		f.holdSeason(next, s.shelf.Keep)
+	})
+}
+
+// recordSession adds the session that has just been driven.
+func (f *Flow) recordSession(file []byte) {
+	s, before := &f.Season, f.Season.Current
+	add := func(progress championship.Progress) (*championship.Season, error) { return before.With(file, progress) }
+	f.work("Saving", false, add, func(next *championship.Season, err error) {
+		if err != nil {
+			f.Complain("The session does not count", err)
+			return
+		}
+		f.holdSeason(next, s.shelf.Keep)
+	})
+}
+
+// onwardInSeason goes from a session's results to the next of its round, or after the race to the standings.
+func (f *Flow) onwardInSeason() {
+	if f.Weekend().Due {
+		f.DriveSeason()
+	} else {
+		f.Leave()
+	}
+}
+
+// weekendAfter returns the round that a visit has a result in.
+func (s *Season) weekendAfter(v *Visit) Weekend {
+	w := Weekend{Stages: s.Current.Stages()}
+	w.Replays = make([]online.Recording, len(w.Stages))
+	at := v.seasonSession % len(w.Stages)
+	for i, file := range slices.Concat(s.Current.Replays[v.seasonSession-at:v.seasonSession], [][]byte{v.Outcome.File}) {
+		w.Replays[i].File = file
+	}
+	if w.Due = at+1 < len(w.Stages); w.Due {
+		w.Next = w.Stages[at+1]
+	}
+	return w
+}

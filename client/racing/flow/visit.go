@@ -1,0 +1,224 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/online"
+	"github.com/retick/retick/client/racing/internal/controls"
+	"github.com/retick/retick/client/racing/internal/wording"
+	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/play/roomlink"
+	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/room/roomcode"
+)
+
+// Visit is a tab's stay in one room.
+type Visit struct {
+	*scene.Race
+	// Solo is nil online.
+	Solo *scene.Solo
+	Role message.Role
+	// Outcome is that of the last race, or nil.
+	Outcome *Outcome
+	// InSeason is set for a session of the championship, and seasonSession counts those before it.
+	InSeason      bool
+	seasonSession int
+
+	changes uint64
+	// closedResults is the number of the race whose results the player has closed.
+	closedResults uint32
+	// replays holds that of each session of a solo weekend so far, by its label.
+	replays map[string]online.Recording
+}
+
+// place is what a reload needs, beside the client's token, to come back to a room.
+type place struct {
+	Code    string            `msgpack:"code"`
+	Role    message.Role      `msgpack:"role"`
+	Devices []controls.Device `msgpack:"devices"`
+	// Token is only in what the first release stored.
+	Token string `msgpack:"token,omitempty"`
+}
+
+const placeKey = "place"
+
+func (f *Flow) placeAt(code string, role message.Role) place {
+	if before := storage.Load(f.tab, placeKey, place{}); code != "" && before.Code == code && before.Role == role {
+		return before
+	}
+	return place{}
+}
+
+// IsScreen reports whether the tab is a party screen.
+func (v *Visit) IsScreen() bool { return v.Role == message.RoleScreen }
+
+// RaceSolo starts a race against bots with the player's picks.
+func (f *Flow) RaceSolo() {
+	f.startSolo(scene.Solo{Driver: f.driver(), Picks: f.Settings.Race, Assets: f.ownTrack()})
+}
+
+func (f *Flow) startSolo(solo scene.Solo) bool {
+	race, err := solo.Start(f.Client)
+	if err != nil {
+		f.Complain("The race cannot start", err)
+		return false
+	}
+	f.enterSolo(solo, race)
+	return true
+}
+
+func (f *Flow) enterSolo(solo scene.Solo, race *scene.Race) {
+	f.enter(&Visit{Race: race, Solo: &solo, InSeason: solo.Lobby != nil, replays: map[string]online.Recording{}})
+	if f.Visit.InSeason {
+		f.Visit.seasonSession = len(f.Season.Current.Replays)
+	}
+}
+
+// JoinTyped enters the room whose code the player has typed.
+func (f *Flow) JoinTyped(typed string) {
+	code, err := roomcode.Parse(typed)
+	if err != nil {
+		f.Complain("That is not a room code", err)
+		return
+	}
+	f.Join(code, message.RolePlayer)
+}
+
+// Join enters a room, or makes one if there is no code.
+func (f *Flow) Join(code string, role message.Role) {
+	before := f.placeAt(code, role)
+	f.Client.Join(play.Config{
+		Code: code, Role: role, Token: before.Token, Name: f.Settings.Name, Players: f.entrants(role, before.Devices),
+		Picks: picks.Encode(f.Settings.Race), Assets: f.ownTrack(),
+	})
+	f.followClient()
+}
+
+// Leave goes back to the title, or to the championship.
+func (f *Flow) Leave() {
+	f.Client.Leave()
+	f.tab.Remove(placeKey)
+	f.followClient()
+}
+
+// followClient makes the visit that of the client's room, which the client leaves by itself when it closes.
+func (f *Flow) followClient() {
+	switch room, link := f.Client.Room(), f.Client.Link(); {
+	case f.Visit != nil && f.Visit.Client == room, f.Visit == nil && room == nil:
+	case room == nil:
+		f.enter(nil)
+	default:
+		v := &Visit{Race: scene.RaceIn(f.Client), Role: link.Role}
+		v.Devices = f.placeAt(link.Code, link.Role).Devices
+		f.enter(v)
+	}
+}
+
+func (f *Flow) enter(v *Visit) { f.Visit, f.changed, f.menu = v, true, "" }
+
+// noteRoom acts on what the room has said since the last call.
+func (f *Flow) noteRoom() {
+	v := f.Visit
+	if v == nil || v.changes == v.Client.Changes() {
+		return
+	}
+	v.changes, f.changed = v.Client.Changes(), true
+	if denied := f.Client.Lobby().TakeDenied(); denied != "" {
+		f.Say(denied)
+		f.keepSeatedDevices()
+	}
+	if v.Solo == nil && v.Client.Status() == roomlink.Connected {
+		f.savePlace()
+	}
+	if result := v.Client.View().Result(); result != nil {
+		f.noteResult(result)
+	}
+}
+
+func (f *Flow) savePlace() {
+	v := f.Visit
+	if before := f.placeAt(v.Client.Code(), v.Role); before.Code == "" || before.Token != "" || !slices.Equal(before.Devices, v.Devices) {
+		storage.Save(f.tab, placeKey, place{Code: v.Client.Code(), Role: v.Role, Devices: v.Devices})
+	}
+}
+
+// Rematch starts the race again, or goes on to the next session.
+func (f *Flow) Rematch() {
+	v := f.Visit
+	switch _, due := v.NextStage(); {
+	case v.InSeason && !v.Running():
+		f.onwardInSeason()
+	case v.Solo != nil && (v.Running() || !due):
+		f.startSolo(*v.Solo)
+	default:
+		v.Client.Start()
+	}
+}
+
+// SkipToRace passes over the rest of a weekend's timed sessions.
+func (f *Flow) SkipToRace() {
+	if f.Visit.InSeason {
+		f.Leave()
+		f.SkipSeasonToRace()
+	} else {
+		f.Visit.Client.SkipAhead()
+	}
+}
+
+// Waiting says who or what a room between races is waiting for.
+func (v *Visit) Waiting() string {
+	_, midWeekend := v.NextStage()
+	switch room := v.Client.View(); {
+	case room.Phase == message.PhaseLesson:
+		return "Lesson: follow the steps on your phone."
+	case len(room.Players) == 0:
+		return "Waiting for drivers."
+	case v.Client.Leads() && midWeekend:
+		return "New picks for the race would end this weekend."
+	case v.Client.Leads():
+		return "You lead this room."
+	default:
+		return "Waiting for " + leaderName(room) + " to start."
+	}
+}
+
+func leaderName(room *message.View) string {
+	for _, player := range room.Players {
+		if player.Member == room.Leader {
+			return wording.Isolated(player.Name)
+		}
+	}
+	return "the leader"
+}
+
+// RaceNote says where a race stands, if the race itself does not show it.
+func (f *Flow) RaceNote() string {
+	v := f.Visit
+	share, loading := v.Client.Loading()
+	switch {
+	case loading:
+		return fmt.Sprintf("Joining the race… %.0f%%", 100*share)
+	case v.Match == nil:
+		return "Joining the race…"
+	case v.Client.View().Pause != nil:
+		return f.Client.Status().Text
+	case !v.Client.Session().Started() && v.Solo == nil:
+		return "Waiting for every driver…"
+	case v.Client.View().Phase == message.PhaseSaving:
+		return "Saving the replay…"
+	case v.FastForwarding():
+		left := int(sim.Game.State(v.Match).SessionLeft) / sim.TickRate
+		return "Running out the session… " + wording.Either(left > 0, fmt.Sprintf("%d:%02d", left/60, left%60), "last laps")
+	case v.KnockedOut():
+		return "You are out of qualifying."
+	case len(v.OwnRacers()) == 0 && len(f.OwnPlayers()) > 0:
+		return "You have a seat in the next race."
+	default:
+		return ""
+	}
+}
