@@ -28,10 +28,10 @@ type desktop struct {
 
 func (*desktop) Dialer(server string) transport.Dial { return native.Dialer(server, native.Options{}) }
 
-func (d *desktop) Get(url string) ([]byte, error) { return readAnswer(d.web.Get(url)) } //nolint:bodyclose // readAnswer closes it.
+func (d *desktop) Get(url string) ([]byte, error) { return readAnswer(d.web.Get(url)) }
 
 func (d *desktop) Post(url string, body []byte) ([]byte, error) {
-	return readAnswer(d.web.Post(url, "application/octet-stream", bytes.NewReader(body))) //nolint:bodyclose // readAnswer closes it.
+	return readAnswer(d.web.Post(url, "application/octet-stream", bytes.NewReader(body)))
 }
 
 func readAnswer(response *http.Response, err error) ([]byte, error) {

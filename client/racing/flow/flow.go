@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/retick/retick/client/browser/storage"
@@ -158,7 +159,7 @@ func (f *Flow) Banner() string {
 	case roomlink.Connecting:
 		return "Connecting…"
 	case roomlink.Reconnecting:
-		return "Connection lost. Reconnecting…"
+		return strings.TrimSpace("Connection lost. Reconnecting… " + f.Visit.Client.View().Notice)
 	default:
 		return cmp.Or(f.Visit.Client.View().Notice, fetching)
 	}

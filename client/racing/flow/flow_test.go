@@ -320,3 +320,13 @@ func TestAChampionshipIsSavedAfterEachSessionAndMovesByFile(t *testing.T) {
 		other.isAt(flow.TitlePage, "/")
 	})
 }
+
+func TestASoloWeekendComesBackAtItsResults(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		b := visit("/?track=oval&class=circuit&format=short&minutes=1&bots=none")
+		b.retire()
+		if b = b.reload(); b.Page() != flow.ResultsPage || !b.Weekend().Due || !b.Weekend().Replays[0].Exists() {
+			t.Errorf("it comes back at %s", b.Page())
+		}
+	})
+}

@@ -77,6 +77,7 @@ func (f *Flow) enterSolo(solo scene.Solo, race *scene.Race) {
 	if f.Visit.InSeason {
 		f.Visit.seasonSession = len(f.Season.Current.Replays)
 	}
+	f.noteRoom() // A weekend that comes back after a reload may stand at its results.
 }
 
 // JoinTyped enters the room whose code the player has typed.
@@ -210,7 +211,7 @@ func (f *Flow) RaceNote() string {
 	case !v.Client.Session().Started() && v.Solo == nil:
 		return "Waiting for every driver…"
 	case v.Client.View().Phase == message.PhaseSaving:
-		return "Saving the replay…"
+		return wording.Either(v.botsAreRacing(), "The bots are racing to the flag…", "Saving the replay…")
 	case v.FastForwarding():
 		left := int(sim.Game.State(v.Match).SessionLeft) / sim.TickRate
 		return "Running out the session… " + wording.Either(left > 0, fmt.Sprintf("%d:%02d", left/60, left%60), "last laps")
@@ -221,4 +222,8 @@ func (f *Flow) RaceNote() string {
 	default:
 		return ""
 	}
+}
+
+func (v *Visit) botsAreRacing() bool {
+	return slices.ContainsFunc(sim.Game.State(v.Match).Racers, func(r sim.Racer) bool { return r.Status == sim.Running })
 }

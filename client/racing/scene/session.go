@@ -7,6 +7,7 @@ import (
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/transport/room/message"
 )
 
 // fastForwardSlice is how long one Advance may spend on running a session out, so that the page stays alive.
@@ -98,10 +99,13 @@ func (r *Race) FastForwarding() bool {
 	return r.Running() && r.Match != nil && r.runningOut == r.Client.View().Matches
 }
 
+// fastForward also hurries a solo room whose bots are racing to the flag unseen.
 func (r *Race) fastForward() {
-	for start := time.Now(); r.FastForwarding() && r.device.Room() == r.Client && !r.Client.Paused() && time.Since(start) < fastForwardSlice; {
-		r.update(time.Second / sim.TickRate)
-		r.Shown()
-		r.Jumped = true
+	due := func() bool { return r.FastForwarding() || r.solo && r.Client.View().Phase == message.PhaseSaving }
+	for start := time.Now(); due() && r.device.Room() == r.Client && !r.Client.Paused() && time.Since(start) < fastForwardSlice; {
+		if r.update(time.Second / sim.TickRate); r.FastForwarding() {
+			r.Shown()
+			r.Jumped = true
+		}
 	}
 }
