@@ -55,7 +55,7 @@ func (r *carRace) judgeGrip(k car) {
 	bot.pace = bot.form.Mul(tyres).Mul(r.compounds[k.Compound].gripIn(wetness)) - (whole-m.powerKept)/4
 	// A leader that lapsed would back the whole field up.
 	bot.lapsing = k.Place > 1 && k.Progress > bot.lapseAt && k.Progress < bot.lapseAt+lapseLength && k.Flag < YellowFlag || k.givesWay()
-	if k.Flag >= YellowFlag || k.Punctured() {
+	if k.Flag >= BlueFlag || k.Punctured() {
 		share = share.Mul(r.control.cautious)
 	}
 	if k.Status != Running || bot.lapsing || bot.beaten > 0 && bot.duel > 0 {
@@ -80,6 +80,12 @@ func (r *carRace) lookAround(k car) {
 	}
 	if runDown(&bot.beaten); seen.deficit > 0 && bot.duel > patience || seen.deficit > k.model.Length/2 && bot.duel > patience/2 {
 		bot.beaten = 6 * looksPerSecond
+	}
+	for _, other := range [...]uint8{seen.prey, bot.onLeft, bot.onRight} {
+		// There is no duel to lose with a car that is letting it by. Each would wait for the other.
+		if other != Nobody && r.car(int(other)).givesWay() && !k.givesWay() {
+			bot.duel, bot.beaten = 0, 0
+		}
 	}
 	r.feelPressure(k)
 	r.judgeGrip(k)

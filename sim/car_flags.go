@@ -48,7 +48,7 @@ type controlTuning struct {
 	warning    fixed.Num
 	greenLooks uint8
 	blueWithin fixed.Num
-	// cautious is the share of its usual grip that a bot uses where it may not pass.
+	// cautious is the share of its usual grip that a bot uses under any flag but green.
 	cautious fixed.Num
 
 	// A blow over shedding drops debris, which lies for debrisTicks and is harmless for the first settling of them.

@@ -107,6 +107,15 @@ func (y *longTally) String() string {
 		each(y.stops), each(y.passes), y.yellow, y.blue, y.safetyCar, y.byMerit/float64(y.races), y.byGrid/float64(y.races), y.dryWins)
 }
 
+// In this race the leaders lap a train of cars between the walls.
+func TestNoCarWaitsBehindOneThatIsLettingItBy(t *testing.T) {
+	sum := longTally{retirements: map[Retirement]int{}, dryWins: map[input.Compound]int{}}
+	sum.add(venue{name: "streets"}.race(t, 137, everyPick(137)))
+	t.Log(&sum)
+	below(t, "seconds of one blue", 0, sum.blue)
+	below(t, "seconds of one blue", sum.blue, 60)
+}
+
 func TestLongRacesWithEveryPick(t *testing.T) {
 	sum, all := longTally{retirements: map[Retirement]int{}, dryWins: map[input.Compound]int{}}, venues(t)
 	for seed := range uint64(*longRaces) {
