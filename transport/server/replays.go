@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"runtime"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -27,14 +26,14 @@ type shelf struct {
 	storing            singleflight.Group
 	// trying is for trials in workers, and tryingHere for one without.
 	trying     chan struct{}
-	tryingHere sync.Mutex
+	tryingHere turn
 }
 
 func newShelf() *shelf {
 	spareCores := max(runtime.GOMAXPROCS(0)/4, 1)
 	return &shelf{
 		previews: newPreviews(spareCores), verifying: make(chan struct{}, spareCores), reading: make(chan struct{}, readsAtOnce),
-		trying: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		trying: make(chan struct{}, runtime.GOMAXPROCS(0)), tryingHere: make(turn, 1),
 	}
 }
 

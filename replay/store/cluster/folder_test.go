@@ -90,6 +90,18 @@ func TestARoomOfAFolderDoesNotReplaceOneWithTheSameCode(t *testing.T) {
 	}
 }
 
+func TestAReplayIsNotCalledStoredUntilItsCopyIs(t *testing.T) {
+	ctx, dir := t.Context(), t.TempDir()
+	s := open(t, Options{URL: natstest.Start(t), Node: "a"})
+	must(t, errors.Join(s.UseFolder(ctx, dir, quiet), os.Remove(filepath.Join(dir, "tmp"))))
+	if s.PutReplay(ctx, "race", []byte("a race")) == nil {
+		t.Error("a replay with no copy was called stored")
+	}
+	must(t, errors.Join(os.Mkdir(filepath.Join(dir, "tmp"), 0o700), s.PutReplay(ctx, "race", []byte("a race"))))
+	_, err := os.Stat(filepath.Join(dir, "replays", "race.rtk"))
+	must(t, err)
+}
+
 func TestAReplayIsFoundByItsBytesFromAnyNode(t *testing.T) {
 	ctx, url, data := t.Context(), natstest.Start(t), []byte("a race")
 	a, b := open(t, Options{URL: url, Node: "a"}), open(t, Options{URL: url, Node: "b"})

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/retick/retick/replay/store"
@@ -32,9 +33,9 @@ func (s *Store) PutReplay(ctx context.Context, id string, data []byte) error {
 	if err := s.put(ctx, Replays, id, data, time.Now()); err != nil {
 		return err
 	}
-	if copies, log := s.local(); copies != nil {
+	if copies, _ := s.local(); copies != nil {
 		if err := copies.Put(id, data); err != nil {
-			log.Error("cannot keep a copy of a replay in the data folder", "error", err)
+			return fmt.Errorf("cannot keep a copy of the replay in the data folder: %w", err)
 		}
 	}
 	indexing, cancel := context.WithTimeout(ctx, answerTimeout)
