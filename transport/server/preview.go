@@ -122,6 +122,7 @@ func (s *Server) beginPreview(id string, data []byte) (*preview, error) {
 // makePreview fails only if it is worth trying again. A replay that has no preview is remembered too, so that it
 // costs its work once.
 func (s *Server) makePreview(id string, places chan struct{}) (out outcome, err error) {
+	defer s.contain("", &err)
 	ctx, cancel := s.untilStopping()
 	defer cancel()
 	err = inTurn(ctx, places, func() error {

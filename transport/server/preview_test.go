@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"context"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -8,6 +9,8 @@ import (
 	"time"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/transport/server"
 )
 
 func TestLongPreviewsHoldUpNoOtherLink(t *testing.T) {
@@ -70,4 +73,28 @@ func TestAPreviewThatFailsCostsOnlyItsOwnPicture(t *testing.T) {
 			})
 		})
 	}
+}
+
+// brittle panics at one read of a replay, when its count reaches zero.
+type brittle struct {
+	store.Store
+	readsLeft *atomic.Int32
+}
+
+func (b brittle) Replay(ctx context.Context, id string) ([]byte, error) {
+	if b.readsLeft.Add(-1) == 0 {
+		panic("the store has a bug")
+	}
+	return b.Store.Replay(ctx, id)
+}
+
+func TestAPanicInTheStoreDuringAPreviewCostsOneRequest(t *testing.T) {
+	var readsLeft atomic.Int32
+	inVirtualTime(t, func(c *server.Config) { c.Store = brittle{c.Store, &readsLeft} }, func(t *testing.T, v *virtualRig) {
+		picture := "/previews/" + v.upload(script{Ticks: 5}.recorded(t)).body + ".png"
+		readsLeft.Store(2) // The first is the request's own.
+		v.get(picture).want(t, http.StatusServiceUnavailable)
+		v.wantLogged("the store has a bug")
+		v.get(picture).want(t, http.StatusOK, "PNG")
+	})
 }
