@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/retick/retick/cmd/tools"
 	"github.com/retick/retick/replay/store"
@@ -33,7 +34,10 @@ const (
 	// smallStack overflows too quickly for the watchdog.
 	smallStack = "tools with a small stack"
 	// onlyOnce does something, before it calls tools.Main, that fails if it is running already.
-	onlyOnce       = "tools, only once"
+	onlyOnce = "tools, only once"
+	// talkative logs to standard output, and diesLater has a goroutine that fails if the program is running already.
+	talkative      = "tools, with a log on standard output"
+	diesLater      = "tools, with a goroutine that cannot run twice"
 	ownMain        = "own main"
 	ownWithWorkers = "own main with workers"
 )
@@ -52,6 +56,14 @@ func TestMain(m *testing.M) {
 			log.Fatal("it is running already")
 		}
 		_ = os.Setenv("RUNNING", "yes")
+	case talkative:
+		own := log.New(os.Stdout, "", 0)
+		game = newFaultyGame(func(fault) { own.Print("a line of the game's own") })
+	case diesLater:
+		game = newFaultyGame(func(fault) { time.Sleep(2 * time.Second) })
+		if os.Getenv("RETICK_WORKER") != "" {
+			time.AfterFunc(500*time.Millisecond, func() { log.Fatal("its port is in use") })
+		}
 	}
 	tools.Main(tools.Config{Rules: game.Rules, Serve: tools.ServeConfig{
 		Lobby: game.lobby(), Preview: game.preview, Pages: testPages, Cluster: cluster.Connect,
@@ -288,6 +300,23 @@ func TestAProgramThatCannotRunTwiceStillTakesUploads(t *testing.T) {
 	server.upload(script{Ticks: 5}.recorded(t)).want(t, http.StatusCreated)
 	server.wantLogged("cannot start a worker")
 	server.wantLogged("it is running already")
+}
+
+func TestWhatAProgramDoesBesideAJobIsNoFaultOfTheJob(t *testing.T) {
+	t.Parallel()
+	for program, inWorkers := range map[string]bool{talkative: true, diesLater: false} {
+		t.Run(program, func(t *testing.T) {
+			t.Parallel()
+			server := startProcess(t, program, 1)
+			id := server.upload(script{Ticks: 5, Step: exit, Preview: exit}.recorded(t)).want(t, http.StatusCreated).body
+			server.get("/previews/"+id+".png").want(t, http.StatusOK, "PNG")
+			if !inWorkers {
+				server.wantLogged("its port is in use")
+			} else if server.logged("cannot start a worker") {
+				t.Error("the jobs ran in the server")
+			}
+		})
+	}
 }
 
 func TestWithNoWorkersAReplayOverflowsTheStackOnce(t *testing.T) {

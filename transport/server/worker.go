@@ -1,10 +1,12 @@
 package server
 
-// A worker is this program started again, for one job. It prints workerGreeting, reads a job and writes its outcome,
-// both in gob. It ends when its standard input does, so it never outlives its server.
+// A worker is this program started again, for one job. It reads a job, prints jobBegun, and at the end prints jobDone
+// and the outcome. Both are in gob. The program's own code may print in between, and may still be running beside the
+// job. A worker ends when its standard input does, so it never outlives its server.
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -27,8 +29,10 @@ import (
 )
 
 const (
-	workerVariable = "RETICK_WORKER"
-	workerGreeting = "retick: a worker is ready\n"
+	workerVariable    = "RETICK_WORKER"
+	jobBegun, jobDone = "retick: a worker has begun its job\n", "retick: a worker has done its job\n"
+	// idleJob only waits for its Limit, which is maxIdle at most.
+	idleJob, maxIdle = "idle", 2 * time.Second
 	// workerStartTime is for the program's main to reach NewWorkers. After a failure, none is tried for workerRetry.
 	workerStartTime, workerRetry = 10 * time.Second, time.Minute
 	// workerStackBytes makes an overflow quick.
@@ -77,14 +81,11 @@ func serveJob(g game) error {
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)
 	runtime.GOMAXPROCS(1)
 	debug.SetMaxStack(workerStackBytes)
-	// Whatever the game prints stays out of the outcome.
-	answer := os.Stdout
-	os.Stdout = os.Stderr
-	if _, err := io.WriteString(answer, workerGreeting); err != nil {
-		return err
-	}
 	var j job
 	if err := gob.NewDecoder(os.Stdin).Decode(&j); err != nil {
+		return err
+	}
+	if _, err := os.Stdout.WriteString(jobBegun); err != nil {
 		return err
 	}
 	go func() {
@@ -97,7 +98,19 @@ func serveJob(g game) error {
 		}
 		exitWorker(fmt.Sprintf("more than %d MiB of memory", workerMemoryBytes>>20))
 	}()
-	return gob.NewEncoder(answer).Encode(g.do(j, func() {}))
+	var out outcome
+	if j.Kind == idleJob {
+		time.Sleep(j.Limit)
+	} else {
+		out = g.do(j, func() {})
+	}
+	// It goes in one write, so that nothing which the program prints gets into it.
+	answer := bytes.NewBufferString(jobDone)
+	if err := gob.NewEncoder(answer).Encode(out); err != nil {
+		return err
+	}
+	_, err := answer.WriteTo(os.Stdout)
+	return err
 }
 
 func exitWorker(why string) {
@@ -106,18 +119,33 @@ func exitWorker(why string) {
 	os.Exit(1)
 }
 
-// runInWorker returns errNoWorker if the job was not begun.
+// runInWorker returns errNoWorker if the program cannot do jobs that way.
 func (s *Server) runInWorker(ctx context.Context, j job) (outcome, error) {
 	w := s.config.Workers
 	if w == nil || time.Now().Unix() < w.retryAt.Load() {
 		return outcome{}, errNoWorker
 	}
+	start := time.Now()
 	out, err := w.run(ctx, j)
+	if died(err) {
+		// The job is to blame only if a worker lives as long without it. Something that main has started may have failed.
+		switch _, idle := w.run(ctx, job{Kind: idleJob, Limit: min(2*time.Since(start), maxIdle)}); {
+		case died(idle):
+			err = fmt.Errorf("%w: the program ends even with nothing to do (%s): %.300s", errNoWorker, idle.Error(), stackOf(idle))
+		case errors.Is(idle, errNoWorker):
+			err = idle
+		}
+	}
 	if errors.Is(err, errNoWorker) {
 		w.retryAt.Store(time.Now().Add(workerRetry).Unix())
 		s.logLater(slog.LevelWarn, "cannot start a worker, so replays are checked in the server's own process", "error", err)
 	}
 	return out, err
+}
+
+func died(err error) bool {
+	fault, faulted := errors.AsType[*faultError](err)
+	return faulted && !fault.stuck
 }
 
 func (w *Workers) run(ctx context.Context, j job) (out outcome, err error) {
@@ -146,20 +174,22 @@ func (w *Workers) run(ctx context.Context, j job) (out outcome, err error) {
 
 	limit := time.AfterFunc(workerStartTime, callOff)
 	answer := bufio.NewReader(stdout)
-	greeted := awaitGreeting(answer)
-	if greeted = limit.Stop() && greeted; greeted {
+	go func() { _ = gob.NewEncoder(stdin).Encode(j) }() // If this fails, the job is not begun.
+	begun := skipPast(jobBegun, answer) == nil
+	if begun = limit.Stop() && begun; begun {
 		limit.Reset(j.patience())
-		_ = gob.NewEncoder(stdin).Encode(j) // If the worker has died, there is no outcome either.
-		err = gob.NewDecoder(answer).Decode(&out)
+		if err = skipPast(jobDone, answer); err == nil {
+			err = gob.NewDecoder(answer).Decode(&out)
+		}
 	}
 	exit := cmd.Wait()
 	timedOut := !limit.Stop()
 	switch {
-	case greeted && err == nil:
+	case begun && err == nil:
 		return out, nil
 	case ctx.Err() != nil:
 		return out, ctx.Err()
-	case !greeted:
+	case !begun:
 		return out, fmt.Errorf("%w: the program did not get as far as server.NewWorkers (%s): %.300s", errNoWorker, cmd.ProcessState, output)
 	case timedOut:
 		return out, stuckAfter(j.patience(), output.fault(exit).stack)
@@ -169,12 +199,12 @@ func (w *Workers) run(ctx context.Context, j job) (out outcome, err error) {
 	return out, output.fault(exit)
 }
 
-// awaitGreeting passes over whatever the program's main prints first.
-func awaitGreeting(from *bufio.Reader) bool {
+// skipPast passes over whatever the program's own code prints before a mark.
+func skipPast(mark string, from *bufio.Reader) error {
 	for {
 		line, err := from.ReadString('\n')
-		if err != nil || strings.HasSuffix(line, workerGreeting) {
-			return err == nil
+		if err != nil || strings.HasSuffix(line, mark) {
+			return err
 		}
 	}
 }
