@@ -256,17 +256,23 @@ func (r *Room) endMatch(cut string) {
 	r.workOnResults()
 }
 
-// resultsPace is the pause between two pieces of work on results.
-const resultsPace = 2 * time.Millisecond
+const (
+	// resultsPace is the pause between two pieces of work on results.
+	resultsPace = 2 * time.Millisecond
+	// maxResultsPieces take some minutes. They are counted and not timed, so that a busy server blames no game.
+	maxResultsPieces = 100_000
+)
 
 func (r *Room) workOnResults() {
 	data, done, err := r.pending.work()
-	switch {
+	switch r.pending.pieces++; {
 	case err != nil:
 		r.config.Report(fmt.Errorf("the results of replay %s: %w", r.pending.replay, err))
 		r.pending.work = nil
 	case done:
 		r.pending.result.Data, r.pending.work = data, nil
+	case r.pending.pieces >= maxResultsPieces:
+		r.fail(fmt.Errorf("the work on the results is not done after %d pieces", maxResultsPieces))
 	}
 }
 
@@ -279,6 +285,7 @@ type pending struct {
 	// work is set until the result has its data, and stored once the store has answered for the replay.
 	work   ResultsWork
 	stored bool
+	pieces int
 }
 
 // replayStored is called when the store has finished a replay under an id, or with none when it has failed to.

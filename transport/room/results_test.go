@@ -1,6 +1,7 @@
 package room_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -22,6 +23,22 @@ func (l slowLobby) Seating() room.Seating {
 		return func() ([]byte, bool, error) { return []byte("done"), *l.ready, nil }
 	}
 	return seating
+}
+
+func TestResultsThatAreNeverDoneEndTheRoom(t *testing.T) {
+	w := newWorld(t, withLobby(slowLobby{room.DefaultLobby{Rules: tally.Game.Rules}, new(false)}))
+	ada := w.player("Ada")
+	w.start(ada.Link, 60)
+	w.run(10 * time.Second)
+	for pieces := 0; !w.room.Closing(); pieces++ {
+		if w.room.Update(w.now); pieces > 200_000 {
+			t.Fatal("the players are still waiting")
+		}
+	}
+	w.run(time.Second)
+	if err := ada.Err(); err == nil || !strings.Contains(err.Error(), "fault") {
+		t.Errorf("the player is told %v", err)
+	}
 }
 
 func TestSlowResultsAreAwaitedAndOutliveACrash(t *testing.T) {
