@@ -85,10 +85,14 @@ func (s *Server) runJob(ctx context.Context, j job) (outcome, error) {
 
 // runHere does a job in this process, where it can be given up but not stopped.
 func (s *Server) runHere(j job, suspect func(bool)) (outcome, error) {
+	return s.superviseJob(j, suspect, game{s.config.Rules, s.config.Preview}.do)
+}
+
+func (s *Server) superviseJob(j job, suspect func(bool), do func(j job, progress func()) outcome) (outcome, error) {
 	done := make(chan outcome, 1)
 	err := s.supervise(j.patience(), suspect, func(w *watch) {
 		w.enter()
-		out := game{s.config.Rules, s.config.Preview}.do(j, func() {
+		out := do(j, func() {
 			w.leave()
 			w.enter()
 		})

@@ -168,9 +168,7 @@ func (s *Server) verify(ctx context.Context, data []byte) ([]byte, error) {
 			}
 		}
 		if err == nil && out.Problem == "" {
-			if err := checkCommands(data, s.config.Netcode.AcceptCommand); err != nil {
-				out = outcome{Problem: err.Error(), Padded: true}
-			}
+			out, err = s.vetCommands(j, out)
 		}
 		return err
 	})

@@ -122,8 +122,7 @@ func TestALargeAssetThatTheMatchNeedsIsNoPadding(t *testing.T) {
 	r.get("/replays/"+r.upload(file).want(t, http.StatusCreated).body+".rtk").want(t, http.StatusOK, string(file))
 }
 
-func TestAnUploadPaddedWithCommandsIsRefused(t *testing.T) {
-	t.Parallel()
+func fullOfCommands(t *testing.T) []byte {
 	spec, err := tally.Game.Spec(1, 1, tally.Setup{Ticks: 100})
 	must(t, err)
 	match, err := tally.Game.Start(spec)
@@ -135,6 +134,30 @@ func TestAnUploadPaddedWithCommandsIsRefused(t *testing.T) {
 		return nil
 	})
 	must(t, err)
+	return file
+}
+
+func TestAnAcceptCommandThatNeverReturnsHoldsUpNoOtherUpload(t *testing.T) {
+	mended := make(chan chan struct{}, 1)
+	hangs := func(c *server.Config) {
+		forGood := make(chan struct{})
+		mended <- forGood
+		c.Rules, c.Lobby, c.Netcode.AcceptCommand = tally.Game.Rules, nil, func([]byte) bool {
+			<-forGood
+			return true
+		}
+	}
+	inVirtualTime(t, hangs, func(t *testing.T, v *virtualRig) {
+		defer close(<-mended)
+		v.upload(fullOfCommands(t)).want(t, http.StatusRequestEntityTooLarge, "longer to verify")
+		v.wantLogged("an upload was given up")
+		v.upload(recorded(t, 1)).want(t, http.StatusCreated)
+	})
+}
+
+func TestAnUploadPaddedWithCommandsIsRefused(t *testing.T) {
+	t.Parallel()
+	file := fullOfCommands(t)
 	strict := newRig(t, func(c *server.Config) { c.Netcode.AcceptCommand = func(data []byte) bool { return len(data) == 1 } })
 	strict.upload(file).want(t, http.StatusUnprocessableEntity, "padded with commands")
 	newRig(t, nil).upload(file).want(t, http.StatusCreated)
