@@ -4,11 +4,11 @@ package server
 // brought the room back. So a room keeps notes in the store, where they move with it:
 //
 //   - Before a call that may be fatal it notes the call, and afterwards it clears the note. Whoever finds the note
-//     still there counts a crash against the room, and two of them set it aside.
+//     still there counts a crash against the room, and two of them set it aside, or five in the lobby's calls.
 //   - A tick cannot wait for the store, so there the note is written only when the watchdog sees memory run away.
 //   - A match that has crashed a server, or has come back twice from the same place, gets a trial before it goes on.
 //
-// A kill or a power cut leaves no note, and so costs no room.
+// A kill or a power cut leaves a note only by chance, and so costs no room.
 
 import (
 	"context"
@@ -29,6 +29,9 @@ import (
 
 const (
 	maxCrashes = 2
+	// maxLobbyDeaths is for deaths in a call to the lobby that gave no other sign. Its notes take far longer to store
+	// than the call does to run, and it comes just after a start, so kills too can fall in it several times running.
+	maxLobbyDeaths = 5
 	// notePatience is how long a call waits for its note to be stored.
 	notePatience = time.Second
 )
@@ -56,6 +59,17 @@ type notes struct {
 	Crashes []riskyCall `msgpack:"crashes"`
 	// SetAsideAt is in Unix seconds. The notes outlast the room, to tell players who are still dialling.
 	SetAsideAt int64 `msgpack:"set_aside_at"`
+}
+
+// damning reports whether the deaths are too many to have been kills.
+func (n notes) damning() bool {
+	crashes := 0
+	for _, call := range n.Crashes {
+		if call != planCall && call != resultsCall {
+			crashes++
+		}
+	}
+	return crashes >= maxCrashes || len(n.Crashes) >= maxLobbyDeaths
 }
 
 // faults is a runner's share of all this.
@@ -113,7 +127,7 @@ func (r *runner) risk(call riskyCall) (survived func()) {
 
 func (r *runner) suspect(runaway bool) {
 	r.note(func(n *notes) {
-		if runaway && n.During == "" {
+		if runaway && n.During != trialCall {
 			n.During = runawayCall
 		} else if !runaway && n.During == runawayCall {
 			n.During = ""
@@ -180,7 +194,7 @@ func (r *runner) readNotes(ctx context.Context) error {
 // revive is room.Restore for a room that may be what ended its last server. It returns errFault if it sets it aside.
 func (r *runner) revive(record, journal []byte) (*room.Room, error) {
 	s, last := r.server, r.notes
-	if len(last.Crashes) >= maxCrashes {
+	if last.damning() {
 		return nil, r.condemn(fmt.Errorf("one server died during %s, and another during %s", last.Crashes[0], last.Crashes[1]))
 	}
 	var tick core.Tick

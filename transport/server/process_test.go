@@ -162,7 +162,7 @@ func TestARoomThatCrashesItsServerIsSetAsideAndTheOthersGoOn(t *testing.T) {
 		{onTools, script{Ticks: endless, Step: exit, At: 100}, 2},
 		// These give no warning, and no worker tries them first.
 		{ownMain, script{Ticks: endless, Step: exit, At: 100}, 4},
-		{onTools, script{Ticks: 100, Results: exit}, 3},
+		{onTools, script{Ticks: 100, Results: exit}, 6},
 	} {
 		t.Run(fmt.Sprintf("%s, %s%s", c.program, c.script.Step, c.script.Results), func(t *testing.T) {
 			t.Parallel()
