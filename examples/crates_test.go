@@ -11,24 +11,22 @@ import (
 	"github.com/retick/retick/examples/crates/rules"
 )
 
-// noPaint leaves the processor to the three worlds. The game still draws, but WebGL fills no pixels on the screen
-// until a screenshot is due. The first calls, which make the sprites, go through.
-const noPaint = `{
-	const gl = WebGL2RenderingContext.prototype, draw = gl.drawElements;
-	gl.drawElements = function (...args) { if (window.paint || !window.painted) draw.apply(this, args); };
-	let frames = 0;
-	window.requestAnimationFrame = (next) => { window.painted = ++frames > 3; return setTimeout(() => next(performance.now()), 50); };
-}`
+// noPaint leaves the processor to the three worlds. The game still draws, but WebGL fills no pixels.
+const noPaint = `WebGL2RenderingContext.prototype.drawElements = () => {};`
 
 // Two pages play, and a third takes a seat from a snapshot of the world. Each page checks the server's checksums, and
 // the server logs any that differs. A native spectator sees what their keys do.
 func TestCratesInThreePages(t *testing.T) {
 	const inMatch = `document.querySelector("#loading").hidden && document.querySelector("#status").hidden`
 	browser, home := startBrowser(t), serve(t, "./crates")
-	first := openTab(t, browser, home, noPaint)
+	script := fewFrames
+	if *shots == "" {
+		script += noPaint
+	}
+	first := openTab(t, browser, home, script)
 	first.shows("#status-text", "1 of 4 players")
 	link := first.eval(`document.querySelector("#status-link").value`)
-	second := openTab(t, browser, link, noPaint)
+	second := openTab(t, browser, link, script)
 	first.shows("#status-text", "2 of 4 players")
 	first.press("Start now")
 	first.until(inMatch)
@@ -54,7 +52,7 @@ func TestCratesInThreePages(t *testing.T) {
 		return len(s.Cranes) == 2 && s.Cranes[0].Grabbing && s.Cranes[1].Grabbing
 	})
 
-	third := openTab(t, browser, link, noPaint)
+	third := openTab(t, browser, link, script)
 	third.until(inMatch)
 	third.hold("Space")
 	third.hold("ArrowDown")
@@ -63,10 +61,8 @@ func TestCratesInThreePages(t *testing.T) {
 	for name, page := range map[string]tab{"crates-first": first, "crates-second": second, "crates-late": third} {
 		page.until(inMatch)
 		if *shots != "" {
-			page.eval("window.paint = true")
 			page.do(chromedp.EmulateViewport(960, 540), chromedp.Sleep(time.Second))
 			page.shoot(name)
-			page.eval("window.paint = false")
 		}
 	}
 }
