@@ -50,6 +50,7 @@ func (o *Overlay) Node(client *play.Client) ui.Node {
 		return ui.Node{}
 	}
 	o.sample()
+	newest := &o.samples[len(o.samples)-1]
 	slider := func(id, label, unit, highest, step string, value *int) ui.Node {
 		input := ui.Input(id, "range", label, strconv.Itoa(*value), func(text string) {
 			*value, _ = strconv.Atoi(text) // A slider gives a whole number.
@@ -64,6 +65,8 @@ func (o *Overlay) Node(client *play.Client) ui.Node {
 	return ui.New("aside#stats",
 		graph.With("role", "img").With("aria-label", "Round trip and rewind depth over the last 30 seconds"),
 		o.figures(client.Transport()),
+		ui.If(newest.TooFar, ui.Text("p", "The server is too far away to play.")),
+		ui.If(newest.SlowMachine, ui.Text("p", "This device is predicting less, to keep its frame rate.")),
 		slider("#added-latency", "Add latency", " ms", "400", "10", &o.addedMillis),
 		slider("#added-loss", "Add loss", "%", "30", "1", &o.addedPercent),
 	).With("aria-label", "Network statistics")
@@ -81,7 +84,7 @@ func (o *Overlay) figures(link transport.Kind) ui.Node {
 		{"Rewind depth", fmt.Sprintf("%d, p99 %d", now.deepest, now.DepthPercentile(99))},
 		{"Rewinds", fmt.Sprintf("%.0f /s", rate(now.Rewinds, before.Rewinds))},
 		{"Loss up, down", fmt.Sprintf("%.1f%%, %.1f%%", now.LossUp*100, now.LossDown*100)},
-		{"Input delay", fmt.Sprintf("%d ticks", now.InputDelay)},
+		{"Input delay", fmt.Sprintf("%d ticks", now.InputDelay+now.ForcedDelay)},
 		{"Late inputs", fmt.Sprintf("%d of %d", now.LateInputs, now.Inputs)},
 		{"Up, down", fmt.Sprintf("%.0f, %.0f B/s", rate(now.BytesSent, before.BytesSent), rate(now.BytesReceived, before.BytesReceived))},
 		{"Desyncs healed", fmt.Sprint(now.Desyncs)},
