@@ -264,11 +264,12 @@ func (p *racer) observe() {
 	if p.Err() != nil && p.heard.Code != "" {
 		p.observeClosed()
 	}
-	if p.Status() != roomlink.Connected {
-		return
-	}
+	// A page shows the last notice while it reconnects, too.
 	if strings.Contains(view.Notice, "interrupted") {
 		p.told, p.rejoined = true, p.rejoined || view.Phase == message.PhasePlaying && strings.Contains(view.Notice, "goes on")
+	}
+	if p.Status() != roomlink.Connected {
+		return
 	}
 	if view != p.heard {
 		if result := view.Result(); result != nil {
