@@ -56,8 +56,6 @@ func TestARoomByKeyboardAlone(t *testing.T) {
 	p.shows("#problem", "Playing in another tab")
 	eval[bool](p, "window.outdated = true")
 	p.enter("#problem-action")
-	p.shows("#problem", "The game has been updated")
-	p.enter("#problem-action")
 	p.until(`!window.outdated && retick().leads && document.querySelector("#room-count").textContent == "1 / 8"`)
 
 	p.enter("#start-race")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -63,11 +64,16 @@ func (l *Loop) Close() error { return l.lock.Close() }
 
 // Compile builds everything at once, and reports whether anything came out otherwise than the last time.
 func (l *Loop) Compile(ctx context.Context) (changed bool, err error) {
-	l.seen = stamp(l.watched)
-	server := make(chan error, 1)
-	go func() { server <- l.compileServer(ctx) }()
-	paths, err := l.compiler.run(ctx)
-	if err = cmp.Or(<-server, err); err != nil {
+	var paths map[string]string
+	// A save meanwhile could leave the server on other rules than its client.
+	for again := true; again && ctx.Err() == nil; again = stamp(l.watched) != l.seen {
+		l.seen = stamp(l.watched)
+		server := make(chan error, 1)
+		go func() { server <- l.compileServer(ctx) }()
+		paths, err = l.compiler.run(ctx)
+		err = cmp.Or(<-server, err)
+	}
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return false, err
 	}
 	if script := paths["wasm_exec.js"]; script != "" {
@@ -158,7 +164,11 @@ func (l *Loop) list(ctx context.Context) {
 func stamp(paths []string) uint64 {
 	hash := xxhash.New()
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			// Its own time would change with a data folder, a log or an editor's files.
+			names, _ := fs.Glob(os.DirFS(path), "*.go") // The pattern is valid.
+			_, _ = fmt.Fprintln(hash, path, names)
+		} else if err == nil {
 			_, _ = fmt.Fprintln(hash, path, info.Size(), info.ModTime().UnixNano()) // It never fails.
 		}
 	}

@@ -28,7 +28,7 @@ func TestTheLoopCompilesEachChange(t *testing.T) {
 	if changed := must(save("main.go", program("second words"))); !changed || string(must(exec.Command(loop.Server).CombinedOutput())) != "second words\n" {
 		t.Error("the server is not the changed one")
 	}
-	if must(save("notes.txt", "no source")) {
-		t.Error("a file that is no source would restart the server")
+	if must(save("main_test.go", "package main")) {
+		t.Error("a new test would restart the server")
 	}
 }
