@@ -52,8 +52,16 @@ func playInBrowser(t *testing.T, home string) {
 	right.shows("#results", "The match is over.")
 	left.shoot("pong-results")
 	replayLink := right.eval(`document.querySelector("#replay-link").value`)
-	if paddles := rules.Game.State(lastState(t, rules.Game.Rules, replayLink)).Paddles; paddles[0] >= 0 || paddles[1] <= 0 {
-		t.Errorf("the keys left the paddles at %v", paddles)
+	// The paddles would not tell: the bot moves that of a page which a busy machine has stalled.
+	var up, down bool
+	recorded := download(t, replayLink)
+	for frames, tick := recorded.Frames(), core.Tick(0); tick < recorded.Ticks; tick++ {
+		frame, err := frames.At(tick)
+		must(t, err)
+		up, down = up || rules.Game.Unpack(frame.Inputs).Up, down || rules.Game.Unpack(frame.Inputs[len(frame.Inputs)/2:]).Down
+	}
+	if !up || !down {
+		t.Errorf("the replay has the left player's key: %v, and the right one's: %v", up, down)
 	}
 	right.press("Watch the replay")
 	right.shows("#verdict", "Verified")
@@ -104,8 +112,8 @@ func serve(t *testing.T, folder string) (home string) {
 	return r.startServer("'" + scratch + "/server' serve --data '" + scratch + "/data'")
 }
 
-// lastState reruns the replay at a link.
-func lastState(t *testing.T, game *core.Rules, link string) *core.Match {
+// download returns the replay at a link.
+func download(t *testing.T, link string) *replay.Replay {
 	response, err := http.Get(strings.Replace(link, "/w/", "/replays/", 1) + ".rtk")
 	must(t, err)
 	defer response.Body.Close()
@@ -113,6 +121,12 @@ func lastState(t *testing.T, game *core.Rules, link string) *core.Match {
 	must(t, err)
 	parsed, err := replay.Parse(file)
 	must(t, err)
+	return parsed
+}
+
+// lastState reruns the replay at a link.
+func lastState(t *testing.T, game *core.Rules, link string) *core.Match {
+	parsed := download(t, link)
 	player, err := replay.NewPlayer(game, parsed)
 	must(t, err)
 	must(t, player.Seek(parsed.Ticks))

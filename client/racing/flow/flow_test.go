@@ -29,17 +29,17 @@ var shortRace = picks.Race{Track: "oval", Laps: 1, Bots: "ace", Assist: true}
 // tab is the game in a browser's tab, as its pages would drive it.
 type tab struct {
 	*flow.Flow
-	*clienttest.Tab
-	t     *testing.T
-	world *clienttest.World
-	rig   controls.Rig
-	stop  func()
+	browser *clienttest.Tab
+	t       *testing.T
+	world   *clienttest.World
+	rig     controls.Rig
+	stop    func()
 	// menu is the heading of the race's menu while it is open.
 	menu string
 }
 
 func open(t *testing.T, w *clienttest.World, browser *clienttest.Tab) *tab {
-	b := &tab{Flow: flow.Open(browser), Tab: browser, t: t, world: w}
+	b := &tab{Flow: flow.Open(browser), browser: browser, t: t, world: w}
 	b.menu = b.TakeMenu()
 	b.stop = w.EachFrame(func() {
 		b.Advance(clienttest.Frame, &b.rig, b.menu != "")
@@ -61,12 +61,12 @@ func (b *tab) reload() *tab {
 	if b.Visit != nil && b.Visit.Online() {
 		b.Visit.Client.Close()
 	}
-	return open(b.t, b.world, b.Tab)
+	return open(b.t, b.world, b.browser)
 }
 
 func (b *tab) until(what string, holds func() bool) {
 	b.t.Helper()
-	b.world.Until(what, holds, func() any { return fmt.Sprint(b.Page(), " at ", b.URL, " with ", b.Client.Problem()) })
+	b.world.Until(what, holds, func() any { return fmt.Sprint(b.Page(), " at ", b.browser.URL, " with ", b.Client.Problem()) })
 }
 
 func (b *tab) reaches(page flow.Page) {
@@ -76,8 +76,8 @@ func (b *tab) reaches(page flow.Page) {
 
 func (b *tab) isAt(page flow.Page, path string) {
 	b.t.Helper()
-	if b.reaches(page); b.URL != clienttest.Origin+path {
-		b.t.Errorf("%s is at %s, not %s", page, b.URL, path)
+	if b.reaches(page); b.browser.URL != clienttest.Origin+path {
+		b.t.Errorf("%s is at %s, not %s", page, b.browser.URL, path)
 	}
 }
 
@@ -174,9 +174,9 @@ func TestASoloRaceWaitsInItsMenuThroughAHiddenTabAndAReload(t *testing.T) {
 	inWorld(t, func(t *testing.T, visit func(string) *tab) {
 		b := visit("/?track=oval&laps=3")
 		b.world.Run(5 * time.Second)
-		b.IsHidden = true
+		b.browser.IsHidden = true
 		b.world.Run(20 * time.Second)
-		b.IsHidden = false
+		b.browser.IsHidden = false
 		b = b.reload()
 		if b.world.Run(20 * time.Second); b.menu != "Paused" || b.Page() != flow.RacePage || b.Visit.Match.Tick() < 4*sim.TickRate || b.Visit.Match.Tick() > 5*sim.TickRate+2 {
 			t.Errorf("%s with the menu %q, at tick %d", b.Page(), b.menu, b.Visit.Match.Tick())
@@ -239,7 +239,7 @@ func TestAScreenGetsItsDriversBack(t *testing.T) {
 		screen.world.Run(time.Second)
 		want := []string{"WASD", "UHJK", "Number pad"}
 
-		twin := open(t, screen.world, screen.Duplicate())
+		twin := open(t, screen.world, screen.browser.Duplicate())
 		takeBack := screen.isTold("Playing in another tab")
 		if screen.isAt(flow.TitlePage, "/"); !slices.Equal(twin.OwnDrivers(), want) {
 			t.Errorf("the second tab has %q", twin.OwnDrivers())
