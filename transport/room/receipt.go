@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ const (
 	pastTheEnd core.Tick = math.MaxInt32
 )
 
-// positionFormat ends in the seed of a running match, since two copies of a room may give its number to different ones.
+// positionFormat ends in the mark of the match, since two copies of a room may give its number to different ones.
 const positionFormat = "at-%x-%x-%x-%x"
 
 func (p position) after(other position) bool {
@@ -100,7 +101,7 @@ func (r *Room) receiptTexts() (texts []string) {
 		return nil
 	}
 	p := r.position()
-	texts = append(texts, fmt.Sprintf(positionFormat, p.Epoch, p.Match, p.Tick, r.runningSeed()))
+	texts = append(texts, fmt.Sprintf(positionFormat, p.Epoch, p.Match, p.Tick, r.matchMark()))
 	for _, c := range r.unsaved {
 		texts = append(texts, c.text)
 	}
@@ -112,11 +113,13 @@ func (r *Room) receiptTexts() (texts []string) {
 	return texts
 }
 
-func (r *Room) runningSeed() uint32 {
-	if r.match == nil {
-		return 0
+// matchMark tells the last match from another of its number. It is too short to give the match's id away.
+func (r *Room) matchMark() uint32 {
+	id := r.pending.replay
+	if r.Match != nil {
+		id = r.Match.Replay
 	}
-	return uint32(r.match.state.Spec().Seed)
+	return crc32.ChecksumIEEE([]byte(id))
 }
 
 // withEnd adds a receipt to those of the last few ends.
@@ -174,17 +177,17 @@ type loss struct {
 // noteLoss holds a member's receipts against the room's history, as it is welcomed.
 func (r *Room) noteLoss(l *link) {
 	var seen position
-	var seed uint32
+	var mark uint32
 	if len(l.receipts) == 0 || l.member.Role == message.RoleSpectator {
 		return
 	}
-	if _, err := fmt.Sscanf(l.receipts[0], positionFormat, &seen.Epoch, &seen.Match, &seen.Tick, &seed); err != nil || r.passedThrough(seen) {
+	if _, err := fmt.Sscanf(l.receipts[0], positionFormat, &seen.Epoch, &seen.Match, &seen.Tick, &mark); err != nil || r.passedThrough(seen) {
 		return
 	}
 	switch {
 	case !r.inMatch(l.member) || r.sawRunningMatchEnd(l.receipts):
 		l.loss = loss{notice: noticeResultLost, apart: true, match: r.Matches}
-	case seen.Match == r.Matches && seed == r.runningSeed():
+	case seen.Match == r.Matches && mark == r.matchMark():
 		l.loss = loss{notice: noticeRewound, until: r.now.Add(lossNoticeTime)}
 	default:
 		l.loss = loss{notice: noticeResultLost, until: r.now.Add(lossNoticeTime)}

@@ -223,3 +223,18 @@ func TestReceiptsGiveANewcomerNoLinkToAnEarlierMatch(t *testing.T) {
 		t.Errorf("the token is %s", token)
 	}
 }
+
+func TestAStopThatWasNeverStoredIsToldAsARewind(t *testing.T) {
+	w := newWorld(t)
+	ada := w.player("Ada")
+	w.start(ada.Link, 600)
+	w.untilTick(130)
+	w.disk.holds = hangs
+	ada.Stop()
+	w.run(time.Second)
+	w.crash()
+	w.disk.holds = nil
+	w.mustRestore()
+	w.run(2 * time.Second)
+	w.wantNotice(ada.Link, "The match goes on")
+}
