@@ -58,6 +58,8 @@ func (o *origin) grantRoom(t *tracer) func(*node, *sliceHeader, *extent) {
 		if len(rooms[n.id]) > 0 && block != t.blockOf(&t.extents[0]) {
 			header.cap, rooms[n.id] = max(header.cap, rooms[n.id][0]), rooms[n.id][1:]
 			block.room = max(block.room, x.offsetIn(block)/block.node.size+header.cap*n.elem.units)
+			// The trace may have seen only single values of the type, for which a copy sets aside no room.
+			t.pools[block.node.id].tangled = true
 		}
 	}
 }
