@@ -24,6 +24,11 @@ func (t *tracer) copyTo(memory unsafe.Pointer, constants *constants) {
 		c.adopt(e.node.key, t.entries[e.entries].keys, e.count)
 		c.adopt(e.node.elem, t.entries[e.entries].values, e.count)
 	}
+	for _, index := range t.unions {
+		if e := &t.extents[index]; !e.node.refers {
+			c.copyBatch(e.node, []span{{e.at, int32(e.count), index}})
+		}
+	}
 	// Maps are filled last, since hashing a key reads the boxes in it.
 	for i, index := range t.tables {
 		t.fillMap(t.extents[index].node, t.copies[index+1], t.entries[i], t.extents[index].count)
@@ -101,8 +106,12 @@ func (c *copier) follow(count int) []int32 {
 
 func (c *copier) copyBatch(n *node, reached []span) {
 	var to, from [group]unsafe.Pointer
-	filled := 0
+	// Rows with no references are copied with their union, since many slices may cover the same memory.
+	filled, united := 0, !n.refers && c.pools[n.id].tangled
 	for _, r := range reached {
+		if united && c.extents[r.extent].block != r.extent {
+			continue
+		}
 		target, source, count := c.copies[r.extent+1], r.at, int(r.count)
 		if n.flat && count > 1 {
 			copy(bytesAt(target, count*n.size), bytesAt(source, count*n.size))
