@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // lengthSize is the size in a snapshot of the length before a slice or a string.
@@ -71,8 +72,8 @@ type node struct {
 	// flat means that it is only numbers, so its memory may be copied as bytes.
 	flat    bool
 	hasBool bool
-	// checked means that not all bytes are a value of it: it has a bool, or an int on a 32-bit build.
-	checked                 bool
+	// checked means that not all bytes are a value of it: it has a bool, a lock, or an int on a 32-bit build.
+	checked, isLock         bool
 	hasScratch, hasPointers bool
 	// leftOut is how much of its memory is in fields that are cleared.
 	leftOut int
@@ -202,6 +203,8 @@ func (d *deriver) derive(typ reflect.Type, at site) *node {
 		n.role, n.kind, n.packed = cleared, reflect.Invalid, lengthSize
 	case n.kind == reflect.Struct:
 		d.deriveFields(n, at)
+		n.isLock = typ == reflect.TypeFor[sync.Mutex]() || typ == reflect.TypeFor[sync.RWMutex]()
+		n.checked = n.checked || n.isLock
 	case n.kind == reflect.Array:
 		n.elem, n.length = d.derive(typ.Elem(), at.below("[]")), typ.Len()
 		n.packed, n.leftOut = n.length*n.elem.packed, n.length*n.elem.leftOut

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"time"
 )
 
 // refusal says what is wrong with a type and what to use, or nothing if it is allowed.
@@ -19,8 +20,19 @@ func (d *deriver) refusal(typ reflect.Type) string {
 		return "a channel cannot be saved; use a slice as a queue"
 	case typ == reflect.TypeFor[strings.Builder]():
 		return "its strings share its bytes, which a load overwrites; use a []byte"
+	case typ == reflect.TypeFor[time.Time]():
+		return "it points at the machine's time zone; count ticks, or keep it in UTC and give the game " + savedBy(typ, "Binary")
+	case typ.PkgPath() == "math/big" && (typ.Name() == "Int" || typ.Name() == "Rat"):
+		return "its words are shorter on a 32-bit build; give the game " + savedBy(typ, "Text")
+	case typ.PkgPath() == "math/big" && typ.Name() == "Word":
+		return "it is shorter on a 32-bit build; use a float64, a big.Int or a big.Rat"
 	}
 	return ""
+}
+
+// savedBy spells the option that saves a type by its own methods.
+func savedBy(typ reflect.Type, form string) string {
+	return fmt.Sprintf("core.SavedBy((*%[1]s).Append%[2]s, (*%[1]s).Unmarshal%[2]s)", typ, form)
 }
 
 func inputRefusal(kind reflect.Kind) string {

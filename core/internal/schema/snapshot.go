@@ -61,6 +61,10 @@ func (n *node) checkOne(data []byte, memory *int64) (rest []byte, err error) {
 	if len(data) < n.packed {
 		return nil, errShort
 	}
+	// Taking such a lock would wait for ever, or end the process with an error that cannot be recovered.
+	if n.isLock && slices.Max(data[:n.packed]) != 0 {
+		return nil, errors.New("a lock is held")
+	}
 	switch n.kind {
 	case reflect.Struct:
 		for i := 0; i < len(n.fields) && err == nil; i++ {
