@@ -129,6 +129,34 @@ func TestAPressDuringAPauseIsNotPlayed(t *testing.T) {
 	})
 }
 
+func TestMovementDuringACountdownIsNotPlayed(t *testing.T) {
+	bothModes(t, func(t *testing.T, mode rollback.Mode) {
+		tb := mouseTable(t, rollback.HostOptions{Mode: mode, Players: 1})
+		m := tb.join(ordinary, 0)
+		var input mouse
+		m.BeforeFrame = func() { m.Session.SetInput(0, mouseGame.Pack(input)) }
+		tb.start()
+		tb.run(2 * time.Second)
+		tb.Host().Pause()
+		tb.run(time.Second)
+		tb.Host().Resume(3 * time.Second)
+		input.Move.X = 1
+		tb.run(2800 * ms)
+		input.Move.X = 0
+		if !m.Session.Paused() {
+			t.Fatal("the countdown has ended")
+		}
+		tb.run(time.Second)
+		input.Move.Y = 1
+		tb.run(time.Second)
+		input.Move.Y = 0
+		tb.run(time.Second)
+		moved := mouseGame.State(tb.Host().Match())
+		expectBetween(t, "the movement from the countdown", moved.X, 0, 0)
+		expectBetween(t, "the movement after it", moved.Y, 59, 61)
+	})
+}
+
 func TestAPauseKeepsSpectatorsAsFarBehind(t *testing.T) {
 	tb := newTable(t, 1, rollback.HostOptions{Players: 1, SpectatorDelay: 2 * time.Second}).fill(ordinary)
 	spectator := tb.watch(ordinary)

@@ -51,6 +51,9 @@ func (s *Session) keepPaceUntilPause() core.Tick {
 		}
 	}
 	if !p.open {
+		if s.Paused() {
+			s.inputs.discardPending() // the clock is set going before the countdown ends
+		}
 		return s.keepPace()
 	}
 	inputEnd := s.inputs.next

@@ -54,6 +54,8 @@ type Client struct {
 
 	solo   *Host
 	paused bool
+	// held has each player's newest controls from while the solo match is paused.
+	held map[int]core.PackedInput
 }
 
 // Join returns a client that starts to connect on its first Update.
@@ -81,6 +83,10 @@ func Join(config Config) *Client {
 // SetInput gives the controls of one of this device's players, counted from zero in
 // their order. They stand until it is called again. It does nothing for a player with no seat.
 func (c *Client) SetInput(player int, input core.PackedInput) {
+	if c.paused {
+		c.held[player] = input
+		return
+	}
 	for _, own := range c.View().Players {
 		if own.Member != c.Me() {
 			continue

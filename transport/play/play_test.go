@@ -88,6 +88,21 @@ func TestPauseStopsASoloMatch(t *testing.T) {
 	}
 }
 
+func TestTapsWhileASoloMatchIsPausedAreNotPlayed(t *testing.T) {
+	client := solo(t, play.SoloConfig{})
+	run(client, 100)
+	client.SetPaused(true)
+	for i := range 6 {
+		client.SetInput(0, tally.Game.Pack(tally.Input{Push: 7, Tap: i%2 == 0}))
+		run(client, 1)
+	}
+	client.SetPaused(false)
+	run(client, 30)
+	if seat := tally.Game.State(client.Session().Sealed()).Seats[0]; seat.Taps != 0 || seat.LastPush != 7 {
+		t.Errorf("after the pause the seat has %+v", seat)
+	}
+}
+
 func TestSoloPlaysAGivenSpecAndTakesOverItsReplay(t *testing.T) {
 	spec, _ := tally.Game.Spec(42, 3, tally.Setup{Ticks: 200})
 	client := solo(t, play.SoloConfig{Spec: &spec, Players: make([]message.Entrant, 2), Seats: []int{2, 0}})

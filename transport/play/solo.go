@@ -128,8 +128,23 @@ func (c *Client) updateSolo(elapsed time.Duration) {
 	}
 }
 
-// SetPaused stops and starts the clock of a solo match, at once and without limit. Online it does nothing: see Pause.
-func (c *Client) SetPaused(paused bool) { c.paused = paused && c.solo != nil }
+// SetPaused stops and starts the clock of a solo match, at once and without limit. Presses and movements from while it
+// stands are dropped. Online it does nothing: see Pause.
+func (c *Client) SetPaused(paused bool) {
+	if c.paused = paused && c.solo != nil; c.paused {
+		if c.held == nil {
+			c.held = map[int]core.PackedInput{}
+		}
+		return
+	}
+	for player, input := range c.held {
+		for _, field := range c.rules.InputLayout(c.rules.Revision).Deltas {
+			field.Put(input[:], 0)
+		}
+		c.SetInput(player, input)
+	}
+	clear(c.held)
+}
 
 // Replay returns the .rtk file of the solo match whose result is on show.
 func (c *Client) Replay() ([]byte, error) {
