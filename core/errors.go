@@ -36,11 +36,15 @@ func (e *PanicError) Error() string {
 // catchPanic is deferred around every call into the rules.
 func catchPanic(tick Tick, err *error) {
 	if value := recover(); value != nil {
-		*err = &PanicError{Tick: tick, Value: fmt.Sprint(value), Place: panicPlace(), Stack: debug.Stack()}
+		*err = panicError(tick, value)
 	}
 }
 
-// panicPlace finds, for catchPanic, the innermost function outside the runtime and Retick's core.
+func panicError(tick Tick, value any) error {
+	return &PanicError{Tick: tick, Value: fmt.Sprint(value), Place: panicPlace(), Stack: debug.Stack()}
+}
+
+// panicPlace finds, while a panic is being recovered, the innermost function outside the runtime and Retick's core.
 func panicPlace() string {
 	var callers [32]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers[:])])

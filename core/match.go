@@ -66,9 +66,15 @@ func (m *Match) Step(frame *PackedFrame) (err error) {
 	if m.unsaved != nil {
 		return fmt.Errorf("the state at tick %d cannot be saved: %w", m.tick, m.unsaved)
 	}
-	defer catchPanic(m.tick, &err)
+	// This is catchPanic without its two calls, which cost as much as a small game's step.
+	stepped := false
+	defer func() {
+		if !stepped {
+			err = panicError(m.tick, recover())
+		}
+	}()
 	m.events, m.over = m.machine.step(m.tick, frame)
-	m.tick++
+	m.tick, stepped = m.tick+1, true
 	return nil
 }
 

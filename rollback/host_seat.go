@@ -37,7 +37,7 @@ func newSeat(ticks core.Tick, size int, parts *counted) seat {
 	}
 }
 
-func (s *seat) stamp(tick core.Tick) *core.Tick { return &s.stamps[int(tick)&s.inputs.mask] }
+func (s *seat) stamp(tick core.Tick) *core.Tick { return &s.stamps[int(tick)&(len(s.stamps)-1)] }
 
 func (s *seat) has(tick core.Tick) bool { return *s.stamp(tick) == tick+1 }
 

@@ -91,15 +91,16 @@ func (h *Host) receiveInputs(p *peer, seats Seats, newestTick int64, coded []byt
 func (h *Host) takeInputs(index int, oldest, newest core.Tick) {
 	seat, tip := &h.seats[index], h.live.tick()
 	from, guesses, misguessed := max(oldest, seat.next), h.live.match.Guesses(), false
+	guess, size, newsEnd := seat.newest, h.layout.Size, noTick
 	for tick := from; tick <= newest; tick++ {
-		input := h.arriving.at(tick)[index*h.layout.Size:][:h.layout.Size]
+		input := h.arriving.at(tick)[index*size:][:size]
 		if guesses {
-			h.live.match.Guess(seat.newest)
+			h.live.match.Guess(guess)
 		}
 		if tick >= tip {
 			seat.store(tick, input)
-			if !bytes.Equal(input, seat.newest) {
-				h.noteNews(SeatsOf(index), tick+1)
+			if !bytes.Equal(input, guess) {
+				newsEnd = tick + 1
 			}
 		} else {
 			seat.owed.note(input)
@@ -108,7 +109,11 @@ func (h *Host) takeInputs(index int, oldest, newest core.Tick) {
 				misguessed = true
 			}
 		}
-		copy(seat.newest, input)
+		guess = input
+	}
+	copy(seat.newest, guess)
+	if newsEnd != noTick {
+		h.noteNews(SeatsOf(index), newsEnd)
 	}
 	if misguessed {
 		h.noteNews(0, tip+1)

@@ -3,20 +3,18 @@ package rollback
 import "github.com/retick/retick/core"
 
 // rowRing holds the same number of bytes for each recent tick.
-type rowRing struct {
-	bytes       []byte
-	width, mask int
-}
+type rowRing [][]byte
 
 func newRowRing(ticks core.Tick, width int) rowRing {
-	size := ringSize(ticks)
-	return rowRing{bytes: make([]byte, size*width), width: width, mask: size - 1}
+	ring := make(rowRing, ringSize(ticks))
+	bytes := make([]byte, len(ring)*width)
+	for i := range ring {
+		ring[i] = bytes[i*width:][:width:width]
+	}
+	return ring
 }
 
-func (r *rowRing) at(tick core.Tick) []byte {
-	start := int(tick) & r.mask * r.width
-	return r.bytes[start : start+r.width : start+r.width]
-}
+func (r rowRing) at(tick core.Tick) []byte { return r[int(tick)&(len(r)-1)] }
 
 // codedLog holds the coded frames or inputs of recent ticks, newest first and end to end, so that any run of them
 // goes into a packet with one copy. It fills its buffer from the back.

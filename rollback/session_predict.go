@@ -86,7 +86,17 @@ func (s *Session) guess(row, before []byte, tick core.Tick) {
 		guessRow(s.sealed, row, present&^own)
 		before = row
 	}
-	blend(row, before, s.inputs.rows.at(tick), p.ownMask)
+	// The own inputs are blended in by words, as rows are too short for copy to be quick.
+	le, size := binary.LittleEndian, len(row)
+	others, given, mask := before[:size:size], s.inputs.rows.at(tick)[:size:size], p.ownMask[:size:size]
+	at := 0
+	for ; at <= size-8; at += 8 {
+		set := le.Uint64(mask[at : at+8])
+		le.PutUint64(row[at:at+8], le.Uint64(others[at:at+8])&^set|le.Uint64(given[at:at+8])&set)
+	}
+	for ; at < size; at++ {
+		row[at] = others[at]&^mask[at] | given[at]&mask[at]
+	}
 }
 
 func (p *prediction) maskOwn(seats Seats, size int) {
@@ -96,21 +106,6 @@ func (p *prediction) maskOwn(seats Seats, size int) {
 		for i := range size {
 			p.ownMask[seat*size+i] = 0xff
 		}
-	}
-}
-
-// blend fills a row from one where the mask is clear, and from another where it is set. Rows are too short for copy
-// to be quick.
-func blend(row, where0, where1, mask []byte) {
-	le := binary.LittleEndian
-	where0, where1, mask = where0[:len(row)], where1[:len(row)], mask[:len(row)]
-	at := 0
-	for ; at <= len(row)-8; at += 8 {
-		set := le.Uint64(mask[at : at+8])
-		le.PutUint64(row[at:at+8], le.Uint64(where0[at:at+8])&^set|le.Uint64(where1[at:at+8])&set)
-	}
-	for ; at < len(row); at++ {
-		row[at] = where0[at]&^mask[at] | where1[at]&mask[at]
 	}
 }
 

@@ -58,7 +58,11 @@ func (s *Schema) Pack(packed []byte, memory unsafe.Pointer) {
 // Unpack fills count inputs at memory. Any bytes make valid inputs: a bool is its lowest bit.
 func (s *Schema) Unpack(memory unsafe.Pointer, packed []byte, count int) {
 	packed = packed[:count*s.root.packed]
-	s.root.transfer(memory, unsafe.Pointer(unsafe.SliceData(packed)), count, toMemory)
+	if s.root.dense {
+		copy(bytesAt(memory, len(packed)), packed)
+	} else {
+		s.root.transfer(memory, unsafe.Pointer(unsafe.SliceData(packed)), count, toMemory)
+	}
 	for _, offset := range s.boolOffsets {
 		for e := range count {
 			*(*byte)(unsafe.Add(memory, e*s.root.size+offset)) &= 1

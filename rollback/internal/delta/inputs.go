@@ -20,18 +20,34 @@ type Codec struct {
 	Seats, Size int
 }
 
+// The lengths of a byte's code, in bits.
+const shortCode, longCode = 5, 9
+
+// codes has the code of each difference between two bytes.
+var codes = func() (table [256]struct{ bits, length uint16 }) {
+	for i := range table {
+		table[i].bits, table[i].length = uint16(i)<<1|1, longCode
+		if byte(i)+8 < 16 {
+			table[i].bits, table[i].length = uint16(i&15)<<1, shortCode
+		}
+	}
+	return table
+}()
+
 // All returns the set of every seat.
 func (c Codec) All() uint32 { return core.AllPresent(c.Seats).Present }
+
+// headFitsByte reports whether a row without changes is sure to be coded as one byte.
+func headFitsByte(seats uint32) bool { return seats < 1<<7 || seats&(seats-1) == 0 }
 
 // AppendRow appends what turns one row into another, for a set of seats.
 func (c Codec) AppendRow(dst, from, to []byte, seats uint32, flag bool) []byte {
 	// Whole words are stored, so there must be room for one past the longest row.
 	const word = 8
-	covered := uint(bits.OnesCount32(seats))
-	if covered < 8 && !flag && bytes.Equal(from, to) {
+	if headFitsByte(seats) && !flag && bytes.Equal(from, to) {
 		return append(dst, 0)
 	}
-	start := len(dst)
+	start, covered := len(dst), uint(bits.OnesCount32(seats))
 	dst = slices.Grow(dst, int(1+covered*(1+10*uint(c.Size)))/8+word)
 	out := dst[start:cap(dst)]
 	binary.LittleEndian.PutUint64(out, 0)
@@ -50,17 +66,17 @@ func (c Codec) AppendRow(dst, from, to []byte, seats uint32, flag bool) []byte {
 		pending |= uint64(mask) << (count & 63)
 		count += uint(c.Size)
 		for ; mask != 0; mask &= mask - 1 {
-			i := bits.TrailingZeros32(mask)
-			difference := after[i] - before[i]
-			code, length := uint64(difference)<<1|1, uint(9)
-			if difference+8 < 16 {
-				code, length = uint64(difference&15)<<1, 5
+			if count >= 8*word-longCode {
+				binary.LittleEndian.PutUint64(out[at:], pending)
+				at, pending, count = at+count/8, pending>>(count&56), count%8
 			}
-			pending |= code << (count & 63)
-			count += length
-			binary.LittleEndian.PutUint64(out[at:], pending)
-			at, pending, count = at+count/8, pending>>(count&56), count%8
+			i := bits.TrailingZeros32(mask)
+			code := codes[after[i]-before[i]]
+			pending |= uint64(code.bits) << (count & 63)
+			count += uint(code.length)
 		}
+		binary.LittleEndian.PutUint64(out[at:], pending)
+		at, pending, count = at+count/8, pending>>(count&56), count%8
 	}
 	if flag {
 		head |= 1
@@ -108,7 +124,10 @@ func peek(data []byte, position uint) uint64 {
 
 // ApplyRow applies the coded row at the front of data to row, and returns what follows it.
 func (c Codec) ApplyRow(row, data []byte, seats uint32) (rest []byte, flag bool, err error) {
-	const peeked, longCode = 57, 9
+	const peeked = 57
+	if len(data) > 0 && data[0] == 0 && headFitsByte(seats) {
+		return data[1:], false, nil
+	}
 	covered, size := uint(bits.OnesCount32(seats)), uint(c.Size)&63
 	head := peek(data, 0)
 	changed := head >> 1 & (1<<(covered&63) - 1)
@@ -132,7 +151,7 @@ func (c Codec) ApplyRow(row, data []byte, seats uint32) (rest []byte, flag bool,
 			}
 			difference, length := byte(word>>1), uint(longCode)
 			if word&1 == 0 {
-				difference, length = byte(int8(difference<<4)>>4), 5
+				difference, length = byte(int8(difference<<4)>>4), shortCode
 			}
 			word, position = word>>length, position+length
 			input[bits.TrailingZeros64(mask)] += difference

@@ -79,9 +79,11 @@ func (d *Downlink) Append(dst []byte) []byte {
 
 // Parse fills a zero Downlink from a packet, whose memory it shares.
 func (d *Downlink) Parse(data []byte) error {
-	r := Reader{Rest: data}
-	flags := r.Uint8()
-	d.Running, d.End = flags&downlinkRunning != 0, r.Uint16()
+	if len(data) < 3 {
+		return Malformed("a downlink is cut short")
+	}
+	flags, r := data[0], Reader{Rest: data[3:]}
+	d.Running, d.End = flags&downlinkRunning != 0, binary.LittleEndian.Uint16(data[1:])
 	if ack := flags >> ackShift & ackFollows; ack == ackFollows {
 		d.HasInputAck, d.InputAck = true, r.Varint()
 	} else if ack != noAck {

@@ -78,10 +78,12 @@ func (u *Uplink) Parse(data []byte) error {
 	if len(data) > maxUplink {
 		return Malformed("an uplink has %d bytes, and the limit is %d", len(data), maxUplink)
 	}
-	r := Reader{Rest: data}
-	flags := r.Uint8()
+	if len(data) < 3 {
+		return Malformed("an uplink is cut short")
+	}
+	flags, r := data[0], Reader{Rest: data[3:]}
 	u.Generation, u.Ready, u.Gap = flags%Generations, flags&uplinkReady != 0, flags&uplinkGap != 0
-	u.Ack = r.Uint16()
+	u.Ack = binary.LittleEndian.Uint16(data[1:])
 	if u.HasProbe = flags&uplinkProbe != 0; u.HasProbe {
 		u.Probe = r.Uint8()
 		needs := r.Uint8()
