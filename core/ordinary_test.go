@@ -3,6 +3,7 @@ package core_test
 import (
 	"bytes"
 	"container/list"
+	"maps"
 	"math/big"
 	"math/rand"
 	randv2 "math/rand/v2"
@@ -110,6 +111,40 @@ func TestASnapshotCannotHoldALock(t *testing.T) {
 			lock.Lock()
 			wantError(t, other.Restore(match.AppendSnapshot(nil), 0), "a lock is held")
 			lock.Unlock()
+		}
+	}
+}
+
+func TestMapsWithCompoundKeysHashAlikeInAnyOrder(t *testing.T) {
+	type key struct {
+		Tile [2]int
+		Pair [2]*link
+		Name string
+		Due  time.Time
+	}
+	type state struct {
+		Links [3]link
+		Costs map[key]int
+	}
+	match, stateOf := begin(t, &state{Costs: map[key]int{}}, core.SavedBy((*time.Time).AppendBinary, (*time.Time).UnmarshalBinary))
+	order := randv2.New(randv2.NewPCG(1, 2))
+	fill := func(s *state) map[key]int {
+		costs := map[key]int{}
+		for _, i := range order.Perm(144) {
+			costs[key{[2]int{0, i%4 - 2}, [2]*link{nil, &s.Links[i/4%3]}, "ab"[:i/12%3], time.Unix(int64(i/36), 0).UTC()}] = i
+		}
+		return costs
+	}
+	first := *stateOf(match)
+	first.Costs = fill(first)
+	for _, other := range reloaded(t, match) {
+		s := *stateOf(other)
+		again := fill(s)
+		if !maps.Equal(s.Costs, again) {
+			t.Error("the entries changed")
+		}
+		if s.Costs = again; other.Checksum() != match.Checksum() {
+			t.Errorf("another checksum: %v", other.Diff(match))
 		}
 	}
 }

@@ -42,7 +42,7 @@ func (e *extent) end() uint64   { return e.start() + uint64(e.count*e.node.size)
 // offsetIn is how many bytes into its block an extent starts.
 func (e *extent) offsetIn(block *extent) int { return int(uintptr(e.at) - uintptr(block.at)) }
 
-// unite makes one block of a rows of rows, in order of address. Its type is that of the outermost.
+// unite makes one block of rows that overlap, which are in order of address. Its type is that of the outermost.
 func (t *tracer) unite(rows []ranked, end uint64) *extent {
 	first := &t.extents[rows[0].index]
 	outer := first

@@ -201,10 +201,11 @@ func dynamicType(of *node, at unsafe.Pointer) reflect.Type {
 
 func (n *namer) reference(of *node, at unsafe.Pointer, path string) {
 	x, count := n.target(of, at), 1
-	if of.role == slice {
+	switch of.role {
+	case slice:
 		count = (*sliceHeader)(at).length
 		n.note("len", path, strconv.Itoa(count))
-	} else if of.role == mapped {
+	case mapped:
 		n.note("len", path, strconv.Itoa(x.count))
 	}
 	l := n.add(&leaf{path: path, at: at})
