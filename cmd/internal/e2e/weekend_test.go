@@ -30,7 +30,9 @@ func endOf(t *testing.T, file *replay.Replay) (sim.Setup, []sim.Result) {
 	player, err := replay.NewPlayer(sim.Game.Rules, file)
 	must(t, err)
 	must(t, player.Seek(file.Ticks))
-	return sim.CourseOf(player.Match()).Setup, sim.Game.State(player.Match()).Results()
+	last, err := sim.RunOut(player.Match())
+	must(t, err)
+	return sim.CourseOf(player.Match()).Setup, last.Results()
 }
 
 func TestWeekendOnline(t *testing.T) {
