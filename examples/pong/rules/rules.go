@@ -24,7 +24,7 @@ type State struct {
 }
 
 // Game is all that the server, the client and the gate need.
-var Game = core.Must(core.NewGame(core.Info{Name: "pong", MinSeats: 2, MaxSeats: 2}, start, step, over))
+var Game = core.Must(core.NewGame(core.Info{Name: "pong", Revision: 2, MinSeats: 2, MaxSeats: 2}, start, step, over))
 
 func start(setup *Setup, opening core.Opening) State {
 	s := State{Target: 5 + int32(setup.ExtraPoints), Luck: core.NewRand(opening.Seed, 0)}
@@ -34,7 +34,7 @@ func start(setup *Setup, opening core.Opening) State {
 
 func step(s *State, _ *Setup, frame *core.Frame[Input]) {
 	for seat, input := range frame.Inputs {
-		if frame.Marks.Of(seat) != core.Present { // a bot plays a seat that is empty or away
+		if frame.Marks.Of(seat) != core.Present && frame.Revision >= 2 { // a bot plays an empty or away seat
 			if ahead := s.Y - s.Paddles[seat]; frame.Tick%2 == 0 {
 				input = Input{Up: ahead < -HalfPaddle/2, Down: ahead > HalfPaddle/2}
 			}
