@@ -75,6 +75,7 @@ func TestScreenshots(t *testing.T) {
 	p.until("retick().racing")
 	stop := p.drive(arrowKeys())
 	p.press("KeyN")
+	p.shows("#stats", "Add latency")
 	p.choose("#added-latency", "80")
 	p.choose(`[name="touch"]`, "on")
 	p.until("retick().racers[0].distance > 100")

@@ -187,6 +187,7 @@ func TestAScreenOfSeveralDrivers(t *testing.T) {
 	p.click("#resume")
 
 	p.press("KeyN")
+	p.shows("#stats", "Add latency")
 	p.choose("#added-latency", "200")
 	p.until("retick().roundTripMillis > 150")
 	p.shows("#stats", "webtransport")
