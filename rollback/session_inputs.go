@@ -126,12 +126,11 @@ func (in *localInputs) acknowledge(tick int64) {
 	in.acked = core.Tick(min(max(tick, int64(in.acked)), int64(in.next)))
 }
 
-// appendUnacknowledged appends the newest row, and as many before it as the host lacks, up to the most that
-// are wanted and that fit in the room.
-func (in *localInputs) appendUnacknowledged(dst []byte, seats Seats, most core.Tick, room int) []byte {
+// appendUnacknowledged appends the newest row, and as many before it as the host lacks and as fit in the room.
+func (in *localInputs) appendUnacknowledged(dst []byte, seats Seats, room int) []byte {
 	newest, limit := in.next-1, len(dst)+room
 	dst = in.codec.AppendRow(dst, in.zero, in.rows.at(newest), uint32(seats), false)
-	from := max(in.acked, in.older.oldest, newest-most)
+	from := max(in.acked, in.older.oldest)
 	older := in.older.run(from, newest)
 	for from < newest && len(dst)+len(older) > limit {
 		from++

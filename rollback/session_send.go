@@ -114,11 +114,7 @@ func (s *Session) sendUplink() {
 	}
 	grown := up.Append(s.out.bytes)
 	if up.HasInputs {
-		most := s.maxDelay
-		if s.mode == Rollback {
-			most = s.window // an older input has long been guessed
-		}
-		grown = s.inputs.appendUnacknowledged(grown, s.seats, most, MaxDatagram-(len(grown)-len(s.out.bytes)))
+		grown = s.inputs.appendUnacknowledged(grown, s.seats, MaxDatagram-(len(grown)-len(s.out.bytes)))
 	}
 	// Only a connection with dozens of seats and the largest inputs has a row that no datagram holds.
 	s.emit(len(grown)-len(s.out.bytes) > MaxDatagram, grown)
