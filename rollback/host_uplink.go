@@ -128,7 +128,10 @@ func (h *Host) takeInputs(index int, oldest, newest core.Tick) {
 	if !h.isAway(seat) {
 		return
 	}
-	seat.owed.forget()
+	// Until a frame has shown it away, the next input may yet keep it present.
+	if h.Marks().Of(index) != core.Present {
+		seat.owed.forget()
+	}
 	// In lockstep a session whose delay is shorter than its round trip can catch up only if it is waited for.
 	if h.options.Mode == Lockstep && newest >= tip-h.window {
 		seat.heardAt = h.watch.now

@@ -96,3 +96,13 @@ func TestChaosConverges(t *testing.T) {
 		t.Error("chaos left out desyncs, crashes, slow lines, pauses or slow steps")
 	}
 }
+
+// Each of these once lost movement: an input that came late just as its seat was about to be away, and inputs that were
+// over a second old when an outage ended.
+func TestChaosThatOnceLostMovement(t *testing.T) {
+	for _, seed := range []uint64{2021, 5642} {
+		if report := chaosRun(t, seed); !report.Converged {
+			t.Errorf("seed %d: %s", seed, report.Failure)
+		}
+	}
+}
