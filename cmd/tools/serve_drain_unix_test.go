@@ -1,0 +1,47 @@
+//go:build unix
+
+package tools_test
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/retick/retick/cmd/tools"
+)
+
+func TestSIGUSR1EndsAnIdleServerWithItsBuildKept(t *testing.T) {
+	pages, data := t.TempDir(), t.TempDir()
+	for _, name := range []string{"index.html", "game.wasm"} {
+		sure(0, os.WriteFile(filepath.Join(pages, name), []byte(name), 0o644))
+	}
+	printed, out := io.Pipe()
+	root := tools.Command(tools.Config{Rules: crate(9, 1)})
+	root.SetArgs([]string{"serve", "--pages", pages, "--data", data, "--listen", "127.0.0.1:0"})
+	root.SetOut(out)
+	root.SetErr(io.Discard)
+	status := make(chan int, 1)
+	go func() {
+		defer out.Close()
+		status <- tools.Run(root)
+	}()
+	sure(bufio.NewReader(printed).ReadString('\n'))
+
+	// One that comes before the server listens for it is ignored.
+	for patience := time.After(time.Minute); len(status) == 0; {
+		sure(0, syscall.Kill(os.Getpid(), syscall.SIGUSR1))
+		select {
+		case <-patience:
+			t.Fatal("the server is still running")
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	if got := <-status; got != 0 {
+		t.Errorf("the exit status is %d", got)
+	}
+	expect(t, crate(9, 1), 0, "pages only", "builds", "list", "--data", data)
+}
