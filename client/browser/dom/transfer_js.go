@@ -77,18 +77,13 @@ func FirstFile(holder js.Value) (File, bool) {
 
 // OnDrop calls handler with each file that is dropped on the page.
 func OnDrop(handler func(File)) {
-	// These do not wait for their turn: once the event has passed, the browser has opened the file itself.
-	listen := func(event string, now func(Event)) {
-		Window().Call("addEventListener", event, js.FuncOf(func(_ js.Value, args []js.Value) any {
-			now(Event{args[0]})
-			return nil
-		}))
-	}
-	listen("dragover", Event.PreventDefault)
-	listen("drop", func(event Event) {
+	// Whichever of these came last decides whether there is a drop, and what is under the pointer may change at any moment.
+	Window().On("dragenter", Event.PreventDefault)
+	Window().On("dragover", Event.PreventDefault)
+	Window().On("drop", func(event Event) {
 		if file, ok := FirstFile(event.Get("dataTransfer")); ok {
 			event.PreventDefault()
-			handle(func() { handler(file) })
+			handler(file)
 		}
 	})
 }
