@@ -89,5 +89,7 @@ const (
 	deletePatience = 10 * time.Minute
 	// lossNoticeTime is how long a member who plays on is told of what a recovery lost.
 	lossNoticeTime = 15 * time.Second
+	// readingTime is how long a result is safe from a leader who is not shown it.
+	readingTime    = 5 * time.Second
 	feedsPerSecond = 12
 )

@@ -286,6 +286,8 @@ type pending struct {
 	work   ResultsWork
 	stored bool
 	pieces int
+	// shownAt is zero until the result is on show.
+	shownAt time.Time
 }
 
 // replayStored is called when the store has finished a replay under an id, or with none when it has failed to.
@@ -345,7 +347,7 @@ func (r *Room) settleResult() {
 		r.conclude()
 	}
 	if r.Match == nil && r.recordHolds(r.pending.version, r.pending.since) {
-		r.Phase, r.viewStale = message.PhaseResults, true
+		r.Phase, r.viewStale, r.pending.shownAt = message.PhaseResults, true, r.now
 		r.issueReceipt(r.pending.receipt(), r.pending.version)
 	}
 }

@@ -196,6 +196,12 @@ func (r *Room) noteLoss(l *link) {
 
 func (r *Room) keptApart(l *link) bool { return l.loss.apart && l.loss.match == r.Matches }
 
+// othersAreReading reports whether a result has only just been shown, and not to the leader, who sees the lobby and so
+// cannot know to wait.
+func (r *Room) othersAreReading(leader *link) bool {
+	return r.keptApart(leader) && r.Phase == message.PhaseResults && r.now.Sub(r.pending.shownAt) < readingTime
+}
+
 // expireLosses ends the notices that have been on show for long enough.
 func (r *Room) expireLosses() {
 	for _, l := range r.links {

@@ -238,3 +238,41 @@ func TestAStopThatWasNeverStoredIsToldAsARewind(t *testing.T) {
 	w.run(2 * time.Second)
 	w.wantNotice(ada.Link, "The match goes on")
 }
+
+func TestALeaderWhoIsNotShownAResultCannotTakeItFromTheOthers(t *testing.T) {
+	for _, hung := range []bool{true, false} {
+		w := newWorld(t)
+		ada, bo := w.player("Ada"), w.player("Bo")
+		w.start(ada.Link, 1500)
+		w.untilTick(130)
+		w.disk.holds = hangs
+		w.result(ada.Link)
+		w.unplug(ada.Link)
+		w.crash()
+		w.disk.holds = nil
+		w.mustRestore()
+		// Bo has lost the receipt for that end, and so plays on.
+		bo.Close()
+		token, _ := message.SplitToken(bo.Token())
+		bo = w.join(play.Config{Token: token})
+		w.untilTick(200)
+		w.plug(ada.Link)
+		w.until("Ada to be back", 10*time.Second, func() bool { return ada.View().Phase == message.PhaseLobby })
+		bo.Close()
+		w.until("Ada to lead", time.Minute, ada.Leads)
+		bo = w.join(play.Config{Token: bo.Token()})
+		w.disk.holds = func(room.Request) bool { return hung }
+
+		w.result(bo.Link)
+		w.run(4 * time.Second)
+		equal(t, "the leader's phase", ada.View().Phase, message.PhaseLobby)
+		ada.Start()
+		w.denied(ada.Link, message.WrongPhase)
+		equal(t, "the other's phase", bo.View().Phase, message.PhaseResults)
+		if hung {
+			w.wantNotice(bo.Link, "not saved")
+		}
+		w.run(time.Second)
+		w.start(ada.Link, 60)
+	}
+}

@@ -24,7 +24,7 @@ func (r *Room) obey(l *link, request message.Message) *transport.Refusal {
 		denied = r.setPlayers(m, request.Players)
 	case *message.Start:
 		if denied = r.mayLead(m); denied == nil {
-			denied = r.start(request)
+			denied = r.start(l, request)
 		}
 	case *message.Stop:
 		if denied = r.mayLead(m); denied == nil {
@@ -133,9 +133,12 @@ func (r *Room) setSpeed(percent int) *transport.Refusal {
 
 func (r *Room) inSeries() bool { return len(r.Results) > 0 && r.Results[len(r.Results)-1].More }
 
-func (r *Room) start(request *message.Start) *transport.Refusal {
+func (r *Room) start(leader *link, request *message.Start) *transport.Refusal {
 	if !r.Phase.BetweenMatches() && r.Phase != message.PhaseLesson {
 		return refusal(message.WrongPhase, "A match is already under way.")
+	}
+	if r.othersAreReading(leader) {
+		return refusal(message.WrongPhase, "The others have just been shown their result. Try again in a few seconds.")
 	}
 	if !request.Lesson || r.learners() == 0 {
 		return r.startMatch(request.Skip)
