@@ -107,7 +107,7 @@ func TestTheSafetyCarBunchesTheFieldAndTheRaceRestartsAtTheLine(t *testing.T) {
 	r.placeCar(int(r.Order[6]), r.Racers[r.Order[6]].Distance.Float()-900, 0, 0, 0)
 	r.carRules().wreck(r.placeCar(wreck.index, wreck.Distance.Float(), 0, 0, 0))
 	r.until(func() bool { return sc.Phase == SafetyCarLeading })
-	leader, order := &r.Racers[r.Order[0]], fmt.Sprint(r.Order)
+	leader, order := &r.Racers[r.Order[0]], string(r.Order)
 	r.until(func() bool {
 		below(t, "the leader against the safety car", leader.Distance, sc.Distance)
 		return sc.Phase == SafetyCarComingIn
@@ -117,7 +117,7 @@ func TestTheSafetyCarBunchesTheFieldAndTheRaceRestartsAtTheLine(t *testing.T) {
 	below(t, "the length of the field", leader.Distance-r.Racers[r.Order[6]].Distance, 300*metre)
 	r.until(func() bool { return sc.Phase == SafetyCarIn })
 	below(t, "the leader's progress at the restart", leader.Progress, 15*metre)
-	equal(t, "order", fmt.Sprint(r.Order), order)
+	equal(t, "order", string(r.Order), order)
 	equal(t, "calls and penalties", [2]int{int(r.Control.SafetyCars), r.count(EventPenalty)}, [2]int{1, 0})
 	r.run(2 * slowTicks)
 	equal(t, "flag", r.Cars[r.Order[0]].Flag, GreenFlag)

@@ -113,7 +113,7 @@ func TestADriverPicksTheStartingSetAndTheNext(t *testing.T) {
 	equal(t, "radio calls", r.count(EventRadioCall), 1)
 	equal(t, "requested", r.Racers[0].PitRequested, false)
 	r.until(r.match.Over)
-	equal(t, "stints", fmt.Sprint(r.Results()[0].Stints), "[soft intermediate]")
+	equal(t, "stints", fmt.Sprintf("%v", r.Results()[0].Stints), "[soft intermediate]")
 }
 
 func TestBotsStopEarlierUnderTheSafetyCar(t *testing.T) {

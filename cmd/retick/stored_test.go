@@ -73,7 +73,7 @@ func buildLayout(t *testing.T, release string) []byte {
 
 // onNATS opens a node's store as the serve command does.
 func onNATS(t *testing.T, natsDir, dataDir string) store.Store {
-	shared := checked(cluster.Open(t.Context(), cluster.Options{URL: natstest.StartOn(t, natsDir), Name: sim.Game.Rules.Name, Node: "http://127.0.0.1:1"}))(t)
+	shared := checked(cluster.Open(t.Context(), cluster.Options{URL: natstest.StartOn(t, natsDir), Name: sim.Game.Name, Node: "http://127.0.0.1:1"}))(t)
 	if err := shared.UseFolder(t.Context(), dataDir, slog.New(slog.NewTextHandler(t.Output(), nil))); err != nil {
 		t.Fatal(err)
 	}
