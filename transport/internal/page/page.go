@@ -1,6 +1,5 @@
 //go:build !js
 
-// Package page tells a program in a browser what its server wrote into its page. Elsewhere there is no page.
 package page
 
 // Build names the build that this program is, or is empty if that is not known.
