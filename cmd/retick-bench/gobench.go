@@ -63,11 +63,6 @@ func (r results) worst(pattern, unit string) float64 {
 	return r.worstOf(pattern, func(name string) float64 { return r.figure(name, unit) })
 }
 
-// worstRatio is the same for each benchmark's time over that in base.
-func (r results) worstRatio(base results, pattern string) float64 {
-	return r.worstOf(pattern, func(name string) float64 { return r.figure(name, nanoseconds) / base.figure(name, nanoseconds) })
-}
-
 func (r results) worstOf(pattern string, figure func(name string) float64) float64 {
 	worst := math.Inf(-1)
 	for name := range r {

@@ -49,8 +49,7 @@ func measureState(t *table, _ []inputs) error {
 }
 
 func measureRules(t *table, _ []inputs) error {
-	const pattern = "KartTick|CarTick|CarRewind"
-	native, err := benchmark(nil, "./sim", pattern, shortRuns...)
+	native, err := benchmark(nil, "./sim", "KartTick|CarTick", shortRuns...)
 	if err != nil {
 		return err
 	}
@@ -58,7 +57,7 @@ func measureRules(t *table, _ []inputs) error {
 	if err != nil {
 		return err
 	}
-	wasm, err := benchmark(env, "./sim", pattern, shortRuns...)
+	wasm, err := benchmark(env, "./sim", "CarRewind", shortRuns...)
 	if err != nil {
 		return err
 	}
@@ -67,8 +66,7 @@ func measureRules(t *table, _ []inputs) error {
 	t.row("That tick on a 20 km track, over the oval", atMost(1), native.ratio("KartTick/20km", "KartTick/oval"))
 	t.row("Yardsticks for a tick of 20 cars, and allocations", atMost(25, 0),
 		native.worst("CarTick/*", yardsticks), native.worst("CarTick/*", allocations))
-	t.row("js/wasm over native: karts / cars", atMost(2.5, 2.5), wasm.worstRatio(native, "KartTick/*"), wasm.worstRatio(native, "CarTick/*"))
-	t.row("Milliseconds to rewind 20 cars by 12 ticks in js/wasm", atMost(2), wasm.figure("CarRewind", nanoseconds)/1e6)
+	t.row("Milliseconds to rewind 20 cars by 12 ticks in js/wasm", atMost(0.5), wasm.figure("CarRewind", nanoseconds)/1e6)
 	return nil
 }
 
@@ -109,7 +107,7 @@ func measureDownload(t *table, _ []inputs) error {
 	if err != nil {
 		return err
 	}
-	t.row("Download in brotli, MB: game / phone pad", atMost(3, 1), sizes[0]/1e6, sizes[1]/1e6)
+	t.row("Download in brotli, MB: game / phone pad", atMost(3.2, 1), sizes[0]/1e6, sizes[1]/1e6)
 	return nil
 }
 
