@@ -215,7 +215,7 @@ func TestEachRatingTells(t *testing.T) {
 func TestRacecraftHoldsAQuickerCarOffForLonger(t *testing.T) {
 	holds := func(racecraft uint8) int {
 		drivers := []Driver{{Ratings: Ratings{Pace: 60, Consistency: 100, Racecraft: racecraft}}, {Ratings: Ratings{Pace: 100, Consistency: 100}}}
-		r := venue{name: "streets"}.race(t, 1, Setup{Field: 2, Bots: Pro, Laps: 9, Drivers: drivers})
+		r := venue{name: "esses"}.race(t, 1, Setup{Field: 2, Bots: Pro, Laps: 9, Drivers: drivers})
 		r.run(15 * second)
 		return r.until(func() bool { return r.Order[0] == 1 })
 	}
