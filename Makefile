@@ -29,8 +29,10 @@ web:
 	@install -m 644 "$$($(GO) env GOROOT)/lib/wasm/wasm_exec.js" $(WEB)/
 
 # The browser's tests mostly wait for races that run in real time, so more run at once than a small machine has cores.
+# The examples go last and alone: three pages of physics fall behind their match if they share two cores with those.
 test:
-	$(GO) test -timeout 30m -parallel 4 $(TEST_FLAGS) ./...
+	$(GO) test -timeout 30m -parallel 4 $(TEST_FLAGS) $$($(GO) list ./... | grep -v '/examples$$')
+	$(GO) test -timeout 30m -parallel 4 $(TEST_FLAGS) ./examples
 
 lint:
 	$(GO) vet ./...
