@@ -15,7 +15,7 @@ func TestBadSetupsSayWhatIsWrong(t *testing.T) {
 		"not a class":           {Class: 9},
 		"bot level":             {Bots: 9},
 		"at most 8 racers":      {Field: 9},
-		"livery 8":              {Drivers: []Driver{{Livery: 8}}},
+		"livery 20":             {Drivers: []Driver{{Livery: 20}}},
 		"once each":             {Grid: []uint8{1, 1}},
 		`"moon"`:                {Track: "moon"},
 		"not among the match's": {CustomTrack: core.AssetID{1}},
@@ -43,10 +43,18 @@ func TestSetupSurvivesItsSpec(t *testing.T) {
 func TestBotsTakeTheLiveriesThatAreLeft(t *testing.T) {
 	setup := Setup{Drivers: []Driver{{Livery: 5}, {Livery: 0}}}
 	worn := map[uint8]bool{}
-	for racer := range MaxKarts {
+	for racer := range MaxRacers {
 		worn[setup.Driver(racer).Livery] = true
 	}
-	equal(t, "liveries worn", len(worn), 8)
+	equal(t, "liveries worn", len(worn), 20)
+}
+
+func TestLiveriesDifferInMoreThanTheirBodies(t *testing.T) {
+	trims := map[Livery]bool{}
+	for _, livery := range Liveries() {
+		trims[Livery{Accent: livery.Accent, Pattern: livery.Pattern}] = true
+	}
+	equal(t, "pairs of an accent and a pattern", len(trims), LiveryCount)
 }
 
 func TestPicksAreReadInAnyCase(t *testing.T) {

@@ -40,10 +40,10 @@ func (r *race) lapCount() (count int) {
 	return count
 }
 
-// pen is in a racer's colour. A field larger than the liveries repeats them in dashes.
+// pen is in a racer's colour. Thin lines in twenty colours are hard to tell apart, so later racers have dashes too.
 func (r *race) pen(racer int) pen {
 	paint := sim.Liveries()[r.setup.Driver(racer).Livery].Body
-	dashes := [...]string{"none", "7 3", "2 3"}[racer/sim.LiveryCount]
+	dashes := [...]string{"none", "7 3", "2 3"}[racer/sim.MaxKarts]
 	return pen(fmt.Sprintf(`stroke="#%02x%02x%02x" stroke-width="1.6" stroke-dasharray="%s"`, paint.R, paint.G, paint.B, dashes))
 }
 
