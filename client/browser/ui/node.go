@@ -13,7 +13,9 @@ type Node struct {
 	Text       string
 	Children   []Node
 	Attributes []Attribute
-	// Value is that of an input. A text field keeps what is being typed in it.
+	// Styles are CSS properties. Unlike a style attribute, a strict content security policy allows them.
+	Styles []Attribute
+	// Value is that of an input, and "true" or "false" for a checkbox. A text field keeps what is being typed in it.
 	Value string
 
 	// OnPress is called for a click, or for Enter in a text field. Once makes a double click count as one.
@@ -67,6 +69,12 @@ func If(shown bool, n Node) Node {
 // With returns the node with one more attribute.
 func (n Node) With(name, value string) Node {
 	n.Attributes = append(slices.Clip(n.Attributes), Attribute{name, value})
+	return n
+}
+
+// WithStyle returns the node with one more CSS property.
+func (n Node) WithStyle(property, value string) Node {
+	n.Styles = append(slices.Clip(n.Styles), Attribute{property, value})
 	return n
 }
 

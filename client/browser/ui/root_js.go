@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strconv"
 	"syscall/js"
 
 	"github.com/retick/retick/client/browser/dom"
@@ -45,7 +46,12 @@ func Mount(parent dom.Element, run func(handler func())) *Root {
 		}
 	})
 	on("input", "input, select", func(n Node, event dom.Event) {
-		if value := event.Get("target").Get("value").String(); n.OnInput != nil {
+		control := dom.Element{Value: event.Get("target")}
+		value := control.Text()
+		if control.Is(`[type="checkbox"]`) {
+			value = strconv.FormatBool(control.Checked())
+		}
+		if n.OnInput != nil {
 			run(func() { n.OnInput(value) })
 		}
 	})
@@ -61,7 +67,7 @@ func create(n Node) *mounted {
 	case "":
 		m.Value = dom.Document().Call("createComment", "")
 		return m
-	case "svg", "path", "circle", "rect", "line", "g", "text":
+	case "svg", "path", "circle", "rect", "line", "g", "text", "use":
 		m.Value = dom.Document().Call("createElementNS", "http://www.w3.org/2000/svg", n.Tag)
 	default:
 		m.Value = dom.Document().Call("createElement", n.Tag)
@@ -95,12 +101,20 @@ func (m *mounted) become(n Node) *mounted {
 			m.SetAttribute(a.Name, a.Value)
 		}
 	}
+	if !slices.Equal(n.Styles, old.Styles) {
+		m.Get("style").Set("cssText", "")
+		for _, style := range n.Styles {
+			m.SetStyle(style.Name, style.Value)
+		}
+	}
 	if n.Text != old.Text {
 		m.Set("textContent", n.Text)
 		m.children = nil
 	}
 	m.setChildren(n.Children)
-	if kind, _ := n.Attribute("type"); n.Tag == "select" || n.Tag == "input" && (kind == "range" || !m.Is(":focus")) {
+	if kind, _ := n.Attribute("type"); kind == "checkbox" {
+		m.SetChecked(n.Value == "true")
+	} else if n.Tag == "select" || n.Tag == "input" && (kind == "range" || !m.Is(":focus")) {
 		m.SetValue(n.Value)
 	}
 	return m

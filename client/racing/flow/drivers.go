@@ -8,7 +8,8 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
-func (f *Flow) driver() message.Entrant {
+// Driver returns the player, as their settings have them.
+func (f *Flow) Driver() message.Entrant {
 	return message.Entrant{Name: f.Settings.Name, Picks: picks.Encode(f.Settings.Driver)}
 }
 
@@ -36,7 +37,7 @@ func (f *Flow) OwnDrivers() []string {
 // entrants returns the players of this device.
 func (f *Flow) entrants(role message.Role, devices []controls.Device) []message.Entrant {
 	if role == message.RolePlayer {
-		return []message.Entrant{f.driver()}
+		return []message.Entrant{f.Driver()}
 	}
 	players := make([]message.Entrant, len(devices))
 	for i, device := range devices {

@@ -40,7 +40,7 @@ func (f *Flow) TakeOver(racer int) {
 	t := f.Client.Theatre()
 	if err := scene.CheckTakeOver(t.Theatre, racer); err != nil {
 		f.Complain("No wheel to take", err)
-	} else if f.startSolo(scene.Solo{Driver: f.driver(), From: t.Player(), Seat: racer}) {
+	} else if f.StartSolo(scene.Solo{Driver: f.Driver(), From: t.Player(), Seat: racer}) {
 		f.menu = "Your wheel"
 	}
 }
@@ -73,7 +73,7 @@ func (f *Flow) RaceGhost(r online.Recording, racer int) {
 			f.Complain("There is no ghost to race", fmt.Errorf("%s: %w", FileName(r), err))
 			return
 		}
-		f.startSolo(scene.Against(ghost, f.driver()))
+		f.StartSolo(scene.Against(ghost, f.Driver()))
 	})
 }
 

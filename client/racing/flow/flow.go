@@ -43,6 +43,11 @@ type Flow struct {
 	platform     online.Platform
 	lasting, tab *storage.Store
 	changed      bool
+	// stops leads from the title to the place in screen that is on show.
+	stops  []stop
+	screen Screen
+	// resuming is set until a race that a reload interrupted has had its chance to come back.
+	resuming bool
 	// wantedRacer is the one that the theatre was opened for, counted from one.
 	wantedRacer int
 	// menu is the heading of a race's menu that is due to open by itself.
@@ -69,13 +74,16 @@ func (f *Flow) follow(link string) {
 	}
 	switch to := found.(type) {
 	case route.Title:
+		if at, found := stopAt(link); found {
+			f.Show(at.screen, "")
+			f.Show(at.screen, at.place)
+		}
+		f.resuming = true
 		f.resume()
 	case route.Solo:
-		driver := f.driver()
+		driver := f.Driver()
 		driver.Picks = picks.Encode(to.Dress(f.Settings.Driver))
-		f.startSolo(scene.Solo{Driver: driver, Picks: to.Race, Seed: to.Seed})
-	case route.Championship:
-		f.openSeason(f.resume)
+		f.StartSolo(scene.Solo{Driver: driver, Picks: to.Race, Seed: to.Seed})
 	case route.Room:
 		f.Join(to.Code, to.Role)
 	case route.Replay:
@@ -89,10 +97,8 @@ func (f *Flow) Page() Page {
 	switch v := f.Visit; {
 	case f.Client.Theatre() != nil:
 		return TheatrePage
-	case v == nil && f.Season.open:
-		return ChampionshipPage
 	case v == nil || v.Client.View().Code == "":
-		return TitlePage
+		return f.lastStop().screen
 	case v.Running() || v.Solo != nil && v.Client.View().Phase != message.PhaseResults:
 		return RacePage
 	case v.Outcome != nil && v.Client.View().Result() != nil && v.closedResults != v.Client.View().Matches:
@@ -116,7 +122,19 @@ func (f *Flow) Advance(elapsed time.Duration, rig *controls.Rig, held bool) {
 	f.followClient()
 	f.noteRoom()
 	f.finishWork()
+	if f.screen.Advance != nil {
+		f.screen.Advance(elapsed)
+	}
+	f.resume()
 }
+
+// WouldLose reports whether closing the tab now would lose something.
+func (f *Flow) WouldLose() bool {
+	return f.wouldLoseSeason() || f.screen.WouldLose != nil && f.screen.WouldLose()
+}
+
+// Platform returns the tab, for its storage and its requests.
+func (f *Flow) Platform() online.Platform { return f.platform }
 
 // TakeChange reports whether anything that a page shows at rest has changed since the last call.
 func (f *Flow) TakeChange() bool {

@@ -287,7 +287,7 @@ func TestBadLinksAndFilesLeaveTheTitleWithAReason(t *testing.T) {
 func TestAChampionshipIsSavedAfterEachSessionAndMovesByFile(t *testing.T) {
 	inWorld(t, func(t *testing.T, visit func(string) *tab) {
 		b := visit("/")
-		b.OpenSeason()
+		b.Show(flow.ChampionshipPage, "")
 		b.isAt(flow.ChampionshipPage, "/?championship")
 		b.BeginSeason(picks.Race{Laps: 1, Minutes: 1, Bots: "pro", Format: picks.ShortWeekend}, sim.Formula, weekend.DefaultCalendar()[:1])
 		if problem := b.Client.Problem(); problem != nil {
@@ -296,13 +296,13 @@ func TestAChampionshipIsSavedAfterEachSessionAndMovesByFile(t *testing.T) {
 		b.DriveSeason()
 		b.world.Run(3 * time.Second)
 		b = b.reload()
-		b.until("the session", func() bool { return b.menu == "Paused" && b.Visit.InSeason })
+		b.until("the session", func() bool { return b.menu == "Paused" && b.InSeason() })
 		b.menu = ""
 		b.retire()
-		if w := b.Weekend(); !b.WouldLoseSeason() || !w.Due || !w.Replays[0].Exists() || w.Replays[1].Exists() {
+		if w := b.Weekend(); !b.WouldLose() || !w.Due || !w.Replays[0].Exists() || w.Replays[1].Exists() {
 			t.Errorf("while it is saved, the weekend is %+v", w.Stages)
 		}
-		b.until("the save", func() bool { return !b.WouldLoseSeason() })
+		b.until("the save", func() bool { return !b.WouldLose() })
 		b = b.reload()
 		b.until("the season", func() bool { return b.Season.Current != nil && len(b.Season.Current.Replays) == 1 })
 
@@ -314,7 +314,7 @@ func TestAChampionshipIsSavedAfterEachSessionAndMovesByFile(t *testing.T) {
 		other.SkipSeasonToRace()
 		other.Season.Cancel()
 		other.until("the cancelling", func() bool { return !other.Season.Busy() })
-		if other.BackFromSeason(); len(other.Season.Current.Replays) != 1 {
+		if other.Back(); len(other.Season.Current.Replays) != 1 {
 			t.Errorf("a cancelled skip left %d sessions", len(other.Season.Current.Replays))
 		}
 		other.isAt(flow.TitlePage, "/")

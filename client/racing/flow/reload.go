@@ -11,10 +11,8 @@ const interruptedKey = "interrupted"
 // interrupted is a solo race that waits for this tab to load again. Ebitengine reloads the page when it loses its
 // WebGL context.
 type interrupted struct {
-	Race     scene.Kept `msgpack:"race"`
-	InSeason bool       `msgpack:"in_season"`
-	// SeasonSession counts the championship's sessions before this one.
-	SeasonSession int `msgpack:"season_session"`
+	Race scene.Kept `msgpack:"race"`
+	Tag  string     `msgpack:"tag"`
 }
 
 // KeepSolo stores the solo race or weekend that is under way, or else forgets the last. Call it as the page goes.
@@ -30,31 +28,32 @@ func (f *Flow) KeepSolo() {
 	}
 	// A page that is going away has nobody to tell of a failure.
 	if kept, err := v.Solo.Keep(v.Race); err == nil {
-		storage.Save(f.tab, interruptedKey, interrupted{kept, v.InSeason, v.seasonSession})
+		storage.Save(f.tab, interruptedKey, interrupted{kept, v.Tag})
 	}
 }
 
 // resume brings back the race that a reload interrupted, paused, if it belongs where the tab now is.
 func (f *Flow) resume() {
-	was := storage.Load(f.tab, interruptedKey, interrupted{})
-	f.tab.Remove(interruptedKey)
-	if was.Race.Room == nil || was.InSeason != f.Season.open {
+	if !f.resuming || f.screen.Loading != nil && f.screen.Loading() {
 		return
 	}
+	was := storage.Load(f.tab, interruptedKey, interrupted{})
+	f.tab.Remove(interruptedKey)
+	f.resuming = false
 	var lobby room.Lobby
-	if season := f.Season.Current; was.InSeason {
-		if season == nil || len(season.Replays) != was.SeasonSession {
-			return
-		}
-		session, _ := season.Next()
-		lobby = session.InTrim(f.Settings.Driver.Trim).Lobby()
+	due := was.Race.Room != nil
+	if due && was.Tag != "" && f.screen.Lobby != nil {
+		lobby, due = f.screen.Lobby(was.Tag)
+	}
+	if !due {
+		return
 	}
 	solo, race, err := was.Race.Resume(f.Client, lobby)
 	if err != nil {
 		f.Complain("The race cannot go on", err)
 		return
 	}
-	f.enterSolo(solo, race)
+	f.enterSolo(solo, race, was.Tag)
 	if race.Running() {
 		f.menu = "Paused"
 	}

@@ -68,8 +68,6 @@ func (f *Flow) noteResult(result *message.Result) {
 	}
 	if err != nil {
 		f.Complain("The results are not whole", err)
-	} else if v.InSeason {
-		f.recordSession(o.File)
 	}
 	if v.Solo != nil {
 		v.replays[result.Label] = o.Recording
@@ -89,10 +87,13 @@ func (f *Flow) noteResult(result *message.Result) {
 	if shown := cmp.Or(o.Own, o.Winner); shown != nil {
 		o.Racer = shown.Racer
 	}
-	if mine := o.Own; mine != nil && v.Match != nil && !v.InSeason && !mine.SatOut && f.remember(result, mine) {
+	if mine := o.Own; mine != nil && v.Match != nil && !f.InSeason() && !mine.SatOut && f.remember(result, mine) {
 		o.About = wording.JoinPresent(o.About, "your best lap here!")
 	}
 	o.About = wording.JoinPresent(result.Label, o.About, result.Cut)
+	if finished := f.Claimant().Finished; finished != nil && err == nil {
+		finished(o)
+	}
 }
 
 // remember adds the race to the history, and reports whether it holds the player's best lap.
@@ -157,7 +158,7 @@ type Weekend struct {
 // Weekend returns the weekend of the results on show. A single race has no stages.
 func (f *Flow) Weekend() Weekend {
 	v := f.Visit
-	if v.InSeason {
+	if f.InSeason() {
 		return f.Season.weekendAfter(v)
 	}
 	w, results := Weekend{Stages: v.Stages()}, v.Client.View().Results
@@ -175,4 +176,18 @@ func (f *Flow) Weekend() Weekend {
 		}
 	}
 	return w
+}
+
+// Onward labels the button that starts the next stage.
+func (w Weekend) Onward() string {
+	return "On to " + wording.Either(w.Next.Session.Timed(), w.Next.Label, "the race")
+}
+
+// Onward returns the main button of the Results page. It is disabled while press is nil.
+func (f *Flow) Onward() (label string, press func()) {
+	if onward := f.Claimant().Onward; onward != nil {
+		return onward()
+	}
+	w := f.Weekend()
+	return wording.Either(w.Due, w.Onward(), "Rematch"), f.Rematch
 }

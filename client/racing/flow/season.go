@@ -6,17 +6,19 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"sync/atomic"
 	"time"
 
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/championship"
-	"github.com/retick/retick/client/racing/internal/route"
+	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/weekend"
+	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -32,12 +34,12 @@ type Season struct {
 	Fault   error
 	// Unsaved says why the storage does not hold Current.
 	Unsaved error
-	// Drafting is set while the page shows the form for a new one.
-	Drafting bool
 
 	shelf championship.Shelf
-	// open is set while the championship's page is wanted, and exported once a file holds Current.
-	open, exported bool
+	// exported is set once a file holds Current.
+	exported bool
+	// offered is a file to import once the stored season has been read.
+	offered func()
 	// work is the rerun that is under way, or nil.
 	work *work
 }
@@ -83,10 +85,9 @@ func (s *Season) Warning() string {
 	return "Not saved: " + s.Unsaved.Error() + ". Export the championship before you close this tab."
 }
 
-// WouldLoseSeason reports whether closing the tab now would lose some of the championship.
-func (f *Flow) WouldLoseSeason() bool {
+func (f *Flow) wouldLoseSeason() bool {
 	s := &f.Season
-	return s.Unsaved != nil && !s.exported || s.Busy() && f.Visit != nil && f.Visit.InSeason
+	return s.Unsaved != nil && !s.exported || s.Busy() && f.InSeason()
 }
 
 // work runs a long job without holding up the page. A later Advance calls done, unless the player cancelled it.
@@ -115,42 +116,54 @@ func (f *Flow) finishWork() {
 		f.Season.work, f.changed = nil, true
 		(<-w.finish)()
 	}
+	if offered := f.Season.offered; offered != nil && !f.Season.Busy() {
+		f.Season.offered = nil
+		offered()
+	}
 }
 
-// OpenSeason turns to the championship.
-func (f *Flow) OpenSeason() { f.openSeason(func() {}) }
+const draftPlace = "new"
+
+func init() {
+	Declare(Kind{Name: ChampionshipPage, Entry: Entry{Alone, 20, "cup", "Championship", "One season of weekends"}, Open: (*Flow).openSeason})
+}
+
+func (f *Flow) openSeason() Screen {
+	s := &f.Season
+	if !s.Busy() && s.Unsaved == nil && s.shelf.Changed() {
+		f.work("Verifying", false, s.shelf.Load, func(loaded *championship.Season, err error) { s.Current, s.Fault = loaded, err })
+	}
+	return Screen{Loading: s.Busy, Lobby: f.seasonLobby, Finished: f.recordSession, Onward: f.onwardInSeason}
+}
+
+// seasonLobby takes a tag, which counts the sessions before the one that it is for.
+func (f *Flow) seasonLobby(tag string) (room.Lobby, bool) {
+	season := f.Season.Current
+	if season == nil || tag != strconv.Itoa(len(season.Replays)) {
+		return nil, false
+	}
+	session, due := season.Next()
+	return session.InTrim(f.Settings.Driver.Trim).Lobby(), due
+}
+
+// InSeason reports whether the tab is in a session of the championship.
+func (f *Flow) InSeason() bool {
+	return f.Visit != nil && f.Visit.Tag != "" && f.lastStop().screen == ChampionshipPage
+}
 
 // DraftSeason shows the form for a new championship.
-func (f *Flow) DraftSeason() { f.Season.Drafting, f.changed = true, true }
+func (f *Flow) DraftSeason() { f.Show(ChampionshipPage, draftPlace) }
 
-// BackFromSeason closes the form for a new championship, or else the championship's page.
-func (f *Flow) BackFromSeason() {
-	s := &f.Season
-	if s.open, s.Drafting, f.changed = s.Drafting, false, true; !s.open {
-		f.Client.SetHome("/")
-	}
-}
-
-// openSeason turns to the championship, and calls then once this tab has what the storage holds.
-func (f *Flow) openSeason(then func()) {
-	s := &f.Season
-	s.open, s.Drafting, f.changed = true, false, true
-	if s.Busy() || s.Unsaved != nil || !s.shelf.Changed() {
-		then()
-	} else {
-		f.work("Verifying", false, s.shelf.Load, func(loaded *championship.Season, err error) {
-			s.Current, s.Fault = loaded, err
-			then()
-		})
-	}
-	f.Client.SetHome(route.Championship{}.Path())
-}
+// DraftingSeason reports whether that form has been asked for.
+func (f *Flow) DraftingSeason() bool { return f.lastStop() == stop{ChampionshipPage, draftPlace} }
 
 // holdSeason makes a season this tab's, and stores it with store.
 func (f *Flow) holdSeason(next *championship.Season, store func(*championship.Season) error) {
 	s := &f.Season
 	s.Current, s.Fault, s.Unsaved = next, nil, store(next)
-	s.exported, s.Drafting, f.changed = false, false, true
+	if s.exported, f.changed = false, true; f.DraftingSeason() {
+		f.Back()
+	}
 }
 
 // replaceSeason asks first if there is anything to lose.
@@ -208,7 +221,8 @@ func (f *Flow) importSeason(name string, file []byte) {
 	open := func(progress championship.Progress) (*championship.Season, error) {
 		return championship.Open(file, progress)
 	}
-	f.openSeason(func() {
+	f.Show(ChampionshipPage, "")
+	f.Season.offered = func() {
 		f.work("Verifying", true, open, func(opened *championship.Season, err error) {
 			if err != nil {
 				f.Complain("The championship was not imported", fmt.Errorf("%s: %w", name, err))
@@ -216,7 +230,7 @@ func (f *Flow) importSeason(name string, file []byte) {
 			}
 			f.replaceSeason(opened)
 		})
-	})
+	}
 }
 
 // ExportSeason returns the championship as a file, or what the storage holds if that cannot be opened.
@@ -235,7 +249,8 @@ func (f *Flow) DriveSeason() {
 	session = session.InTrim(f.Settings.Driver.Trim)
 	car := session.Setup.Driver(championship.Player)
 	driver := picks.Driver{Livery: car.Livery, Vehicle: car.Vehicle, Trim: car.Trim}
-	f.startSolo(scene.Solo{Driver: message.Entrant{Name: f.Season.Current.Name, Picks: picks.Encode(driver)}, Lobby: session.Lobby()})
+	f.StartSolo(scene.Solo{Driver: message.Entrant{Name: f.Season.Current.Name, Picks: picks.Encode(driver)}, Lobby: session.Lobby()})
+	f.Claim(strconv.Itoa(len(f.Season.Current.Replays)))
 }
 
 // SkipSeasonToRace has bots run the rest of the round's timed sessions.
@@ -251,9 +266,11 @@ func (f *Flow) SkipSeasonToRace() {
 }
 
 // recordSession adds the session that has just been driven.
-func (f *Flow) recordSession(file []byte) {
+func (f *Flow) recordSession(o *Outcome) {
 	s, before := &f.Season, f.Season.Current
-	add := func(progress championship.Progress) (*championship.Season, error) { return before.With(file, progress) }
+	add := func(progress championship.Progress) (*championship.Season, error) {
+		return before.With(o.File, progress)
+	}
 	f.work("Saving", false, add, func(next *championship.Season, err error) {
 		if err != nil {
 			f.Complain("The session does not count", err)
@@ -264,20 +281,24 @@ func (f *Flow) recordSession(file []byte) {
 }
 
 // onwardInSeason goes from a session's results to the next of its round, or after the race to the standings.
-func (f *Flow) onwardInSeason() {
-	if f.Weekend().Due {
-		f.DriveSeason()
-	} else {
-		f.Leave()
+func (f *Flow) onwardInSeason() (label string, press func()) {
+	w := f.Weekend()
+	label, press = wording.Either(w.Due, w.Onward(), "Standings"), f.Leave
+	if f.Season.Busy() {
+		press = nil
+	} else if w.Due {
+		press = f.DriveSeason
 	}
+	return label, press
 }
 
 // weekendAfter returns the round that a visit has a result in.
 func (s *Season) weekendAfter(v *Visit) Weekend {
 	w := Weekend{Stages: s.Current.Stages()}
 	w.Replays = make([]online.Recording, len(w.Stages))
-	at := v.seasonSession % len(w.Stages)
-	for i, file := range slices.Concat(s.Current.Replays[v.seasonSession-at:v.seasonSession], [][]byte{v.Outcome.File}) {
+	before, _ := strconv.Atoi(v.Tag) // DriveSeason wrote it.
+	at := before % len(w.Stages)
+	for i, file := range slices.Concat(s.Current.Replays[before-at:before], [][]byte{v.Outcome.File}) {
 		w.Replays[i].File = file
 	}
 	if w.Due = at+1 < len(w.Stages); w.Due {

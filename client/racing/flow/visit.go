@@ -25,9 +25,8 @@ type Visit struct {
 	Role message.Role
 	// Outcome is that of the last race, or nil.
 	Outcome *Outcome
-	// InSeason is set for a session of the championship, and seasonSession counts those before it.
-	InSeason      bool
-	seasonSession int
+	// Tag is that of [Flow.Claim], or "".
+	Tag string
 
 	changes uint64
 	// closedResults is the number of the race whose results the player has closed.
@@ -59,24 +58,22 @@ func (v *Visit) IsScreen() bool { return v.Role == message.RoleScreen }
 
 // RaceSolo starts a race against bots with the player's picks.
 func (f *Flow) RaceSolo() {
-	f.startSolo(scene.Solo{Driver: f.driver(), Picks: f.Settings.Race, Assets: f.ownTrack()})
+	f.StartSolo(scene.Solo{Driver: f.Driver(), Picks: f.Settings.Race, Assets: f.ownTrack()})
 }
 
-func (f *Flow) startSolo(solo scene.Solo) bool {
+// StartSolo starts a race with no server, and reports whether it could.
+func (f *Flow) StartSolo(solo scene.Solo) bool {
 	race, err := solo.Start(f.Client)
 	if err != nil {
 		f.Complain("The race cannot start", err)
 		return false
 	}
-	f.enterSolo(solo, race)
+	f.enterSolo(solo, race, "")
 	return true
 }
 
-func (f *Flow) enterSolo(solo scene.Solo, race *scene.Race) {
-	f.enter(&Visit{Race: race, Solo: &solo, InSeason: solo.Lobby != nil, replays: map[string]online.Recording{}})
-	if f.Visit.InSeason {
-		f.Visit.seasonSession = len(f.Season.Current.Replays)
-	}
+func (f *Flow) enterSolo(solo scene.Solo, race *scene.Race, tag string) {
+	f.enter(&Visit{Race: race, Solo: &solo, Tag: tag, replays: map[string]online.Recording{}})
 	f.noteRoom() // A weekend that comes back after a reload may stand at its results.
 }
 
@@ -152,10 +149,10 @@ func (f *Flow) savePlace() {
 func (f *Flow) Rematch() {
 	v := f.Visit
 	switch _, due := v.NextStage(); {
-	case v.InSeason && !v.Running():
-		f.onwardInSeason()
 	case v.Solo != nil && (v.Running() || !due):
-		f.startSolo(*v.Solo)
+		if f.StartSolo(*v.Solo) {
+			f.Claim(v.Tag)
+		}
 	default:
 		v.Client.Start()
 	}
@@ -163,7 +160,7 @@ func (f *Flow) Rematch() {
 
 // SkipToRace passes over the rest of a weekend's timed sessions.
 func (f *Flow) SkipToRace() {
-	if f.Visit.InSeason {
+	if f.InSeason() {
 		f.Leave()
 		f.SkipSeasonToRace()
 	} else {

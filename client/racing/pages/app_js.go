@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/browser/netstats"
+	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/controls"
@@ -42,7 +43,11 @@ type app struct {
 	// outcome is the one whose tables are on show.
 	outcome  *flow.Outcome
 	backdrop backdrop
-	cards    trackCards
+	screens  map[flow.Page]*ui.Root
+	// extra is what a screen adds to its results.
+	extra *ui.Root
+	// focused is where the main button last got the focus.
+	focused string
 	// problem is the one in the dialog.
 	problem *online.Problem
 	// turned holds the controls that gamepads have changed in this frame.
@@ -50,15 +55,15 @@ type app struct {
 
 	advancedAt, refreshedAt time.Time
 	// covered is set while a dialog is open.
-	covered, reducedMotion, seasonWasBusy bool
-	frames                                int
+	covered, reducedMotion bool
+	frames                 int
 	// webGL is Ebitengine's context, from the first frame on.
 	webGL js.Value
 }
 
 // Run shows the game, and returns only if drawing fails.
 func Run() error {
-	a := &app{cards: trackCards{}, advancedAt: time.Now()}
+	a := &app{advancedAt: time.Now()}
 	a.stage.BuildTime = buildTime
 	dom.Exclusive(a.open)
 	return a.stage.Run(a, &ebiten.RunGameOptions{InitUnfocused: true})
@@ -67,7 +72,7 @@ func Run() error {
 func (a *app) open() {
 	a.Flow = flow.Open(online.DefaultPlatform())
 	for _, bind := range []func(){
-		a.bindSettings, a.bindMirrors, a.bindNotices, a.bindTitle, a.bindPicks, a.bindRoom, a.bindRace, a.bindTouch,
+		a.bindSettings, a.bindMirrors, a.bindNotices, a.bindScreens, a.bindTitle, a.bindPicks, a.bindRoom, a.bindRace, a.bindTouch,
 		a.bindResults, a.bindWeekend, a.bindSeason, a.bindTheatre, a.bindHistory, a.bindFiles, a.bindKeys, a.bindProbe, dom.PassOneGesture,
 	} {
 		bind()
@@ -141,18 +146,30 @@ func (a *app) refresh() {
 		if changed {
 			a.showResults()
 		}
+		a.showOnward()
 	case flow.TheatrePage:
 		a.showTheatre()
 	case flow.ChampionshipPage:
 		a.showSeason(changed)
+	default:
+		a.showScreen()
 	}
-	// The main button cannot take the focus while the championship is busy.
-	freed := a.seasonWasBusy && !a.Season.Busy() && (a.page == flow.ChampionshipPage || a.page == flow.ResultsPage)
-	if a.seasonWasBusy = a.Season.Busy(); (entered || freed) && a.page != flow.RacePage {
-		dom.ID(string(a.page)).Find("[data-focus]").Focus()
-	}
+	a.focusMainButton(entered)
 	a.showNotices()
 	a.covered = dom.Document().Call("querySelector", "dialog[open]").Truthy()
+}
+
+// focusMainButton does so once for each page and place, as soon as the button is there and enabled.
+func (a *app) focusMainButton(entered bool) {
+	if entered {
+		a.focused = ""
+	}
+	if here := "/" + a.Place(); a.focused != here {
+		for _, button := range dom.ID(string(a.page)).FindAll("[data-focus]:enabled") {
+			a.focused = here
+			button.Focus()
+		}
+	}
 }
 
 // turnTo shows a page in place of the last, and reports whether it is another, or that of another room.

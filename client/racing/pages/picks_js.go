@@ -1,38 +1,22 @@
 package pages
 
 import (
-	"cmp"
-	"encoding/base64"
-	"fmt"
 	"strconv"
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/flow"
+	"github.com/retick/retick/client/racing/internal/parts"
 	"github.com/retick/retick/client/racing/internal/pickform"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/track"
-	"github.com/retick/retick/sim/track/trackmap"
 	"github.com/retick/retick/transport/room/message"
 )
 
 // ownTrackID stands for a loaded track among the ids of the built-in ones.
 const ownTrackID = "*"
-
-// trackCards holds those made so far, by id or by hash.
-type trackCards map[string]trackCard
-
-// trackCard is a track as the picker shows it.
-type trackCard struct{ name, length, outline string }
-
-func cardOf(t *track.Track) trackCard {
-	return trackCard{
-		name: cmp.Or(t.Name, t.ID), length: fmt.Sprintf("%.1f km", t.Length.Float()/1000),
-		outline: `url("data:image/svg+xml;base64,` + base64.StdEncoding.EncodeToString(trackmap.Outline(t)) + `")`,
-	}
-}
 
 func (a *app) bindPicks() {
 	form := dom.ID("picks")
@@ -107,37 +91,21 @@ func (a *app) showTracks(race picks.Race, assets core.Assets) {
 		picked, ids = ownTrackID, append(ids, ownTrackID)
 	}
 	for i, row := range dom.ID("tracks").Rows("track-card", len(ids)) {
-		a.cards.of(ids[i], assets).fill(row)
+		if ids[i] == ownTrackID {
+			fillTrack(row, parts.OwnTrack(assets[0]))
+		} else {
+			fillTrack(row, parts.BuiltinTrack(ids[i]))
+		}
 		row.Find("input").SetValue(ids[i])
 		row.Find("input").SetChecked(ids[i] == picked)
 	}
 }
 
-func (c trackCard) fill(row dom.Element) {
-	row.Find("b").SetText(c.name)
-	row.Find("small").SetText(c.length)
-	row.SetStyle("--map", c.outline)
-}
-
-func (cards trackCards) of(id string, assets core.Assets) trackCard {
-	load := func() (*track.Track, error) { return track.Builtin(id) }
-	key := id
-	if id == ownTrackID {
-		sum := core.AssetIDOf(assets[0])
-		key, load = string(sum[:]), func() (*track.Track, error) { return track.Decode(assets[0]) }
-	}
-	if _, known := cards[key]; !known {
-		loaded, err := load()
-		if err != nil {
-			return trackCard{name: err.Error()}
-		}
-		cards[key] = cardOf(loaded)
-	}
-	return cards[key]
+func fillTrack(row dom.Element, t parts.Track) {
+	row.Find("b").SetText(t.Name)
+	row.Find("small").SetText(t.Length)
+	row.SetStyle("--map", t.Outline)
 }
 
 // paint gives an element the colour of a livery.
-func paint(element dom.Element, livery uint8) {
-	liveries := lobby.Menu().Liveries
-	element.SetStyle("--livery", liveries[int(livery)%len(liveries)].Body)
-}
+func paint(element dom.Element, livery uint8) { element.SetStyle("--livery", parts.Colour(livery)) }

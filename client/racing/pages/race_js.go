@@ -26,10 +26,7 @@ type raceView struct {
 }
 
 func (a *app) bindRace() {
-	a.race.overlay = ui.Mount(dom.ID("race"), func(handler func()) {
-		handler()
-		a.refresh()
-	})
+	a.race.overlay = a.mount(dom.ID("race"))
 	a.onClick("pause-race", func() { a.Client.Pause() })
 	a.onClick("resume-race", func() { a.Client.Resume() })
 	a.onClick("race-menu", func() { a.openMenu("Paused") })

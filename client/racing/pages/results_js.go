@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/route"
 	"github.com/retick/retick/client/racing/internal/wording"
@@ -14,7 +15,12 @@ import (
 )
 
 func (a *app) bindResults() {
-	a.onClick("rematch", a.Rematch)
+	a.extra = a.mount(dom.ID("results-extra"))
+	a.onClick("rematch", func() {
+		if _, press := a.Onward(); press != nil {
+			press()
+		}
+	})
 	a.onClick("leave-results", a.Leave)
 	a.onClick("back-to-room", a.CloseResults)
 	a.onClick("copy-share", func() { a.copyLink(dom.ID("share-link").Text()) })
@@ -42,9 +48,22 @@ func (a *app) showResults() {
 
 	a.invitePhones(dom.ID("results"))
 	dom.ID("back-to-room").Show(!solo)
-	dom.ID("rematch").Show(v.Client.Leads())
 	dom.ID("results-status").SetText(wording.Either(v.Client.Leads(), "", v.Waiting()))
 	a.showWeekend()
+}
+
+// showOnward shows what the screen that has claimed the race makes of it.
+func (a *app) showOnward() {
+	label, press := a.Onward()
+	dom.ID("rematch-label").SetText(label)
+	dom.ID("rematch").Show(a.visit.Client.Leads() || a.Claimant().Onward != nil)
+	dom.ID("rematch").SetClass("onward", label != "Rematch")
+	dom.ID("rematch").Enable(press != nil)
+	var extra ui.Node
+	if results := a.Claimant().Results; results != nil {
+		extra = results(a.visit.Outcome)
+	}
+	a.extra.Show(extra)
 }
 
 // showOutcome fills in what stays the same for as long as a result is on show.

@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/championship"
+	"github.com/retick/retick/client/racing/internal/parts"
 	"github.com/retick/retick/client/racing/internal/pickform"
 	"github.com/retick/retick/client/racing/internal/route"
 	"github.com/retick/retick/client/racing/internal/wording"
@@ -24,26 +25,20 @@ func (a *app) bindSeason() {
 	pickform.Offer(form.Field("minutes"), "minutes")
 	form.On("submit", dom.Event.PreventDefault)
 	for id, act := range map[string]func(){
-		"show-championship": a.OpenSeason,
-		"season-begin":      a.beginSeason,
-		"season-new":        a.DraftSeason,
-		"season-drive":      a.DriveSeason,
-		"season-skip":       a.SkipSeasonToRace,
-		"season-export":     func() { dom.Download(a.ExportSeason()) },
-		"season-retry":      a.SaveSeasonAgain,
-		"season-cancel":     s.Cancel,
-		"season-back":       a.BackFromSeason,
+		"season-begin":  a.beginSeason,
+		"season-new":    a.DraftSeason,
+		"season-drive":  a.DriveSeason,
+		"season-skip":   a.SkipSeasonToRace,
+		"season-export": func() { dom.Download(a.ExportSeason()) },
+		"season-retry":  a.SaveSeasonAgain,
+		"season-cancel": s.Cancel,
+		"season-back":   a.Back,
 	} {
 		a.onClick(id, act)
 	}
 	a.on("calendar", "click", func(event dom.Event) {
 		if button, ok := event.Within("button"); ok {
 			a.Watch(online.Recording{File: s.Current.Replays[int(button.Number())]}, route.Replay{Racer: championship.Player + 1})
-		}
-	})
-	dom.Window().On("beforeunload", func(event dom.Event) {
-		if a.WouldLoseSeason() {
-			event.PreventDefault()
 		}
 	})
 }
@@ -67,8 +62,8 @@ func (a *app) showSeason(changed bool) {
 	if !changed {
 		return
 	}
-	running := s.Current != nil && !s.Drafting
-	drafting := s.Drafting || s.Current == nil && !s.Busy()
+	running := s.Current != nil && !a.DraftingSeason()
+	drafting := a.DraftingSeason() || s.Current == nil && !s.Busy()
 	warning := s.Warning()
 	if s.Fault != nil {
 		warning = "The saved championship cannot be opened, and has been left as it is: " + s.Fault.Error()
@@ -114,7 +109,7 @@ func (a *app) showCalendarPicks() {
 	calendar := weekend.DefaultCalendar()
 	for i, row := range dom.ID("season-tracks").Rows("round-card", len(calendar)) {
 		row.Find("input").SetValue(calendar[i])
-		a.cards.of(calendar[i], nil).fill(row)
+		fillTrack(row, parts.BuiltinTrack(calendar[i]))
 	}
 }
 
@@ -150,9 +145,9 @@ func (a *app) showCalendar(season *championship.Season) {
 	for round, row := range dom.ID("calendar").Rows("calendar-row", len(season.Terms.Calendar)) {
 		first := min(round*len(stages), len(season.Results))
 		run := season.Results[first:min(first+len(stages), len(season.Results))]
-		card := a.cards.of(season.Terms.Calendar[round], nil)
-		card.length = wording.JoinPresent(card.length, roundOutcome(season, run))
-		card.fill(row)
+		card := parts.BuiltinTrack(season.Terms.Calendar[round])
+		card.Length = wording.JoinPresent(card.Length, roundOutcome(season, run))
+		fillTrack(row, card)
 		row.SetAttribute("aria-current", wording.Either(round == len(season.Results)/len(stages), "step", "false"))
 		for i, chip := range row.Find(".stages").Rows("stage-chip", len(run)) {
 			chip.Find("button").SetValue(strconv.Itoa(first + i))

@@ -2,13 +2,14 @@ package pages
 
 import (
 	"github.com/retick/retick/client/browser/dom"
-	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/client/racing/flow"
 )
 
 func (a *app) bindTitle() {
 	a.onClick("race-solo", a.RaceSolo)
-	a.onClick("create-room", func() { a.Join("", message.RolePlayer) })
-	a.onClick("create-screen", func() { a.Join("", message.RoleScreen) })
+	for _, group := range []flow.Group{flow.Alone, flow.Together, flow.More} {
+		a.mount(dom.ID("entries-" + string(group))).Show(a.Entries(group))
+	}
 	a.on("join", "submit", func(dom.Event) { a.JoinTyped(dom.ID("join-code").Text()) })
 	for _, id := range []string{"show-controls", "pause-controls"} {
 		dom.ID(id).OnClick(dom.ID("controls").Open)

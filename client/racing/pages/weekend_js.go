@@ -55,11 +55,11 @@ func (a *app) startWording() string {
 func (a *app) showSessionMenu() {
 	v := a.visit
 	timed, inWeekend := v.Timed(), len(v.Client.View().Results) > 0
-	dom.ID("finish-session").Show(v.MayFinish() && (timed || v.InSeason || inWeekend) || v.Solo != nil && v.MayRunOut())
+	dom.ID("finish-session").Show(v.MayFinish() && (timed || a.InSeason() || inWeekend) || v.Solo != nil && v.MayRunOut())
 	dom.ID("finish-session").SetText(wording.Either(timed, "Finish my session", "Retire from the race"))
 	dom.ID("end-race").SetText(wording.Either(timed, "End the session for everyone", "End the race for everyone"))
 	dom.ID("restart").SetText(wording.Either(inWeekend, "Start the weekend again", "Start again"))
-	dom.ID("quit").SetText(wording.Either(v.InSeason, "Leave, and drive it later", wording.Either(timed, "Leave the session", "Leave the race")))
+	dom.ID("quit").SetText(wording.Either(a.InSeason(), "Leave, and drive it later", wording.Either(timed, "Leave the session", "Leave the race")))
 }
 
 // showWeekend fits the Results page to a session of a weekend: those before it, and what comes next.
@@ -78,12 +78,8 @@ func (a *app) showWeekend() {
 	}
 	a.showNextTrims(due)
 	dom.ID("skip-to-race").Show(due && next.Session.Timed() && v.Client.Leads())
-	dom.ID("rematch-label").SetText(wording.Either(due, "On to "+wording.Either(next.Session.Timed(), next.Label, "the race"), wording.Either(v.InSeason, "Standings", "Rematch")))
-	dom.ID("rematch").SetClass("onward", due || v.InSeason)
-	for _, id := range []string{"rematch", "skip-to-race"} {
-		dom.ID(id).Enable(!v.InSeason || !a.Season.Busy())
-	}
-	if v.InSeason {
+	dom.ID("skip-to-race").Enable(!a.Season.Busy())
+	if a.InSeason() {
 		dom.ID("results-status").SetText(cmp.Or(a.Season.Warning(), wording.Either(a.Season.Busy(), "Saving…", "Saved.")))
 	}
 }

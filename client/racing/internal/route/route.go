@@ -16,10 +16,10 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
-// Route is where a link leads: a [Title], [Solo], [Room], [Replay] or [Championship].
+// Route is where a link leads: a [Title], [Solo], [Room] or [Replay].
 type Route interface{ route() }
 
-// Title is the first page.
+// Title is the first page, or one of the screens that it leads to.
 type Title struct{}
 
 // Solo is a race against bots.
@@ -43,9 +43,6 @@ func (s Solo) Dress(driver picks.Driver) picks.Driver {
 	return driver
 }
 
-// Championship is the player's season.
-type Championship struct{}
-
 // Room is a room to join.
 type Room struct {
 	Code string
@@ -64,11 +61,6 @@ func (Title) route()  {}
 func (Solo) route()   {}
 func (Room) route()   {}
 func (Replay) route() {}
-
-func (Championship) route() {}
-
-// Path returns the link without its origin.
-func (Championship) Path() string { return "/?championship" }
 
 // Path returns the link without its origin.
 func (r Replay) Path() string {
@@ -92,8 +84,6 @@ func Parse(link string) (Route, error) {
 		if found, q.err = (Room{to.Code, to.Role}), err; kind == "w" {
 			found = Replay{to.Replay, to.Tick, int(q.number("racer", 8))}
 		}
-	case q.Has("championship"):
-		found = Championship{}
 	case q.Has("track") || q.Has("laps") || q.Has("seed") || q.Has("class") || q.Has("bots"):
 		found = q.solo()
 	}

@@ -25,7 +25,7 @@ var links = map[string]route.Route{
 	},
 	"/?laps=1&flying&assist=0":       route.Solo{Race: picks.Race{Laps: 1, Bots: "pro", Format: "race", FlyingStart: true}},
 	"/?laps=1&flying-start&assist=0": route.Solo{Race: picks.Race{Laps: 1, Bots: "pro", Format: "race", FlyingStart: true}},
-	"/?championship":                 route.Championship{},
+	"/?championship":                 route.Title{},
 	"/?class=circuit&format=short&minutes=2&vehicle=Truck&setup=grip": route.Solo{
 		Race: picks.Race{Class: "circuit", Laps: 3, Bots: "pro", Format: "short", Minutes: 2, Assist: true}, Vehicle: new(sim.Truck), Trim: new(sim.GripTrim),
 	},
