@@ -90,14 +90,14 @@ func TestEachDriverGetsALiveryOfTheirOwn(t *testing.T) {
 	var others [][]byte
 	var liveries []uint8
 	for range sim.MaxSeats {
-		data, err := lobby.Rules{}.CheckPlayer(picks.Encode(picks.Driver{Livery: 6}), others)
+		data, err := lobby.Rules{}.CheckPlayer(picks.Encode(picks.Driver{Livery: 18}), others)
 		if err != nil {
 			t.Fatal(err)
 		}
 		driver, _ := picks.Decode[picks.Driver](data)
 		others, liveries = append(others, data), append(liveries, driver.Livery)
 	}
-	if got := fmt.Sprintf("%d", liveries); got != "[6 7 0 1 2 3 4 5]" {
+	if got := fmt.Sprintf("%d", liveries); got != "[18 19 0 1 2 3 4 5]" {
 		t.Error(got)
 	}
 	if _, err := (lobby.Rules{}).CheckPlayer(picks.Encode(picks.Driver{Livery: sim.LiveryCount}), nil); err == nil {
