@@ -25,7 +25,7 @@ type counted struct {
 
 func countedOf(match *core.Match) *counted {
 	// A press and its release take two ticks, so this is half a second of them.
-	layout, most := match.InputLayout(), match.Spec().TickRate/4
+	layout, most := match.InputLayout(), match.Spec().TicksPerSecond()/4
 	c := &counted{deltas: layout.Deltas, mostPresses: uint8(min(max(most, 4), 100))}
 	for at, mask := range layout.PressMask {
 		for ; mask != 0; mask &= mask - 1 {

@@ -31,6 +31,27 @@ func TestTapsWhileLockstepWaitsAreAllSealed(t *testing.T) {
 	}
 }
 
+func TestASlowedMatchOwesNoMoreThanHalfASecondOfPresses(t *testing.T) {
+	spec := must(game.Spec(1, 2, testgame.Setup{}))
+	spec.Speed = 40
+	tb := newTableOf(t, game.Rules, spec, rollback.HostOptions{Mode: rollback.Lockstep, Players: rollback.FirstSeats(2)})
+	var controls testgame.Input
+	tapper := tb.join(ordinary, 0)
+	tapper.hold(&controls)
+	tapper.FrameTime = 10 * ms
+	tb.join(ordinary, 1)
+	tb.start()
+	tb.run(time.Second)
+	tb.members[1].Up.Cut(tb.Now() + 900*ms)
+	tb.run(350 * ms)
+	for range 2 * 14 {
+		controls.Buttons ^= 1
+		tb.run(20 * ms)
+	}
+	tb.run(3 * time.Second)
+	expectBetween(t, "the presses", tb.state().Presses[0], 6, 8)
+}
+
 func TestAGuessInventsNoPress(t *testing.T) {
 	zeroes := testgame.New(core.Info{Name: "zeroes"})
 	zeroes.SetGuess(func(testgame.Input) testgame.Input { return testgame.Input{} })

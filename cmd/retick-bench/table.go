@@ -17,19 +17,23 @@ func newTable() *table {
 
 // row reports figures, each of which should be at most the limit in the same place.
 func (t *table) row(what string, limits []float64, figures ...float64) {
-	verdict := "met"
+	met := true
 	for i, figure := range figures {
 		// A figure that a benchmark did not report is NaN, and must not pass.
-		if !(figure <= limits[i]) {
-			verdict = "**missed**"
-		}
+		met = met && figure <= limits[i]
 	}
-	if verdict == "met" {
+	t.print(what, spell(limits), spell(figures), met)
+}
+
+func (t *table) print(what, target, measured string, met bool) {
+	verdict := "**missed**"
+	if met {
+		verdict = "met"
 		t.met++
 	} else {
 		t.missed++
 	}
-	fmt.Printf("| %s | %s | %s | %s |\n", what, spell(limits), spell(figures), verdict)
+	fmt.Printf("| %s | %s | %s | %s |\n", what, target, measured, verdict)
 }
 
 func atMost(limits ...float64) []float64 { return limits }

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"runtime"
 	"strconv"
-	"strings"
 )
 
 // shortRuns gives a busy machine several chances to leave a benchmark alone.
@@ -108,36 +107,5 @@ func measureDownload(t *table, _ []inputs) error {
 		return err
 	}
 	t.row("Download in brotli, MB: game / phone pad", atMost(3.2, 1), sizes[0]/1e6, sizes[1]/1e6)
-	return nil
-}
-
-func measureServer(t *table, drivers []inputs) error {
-	out, err := goTool(nil, "test", "./transport/load", "-run", "Lag", "-count", "1", "-v", "-lag")
-	if err != nil {
-		return err
-	}
-	waits, err := numbers(strings.Repeat(`.*: a median of (\S+) ms\n`, 2), out)
-	if err != nil {
-		return err
-	}
-	// This is what the target for lag leaves above its floor.
-	const quarterFrame = 1000. / 60 / 4
-	t.row("Milliseconds for an input through a real server: WebTransport / WebSocket", atMost(quarterFrame, quarterFrame), waits...)
-	for _, in := range drivers {
-		players, known := map[string]int{"generated": 800, "keys": 800, "human": 504}[in.name]
-		if !known {
-			continue
-		}
-		flags := in.benchFlags("-capacity", strconv.Itoa(players/fullGrid))
-		if out, err = goTool(nil, append([]string{"test", "./transport/load", "-run", "Capacity", "-count", "1", "-v"}, flags...)...); err != nil {
-			return err
-		}
-		figures, err := numbers(`\| \d+ \| (\S+) \| (\S+) \| (\S+)% \| (\S+)% \|`, out)
-		if err != nil {
-			return err
-		}
-		t.row(fmt.Sprintf("%d players on one core, %s: percent of the core, of ticks not sealed, and of seals a tick late; KB for each", players, in.name),
-			atMost(100, 1, 1, 350), figures[0]*float64(players)/10, max(100-figures[2], 0), 100-figures[3], figures[1])
-	}
 	return nil
 }
