@@ -33,6 +33,9 @@ func (r release) compressClient(scratch string) (overlayPath string, err error) 
 		if err != nil {
 			return "", err
 		}
+		if plain, err = joinSegments(plain); err != nil {
+			return "", fmt.Errorf("%s: %w", program, err)
+		}
 		var small bytes.Buffer
 		// The largest window that browsers take.
 		writer := brotli.NewWriterOptions(&small, brotli.WriterOptions{Quality: r.brotliLevel, LGWin: 24})
