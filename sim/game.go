@@ -27,6 +27,16 @@ type Course struct {
 // CourseOf returns the course of a match of [Game].
 func CourseOf(match *core.Match) *Course { return match.Data().(*Course) }
 
+// Names returns the names that a match gives its racers, for [RacerName]: a seat's, or else that in the setup.
+func Names(match *core.Match) []string {
+	names := make([]string, MaxRacers)
+	copy(names, match.Spec().Names)
+	for racer, driver := range CourseOf(match).Setup.Drivers {
+		names[racer] = cmp.Or(names[racer], driver.Name)
+	}
+	return names
+}
+
 // BotInput returns what a bot would do in the next tick in a racer's place, whoever drives it. It changes nothing.
 func (c *Course) BotInput(s *State, racer int) input.Input { return c.class.botInput(s, c, racer) }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim/input"
@@ -74,6 +75,8 @@ type Setup struct {
 
 // Driver is what one racer has chosen.
 type Driver struct {
+	// Name is a bot's, in place of its stock one. A seat's name comes first: see [Names].
+	Name string `msgpack:"name" json:"name,omitempty"`
 	// Livery counts from zero, below LiveryCount.
 	Livery uint8 `msgpack:"livery" json:"livery"`
 	// Vehicle and Trim choose a circuit car and its setup. Karts are all alike.
@@ -111,6 +114,9 @@ func (s *Setup) Validate() error {
 		return fmt.Errorf("the %s class has at most %d racers", s.Class, grid)
 	}
 	for i, driver := range s.Drivers {
+		if len(driver.Name) > core.MaxNameBytes || !utf8.ValidString(driver.Name) {
+			return fmt.Errorf("the name of racer %d must be UTF-8 of at most %d bytes", i, core.MaxNameBytes)
+		}
 		if driver.Livery >= LiveryCount {
 			return fmt.Errorf("racer %d has livery %d, and there are %d", i, driver.Livery, LiveryCount)
 		}
@@ -138,7 +144,7 @@ func (s *Setup) Validate() error {
 
 // FirstRevision returns the oldest revision of the rules that has all of the picks.
 func (s *Setup) FirstRevision() core.Revision {
-	later := func(d Driver) bool { return d.Compound != input.Standard || d.Ratings != Ratings{} }
+	later := func(d Driver) bool { return d.Name != "" || d.Compound != input.Standard || d.Ratings != Ratings{} }
 	if s.RaceControl || s.Compounds || s.ManualGears || s.BatteryModes || slices.ContainsFunc(s.Drivers, later) {
 		return 2
 	}

@@ -93,3 +93,17 @@ func TestARaceHasAtMostEightSeats(t *testing.T) {
 		t.Error("a race of nine seats started")
 	}
 }
+
+func TestASeatsNameComesBeforeThatInTheSetup(t *testing.T) {
+	setup := Setup{Drivers: []Driver{{Name: "Unused"}, {Name: "Juno Larkspur"}}}
+	spec, err := Game.Spec(1, 1, setup)
+	equal(t, "the spec's error", err, nil)
+	spec.Names = []string{"Ada"}
+	match, err := Game.Start(spec)
+	equal(t, "the start's error", err, nil)
+	for racer, want := range []string{"Ada", "Juno Larkspur", "Turbot"} {
+		equal(t, "the name", RacerName(Names(match), racer), want)
+	}
+	setup.Drivers[1].Name = "\xff"
+	equal(t, "a name that is not text is refused", setup.Validate() != nil, true)
+}

@@ -39,7 +39,7 @@ func StandingsOf(match *core.Match) (picks.Standings, error) {
 
 // StandingsAt returns the standings of a match whose ending has been run, to its last state.
 func StandingsAt(match *core.Match, last *sim.State) (standings picks.Standings) {
-	names, setup := match.Spec().Names, &sim.CourseOf(match).Setup
+	names, setup := sim.Names(match), &sim.CourseOf(match).Setup
 	for _, result := range last.Results() {
 		standing := picks.Standing{
 			Racer: result.Racer, Name: sim.RacerName(names, result.Racer), Livery: setup.Driver(result.Racer).Livery,

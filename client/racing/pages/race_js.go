@@ -83,7 +83,7 @@ func (a *app) showRace() {
 	watching := a.spectating() && v.Match != nil && !v.FastForwarding()
 	dom.ID("spectating").Show(watching)
 	if watching {
-		dom.ID("watched").SetText(sim.RacerName(v.Match.Spec().Names, a.stage.Followed(v.Shot)))
+		dom.ID("watched").SetText(sim.RacerName(sim.Names(v.Match), a.stage.Followed(v.Shot)))
 	}
 	dom.ID("skip-session").Show(v.MayRunOut() && !v.FastForwarding())
 	dom.ID("skip-session").SetText(wording.Either(v.Solo != nil, "Skip to the end", "End the session"))

@@ -38,7 +38,7 @@ func (a *app) followTheatre() {
 	a.stage.Follow(a.WatchedRacer())
 	dom.ID("follow").Clear()
 	for racer := range sim.Game.State(opened.Match).Racers {
-		dom.ID("follow").AddOption(strconv.Itoa(racer), sim.RacerName(opened.Match.Spec().Names, racer))
+		dom.ID("follow").AddOption(strconv.Itoa(racer), sim.RacerName(sim.Names(opened.Match), racer))
 	}
 }
 

@@ -40,7 +40,7 @@ const sampleTicks = 3
 // record plays a replay to its end, and keeps each racer's best lap and the wanted ones.
 func record(player *replay.Player, wanted []LapID) (*race, error) {
 	course, state := sim.CourseOf(player.Match()), sim.Game.State(player.Match())
-	r := &race{track: course.Track, setup: course.Setup, names: player.Replay().Spec.Names, laps: map[LapID]lap{}}
+	r := &race{track: course.Track, setup: course.Setup, names: sim.Names(player.Match()), laps: map[LapID]lap{}}
 	driving := make([]lap, len(state.Racers))
 	for i := range driving {
 		driving[i].LapID = LapID{i, 1}

@@ -55,7 +55,7 @@ type View struct {
 func New(config Config) (*View, error) {
 	match := config.Match
 	course := sim.CourseOf(match)
-	f := field.New(course, worldFor(course, config.Previous), sim.Game.State(match), match.Spec().Names)
+	f := field.New(course, worldFor(course, config.Previous), sim.Game.State(match), sim.Names(match))
 	names := make([]string, len(f.Racers))
 	for i := range names {
 		names[i] = f.Racers[i].Name
