@@ -47,7 +47,7 @@ func TestArenaInTwoPagesAndAPhone(t *testing.T) {
 	guest := openTab(t, browser, screen.eval(`document.querySelector("#room-link").value`), fewFrames)
 	guest.press("Scout")
 	guest.press("Ready")
-	phone := openTab(t, browser, home+screen.eval(`document.querySelector(".phones img").getAttribute("src").slice(3)`), "")
+	phone := openTab(t, browser, screen.eval(`document.querySelector(".phones img").src.replace("/qr/", "/")`), "")
 	phone.do(chromedp.EmulateViewport(360, 640))
 	phone.shows("#room", "4 of 4")
 	screen.press("Ready")

@@ -107,7 +107,15 @@ func (c *Client) Follow(text string) {
 
 // PublicLink returns a link to a path on the server that works from other devices, which this one's own address may not.
 func (c *Client) PublicLink(path string) string {
-	return c.options.Platform.PublicServer(c.server) + path
+	return c.options.Platform.PublicLink(c.server, path)
+}
+
+// QRCode returns the URL of a picture of the PublicLink to a room, a pad or a replay.
+func (c *Client) QRCode(path string) string {
+	if c.page.Hosted {
+		return c.server + "/qr?link=" + url.QueryEscape(c.PublicLink(path))
+	}
+	return c.server + "/qr" + path
 }
 
 // SetHome changes the path that the address bar shows outside rooms and replays, for a game with pages of its own there.

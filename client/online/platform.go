@@ -13,8 +13,8 @@ type Platform interface {
 	// Get and Post block until a URL has answered.
 	Get(url string) ([]byte, error)
 	Post(url string, body []byte) ([]byte, error)
-	// PublicServer returns the origin at which other devices reach a server, where this one's may be localhost.
-	PublicServer(server string) string
+	// PublicLink returns the link by which other devices reach a path on a server, where this one's may be localhost.
+	PublicLink(server, path string) string
 
 	// Address returns the link that the program was opened with, and SetAddress changes what a reload would open.
 	Address() string
@@ -38,6 +38,8 @@ type Page struct {
 	Build string
 	// Served says that the page came from the game's server, and Watching that this is the author's loop.
 	Served, Watching bool
+	// Hosted says that the pages command wrote the page for another host, so that links lead there.
+	Hosted bool
 }
 
 // Hooks are what a platform tells a client.

@@ -1,12 +1,12 @@
 package online
 
 import (
-	"cmp"
 	"strings"
 	"sync"
 	"syscall/js"
 	"time"
 
+	"github.com/retick/retick/client/browser/address"
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/transport"
@@ -39,15 +39,18 @@ func (*tab) Dialer(server string) transport.Dial {
 func (*tab) Get(url string) ([]byte, error)               { return dom.Get(url) }
 func (*tab) Post(url string, body []byte) ([]byte, error) { return dom.Post(url, body) }
 
-func (*tab) PublicServer(server string) string {
-	return strings.TrimSuffix(cmp.Or(dom.Meta("public-url"), server), "/")
+func (*tab) PublicLink(server, path string) string {
+	if server != address.Server() {
+		return server + path
+	}
+	return address.Public(path)
 }
 
-func (*tab) Address() string { return location().Get("href").String() }
+func (*tab) Address() string { return address.Current() }
 
 func (*tab) SetAddress(link string) {
-	if strings.HasPrefix(link, location().Get("origin").String()+"/") {
-		dom.SetAddress(link)
+	if path, own := strings.CutPrefix(link, address.Server()+"/"); own {
+		dom.SetAddress(address.InBar("/" + path))
 	}
 }
 
@@ -57,7 +60,10 @@ func (t *tab) Lasting() *storage.Store { return t.lasting }
 func (t *tab) Hidden() bool            { return t.hidden }
 
 func (*tab) Page() Page {
-	return Page{Build: dom.Meta("retick-build"), Served: dom.Meta("public-url") != "", Watching: dom.Meta("retick-watch") != ""}
+	return Page{
+		Build: dom.Meta("retick-build"), Served: dom.Meta("public-url") != "", Watching: dom.Meta("retick-watch") != "",
+		Hosted: address.Hosted(),
+	}
 }
 
 // Visit gives another site a tab of its own, since a game's server lets no page be framed.

@@ -45,7 +45,7 @@ func readAnswer(response *http.Response, err error) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(response.Body, replay.MaxFileBytes+1))
 }
 
-func (*desktop) PublicServer(server string) string { return server }
+func (*desktop) PublicLink(server, path string) string { return server + path }
 
 func (*desktop) Address() string {
 	if len(os.Args) > 1 {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/retick/retick/client/browser/address"
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/transport"
@@ -15,7 +16,7 @@ const tokenFragment = "#seat="
 
 // NewPhone returns the phone that this page runs on. It stays awake, and tells the room when it is hidden.
 func NewPhone(game string, dial transport.Dial) *Phone {
-	p := &Phone{Store: storage.Lasting(), SetAddress: dom.SetAddress, hidden: dom.Hidden()}
+	p := &Phone{Store: storage.Lasting(), SetAddress: func(path string) { dom.SetAddress(address.InBar(path)) }, hidden: dom.Hidden()}
 	p.Config.Game, p.Config.Dial = game, dial
 	dom.Document().On("visibilitychange", func(dom.Event) { p.SetHidden(dom.Hidden()) })
 	dom.StayAwake()
@@ -24,7 +25,7 @@ func NewPhone(game string, dial transport.Dial) *Phone {
 
 // FollowAddress joins the room that the page's address names, and reports whether it names one.
 func (p *Phone) FollowAddress() bool {
-	location := dom.Window().Get("location")
+	location := dom.Window().Get("URL").New(address.Current())
 	path := strings.Trim(strings.TrimPrefix(location.Get("pathname").String(), "/pad"), "/")
 	// Unlike decodeURIComponent, this does not throw at a stray percent sign.
 	query := dom.Window().Get("URLSearchParams").New("code=" + path + "&" + strings.TrimPrefix(location.Get("search").String(), "?"))

@@ -44,7 +44,7 @@ func (s *Site) invitation(me message.Member) ui.Node {
 	c, code := s.Client, s.Client.Room().Code()
 	path := online.Link{Code: code}.Path()
 	phones := ui.New("figure.phones",
-		ui.New("img").With("src", fmt.Sprintf("/qr/pad/%s?screen=%d", code, me.ID)).With("alt", "QR code for phones"),
+		ui.New("img").With("src", c.QRCode(fmt.Sprintf("/pad/%s?screen=%d", code, me.ID))).With("alt", "QR code for phones"),
 		ui.Text("figcaption.note", "Scan to play with a phone, or open "+c.PublicLink("/pad")+" on it and type "+code+"."),
 	)
 	return ui.New("section", s.linkRow("#room-link", "The room's link", c.PublicLink(path)), ui.If(me.Role == message.RoleScreen, phones))

@@ -13,13 +13,11 @@ import (
 	"reflect"
 	"runtime"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/cmd/internal/site"
-	"github.com/retick/retick/replay/builds"
 	"github.com/retick/retick/transport/server"
 )
 
@@ -28,51 +26,6 @@ const (
 	// watchedVariable is set in a server that serve --watch has started, to the folder of its programs.
 	watchedVariable = "RETICK_WATCHED"
 )
-
-func pagesCommand(config Config) *cobra.Command {
-	return &cobra.Command{
-		Use:   "pages DIR",
-		Short: "Write the pages and the compiled client to a folder",
-		Long: "Write all that a browser loads to DIR, replacing files of the same names. With `serve --pages DIR`, a server\n" +
-			"then needs neither Go nor the game's source. The rules are written too, for the server to keep.",
-		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if args[0] == "" {
-				return cli.Usage(errors.New("DIR is empty"))
-			}
-			pages, err := buildPages(cmd, config, args[0])
-			if err != nil {
-				return err
-			}
-			id, err := builds.IDOf(pages)
-			if err != nil {
-				return err
-			}
-			// Rules that an earlier build left there would give this one its name.
-			if err := os.Remove(filepath.Join(args[0], builds.RulesFile)); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-				return err
-			}
-			return fs.WalkDir(pages, ".", func(name string, entry fs.DirEntry, err error) error {
-				if err != nil {
-					return err
-				}
-				target := filepath.Join(args[0], name)
-				if entry.IsDir() {
-					return os.MkdirAll(target, 0o755)
-				}
-				data, err := fs.ReadFile(pages, name)
-				if err != nil {
-					return err
-				}
-				// A page that is hosted elsewhere has no server to tell it its build.
-				if name == "index.html" || name == "pad.html" {
-					data = builds.Stamp(data, id)
-				}
-				return cli.WriteOutput(cmd, target, data)
-			})
-		},
-	}
-}
 
 // servedPages returns what the serve command gives to browsers.
 func servedPages(cmd *cobra.Command, config Config) (fs.FS, error) {

@@ -17,7 +17,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -66,29 +65,6 @@ func IDOf(pages fs.FS) (string, error) {
 		return "", nil
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:idBytes]), nil
-}
-
-var (
-	stampTag = regexp.MustCompile(`<meta name="retick-build" content="[0-9a-z]*">\n?`)
-	headEnd  = regexp.MustCompile(`(?i)</head\s*>`)
-)
-
-// HeadEnd returns where a tag can be added to a page's head.
-func HeadEnd(page []byte) int {
-	if found := headEnd.FindIndex(page); found != nil {
-		return found[0]
-	}
-	return len(page)
-}
-
-// Stamp writes a build's name into a page, where its program reads it.
-func Stamp(page []byte, id string) []byte {
-	if id == "" {
-		return page
-	}
-	page = stampTag.ReplaceAll(page, nil)
-	end := HeadEnd(page)
-	return slices.Concat(page[:end], []byte(`<meta name="retick-build" content="`+id+"\">\n"), page[end:])
 }
 
 // Pack returns the archive of a build's files, which are given in brotli. It is a zip of NAME.br for each.

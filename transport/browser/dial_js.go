@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/link"
+	"github.com/retick/retick/transport/internal/page"
 )
 
 // Options adjust a [Dialer]. The zero value suits a player.
@@ -15,7 +17,8 @@ type Options struct {
 	// Only forces one kind of connection. By default WebSocket steps in when
 	// WebTransport is missing or does not connect.
 	Only transport.Kind
-	// Server is a URL such as "https://race.example.com". It defaults to the page's own server.
+	// Server is a URL such as "https://race.example.com". It defaults to the one that the page came from, or
+	// was written for.
 	Server string
 }
 
@@ -26,7 +29,7 @@ func Dialer(options Options) transport.Dial {
 	sockets := link.Sockets{
 		Route: func(ctx context.Context, code string) (link.Route, error) {
 			query := js.Global().Get("URLSearchParams").New(map[string]any{"room": code}).Call("toString").String()
-			return fetchRoute(ctx, strings.TrimRight(options.Server, "/")+link.ConnectPath+"?"+query)
+			return fetchRoute(ctx, strings.TrimRight(cmp.Or(options.Server, page.Server()), "/")+link.ConnectPath+"?"+query)
 		},
 		WebSocket: dialWebSocket,
 	}

@@ -6,8 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
-	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
@@ -23,9 +21,6 @@ const (
 	// searchPatience is how long one that names no build waits for its build to be found.
 	searchPatience = 30 * time.Second
 )
-
-// ownFile matches an attribute's path on this server.
-var ownFile = regexp.MustCompile(`=["']/[^/"'?#][^"'?#]*`)
 
 // filesOf returns a build's files. An empty name stands for this server's own.
 func (s *Server) filesOf(ctx context.Context, id string) (*files, error) {
@@ -55,37 +50,8 @@ func (s *Server) filesOf(ctx context.Context, id string) (*files, error) {
 	return s.keptFiles[build], nil
 }
 
-// pin makes a page load its own build's files, from any server of a cluster.
-func pin(page []byte, id string, pages fs.FS) []byte {
-	return ownFile.ReplaceAllFunc(page, func(attribute []byte) []byte {
-		name := string(attribute[len(`="/`):])
-		if info, err := fs.Stat(pages, name); err != nil || info.IsDir() || strings.HasSuffix(name, ".html") {
-			return attribute
-		}
-		return []byte(string(attribute[:len(`="`)]) + buildsPath + id + "/" + name)
-	})
-}
-
-// buildOfReferrer is for the files that an old page's styles or program ask for, which pin cannot reach.
-func (s *Server) buildOfReferrer(r *http.Request) string {
-	from, err := url.Parse(r.Referer())
-	if err != nil {
-		return ""
-	}
-	if rest, pinned := strings.CutPrefix(from.Path, buildsPath); pinned {
-		id, _, _ := strings.Cut(rest, "/")
-		return id
-	}
-	if rest, isReplay := strings.CutPrefix(from.Path, "/w/"); isReplay {
-		id, _ := s.chosenFor(replayID(strings.TrimSuffix(rest, "/")))
-		return id
-	}
-	return from.Query().Get("build")
-}
-
 func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
-	name := strings.TrimPrefix(r.URL.Path, "/")
-	if !s.serveFileOf(w, r, s.buildOfReferrer(r), name) && !s.serveFileOf(w, r, "", name) {
+	if !s.serveFileOf(w, r, "", strings.TrimPrefix(r.URL.Path, "/")) {
 		http.NotFound(w, r)
 	}
 }
@@ -105,6 +71,9 @@ func (s *Server) serveFileOf(w http.ResponseWriter, r *http.Request, build, name
 	f, err := files.get(name)
 	if err != nil {
 		return false
+	}
+	if build != "" {
+		f = f.in(builds.Place{Build: build, Folder: buildsPath + build + "/"}, files.pages, name)
 	}
 	if s.config.Watching {
 		r.Header.Del("Accept-Encoding") // Compressing takes longer than the author's own network does.

@@ -26,6 +26,7 @@ func (r *rig) deploy(name string, rules *core.Rules) (build string) {
 		config.Rules, config.Pages = rules, fstest.MapFS{
 			"index.html":     {Data: []byte(`<head><script src="/game.js"></script></head><a href="/">` + name)},
 			"game.js":        {Data: []byte("script of " + name)},
+			"game.css":       {Data: []byte("a { b: url(/game.js) }")},
 			builds.RulesFile: {Data: standin.Answering(work.Outcome{Title: "Preview by " + name})},
 		}
 		config.Preview = func(*replay.Replay) (server.Preview, error) { return server.Preview{Title: "Preview by today"}, nil }
@@ -61,8 +62,9 @@ func TestOldReplaysGoToTheirKeptBuilds(t *testing.T) {
 	}
 	newParty(t).until("the kept rules' preview", func() bool { return strings.Contains(r.get(link).body, "Preview by first") })
 	r.get("/builds/"+first+"/game.js").want(t, http.StatusOK, "script of first")
-	r.get("/game.js", "Referer", r.url+link).want(t, http.StatusOK, "script of first")
-	r.get("/game.js").want(t, http.StatusOK, "script of third")
+	r.get("/builds/"+first+"/game.css").want(t, http.StatusOK, "url(/builds/"+first+"/game.js)")
+	// A cache in between would give one page's answer to another.
+	r.get("/game.js", "Referer", r.url+link).want(t, http.StatusOK, "script of third")
 	r.get("/builds/"+first).want(t, http.StatusOK, "kept")
 	later := "/w/" + upload(recordedBy(t, tally.Game.Rules, second, 2)).want(t, http.StatusCreated).body
 	upload(recordedBy(t, tally.Game.Rules, "abc", 3)).want(t, http.StatusUnprocessableEntity, "build abc of the game, which this server never had")
@@ -76,4 +78,11 @@ func TestOldReplaysGoToTheirKeptBuilds(t *testing.T) {
 	r.get(link).want(t, http.StatusNotFound, "has withdrawn")
 	r.get("/builds/"+first).want(t, http.StatusOK, "has withdrawn")
 	r.get("/builds/"+first+"/game.js").want(t, http.StatusNotFound)
+}
+
+func TestAQRCodeLeadsOnlyToASiteThatMayConnect(t *testing.T) {
+	r := newRig(t, func(config *server.Config) { config.Origins = []string{"https://host.example"} })
+	r.get("/qr?link=https://host.example/html/1/pad.html%3Froom=BCDF").want(t, http.StatusOK, "<svg")
+	r.get("/qr?link=https://host.example.org/").want(t, http.StatusForbidden)
+	r.get("/qr").want(t, http.StatusForbidden)
 }

@@ -18,6 +18,8 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/retick/retick/replay/builds"
 )
 
 // These compress a game's wasm in under a second. The window is the largest that browsers take.
@@ -119,6 +121,14 @@ func newFile(plain []byte, precompressed func() []byte) *file {
 			return zipper
 		})
 	})
+	return f
+}
+
+// in returns the file as it must be in a place. Only pages and styles differ, and they are small.
+func (f *file) in(place builds.Place, pages fs.FS, name string) *file {
+	if moved := place.Rewrite(pages, name, f.plain); !bytes.Equal(moved, f.plain) {
+		return newFile(moved, func() []byte { return nil })
+	}
 	return f
 }
 

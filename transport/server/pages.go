@@ -7,6 +7,7 @@ import (
 	"html"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/retick/retick/replay/builds"
@@ -74,10 +75,11 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request, build, name s
 		return
 	}
 	build = cmp.Or(build, s.build)
-	template := builds.Stamp(found.plain, build)
+	folder := "/"
 	if build != "" && (files != &s.files || s.shared() != nil) {
-		template = pin(template, build, files.pages)
+		folder = buildsPath + build + "/" // From any server of a cluster, and after any deploy.
 	}
+	template := builds.Place{Build: build, Folder: folder}.Rewrite(files.pages, name, found.plain)
 	end := builds.HeadEnd(template)
 	var page bytes.Buffer
 	page.Write(template[:end])
@@ -114,7 +116,20 @@ func (s *Server) serveQR(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	link := s.linkOrigin(r) + (&url.URL{Path: "/" + kind + "/" + name, RawQuery: r.URL.RawQuery}).RequestURI()
+	writeQR(w, r, s.linkOrigin(r)+(&url.URL{Path: "/" + kind + "/" + name, RawQuery: r.URL.RawQuery}).RequestURI())
+}
+
+// serveHostedQR draws only links to the sites whose pages may connect, so that it lends the server's name to no other.
+func (s *Server) serveHostedQR(w http.ResponseWriter, r *http.Request) {
+	link := r.URL.Query().Get("link")
+	if !slices.ContainsFunc(s.config.Origins, func(origin string) bool { return strings.HasPrefix(link, origin+"/") }) {
+		http.Error(w, "The link does not lead to a site whose pages may connect to this server.", http.StatusForbidden)
+		return
+	}
+	writeQR(w, r, link)
+}
+
+func writeQR(w http.ResponseWriter, r *http.Request, link string) {
 	code, err := qr.New(link)
 	if err != nil {
 		http.Error(w, "The link is too long for a QR code.", http.StatusBadRequest)

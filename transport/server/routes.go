@@ -22,6 +22,7 @@ func (s *Server) routes() http.Handler {
 	}
 	mux.HandleFunc("GET /previews/{file}", s.servePreviewImage)
 	mux.HandleFunc("GET /qr/{kind}/{name}", s.serveQR)
+	mux.HandleFunc("GET /qr", s.serveHostedQR)
 	mux.HandleFunc("GET /replays/{file}", s.serveReplay)
 	mux.HandleFunc("POST /replays", s.serveUpload)
 	mux.HandleFunc("OPTIONS /replays", s.serveUploadPreflight)

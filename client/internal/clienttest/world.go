@@ -124,14 +124,14 @@ func (t *Tab) Duplicate() *Tab {
 	return &Tab{world: t.world, URL: t.URL, tab: maps.Clone(t.tab), lasting: t.lasting}
 }
 
-func (t *Tab) Dialer(string) transport.Dial      { return t.world.Dial }
-func (t *Tab) PublicServer(server string) string { return server }
-func (t *Tab) Address() string                   { return t.URL }
-func (t *Tab) SetAddress(link string)            { t.URL = link }
-func (t *Tab) Reload()                           { t.Reloads++ }
-func (t *Tab) Tab() *storage.Store               { return &storage.Store{Backend: t.tab} }
-func (t *Tab) Hidden() bool                      { return t.IsHidden }
-func (t *Tab) Attach(hooks online.Hooks)         { t.Hooks = hooks }
+func (t *Tab) Dialer(string) transport.Dial          { return t.world.Dial }
+func (t *Tab) PublicLink(server, path string) string { return server + path }
+func (t *Tab) Address() string                       { return t.URL }
+func (t *Tab) SetAddress(link string)                { t.URL = link }
+func (t *Tab) Reload()                               { t.Reloads++ }
+func (t *Tab) Tab() *storage.Store                   { return &storage.Store{Backend: t.tab} }
+func (t *Tab) Hidden() bool                          { return t.IsHidden }
+func (t *Tab) Attach(hooks online.Hooks)             { t.Hooks = hooks }
 
 func (t *Tab) Lasting() *storage.Store {
 	if t.StorageBlocked {

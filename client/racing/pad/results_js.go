@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/retick/retick/client/browser/address"
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/lobby/verdict"
@@ -19,7 +20,7 @@ func (a *app) bindResults() {
 	})
 	dom.ID("skip-ahead").OnClick(func() { a.phone.SkipAhead() })
 	dom.ID("copy-replay").OnClick(func() {
-		link := cmp.Or(dom.Meta("public-url"), dom.Window().Get("location").Get("origin").String()) + "/w/" + a.phone.View().Result().Replay
+		link := address.Public("/w/" + a.phone.View().Result().Replay)
 		if dom.Copy(link) {
 			a.toast("The replay's link is copied.")
 		} else {

@@ -70,7 +70,7 @@ func padPath(v *flow.Visit) string {
 func (a *app) showQR(image dom.Element, path string) {
 	if image.Data("path") != path {
 		image.SetData("path", path)
-		image.SetAttribute("src", "/qr"+path)
+		image.SetAttribute("src", a.Client.QRCode(path))
 		image.SetAttribute("alt", "QR code of "+a.Client.PublicLink(path))
 	}
 }

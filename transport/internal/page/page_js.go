@@ -27,6 +27,9 @@ func meta(name string) string {
 // Build names the build that this program is, or is empty if that is not known.
 func Build() string { return meta("retick-build") }
 
+// Server names the server that a page which is hosted elsewhere was written for.
+func Server() string { return meta("retick-server") }
+
 // Watching reports whether the page comes from the author's loop, which changes the rules under it.
 func Watching() bool { return meta("retick-watch") != "" }
 

@@ -20,11 +20,29 @@
     probe.getExtension("WEBGL_lose_context")?.loseContext();
   }
 
+  // Only a page that is hosted elsewhere names its server.
+  const server = document.querySelector('meta[name="retick-server"]')?.content;
+  if (server && origin === "null") {
+    return stop("The game cannot run from a file, or in a frame whose sandbox lacks allow-same-origin.");
+  }
+  // A reload of the page around a frame puts the frame back at its first address, which names no room or replay.
+  if (server && parent !== window) {
+    const key = `retick-frame:${location.pathname}`;
+    const hasPlace = () => /[?&](room|replay)=/.test(location.search);
+    try {
+      const [left, search] = JSON.parse(sessionStorage.getItem(key)) ?? [];
+      const fromOwnLink = document.referrer.split("?")[0] === location.href.split("?")[0];
+      if (search && !hasPlace() && !fromOwnLink && Date.now() - left < 30000) history.replaceState(null, "", search);
+      addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify([Date.now(), hasPlace() && location.search])));
+    } catch {} // The browser gives frames no storage.
+  }
+
   try {
     const response = await fetch(program);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     // Content-Length counts compressed bytes, and the stream gives decoded ones.
-    const total = Number(response.headers.get("X-Decoded-Length"));
+    const { headers } = response;
+    const total = Number(headers.get(headers.has("Content-Encoding") ? "X-Decoded-Length" : "Content-Length"));
     const counted = response.clone().body.getReader();
     (async () => {
       for (let loaded = 0, part; !(part = await counted.read()).done; ) {
@@ -33,7 +51,10 @@
       }
     })().catch(() => {});
     const go = new Go();
-    const { instance } = await WebAssembly.instantiateStreaming(response, go.importObject);
+    // Another host may not know the type. A response that is left as it is lets the browser keep its compiled code.
+    const type = { "Content-Type": "application/wasm" };
+    const typed = headers.get("Content-Type") === type["Content-Type"] ? response : new Response(response.body, { headers: type });
+    const { instance } = await WebAssembly.instantiateStreaming(typed, go.importObject);
     await go.run(instance);
     stop("The game has stopped. Reload to carry on.");
   } catch (error) {
