@@ -36,7 +36,6 @@ func Verify(rules *core.Rules, data []byte, limits Limits) (Summary, error) {
 }
 
 func rerun(rules *core.Rules, replay *Replay, limits Limits) (Summary, error) {
-	const progressTicks = 600
 	if limits.MaxTicks > 0 && replay.Ticks > limits.MaxTicks {
 		return Summary{Replay: replay}, fmt.Errorf("%w: it has %d ticks, and the limit is %d", ErrTooLarge, replay.Ticks, limits.MaxTicks)
 	}
@@ -44,6 +43,16 @@ func rerun(rules *core.Rules, replay *Replay, limits Limits) (Summary, error) {
 	if player == nil {
 		return Summary{Replay: replay}, err
 	}
+	if err != nil {
+		return Summary{Replay: replay, Match: player.match}, err
+	}
+	return runOut(player, limits)
+}
+
+// runOut steps a player to the end of its replay.
+func runOut(player *Player, limits Limits) (_ Summary, err error) {
+	const progressTicks = 600
+	replay := player.replay
 	for err == nil && !player.Done() {
 		err = player.stepTo(min(player.match.Tick()+progressTicks, replay.Ticks))
 		if err == nil && limits.Progress != nil {

@@ -27,7 +27,7 @@ func (s *Session) chooseDelay(need, hysteresis span) {
 		p.wantedDelay = core.Tick(p.choice.ticks)
 		return
 	}
-	p.wantedDelay = s.cover(p.wantedDelay, need, hysteresis)
+	p.wantedDelay = max(s.cover(p.wantedDelay, need, hysteresis), p.levelDelay)
 	if p.choice.capped && s.mode == Rollback {
 		p.wantedDelay = min(p.wantedDelay, core.Tick(p.choice.ticks))
 	}

@@ -49,6 +49,8 @@ type link struct {
 	boost span
 	// upSlack and downSlack are the time to allow for jitter and loss in each direction.
 	upSlack, downSlack span
+	// leastLead is the Lead of the session that this one keeps level with.
+	leastLead span
 
 	// offset turns own time into the host's tick at which a datagram sent then would arrive, as of sampledAt.
 	// trend is its change in a tick, which is the drift of the two clocks.
@@ -106,7 +108,7 @@ func (l *link) noteCadence(elapsed span) {
 }
 
 // upMargin is how long before the seal an input's tick should come due, less the time to the host.
-func (l *link) upMargin() span { return l.cadence + l.upSlack }
+func (l *link) upMargin() span { return max(l.cadence+l.upSlack, l.leastLead-l.roundTrip/2) }
 
 // fullLead is how far the inputs run ahead of the frames that are sure to have come.
 func (l *link) fullLead() span { return l.roundTrip + l.upMargin() + l.downSlack }

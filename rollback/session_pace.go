@@ -22,6 +22,7 @@ type pace struct {
 	// the choice, and leastDelay, which keeps the prediction within the window and the machine's means.
 	delay                   span
 	wantedDelay, leastDelay core.Tick
+	levelDelay              core.Tick // that of the session which this one keeps level with
 	choice                  Delay
 	// set is false until the clock has first been placed, and holding while it waits for a host that fell behind.
 	set, holding bool

@@ -25,6 +25,11 @@ const (
 	Memory       Kind = "memory"
 	WebTransport Kind = "webtransport"
 	WebSocket    Kind = "websocket"
+
+	// These reach a room that a player hosts: from that player's own device, over WebRTC, and by way of the server.
+	Hosting Kind = "hosting"
+	Direct  Kind = "direct"
+	Relayed Kind = "relayed"
 )
 
 // Reasons for a connection to end, besides a *Refusal and the network's own errors.

@@ -5,38 +5,28 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/keep"
 	"github.com/retick/retick/transport/internal/page"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/roomcode"
 )
-
-// keptReplays bounds a host's memory.
-const keptReplays = 16
 
 // ErrNoReplay means that no finished match has the id, or that its replay is no longer kept.
 var ErrNoReplay = errors.New("there is no such replay")
 
 // Host is a room inside a player's own process. It keeps its last 16 replays in memory.
 type Host struct {
-	room     *room.Room
-	now      time.Time
-	record   []byte
-	journals []journal
+	room *room.Room
+	now  time.Time
+	kept keep.Room
 
 	mu       sync.Mutex
 	arrivals []transport.Conn
-}
-
-type journal struct {
-	id       string
-	data     []byte
-	finished bool
 }
 
 // NewHost returns an empty room. Only the config's Rules is required.
@@ -90,40 +80,15 @@ func (h *Host) Update(elapsed time.Duration) {
 	}
 	h.room.Update(h.now)
 	for request, ok := h.room.NextRequest(); ok; request, ok = h.room.NextRequest() {
-		h.keep(request)
+		h.kept.Keep(request)
 		h.room.Done(request, nil)
 	}
 }
 
-func (h *Host) keep(request room.Request) {
-	if request.Replay == "" {
-		h.record = request.Data
-		return
-	}
-	j := h.journal(request.Replay)
-	if j == nil {
-		h.journals = append(slices.Delete(h.journals, 0, max(len(h.journals)+1-keptReplays, 0)), journal{id: request.Replay})
-		j = &h.journals[len(h.journals)-1]
-	}
-	if request.Kind == room.ReplaceJournal {
-		j.data = nil
-	}
-	j.data, j.finished = append(j.data, request.Data...), request.Kind == room.FinishReplay
-}
-
-func (h *Host) journal(id string) *journal {
-	for i := range h.journals {
-		if h.journals[i].id == id {
-			return &h.journals[i]
-		}
-	}
-	return nil
-}
-
 // Replay returns the .rtk file that a result names.
 func (h *Host) Replay(id string) ([]byte, error) {
-	if j := h.journal(id); j != nil && j.finished {
-		return replay.Compact(j.data)
+	if j := h.kept.Journal(id); j != nil && j.Finished {
+		return replay.Compact(j.Data)
 	}
 	return nil, ErrNoReplay
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/replay"
+	"github.com/retick/retick/transport/internal/keep"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -28,11 +29,8 @@ func (c *Client) Save() []byte {
 	c.solo.room.Flush()
 	c.solo.Update(0)
 	token, _ := message.SplitToken(c.Token()) // Receipts would tell the player that the match may have been rewound.
-	s := saved{Token: token, Record: c.solo.record}
-	if journals := c.solo.journals; len(journals) > 0 {
-		last := journals[len(journals)-1]
-		s.Replay, s.Journal, s.Finished = last.id, last.data, last.finished
-	}
+	last := c.solo.kept.Last()
+	s := saved{Token: token, Record: c.solo.kept.Record, Replay: last.ID, Journal: last.Data, Finished: last.Finished}
 	data, err := wire.Marshal(s)
 	if err != nil {
 		panic(err) // It is plain data.
@@ -51,7 +49,8 @@ func resume(data []byte, rerun bool, hosting room.Config, config Config) (*Clien
 			s.Journal = journal
 		}
 	}
-	host := &Host{now: time.Unix(0, 0), journals: []journal{{s.Replay, s.Journal, s.Finished}}}
+	host := &Host{now: time.Unix(0, 0)}
+	*host.kept.Open(s.Replay) = keep.Journal{ID: s.Replay, Data: s.Journal, Finished: s.Finished}
 	var err error
 	if host.room, err = room.Restore(hosting, s.Record, s.Journal, host.now); err != nil {
 		return nil, err

@@ -127,7 +127,7 @@ func (m *match) resume(config Config) error {
 			return err
 		}
 	}
-	resumed, err := replay.Resume(config.Rules, m.journal.data, m.journal)
+	resumed, err := replay.Resume(config.Rules, m.journal.data, m.journal, config.Takeover.known()...)
 	if err != nil {
 		return err
 	}

@@ -54,6 +54,9 @@ func (r *Room) host(m *match, recovered bool) error {
 			options.Absent |= rollback.SeatsOf(p.Seat)
 		}
 	}
+	if recovered && r.config.Takeover != nil {
+		r.hurry(&options)
+	}
 	options.OnSeal = m.sealed
 	m.kind, m.origin = message.NetcodeKind(r.Matches), r.now
 	var err error

@@ -176,6 +176,7 @@ type loss struct {
 
 // noteLoss holds a member's receipts against the room's history, as it is welcomed.
 func (r *Room) noteLoss(l *link) {
+	defer r.announceTakeover(l)
 	var seen position
 	var mark uint32
 	if len(l.receipts) == 0 || l.member.Role == message.RoleSpectator {

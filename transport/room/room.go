@@ -32,6 +32,10 @@ type Config struct {
 	// Report, if set, is told what an operator should know: a failing store, a
 	// panic, a desync. The errors hold no tokens.
 	Report func(error)
+	// OnDevice says that a player hosts the room for others, so that its notices speak of no server. Takeover is for
+	// Restore, when one such device takes the room over from another.
+	OnDevice bool
+	Takeover *Takeover
 }
 
 // Room is one room. It is not safe for concurrent use.
@@ -244,7 +248,7 @@ func (r *Room) view() *message.View {
 	view := &message.View{
 		Code: r.Code, Matches: r.Matches, Phase: r.Phase, Leader: r.Leader, Picks: r.Picks, MaxPlayers: r.seating.Max,
 		Speeds: r.seating.Speeds, Speed: r.Speed,
-		Players: r.Players, Results: r.Results, Deserted: r.deserted, Notice: r.notice(), Receipts: r.receiptTexts(),
+		Players: r.Players, Results: r.Results, Deserted: r.deserted, Notice: r.reworded(r.notice()), Receipts: r.receiptTexts(),
 	}
 	if r.Match != nil {
 		view.Label = r.Match.Label
