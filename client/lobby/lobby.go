@@ -26,6 +26,8 @@ type Lobby struct {
 	askedPlayersAt, askedPicksAt time.Time
 	// askedAfter is the number of the last match before the players were asked for. A start clears Ready.
 	askedAfter uint32
+	// askedOf are the players whom the request keeps. It no longer holds once the leader has removed one.
+	askedOf []message.Player
 }
 
 // New returns the lobby of the room that a link leads to.
@@ -138,7 +140,10 @@ func (l *Lobby) players() []message.Entrant {
 	for _, own := range l.Own() {
 		players = append(players, message.Entrant{Name: own.Name, Picks: own.Picks, Ready: own.Ready})
 	}
-	if time.Since(l.askedPlayersAt) > answerTime || l.askedAfter != l.link.View().Matches {
+	removed := func(was message.Player) bool {
+		return !slices.ContainsFunc(l.link.View().Players, func(p message.Player) bool { return p.ID == was.ID })
+	}
+	if time.Since(l.askedPlayersAt) > answerTime || l.askedAfter != l.link.View().Matches || slices.ContainsFunc(l.askedOf, removed) {
 		return players
 	}
 	asked := slices.Clone(l.askedPlayers)
@@ -153,5 +158,7 @@ func (l *Lobby) players() []message.Entrant {
 
 func (l *Lobby) ask(players []message.Entrant) {
 	l.askedPlayers, l.askedPlayersAt, l.askedAfter = players, time.Now(), l.link.View().Matches
+	own := l.Own()
+	l.askedOf = own[:min(len(own), len(players))]
 	l.link.SetPlayers(players...)
 }

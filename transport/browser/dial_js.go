@@ -39,6 +39,9 @@ func Dialer(options Options) transport.Dial {
 	return sockets.Dialer(options.Only)
 }
 
+// errNoAnswer stands for a failed fetch, of which a browser says nothing that would help a player.
+var errNoAnswer = errors.New("check your connection, or try again later")
+
 // fetchRoute lets the browser parse the JSON, which keeps encoding/json out of the download.
 func fetchRoute(ctx context.Context, address string) (route link.Route, err error) {
 	defer catch(&err)
@@ -50,7 +53,7 @@ func fetchRoute(ctx context.Context, address string) (route link.Route, err erro
 	}()
 	response, err := await(ctx, js.Global().Call("fetch", address, map[string]any{"cache": "no-store", "signal": abort.Get("signal")}))
 	if err != nil {
-		return route, err
+		return route, cmp.Or(ctx.Err(), errNoAnswer)
 	}
 	if !response.Get("ok").Bool() {
 		reason, err := await(ctx, response.Call("text"))
@@ -60,10 +63,10 @@ func fetchRoute(ctx context.Context, address string) (route link.Route, err erro
 		return route, link.StatusError(response.Get("status").Int(), response.Get("headers").Call("get", "Content-Type").String(), reason.String())
 	}
 	body, err := await(ctx, response.Call("json"))
-	if err != nil {
-		return route, err
+	if ctx.Err() != nil {
+		return route, ctx.Err()
 	}
-	if body.Type() != js.TypeObject || body.Get("websocket").Type() != js.TypeString {
+	if err != nil || body.Type() != js.TypeObject || body.Get("websocket").Type() != js.TypeString {
 		return route, errors.New("it is not a Retick server")
 	}
 	route = link.Route{

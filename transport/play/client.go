@@ -26,6 +26,9 @@ type Config struct {
 	Code string
 	// Token, from an earlier client of the same room, brings back its seats.
 	Token string
+	// Spares are the tokens of a browser's other tabs. Without a Token, the room gives this client the seats of the
+	// first that has lost its connection.
+	Spares []string
 	// Role is RolePlayer, RoleScreen or RoleSpectator.
 	Role message.Role
 	// Name is the spectator's or the screen's, or the player's if Players is empty.
@@ -61,7 +64,7 @@ type Client struct {
 // Join returns a client that starts to connect on its first Update.
 func Join(config Config) *Client {
 	c := &Client{rules: config.Rules, options: config.Session}
-	hello := message.Hello{Build: config.Build, Role: config.Role, Token: config.Token, Name: config.Name, Players: config.Players}
+	hello := message.Hello{Build: config.Build, Role: config.Role, Token: config.Token, Spares: config.Spares, Name: config.Name, Players: config.Players}
 	if rules := config.Rules; rules != nil {
 		hello.Game, hello.Revision, hello.Schema = rules.Name, rules.Revision, rules.Fingerprint(rules.Revision)
 		hello.TickRate = rules.TickRate

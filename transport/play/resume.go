@@ -14,11 +14,13 @@ import (
 
 // saved is a solo room as its host would have it on a disk.
 type saved struct {
-	Token    string `msgpack:"token"`
-	Record   []byte `msgpack:"record"`
-	Replay   string `msgpack:"replay"`
-	Journal  []byte `msgpack:"journal"`
-	Finished bool   `msgpack:"finished"`
+	Token  string `msgpack:"token"`
+	Record []byte `msgpack:"record"`
+	// Earlier holds the journals of the series before the last match, by their ids.
+	Earlier  map[string][]byte `msgpack:"earlier"`
+	Replay   string            `msgpack:"replay"`
+	Journal  []byte            `msgpack:"journal"`
+	Finished bool              `msgpack:"finished"`
 }
 
 // Save returns a solo room for [SoloConfig.Resume], with its match as far as it is sealed. Online it returns nil.
@@ -31,6 +33,12 @@ func (c *Client) Save() []byte {
 	token, _ := message.SplitToken(c.Token()) // Receipts would tell the player that the match may have been rewound.
 	last := c.solo.kept.Last()
 	s := saved{Token: token, Record: c.solo.kept.Record, Replay: last.ID, Journal: last.Data, Finished: last.Finished}
+	s.Earlier = map[string][]byte{}
+	for _, result := range c.View().Results {
+		if j := c.solo.kept.Journal(result.Replay); j != nil && j.ID != s.Replay {
+			s.Earlier[j.ID] = j.Data
+		}
+	}
 	data, err := wire.Marshal(s)
 	if err != nil {
 		panic(err) // It is plain data.
@@ -50,6 +58,9 @@ func resume(data []byte, rerun bool, hosting room.Config, config Config) (*Clien
 		}
 	}
 	host := &Host{now: time.Unix(0, 0)}
+	for id, journal := range s.Earlier {
+		*host.kept.Open(id) = keep.Journal{ID: id, Data: journal, Finished: true}
+	}
 	*host.kept.Open(s.Replay) = keep.Journal{ID: s.Replay, Data: s.Journal, Finished: s.Finished}
 	var err error
 	if host.room, err = room.Restore(hosting, s.Record, s.Journal, host.now); err != nil {

@@ -149,7 +149,15 @@ func (c *Client) SetPaused(paused bool) {
 // Replay returns the .rtk file of the solo match whose result is on show.
 func (c *Client) Replay() ([]byte, error) {
 	result := c.View().Result()
-	if c.solo == nil || result == nil {
+	if result == nil {
+		return nil, ErrNoReplay
+	}
+	return c.ReplayOf(*result)
+}
+
+// ReplayOf is Replay for any of the view's results.
+func (c *Client) ReplayOf(result message.Result) ([]byte, error) {
+	if c.solo == nil {
 		return nil, ErrNoReplay
 	}
 	return c.solo.Replay(result.Replay)

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base32"
 	"errors"
@@ -54,7 +55,7 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 	if reason := r.checkBuild(hello); reason != nil {
 		return reason
 	}
-	token, receipts := message.SplitToken(hello.Token)
+	token, receipts := message.SplitToken(cmp.Or(hello.Token, r.vacated(hello)))
 	r.honourReceipts(receipts)
 	hash := hashToken(token)
 	if slices.Contains(r.Removed, hash) {

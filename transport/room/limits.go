@@ -72,6 +72,8 @@ const (
 	helloTimeout = 10 * time.Second
 	// leadGrace lets a leader reload without losing the lead.
 	leadGrace = 10 * time.Second
+	// idleGrace lets a leading phone be out of sight for a moment.
+	idleGrace = 5 * time.Second
 	// absentGrace is how long a lost member is still seated in a new match and cannot be
 	// displaced, and how long pads wait before they are told that the room is deserted.
 	absentGrace = 20 * time.Second

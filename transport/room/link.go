@@ -175,7 +175,11 @@ func (r *Room) receiveMessage(l *link, kind message.Kind, data []byte) *transpor
 	if hello, ok := decoded.(*message.Hello); ok != (l.member == nil) {
 		return malformed(errors.New("a hello must come first, and once"))
 	} else if ok {
-		return r.greet(l, hello)
+		reason := r.greet(l, hello)
+		if reason == nil && l.member != nil {
+			r.noteIdle(l.member, hello.Idle)
+		}
+		return reason
 	}
 	return r.obey(l, decoded)
 }

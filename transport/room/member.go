@@ -24,6 +24,9 @@ type member struct {
 	mayReturn bool
 	// returned is set once it has come back after a recovery.
 	returned bool
+	// idle is set for a pad that has been put down.
+	idle      bool
+	idleSince time.Time
 	// storedAt is the version of the record that must be stored before a welcome.
 	storedAt uint64
 }
@@ -175,7 +178,7 @@ func (r *Room) remove(m *member, reason *transport.Refusal) {
 	}
 }
 
-// chooseLeader passes the lead on from a member who has gone, and from a screen to the first phone.
+// chooseLeader passes the lead on from a member who has gone, or who yields it.
 func (r *Room) chooseLeader() {
 	leader := r.member(r.Leader)
 	if leader != nil && r.goneFor(leader, leadGrace) {
@@ -185,7 +188,7 @@ func (r *Room) chooseLeader() {
 		if !m.connected() || m.Role == message.RoleSpectator {
 			continue
 		}
-		if leader == nil || leader.Role == message.RoleScreen && m.Role == message.RolePad {
+		if leader == nil || r.yieldsTo(leader, m) {
 			leader = m
 		}
 	}

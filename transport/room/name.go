@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// maxNameLetters counts what a reader sees as one: a letter with its marks, or an emoji.
-	maxNameLetters = 20
+	// MaxNameLetters counts what a reader sees as one: a letter with its marks, or an emoji.
+	MaxNameLetters = 20
 	maxNameBytes   = 120
 	// maxStackedMarks is enough for any script, and stops a tower of accents from covering the page.
 	maxStackedMarks = 4
@@ -18,10 +18,10 @@ const (
 	zeroWidthJoiner    = '\u200d'
 )
 
-// cleanName keeps text in any script, emoji and markup included, and drops what
+// CleanName returns a name as a room would keep it, cut to MaxNameLetters. It keeps text in any script, emoji and markup included, and drops what
 // could hide it or disturb its neighbours: controls, direction overrides and
 // runs of space. It returns "" if nothing visible is left.
-func cleanName(text string) string {
+func CleanName(text string) string {
 	var name []byte
 	var previous rune
 	letters, letterStart, marks := 0, 0, 0
@@ -56,7 +56,7 @@ func cleanName(text string) string {
 			letters, letterStart = letters+1, len(name)
 		}
 		name, previous = utf8.AppendRune(name, r), r
-		if letters > maxNameLetters || len(name) > maxNameBytes {
+		if letters > MaxNameLetters || len(name) > maxNameBytes {
 			name = name[:letterStart]
 			break
 		}
@@ -82,7 +82,7 @@ func isInvisible(r rune) bool {
 
 // distinctName cleans a name, and numbers it if it is empty or taken.
 func distinctName(text, fallback string, taken func(string) bool) string {
-	base, number := cleanName(text), 2
+	base, number := CleanName(text), 2
 	name := base
 	if base == "" {
 		base, name = fallback, fallback+" 1"

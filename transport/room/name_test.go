@@ -13,7 +13,7 @@ func TestCleanName(t *testing.T) {
 		"Ada", "李小龙", "محمد", "می\u200cخواهم", "श्रीमती", "Zoe\u0308", "<i>&amp;</i>", family + "👍🏽❤\ufe0f",
 		"🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
 	} {
-		if got := cleanName(kept); got != kept {
+		if got := CleanName(kept); got != kept {
 			t.Errorf("%+q became %+q", kept, got)
 		}
 	}
@@ -26,7 +26,7 @@ func TestCleanName(t *testing.T) {
 		strings.Repeat(family, 9):          strings.Repeat(family, 6),
 		"x" + strings.Repeat(flag, 20):     "x" + strings.Repeat(flag, 14),
 	} {
-		if got := cleanName(text); got != want {
+		if got := CleanName(text); got != want {
 			t.Errorf("%+q became %+q, not %+q", text, got, want)
 		}
 	}
@@ -35,9 +35,9 @@ func TestCleanName(t *testing.T) {
 func FuzzCleanName(f *testing.F) {
 	f.Add(" a\u200d \u0301🇳🇴\u202e")
 	f.Fuzz(func(t *testing.T, text string) {
-		name := cleanName(text)
-		if len(name) > maxNameBytes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) || cleanName(name) != name {
-			t.Fatalf("%+q became %+q, then %+q", text, name, cleanName(name))
+		name := CleanName(text)
+		if len(name) > maxNameBytes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) || CleanName(name) != name {
+			t.Fatalf("%+q became %+q, then %+q", text, name, CleanName(name))
 		}
 	})
 }

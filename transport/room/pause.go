@@ -69,7 +69,7 @@ type pause struct {
 
 // pausesLeft returns how many pauses a member has, and the seat that the next is charged to.
 func (r *Room) pausesLeft(m *member) (left, charged int) {
-	policy, leads := r.seating.Pause, m.ID == r.Leader
+	policy, leads := r.seating.Pause, r.leads(m)
 	if r.Phase != message.PhasePlaying || policy.Who == NobodyPauses || policy.Who == LeaderPauses && !leads {
 		return 0, 0
 	}
@@ -105,9 +105,9 @@ func (r *Room) pauseMatch(m *member) *transport.Refusal {
 		return nil
 	case who == NobodyPauses:
 		return refusal(message.Invalid, "This game cannot be paused.")
-	case m.ID != r.Leader && who == LeaderPauses:
+	case !r.leads(m) && who == LeaderPauses:
 		return r.mayLead(m)
-	case m.ID != r.Leader && len(r.seatsOf(m)) == 0:
+	case !r.leads(m) && len(r.seatsOf(m)) == 0:
 		return refusal(message.Invalid, "Only those who are playing can pause.")
 	default:
 		return refusal(transport.Limited, "You have no pauses left in this match.")
@@ -124,7 +124,7 @@ func (r *Room) beginPause() {
 func (r *Room) resumeMatch(m *member) *transport.Refusal {
 	switch {
 	case r.Phase != message.PhasePlaying || r.Match.Pauses.By == 0:
-	case m.ID == r.Match.Pauses.By || m.ID == r.Leader:
+	case m.ID == r.Match.Pauses.By || r.leads(m):
 		r.match.pause.ends = r.now
 	default:
 		return refusal(message.NotLeader, "Only the player who paused, or the room's leader, can resume.")

@@ -127,6 +127,7 @@ func (r *Room) present() (players []message.Player) {
 		m := r.member(p.Member)
 		if m.Role == message.RolePad {
 			// A locked phone is woken when its owner sees the match begin, and a match never waits for a pad.
+			p.Ready = p.Ready || m.idle
 			m = r.member(m.Screen)
 		}
 		if m != nil && !r.goneFor(m, absentGrace) {

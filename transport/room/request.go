@@ -31,9 +31,9 @@ func (r *Room) obey(l *link, request message.Message) *transport.Refusal {
 			r.stop()
 		}
 	case *message.Remove:
-		if denied = r.mayLead(m); denied == nil {
-			denied = r.expel(m, r.member(request.Member))
-		}
+		denied = r.dismiss(m, request)
+	case *message.SetIdle:
+		r.noteIdle(m, request.Idle)
 	case *message.SetPaused:
 		if request.Paused {
 			denied = r.pauseMatch(m)
@@ -53,13 +53,6 @@ func (r *Room) obey(l *link, request message.Message) *transport.Refusal {
 	}
 	if denied != nil {
 		l.deny(denied)
-	}
-	return nil
-}
-
-func (r *Room) mayLead(m *member) *transport.Refusal {
-	if m.ID != r.Leader {
-		return refusal(message.NotLeader, "Only the room's leader can do that.")
 	}
 	return nil
 }
@@ -153,11 +146,11 @@ func (r *Room) start(leader *link, request *message.Start) *transport.Refusal {
 	return nil
 }
 
-// learners counts the connected pads that have some of the lesson left to do. Before it, that is all of them.
+// learners counts the pads in use that have some of the lesson left to do. Before it, that is all of them.
 func (r *Room) learners() (n int) {
 	for _, p := range r.Players {
 		m := r.member(p.Member)
-		if m.Role == message.RolePad && !r.goneFor(m, leadGrace) && (r.Phase != message.PhaseLesson || !p.Taught) {
+		if m.Role == message.RolePad && !m.idle && !r.goneFor(m, leadGrace) && (r.Phase != message.PhaseLesson || !p.Taught) {
 			n++
 		}
 	}
@@ -213,9 +206,6 @@ func (r *Room) stop() {
 
 // expel removes a member on the leader's word, and a screen's pads with it.
 func (r *Room) expel(leader, target *member) *transport.Refusal {
-	if target == nil {
-		return nil // It has just left.
-	}
 	if target == leader || target.ID == leader.Screen {
 		return refusal(message.Invalid, "You cannot remove yourself or your own screen.")
 	}

@@ -25,16 +25,15 @@ var Styles string
 func Players(l *lobby.Lobby) ui.Node {
 	link, list := l.Link(), ui.New("ul.players")
 	view := link.View()
-	me, _ := view.Member(link.Me())
 	for _, player := range view.Players {
 		member, _ := view.Member(player.Member)
-		remove := ui.Button(".remove", "×", func() { link.Remove(member.ID) }).With("aria-label", "Remove "+player.Name)
+		remove := ui.Button(".remove", "×", func() { link.RemovePlayer(player.ID) }).With("aria-label", "Remove "+player.Name)
 		remove.Once = true
 		state, class := stateOf(l, player, member)
 		list.Children = append(list.Children, ui.New("li",
 			ui.New("div", ui.Text("bdi", player.Name), ui.Text("small", describe(l, player, member))),
 			ui.Text("span.state"+class, state),
-			ui.If(link.Leads() && member.ID != me.ID && member.ID != me.Screen, remove),
+			ui.If(view.MayRemove(link.Me(), player), remove),
 		))
 	}
 	return ui.New("section", ui.Text("h2", fmt.Sprintf("Players: %d of %d", len(view.Players), view.MaxPlayers)), list)

@@ -77,7 +77,7 @@ func (s Sockets) Dialer(only transport.Kind) transport.Dial {
 	return func(ctx context.Context, code string) (transport.Conn, error) {
 		route, err := within(ctx, routeTimeout, s.Route, code)
 		if err != nil {
-			return nil, fmt.Errorf("cannot reach the server: %w", err)
+			return nil, err
 		}
 		if route.Cause != "" {
 			return nil, &transport.Refusal{Cause: route.Cause, Message: route.Message}

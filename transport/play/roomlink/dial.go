@@ -24,7 +24,12 @@ const (
 // UnreachableError is a link's Err when the network, not the server, ended it.
 type UnreachableError struct{ Last error }
 
-func (e *UnreachableError) Error() string { return "The server cannot be reached: " + e.Last.Error() }
+func (e *UnreachableError) Error() string {
+	if errors.Is(e.Last, context.DeadlineExceeded) {
+		return "The server cannot be reached: it did not answer in time."
+	}
+	return "The server cannot be reached: " + e.Last.Error()
+}
 
 func (e *UnreachableError) Unwrap() error { return e.Last }
 

@@ -67,8 +67,8 @@ func (l *Link) Changes() uint64 { return l.changes }
 // Me returns this member's id in the view.
 func (l *Link) Me() message.MemberID { return l.me }
 
-// Leads reports whether this member is the room's leader.
-func (l *Link) Leads() bool { return l.me != 0 && l.view.Leader == l.me }
+// Leads reports whether this member is the room's leader, or the screen of a pad that is.
+func (l *Link) Leads() bool { return l.view.Leads(l.me) }
 
 // Code returns the room's code, once it is known.
 func (l *Link) Code() string { return l.config.Code }
@@ -127,6 +127,18 @@ func (l *Link) Stop() { l.request(&message.Stop{}) }
 
 // Remove puts a member out of the room. It is for the leader.
 func (l *Link) Remove(id message.MemberID) { l.request(&message.Remove{Member: id}) }
+
+// RemovePlayer takes one player away, and their device too unless it is a screen or has another. The view's MayRemove
+// says who may.
+func (l *Link) RemovePlayer(id message.PlayerID) { l.request(&message.Remove{Player: id}) }
+
+// SetIdle says whether a pad has been put down. The room then waits for nothing from it, and passes its lead on.
+func (l *Link) SetIdle(idle bool) {
+	if idle != l.config.Hello.Idle {
+		l.config.Hello.Idle = idle
+		l.request(&message.SetIdle{Idle: idle})
+	}
+}
 
 // Leave gives up this member's place and closes the link.
 func (l *Link) Leave() {

@@ -29,12 +29,20 @@ type Hello struct {
 	Role     Role   `msgpack:"role"`
 	// Token is from an earlier Welcome, with the last view's receipts: see JoinToken. If the room knows it, Name and Players are ignored.
 	Token string `msgpack:"token"`
+	// Spares are the tokens of a browser's other tabs, open or closed. Without a Token, the first whose member has no
+	// connection stands for it.
+	Spares []string `msgpack:"spares,omitempty"`
+	// Idle is as in SetIdle.
+	Idle bool `msgpack:"idle,omitempty"`
 	// Name is a screen's or a spectator's.
 	Name    string    `msgpack:"name"`
 	Players []Entrant `msgpack:"players"`
 	// Screen is the one that a pad asks for. Zero takes the first with a free place.
 	Screen MemberID `msgpack:"screen"`
 }
+
+// MaxSpares is how many of a Hello's spare tokens a room tries.
+const MaxSpares = 4
 
 // Entrant is a player as their own device describes them.
 type Entrant struct {
@@ -68,10 +76,20 @@ type Start struct {
 // Stop ends the running match early, or else goes back to the lobby. Only the leader may send it.
 type Stop struct{}
 
-// Remove puts a member out of the room. Only the leader may send it.
+// Remove puts a member out of the room, or one player, whose device goes too unless it is a screen or has another.
+// The leader may send it, and any device for its own players and pads.
 type Remove struct {
 	Member MemberID `msgpack:"member"`
+	Player PlayerID `msgpack:"player,omitempty"`
 }
+
+// SetIdle says whether a pad has been put down. The room then waits for nothing from it, and passes its lead on.
+type SetIdle struct {
+	Idle bool `msgpack:"idle"`
+}
+
+// Kind implements Message.
+func (*SetIdle) Kind() Kind { return KindSetIdle }
 
 // Lesson says how many of the lesson's steps a pad has done.
 type Lesson struct {
@@ -225,6 +243,8 @@ func blank(kind Kind) Message {
 		return &SetPaused{}
 	case KindSetSpeed:
 		return &SetSpeed{}
+	case KindSetIdle:
+		return &SetIdle{}
 	case KindWelcome:
 		return &Welcome{}
 	case KindView:

@@ -23,6 +23,7 @@ const (
 	KindPong
 	KindSetPaused
 	KindSetSpeed
+	KindSetIdle
 )
 
 // What a room sends.

@@ -137,6 +137,22 @@ func (v *View) Member(id MemberID) (Member, bool) {
 	return Member{}, false
 }
 
+// Leads reports whether a member may do what a leader does. A screen may while one of its pads is the Leader, so that
+// no phone can hold a party up.
+func (v *View) Leads(id MemberID) bool {
+	leader, _ := v.Member(v.Leader)
+	return id != 0 && (id == v.Leader || id == leader.Screen)
+}
+
+// MayRemove reports whether a member may remove a player other than itself.
+func (v *View) MayRemove(by MemberID, player Player) bool {
+	owner, _ := v.Member(player.Member)
+	if owner.ID == by {
+		return owner.Role == RoleScreen
+	}
+	return owner.Screen == by || v.Leads(by)
+}
+
 // AppendPlayersOn appends the players who look at a member's device: its own and those of its pads.
 func (v *View) AppendPlayersOn(dst []Player, id MemberID) []Player {
 	for _, p := range v.Players {
