@@ -1,10 +1,8 @@
 package weekend
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
@@ -99,62 +97,12 @@ func (c *Championship) Next(earlier [][]sim.Result) (Match, bool) {
 	return Match{Round: round, Revision: max(c.Revision, 1), Seed: seeds.Uint64(), Setup: setup}, true
 }
 
-// Points returns what a race's result scores. A car that retired scores nothing. Only in revision 1 can a race
-// end with cars still out, and those score for their places.
-func Points(result sim.Result) int {
-	table := [...]int{25, 18, 15, 12, 10, 8, 6, 4, 2, 1}
-	if result.Retired || result.Place < 1 || result.Place > len(table) {
-		return 0
-	}
-	return table[result.Place-1]
-}
-
-// Standing is one line of a championship's table.
-type Standing struct {
-	Racer               int
-	Points, Wins, Poles int
-	// Places holds the racer's place in each race so far, or zero where it retired.
-	Places []int
-}
-
-// Standings returns the table, leader first, from the results of every match so far. Racers on equal points are parted
-// by their best places. It is empty until a race has been run.
+// Standings returns the table from the results of every match so far. It is empty until a race has been run.
 func (c *Championship) Standings(earlier [][]sim.Result) []Standing {
-	var table []Standing
+	var races [][]sim.Result
 	sessions := len(c.Weekend.Sessions())
-	races := min(len(earlier), c.Matches()) / sessions
-	for round := range races {
-		for _, result := range earlier[(round+1)*sessions-1] {
-			for len(table) <= result.Racer {
-				table = append(table, Standing{Racer: len(table), Places: make([]int, races)})
-			}
-			table[result.Racer].add(round, result)
-		}
+	for round := range min(len(earlier), c.Matches()) / sessions {
+		races = append(races, earlier[(round+1)*sessions-1])
 	}
-	slices.SortStableFunc(table, func(a, b Standing) int {
-		return cmp.Or(cmp.Compare(b.Points, a.Points), slices.Compare(b.countback(), a.countback()))
-	})
-	return table
-}
-
-func (s *Standing) add(round int, result sim.Result) {
-	s.Points += Points(result)
-	if result.GridPlace == 1 {
-		s.Poles++
-	}
-	if result.Retired {
-		return
-	}
-	if s.Places[round] = result.Place; result.Place == 1 {
-		s.Wins++
-	}
-}
-
-// countback returns how often the racer took each place, from first down.
-func (s *Standing) countback() []int {
-	counts := make([]int, sim.MaxRacers+1)
-	for _, place := range s.Places {
-		counts[min(place, sim.MaxRacers)]++
-	}
-	return counts[1:]
+	return Standings(races)
 }
