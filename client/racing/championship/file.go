@@ -1,37 +1,21 @@
 package championship
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"slices"
 
+	"github.com/retick/retick/client/racing/internal/savefile"
 	"github.com/retick/retick/core"
-	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/weekend"
 )
 
-// A file is the magic, one byte of version, a [Save] in msgpack, and the CRC-32 of all that, little-endian.
-const (
-	magic = "\x89RTKCUP\n"
-	// FormatVersion is the version that this build writes, and the newest that it reads.
-	FormatVersion = 2
-	// Extension ends the name of a save.
-	Extension = ".rtcup"
-	// MaxFileBytes is room for some days of driving with an analog stick.
-	MaxFileBytes = 64 << 20
-	// maxValues is several times the msgpack values of the longest season.
-	maxValues = 1000
-)
+// Extension ends the name of a save.
+const Extension = ".rtcup"
 
-// The causes for which a file is refused. One from a later build gives [core.ErrNeedsNewerVersion].
-var (
-	ErrNotSave = errors.New("not a Retick championship")
-	ErrDamaged = errors.New("damaged or cut short")
-)
+// format has room for some days of driving with an analog stick, and several times the values of the longest season.
+var format = savefile.Format{Name: "championship", Magic: "\x89RTKCUP\n", Version: 2, MaxBytes: 64 << 20, MaxValues: 1000}
 
 // Save is what a file holds.
 type Save struct {
@@ -43,41 +27,18 @@ type Save struct {
 }
 
 // File returns the save's bytes.
-func (s *Save) File() []byte {
-	file := slices.Concat([]byte(magic), []byte{FormatVersion}, marshal(s))
-	return binary.LittleEndian.AppendUint32(file, crc32.ChecksumIEEE(file))
-}
-
-func marshal[T any](value T) []byte {
-	data, err := wire.Marshal(value)
-	if err != nil {
-		panic(err) // This package encodes plain data alone.
-	}
-	return data
-}
+func (s *Save) File() []byte { return savefile.Write(format, s) }
 
 // IsSave reports whether a file starts as a save does.
-func IsSave(file []byte) bool { return bytes.HasPrefix(file, []byte(magic)) }
+func IsSave(file []byte) bool { return format.Begins(file) }
 
 // Parse checks a file's bytes and its terms, but not its replays: see [Open].
 func Parse(file []byte) (Save, error) {
-	var save Save
-	const head = len(magic) + 1
-	end := len(file) - crc32.Size
-	switch {
-	case !IsSave(file):
-		return save, ErrNotSave
-	case len(file) > MaxFileBytes:
-		return save, fmt.Errorf("too large: a championship has at most %d MiB", MaxFileBytes>>20)
-	case end < head || crc32.ChecksumIEEE(file[:end]) != binary.LittleEndian.Uint32(file[end:]):
-		return save, fmt.Errorf("%w: its bytes do not match their check", ErrDamaged)
-	case file[len(magic)] > FormatVersion:
-		return save, fmt.Errorf("%w of the game: it has format %d, and this one reads %d", core.ErrNeedsNewerVersion, file[len(magic)], FormatVersion)
+	save, err := savefile.Read[Save](format, file)
+	if err == nil {
+		err = save.check()
 	}
-	if err := wire.UnmarshalFew(file[head:end], &save, maxValues); err != nil {
-		return Save{}, fmt.Errorf("%w: %w", ErrDamaged, err)
-	}
-	if err := save.check(); err != nil {
+	if err != nil {
 		return Save{}, err
 	}
 	return save, nil

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/retick/retick/client/racing/championship"
+	"github.com/retick/retick/client/racing/internal/savefile"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 )
@@ -87,9 +88,9 @@ func TestADamagedOrNewerFileIsRefusedWithTheCause(t *testing.T) {
 	must(t, err)
 	const versionAt = 8
 	for at := 0; at < len(file); at += 1 + at/16 {
-		want := championship.ErrDamaged
+		want := savefile.ErrDamaged
 		if at < versionAt {
-			want = championship.ErrNotSave
+			want = savefile.ErrNotSave
 		}
 		flipped := slices.Clone(file)
 		flipped[at] ^= 0x10

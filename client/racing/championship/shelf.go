@@ -3,11 +3,11 @@ package championship
 import (
 	"crypto/sha256"
 	"encoding/base64"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/racing/internal/savefile"
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/sim"
 )
@@ -17,37 +17,22 @@ const (
 	noteKey = "championship-results"
 )
 
-// The reasons why a season was not kept. What the storage held before is untouched.
-var (
-	ErrNoRoom    = errors.New("the browser's storage is full or blocked")
-	ErrOvertaken = errors.New("another tab has changed the saved championship")
-)
-
 // Shelf keeps one season in a browser's storage.
 type Shelf struct {
 	Backend storage.Backend
-	// seen is the stored text as this shelf last read or wrote it.
-	seen string
+	stored  savefile.Slot
+}
+
+func (s *Shelf) slot() *savefile.Slot {
+	s.stored.Backend, s.stored.Key = s.Backend, saveKey
+	return &s.stored
 }
 
 // Changed reports whether the storage holds something else than this shelf last read or wrote.
-func (s *Shelf) Changed() bool {
-	text, _ := s.Backend.Get(saveKey)
-	return text != s.seen
-}
+func (s *Shelf) Changed() bool { return s.slot().Changed() }
 
 // File returns the stored save, sound or not, or nil if there is none.
-func (s *Shelf) File() []byte {
-	s.seen, _ = s.Backend.Get(saveKey)
-	if s.seen == "" {
-		return nil
-	}
-	file, err := base64.StdEncoding.DecodeString(s.seen)
-	if err != nil {
-		return []byte(s.seen)
-	}
-	return file
-}
+func (s *Shelf) File() []byte { return s.slot().File() }
 
 // Load returns the stored season, or nil if there is none. It reruns the replays unless this browser has a note of
 // their results, from when it last did.
@@ -71,34 +56,29 @@ func (s *Shelf) Load(progress Progress) (*Season, error) {
 }
 
 // Keep stores a season that goes on from the one last loaded or kept.
-func (s *Shelf) Keep(season *Season) error {
-	if s.Changed() {
-		return ErrOvertaken
-	}
-	return s.Replace(season)
-}
+func (s *Shelf) Keep(season *Season) error { return s.store(season, s.slot().Keep) }
 
 // Replace stores a season in place of whatever is there.
-func (s *Shelf) Replace(season *Season) error {
+func (s *Shelf) Replace(season *Season) error { return s.store(season, s.slot().Replace) }
+
+func (s *Shelf) store(season *Season, write func([]byte) error) error {
 	file := season.File()
-	text := base64.StdEncoding.EncodeToString(file)
-	if !s.Backend.Set(saveKey, text) {
-		return ErrNoRoom
+	err := write(file)
+	if err == nil {
+		s.writeNote(file, season.Results)
 	}
-	s.seen = text
-	s.writeNote(file, season.Results)
-	return nil
+	return err
 }
 
 // seal ties a note to its file, so that a change to either voids it. So does a new format, whose results may say more.
 func seal(file, results []byte) string {
-	sum := sha256.Sum256(slices.Concat([]byte{FormatVersion}, file, results))
+	sum := sha256.Sum256(slices.Concat([]byte{format.Version}, file, results))
 	return string(sum[:])
 }
 
 // writeNote may fail, which costs only a rerun.
 func (s *Shelf) writeNote(file []byte, results [][]sim.Result) {
-	data := marshal(results)
+	data := savefile.Marshal(results)
 	s.Backend.Set(noteKey, base64.StdEncoding.EncodeToString(append([]byte(seal(file, data)), data...)))
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/retick/retick/client/racing/championship"
+	"github.com/retick/retick/client/racing/internal/savefile"
 )
 
 // browser is a storage that can fill up.
@@ -77,14 +78,14 @@ func TestWhatIsStoredIsNeverLostSilently(t *testing.T) {
 	}
 
 	storage.full = true
-	untouched(championship.ErrNoRoom, func() error { return shelf.Keep(fresh) })
+	untouched(savefile.ErrNoRoom, func() error { return shelf.Keep(fresh) })
 	storage.full = false
 
 	otherTab := &championship.Shelf{Backend: storage}
 	must(t, otherTab.Replace(fresh))
-	untouched(championship.ErrOvertaken, func() error { return shelf.Keep(season) })
+	untouched(savefile.ErrOvertaken, func() error { return shelf.Keep(season) })
 
-	for text, want := range map[string]error{storage.items["championship"][:40]: championship.ErrDamaged, "not base64!": championship.ErrNotSave} {
+	for text, want := range map[string]error{storage.items["championship"][:40]: savefile.ErrDamaged, "not base64!": savefile.ErrNotSave} {
 		storage.items["championship"] = text
 		untouched(want, func() error {
 			_, err := shelf.Load(quietly)

@@ -7,11 +7,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"sync/atomic"
-	"time"
 
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/championship"
+	"github.com/retick/retick/client/racing/internal/job"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/sim"
@@ -22,13 +21,10 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
-// yieldTime is long enough that the runtime goes back to the browser's event loop.
-const yieldTime = 2 * time.Millisecond
-
-var errCancelled = errors.New("cancelled")
-
 // Season is the championship that a tab holds.
 type Season struct {
+	// Job is the rerun that is under way, if any.
+	job.Job
 	// Current is nil if there is none, or if the stored one cannot be opened: Fault then says why.
 	Current *championship.Season
 	Fault   error
@@ -40,41 +36,6 @@ type Season struct {
 	exported bool
 	// offered is a file to import once the stored season has been read.
 	offered func()
-	// work is the rerun that is under way, or nil.
-	work *work
-}
-
-// work is a long job on a goroutine of its own.
-type work struct {
-	cancelled atomic.Bool
-	progress  atomic.Pointer[Progress]
-	// finish brings what is left to do back to the flow.
-	finish chan func()
-}
-
-// Progress is how far a rerun has come.
-type Progress struct {
-	Doing       string
-	Share       float64
-	Cancellable bool
-}
-
-// Busy reports whether a rerun is under way.
-func (s *Season) Busy() bool { return s.work != nil }
-
-// Progress returns that of the rerun under way, if there is one.
-func (s *Season) Progress() Progress {
-	if s.work == nil {
-		return Progress{}
-	}
-	return *s.work.progress.Load()
-}
-
-// Cancel gives up a rerun that allows it.
-func (s *Season) Cancel() {
-	if s.Progress().Cancellable {
-		s.work.cancelled.Store(true)
-	}
 }
 
 // Warning says what would be lost, if anything.
@@ -91,30 +52,18 @@ func (f *Flow) wouldLoseSeason() bool {
 }
 
 // work runs a long job without holding up the page. A later Advance calls done, unless the player cancelled it.
-func (f *Flow) work(verb string, cancellable bool, job func(championship.Progress) (*championship.Season, error), done func(*championship.Season, error)) {
-	w := &work{finish: make(chan func(), 1)}
-	w.progress.Store(&Progress{Doing: verb + "…", Cancellable: cancellable})
-	f.Season.work, f.changed = w, true
-	go func() {
-		result, err := job(func(session championship.Session, share float64) error {
-			w.progress.Store(&Progress{fmt.Sprintf("%s %s…", verb, session), share, cancellable})
-			if time.Sleep(yieldTime); w.cancelled.Load() {
-				return errCancelled
-			}
-			return nil
+func (f *Flow) work(verb string, cancellable bool, run func(championship.Progress) (*championship.Season, error), done func(*championship.Season, error)) {
+	f.changed = true
+	job.Start(&f.Season.Job, job.Progress{Doing: verb + "…", Cancellable: cancellable}, func(report job.Report) (*championship.Season, error) {
+		return run(func(session championship.Session, share float64) error {
+			return report(fmt.Sprintf("%s %s…", verb, session), share)
 		})
-		w.finish <- func() {
-			if !errors.Is(err, errCancelled) {
-				done(result, err)
-			}
-		}
-	}()
+	}, done)
 }
 
 func (f *Flow) finishWork() {
-	if w := f.Season.work; w != nil && len(w.finish) > 0 {
-		f.Season.work, f.changed = nil, true
-		(<-w.finish)()
+	if f.Season.Finish() {
+		f.changed = true
 	}
 	if offered := f.Season.offered; offered != nil && !f.Season.Busy() {
 		f.Season.offered = nil
@@ -246,11 +195,17 @@ func (f *Flow) ExportSeason() (name string, file []byte) {
 // DriveSeason starts the session that is due.
 func (f *Flow) DriveSeason() {
 	session, _ := f.Season.Current.Next()
+	f.DriveSession(session, f.Season.Current.Name, strconv.Itoa(len(f.Season.Current.Replays)))
+}
+
+// DriveSession starts a session in the player's own setup, and claims it with a tag.
+func (f *Flow) DriveSession(session championship.Session, name, tag string) {
 	session = session.InTrim(f.Settings.Driver.Trim)
 	car := session.Setup.Driver(championship.Player)
 	driver := picks.Driver{Livery: car.Livery, Vehicle: car.Vehicle, Trim: car.Trim}
-	f.StartSolo(scene.Solo{Driver: message.Entrant{Name: f.Season.Current.Name, Picks: picks.Encode(driver)}, Lobby: session.Lobby()})
-	f.Claim(strconv.Itoa(len(f.Season.Current.Replays)))
+	if f.StartSolo(scene.Solo{Driver: message.Entrant{Name: name, Picks: picks.Encode(driver)}, Lobby: session.Lobby()}) {
+		f.Claim(tag)
+	}
 }
 
 // SkipSeasonToRace has bots run the rest of the round's timed sessions.
