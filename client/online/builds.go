@@ -1,8 +1,10 @@
 package online
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/retick/retick/client/browser/storage"
@@ -13,17 +15,21 @@ import (
 )
 
 const (
-	// handedKey holds a file while its tab goes to the page of the build that made it. Kept builds read it for ever, so
-	// neither it nor handedFile may change.
-	handedKey      = "handed-replay"
-	ofOtherVersion = "The replay is of another version of the game"
+	// replayForNextPageKey is where a tab keeps a dropped file while it goes to the page of the build that made it. Kept
+	// builds read it for ever, so neither its value nor the fields of replayForNextPage may change.
+	replayForNextPageKey = "replay-for-next-page"
+	ofOtherVersion       = "The replay is of another version of the game"
+	// maxSearchRounds is how often a server that is still searching is asked again. It holds each question for a while.
+	maxSearchRounds = 30
 )
 
-type handedFile struct {
+type replayForNextPage struct {
 	Name string    `msgpack:"name"`
 	File []byte    `msgpack:"file"`
 	Tick core.Tick `msgpack:"tick"`
 }
+
+var errUnnamedBuild = errors.New("the file does not say which. The server can try it on the earlier ones, and does not store it")
 
 var errNeedsUpdate = &transport.Refusal{
 	Cause: message.Outdated, Message: "This copy of the game has other rules than the server, and needs an update.",
@@ -35,17 +41,19 @@ type builds struct {
 	// servedFor is the replay for which the server chose this page.
 	servedFor string
 	begun     bool
+	// stayHere is set while a replay that no other build reruns is opened again, for its own fault to be told.
+	stayHere bool
 }
 
 // openHanded reports whether another build's page has left a file for this one.
 func (c *Client) openHanded() bool {
 	tab := c.options.Platform.Tab()
-	handed := storage.Load(tab, handedKey, handedFile{})
-	if handed.File == nil {
+	left := storage.Load(tab, replayForNextPageKey, replayForNextPage{})
+	if left.File == nil {
 		return false
 	}
-	tab.Remove(handedKey)
-	c.Watch(Recording{Name: handed.Name, File: handed.File}, handed.Tick)
+	tab.Remove(replayForNextPageKey)
+	c.Watch(Recording{Name: left.Name, File: left.File}, left.Tick)
 	return true
 }
 
@@ -60,9 +68,8 @@ func (c *Client) mindBuilds() {
 	// The theatre checks ahead of what it shows.
 	if s := c.screening; s != nil && !s.faulted {
 		if fault := s.Fault(); fault != nil && !errors.Is(fault, replay.ErrCutShort) {
-			if s.faulted = true; c.playElsewhere(s.Recording, s.openedAt) {
-				c.CloseTheatre()
-			}
+			s.faulted = true
+			c.playElsewhere(s.Recording, s.openedAt)
 		}
 	}
 	// A page of the server's own reloads into the room's build. Reloading would do nothing for any other copy.
@@ -73,56 +80,105 @@ func (c *Client) mindBuilds() {
 	}
 }
 
-// playElsewhere takes a recording that these rules do not rerun to the build that made it. It reports false if no other
-// build could do better.
+// playElsewhere takes a recording that these rules do not rerun to a build that does. It reports false if it knows
+// already that there is none.
 func (c *Client) playElsewhere(r Recording, tick core.Tick) bool {
 	parsed, err := replay.Parse(r.File)
-	if err != nil || parsed.Spec.Game != c.rules.Name {
+	if err != nil || parsed.Spec.Game != c.rules.Name || c.stayHere {
 		return false
 	}
-	build, platform := parsed.Spec.Build, c.options.Platform
-	if build == "" || build == c.page.Build || r.ID != "" && r.ID == c.servedFor {
+	switch named := parsed.Spec.Build; {
+	case named != "" && named != c.page.Build && (r.ID == "" || r.ID != c.servedFor):
+		c.askOfBuilds(named, nil, func(answer string) {
+			if answer == "kept" {
+				c.visitBuild(r, tick, named)
+			} else {
+				c.refuseReplay(errors.New(answer))
+			}
+		})
+	case c.page.Build != "" && (r.ID != "" || named == ""):
+		c.searchForBuild(r, tick, nil, maxSearchRounds)
+	default:
 		return false
 	}
-	address, ticket := c.server+"/builds/"+build, new(int)
+	return true
+}
+
+// searchForBuild asks the server which of its builds reruns a recording. A file is sent only if the player agrees.
+func (c *Client) searchForBuild(r Recording, tick core.Tick, send []byte, rounds int) {
+	c.askOfBuilds("?replay="+url.QueryEscape(r.ID), send, func(answer string) {
+		switch build, found := strings.CutPrefix(answer, "build "); {
+		case found && build != c.page.Build:
+			c.visitBuild(r, tick, build)
+		case answer == "send":
+			c.problem = &Problem{
+				Heading: "The replay may be of another version of the game", Err: errUnnamedBuild,
+				Label: "Try them", Remedy: func() { c.searchForBuild(r, tick, r.File, maxSearchRounds) },
+			}
+		case answer == "searching" && rounds > 1:
+			c.searchForBuild(r, tick, send, rounds-1)
+		case !found && answer != "none" && answer != "searching":
+			c.refuseReplay(errors.New(answer))
+		case c.screening == nil || !bytes.Equal(c.screening.File, r.File):
+			c.stayHere = true
+			c.Watch(r, tick)
+			c.stayHere = false
+		}
+	})
+}
+
+// askOfBuilds posts a file, if there is one. It is given up if the player goes elsewhere, or a match begins.
+func (c *Client) askOfBuilds(question string, file []byte, answered func(answer string)) {
+	address, platform, ticket := c.server+"/builds/"+question, c.options.Platform, new(int)
 	c.requests.fetching = ticket
-	c.requests.run(func() ([]byte, error) { return platform.Get(address) }, func(answer []byte, err error) {
+	open := c.screening
+	c.requests.run(func() ([]byte, error) {
+		if file != nil {
+			return platform.Post(address, file)
+		}
+		return platform.Get(address)
+	}, func(answer []byte, err error) {
 		if c.requests.fetching != ticket {
 			return
 		}
-		c.requests.fetching = nil
-		if text := strings.TrimSpace(string(answer)); err == nil && text != "kept" {
-			err = fmt.Errorf("%.300s", text)
-		}
-		if err != nil {
-			c.problem = &Problem{Heading: ofOtherVersion, Err: err}
-		} else {
-			c.visitBuild(r, tick, build)
+		switch c.requests.fetching = nil; {
+		case c.screening != open || c.Playing():
+		case err != nil:
+			c.refuseReplay(err)
+		default:
+			answered(fmt.Sprintf("%.300s", bytes.TrimSpace(answer)))
 		}
 	})
-	return true
+}
+
+func (c *Client) refuseReplay(why error) {
+	c.CloseTheatre()
+	c.problem = &Problem{Heading: ofOtherVersion, Err: why}
 }
 
 func (c *Client) visitBuild(r Recording, tick core.Tick, build string) {
 	platform, tab := c.options.Platform, c.options.Platform.Tab()
-	link, advice := c.server+Link{Replay: r.ID, Tick: tick}.Path(), "it plays at %s"
-	direct := c.page.Served
+	path, advice, direct := Link{Replay: r.ID, Tick: tick}.Path(), "it plays at %s", c.page.Served
 	if r.ID == "" {
-		link, advice = c.server+"/?build="+build, "open %s and drop the file there"
+		advice = "open %s and drop the file there"
+	}
+	link := c.server + path + "?build=" + url.QueryEscape(build)
+	if strings.Contains(path, "?") {
+		link = c.server + path + "&build=" + url.QueryEscape(build)
 	}
 	if r.ID == "" && direct {
 		// The file stays on this device. One that is too large for the tab's storage would not outlast the page.
-		storage.Save(tab, handedKey, handedFile{r.Name, r.File, tick})
-		if direct = (&storage.Store{Backend: tab.Backend}).Bytes(handedKey) != nil; !direct {
-			tab.Remove(handedKey)
+		storage.Save(tab, replayForNextPageKey, replayForNextPage{r.Name, r.File, tick})
+		if direct = tab.Lasts(replayForNextPageKey); !direct {
+			tab.Remove(replayForNextPageKey)
 		}
 	}
 	if direct {
+		c.CloseTheatre()
 		platform.Visit(link)
 		return
 	}
-	c.problem = &Problem{Heading: ofOtherVersion, Err: fmt.Errorf(advice, link)}
-	if c.page.Build != "" {
+	if c.refuseReplay(fmt.Errorf(advice, link)); c.page.Build != "" {
 		c.problem.Label, c.problem.Remedy = "Open it", func() { platform.Visit(link) }
 	}
 }

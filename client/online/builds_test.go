@@ -21,7 +21,8 @@ var today = core.Must(core.NewGame(game.Info,
 // buildTab is a tab whose page names a build, on a server that keeps the build "old".
 type buildTab struct {
 	online.Platform
-	page online.Page
+	page  online.Page
+	posts *int
 }
 
 func (t buildTab) Page() online.Page { return t.page }
@@ -30,10 +31,20 @@ func (t buildTab) Get(url string) ([]byte, error) {
 	switch _, build, asked := strings.Cut(url, "/builds/"); {
 	case !asked:
 		return t.Platform.Get(url)
+	case build == "?replay=":
+		return []byte("send\n"), nil
 	case build == "old":
 		return []byte("kept\n"), nil
 	}
 	return []byte("There is no such build.\n"), nil
+}
+
+// Post finds the build at the second asking.
+func (t buildTab) Post(string, []byte) ([]byte, error) {
+	if *t.posts++; *t.posts == 1 {
+		return []byte("searching\n"), nil
+	}
+	return []byte("build old\n"), nil
 }
 
 func openBuild(w *clienttest.World, rules *core.Rules, tab buildTab) (c *online.Client, stop func()) {
@@ -58,7 +69,7 @@ func TestAnOldFileGoesToItsOwnBuild(t *testing.T) {
 		tab := w.NewTab("/")
 		drop := func(rules *core.Rules, page online.Page, build string) *online.Client {
 			tab.URL = clienttest.Origin + "/"
-			c, stop := openBuild(w, rules, buildTab{tab, page})
+			c, stop := openBuild(w, rules, buildTab{Platform: tab, page: page})
 			defer stop()
 			c.Watch(online.Recording{File: fileOfBuild(t, build), Name: "final.rtk"}, 0)
 			w.Run(time.Second)
@@ -77,10 +88,26 @@ func TestAnOldFileGoesToItsOwnBuild(t *testing.T) {
 		if drop(today.Rules, served, "old"); tab.URL != clienttest.Origin+"/?build=old" {
 			t.Fatalf("the tab is at %s", tab.URL)
 		}
-		old, _ := openBuild(w, game.Rules, buildTab{tab, online.Page{Build: "old", Served: true}})
+		old, _ := openBuild(w, game.Rules, buildTab{Platform: tab, page: online.Page{Build: "old", Served: true}})
 		w.Run(3 * time.Second)
 		if s := old.Theatre(); s == nil || s.Name != "final.rtk" || !s.Checked() || s.Fault() != nil {
 			t.Errorf("in the old build's page: %+v", old.Status())
+		}
+	})
+}
+
+func TestAFileThatNamesNoBuildIsSentOnlyIfThePlayerAgrees(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, posts := twoSeats(t), 0
+		tab := w.NewTab("/")
+		c, _ := openBuild(w, today.Rules, buildTab{tab, online.Page{Build: "new", Served: true}, &posts})
+		c.Watch(online.Recording{File: fileOfBuild(t, ""), Name: "final.rtk"}, 0)
+		if w.Run(time.Second); c.Problem() == nil || c.Problem().Remedy == nil || posts != 0 {
+			t.Fatalf("after %d posts: %+v", posts, c.Problem())
+		}
+		c.Dismiss(true)
+		if w.Run(time.Second); tab.URL != clienttest.Origin+"/?build=old" {
+			t.Errorf("the tab is at %s, and says %+v", tab.URL, c.Status())
 		}
 	})
 }

@@ -125,15 +125,10 @@ func listBuildsCommand(flags *buildsFlags) *cobra.Command {
 					cli.Printf(cmd, "%s  %s  %6.1f MB  %s\n", listed.ID, listed.Kept.Format(time.RFC3339), float64(listed.Bytes)/1e6, listed.contents())
 				}
 			}
-			if *asJSON {
-				err = cli.PrintJSON(cmd, report)
-			} else if len(entries) == 0 {
+			if len(entries) == 0 && !*asJSON {
 				cli.Printf(cmd, "No builds are kept.\n")
 			}
-			if err == nil && !report.OK {
-				return cli.ErrReported
-			}
-			return err
+			return endReport(cmd, *asJSON, report, report.OK)
 		})
 	}
 	return cmd

@@ -13,7 +13,6 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/builds"
-	"github.com/retick/retick/replay/builds/sandbox"
 	"github.com/retick/retick/replay/builds/work"
 	"github.com/retick/retick/replay/store"
 )
@@ -25,7 +24,7 @@ type earlierRules struct {
 	library *builds.Library
 	history func() (*site.History, error)
 	// commits holds nil for one that does not compile.
-	commits map[string]*sandbox.Program
+	commits map[string]*builds.Program
 }
 
 // jobDoer is some version of the rules.
@@ -37,7 +36,7 @@ func newEarlierRules(cmd *cobra.Command, config Config, data string) *earlierRul
 	return &earlierRules{
 		ctx: cmd.Context(), today: work.Game{Rules: config.Rules}, library: builds.NewLibrary(store.BuildsIn(data)),
 		history: sync.OnceValues(func() (*site.History, error) { return site.OpenHistory(cmd.Context(), options) }),
-		commits: map[string]*sandbox.Program{},
+		commits: map[string]*builds.Program{},
 	}
 }
 
@@ -75,18 +74,14 @@ func (e *earlierRules) at(history *site.History, commit string) jobDoer {
 	program, tried := e.commits[commit]
 	if !tried {
 		if code, err := history.RulesAt(e.ctx, commit); err == nil {
-			program, _ = builds.Compile(code, commit) // Then there is none.
+			program, _ = builds.Rules{Build: commit, Code: code}.Compile(e.ctx) // Then there is none.
 		}
 		e.commits[commit] = program
 	}
 	if program == nil {
 		return nil
 	}
-	return func(job work.Job) (work.Outcome, error) {
-		ctx, cancel := context.WithTimeout(e.ctx, keptTime)
-		defer cancel()
-		return program.Do(ctx, job)
-	}
+	return func(job work.Job) (work.Outcome, error) { return program.Do(e.ctx, job, keptTime) }
 }
 
 // compare finds the first tick in a range at which an old recording and its renewal differ, and in which fields.

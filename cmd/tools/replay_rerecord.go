@@ -62,13 +62,7 @@ func rerecordCommand(config Config) *cobra.Command {
 			}
 			report.Files = append(report.Files, file)
 		}
-		if *asJSON {
-			err = cli.PrintJSON(cmd, report)
-		}
-		if err == nil && !report.OK {
-			return cli.ErrReported
-		}
-		return err
+		return endReport(cmd, *asJSON, report, report.OK)
 	}
 	return cmd
 }

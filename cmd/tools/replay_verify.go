@@ -75,13 +75,7 @@ func verifyCommand(rules *core.Rules) *cobra.Command {
 				cli.Printf(cmd, "%s: verified%s, %d ticks, checksum %s\n", cli.Text(file.Path), under, file.Ticks, file.Checksum)
 			}
 		}
-		if *asJSON {
-			err = cli.PrintJSON(cmd, report)
-		}
-		if err == nil && !report.OK {
-			return cli.ErrReported
-		}
-		return err
+		return endReport(cmd, *asJSON, report, report.OK)
 	}
 	return cmd
 }
@@ -152,7 +146,7 @@ func verifyUnderKept(library *builds.Library, files []verifiedFile) {
 	for _, file := range failed {
 		workers.Go(func() error {
 			if err := file.verifyUnder(library); errors.Is(err, builds.ErrNoneReruns) {
-				file.Error += "; " + err.Error()
+				file.Error += "; it names no build, and " + err.Error()
 			} else if err != nil {
 				file.Error = err.Error()
 			}
@@ -184,16 +178,18 @@ func (f *verifiedFile) verifyUnder(library *builds.Library) error {
 
 // keptBuildOf returns a build that has rerun a replay.
 func keptBuildOf(ctx context.Context, library *builds.Library, parsed *replay.Replay, data []byte) (*builds.Build, error) {
-	if parsed.Spec.Build == "" {
-		return library.Search(ctx, data, keptTime)
-	}
-	build, err := library.Open(ctx, parsed.Spec.Build)
-	if err != nil {
-		return nil, err
-	}
-	out, err := build.Do(ctx, work.Job{Kind: work.Rerun, Replay: data}, keptTime)
-	if err == nil && out.Problem != "" {
-		err = fmt.Errorf("under its own build, %s, %s", build.ID, out.Problem)
+	named, problem := parsed.Spec.Build, ""
+	build, err := library.Search(ctx, named, func(build *builds.Build) (bool, error) {
+		out, err := build.Do(ctx, work.Job{Kind: work.Rerun, Replay: data}, keptTime)
+		if build.ID == named {
+			if problem = out.Problem; err != nil {
+				problem = err.Error()
+			}
+		}
+		return out.Problem == "", err
+	})
+	if named != "" && errors.Is(err, builds.ErrNoneReruns) {
+		err = fmt.Errorf("under its own build, %s, %s", named, problem)
 	}
 	return build, err
 }

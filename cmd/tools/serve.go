@@ -57,6 +57,10 @@ func serveCommand(config Config) *cobra.Command {
 			"  serve --public-url https://race.example.com",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			// Starting can take a minute, and a request that comes meanwhile must not be lost.
+			var forget func()
+			flags.drainAsked, forget = drainSignal()
+			defer forget()
 			err := serve(cmd, config, &flags)
 			if errors.Is(err, errStuck) {
 				return restart(cmd, err)

@@ -2,13 +2,18 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/transport/server"
 )
+
+// defaultDrainTime ends a drain that was asked for by a signal, since a game may have matches that never end.
+const defaultDrainTime = time.Hour
 
 // awaitStop returns when the server should save its rooms and stop, or once it is no longer running.
 func awaitStop(running context.Context, cmd *cobra.Command, s *server.Server, flags *serveFlags) {
@@ -22,20 +27,21 @@ func awaitStop(running context.Context, cmd *cobra.Command, s *server.Server, fl
 			cancel()
 		}()
 	}
-	drain, forget := drainSignal()
-	defer forget()
+	waiting, limit := running, flags.drain
 	select {
 	case <-told.Done():
-	case <-drain:
-		if s.Drain(told) == nil {
-			return
+	case <-flags.drainAsked:
+		// With no --drain, an interrupt still stops the server at once.
+		if limit == 0 {
+			waiting, limit = told, defaultDrainTime
 		}
 	}
-	if flags.drain > 0 && running.Err() == nil {
-		limited, cancel := context.WithTimeout(running, flags.drain)
-		defer cancel()
-		if s.Drain(limited) != nil && running.Err() == nil {
-			cmd.PrintErrf("Matches are still running after %v. They are saved for the next server.\n", flags.drain)
-		}
+	if limit == 0 || running.Err() != nil {
+		return
+	}
+	limited, cancel := context.WithTimeout(waiting, limit)
+	defer cancel()
+	if errors.Is(s.Drain(limited), context.DeadlineExceeded) {
+		cmd.PrintErrf("Matches are still running after %v. They are saved for the next server.\n", limit)
 	}
 }

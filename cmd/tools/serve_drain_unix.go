@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// drainSignal gives each request to drain, for as long as that takes.
+// drainSignal holds a request to drain until it is read.
 func drainSignal() (requests chan os.Signal, forget func()) {
 	requests = make(chan os.Signal, 1)
 	signal.Notify(requests, syscall.SIGUSR1)

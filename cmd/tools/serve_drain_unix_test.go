@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -14,7 +15,7 @@ import (
 	"github.com/retick/retick/cmd/tools"
 )
 
-func TestSIGUSR1EndsAnIdleServerWithItsBuildKept(t *testing.T) {
+func TestSIGUSR1DuringTheStartEndsAnIdleServerWithItsBuildKept(t *testing.T) {
 	pages, data := t.TempDir(), t.TempDir()
 	for _, name := range []string{"index.html", "game.wasm"} {
 		sure(0, os.WriteFile(filepath.Join(pages, name), []byte(name), 0o644))
@@ -29,19 +30,21 @@ func TestSIGUSR1EndsAnIdleServerWithItsBuildKept(t *testing.T) {
 		defer out.Close()
 		status <- tools.Run(root)
 	}()
+	// The server cannot get past its first line until all of that has been read.
+	sure(printed.Read(make([]byte, 1)))
+	received := make(chan os.Signal, 1)
+	signal.Notify(received, syscall.SIGUSR1)
+	defer signal.Stop(received)
+	sure(0, syscall.Kill(os.Getpid(), syscall.SIGUSR1))
+	<-received
 	sure(bufio.NewReader(printed).ReadString('\n'))
-
-	// One that comes before the server listens for it is ignored.
-	for patience := time.After(time.Minute); len(status) == 0; {
-		sure(0, syscall.Kill(os.Getpid(), syscall.SIGUSR1))
-		select {
-		case <-patience:
-			t.Fatal("the server is still running")
-		case <-time.After(20 * time.Millisecond):
+	select {
+	case <-time.After(time.Minute):
+		t.Fatal("the server is still running")
+	case got := <-status:
+		if got != 0 {
+			t.Errorf("the exit status is %d", got)
 		}
-	}
-	if got := <-status; got != 0 {
-		t.Errorf("the exit status is %d", got)
 	}
 	expect(t, crate(9, 1), 0, "pages only", "builds", "list", "--data", data)
 }

@@ -35,6 +35,7 @@ type serveFlags struct {
 	keep                  age
 	logLevel              slog.Level
 	logJSON               bool
+	drainAsked            chan os.Signal
 
 	limits                        server.Limits
 	uploadMiB, storeMiB, dailyMiB int
@@ -47,7 +48,7 @@ func (f *serveFlags) declare(cmd *cobra.Command, config Config) {
 	set.StringVar(&f.data, "data", defaultDataFolder(config), "the `folder` for rooms, replays, builds and certificates")
 	set.String(pagesFlag, "", "serve the pages in this `folder` as they are, and compile nothing")
 	set.BoolVar(&f.watch, "watch", false, "compile again and reload the pages whenever the source changes")
-	set.DurationVar(&f.drain, "drain", 0, "when told to stop, first let the running matches end, for up to this long")
+	set.DurationVar(&f.drain, "drain", 0, "when told to stop, first let the running matches end, for up to this long (SIGUSR1 does so in any case, by default for 1h)")
 	set.BoolVar(&f.lan, "lan", false, "serve the local network too, with a QR code and self-signed HTTPS")
 	set.StringVar(&f.domain, "domain", "", "get a certificate for this `name` from Let's Encrypt, accepting its terms")
 	set.StringVar(&f.acme.Email, "acme-email", "", "an `address` for the certificate authority's notices")

@@ -9,7 +9,6 @@ package builds
 import (
 	"archive/zip"
 	"bytes"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -19,14 +18,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"testing/fstest"
-	"time"
 
 	"github.com/andybalholm/brotli"
-
-	"github.com/retick/retick/replay/builds/sandbox"
-	"github.com/retick/retick/replay/builds/work"
 )
 
 const (
@@ -34,8 +28,6 @@ const (
 	RulesFile = "retick-rules.wasm"
 	// MaxBytes bounds the files of one build, before they are compressed.
 	MaxBytes = 1 << 30
-	// SandboxBytes bounds the memory of one job under kept rules.
-	SandboxBytes = 1 << 30
 
 	idBytes = 8
 	// packedSuffix marks each file of an archive as brotli, which is how browsers are given it.
@@ -90,7 +82,10 @@ type Build struct {
 	// Pages has each file, and NAME.br beside it.
 	Pages fs.FS
 
-	program func() (*sandbox.Program, error)
+	rules []byte
+	// compileTurn has one place, which guards program.
+	compileTurn chan struct{}
+	program     *Program
 }
 
 // Unpack checks every byte of an archive, and that it is the build that it is kept as.
@@ -102,28 +97,11 @@ func Unpack(id string, data []byte) (*Build, error) {
 	if found, _ := IDOf(pages); found != id { // Memory is always read.
 		return nil, &DamagedError{id, errors.New("it holds another build")}
 	}
-	b := &Build{ID: id, Pages: pages}
-	b.program = sync.OnceValues(func() (*sandbox.Program, error) {
-		if pages[RulesFile] == nil {
-			return nil, ErrNoRules
-		}
-		return Compile(pages[RulesFile].Data, id)
-	})
-	return b, nil
-}
-
-// compiling leaves the other cores to the matches.
-var compiling sync.Mutex
-
-// Compile readies a build's rules for jobs.
-func Compile(rules []byte, id string) (*sandbox.Program, error) {
-	compiling.Lock()
-	defer compiling.Unlock()
-	program, err := sandbox.Compile(context.Background(), rules, sandbox.Options{MemoryBytes: SandboxBytes})
-	if err != nil {
-		return nil, &DamagedError{id, err}
+	b := &Build{ID: id, Pages: pages, compileTurn: make(chan struct{}, 1)}
+	if rules := pages[RulesFile]; rules != nil {
+		b.rules = rules.Data
 	}
-	return program, nil
+	return b, nil
 }
 
 func unpackFiles(data []byte) (fstest.MapFS, error) {
@@ -160,20 +138,4 @@ func unpackFiles(data []byte) (fstest.MapFS, error) {
 func (b *Build) Has(name string) bool {
 	_, err := fs.Stat(b.Pages, name)
 	return err == nil
-}
-
-// Do runs a job under the build's rules. A job that passes its limit is Slow. The first one also waits for the rules
-// to be compiled, which the limit does not count.
-func (b *Build) Do(ctx context.Context, job work.Job, limit time.Duration) (work.Outcome, error) {
-	program, err := b.program()
-	if err != nil {
-		return work.Outcome{}, err
-	}
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	out, err := program.Do(limited, job)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return work.Outcome{Problem: fmt.Sprintf("its build takes more than %v to rerun it", limit), Slow: true}, nil
-	}
-	return out, err
 }

@@ -2,16 +2,19 @@ package builds_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
 	"time"
 
 	"github.com/andybalholm/brotli"
 
 	"github.com/retick/retick/replay/builds"
+	"github.com/retick/retick/replay/builds/sandbox"
 	"github.com/retick/retick/replay/builds/testdata/standin"
 	"github.com/retick/retick/replay/builds/work"
 	"github.com/retick/retick/replay/internal/testgame"
@@ -59,11 +62,11 @@ func TestOnlyDraftsAreRemovedByThemselves(t *testing.T) {
 	library := builds.NewLibrary(folder)
 	deployed, archive := pack(t, []byte("deployed"))
 	for _, draft := range []bool{true, false, true} {
-		must(t, library.Keep(t.Context(), deployed, archive, draft))
+		must(t, library.Keep(t.Context(), deployed, archive, draft, 1<<20))
 	}
 	for i := range builds.KeptDrafts + 3 {
 		id, archive := pack(t, fmt.Append(nil, i))
-		must(t, library.Keep(t.Context(), id, archive, true))
+		must(t, library.Keep(t.Context(), id, archive, true, 1<<20))
 		must(t, library.Check(t.Context(), id))
 	}
 	_, err = folder.Prune(t.Context(), time.Now().Add(time.Hour))
@@ -74,6 +77,61 @@ func TestOnlyDraftsAreRemovedByThemselves(t *testing.T) {
 	}
 	if used, _ := folder.Used(t.Context()); used != int64(len(kept))*4096 {
 		t.Errorf("%d builds of one block each count as %d bytes", len(kept), used)
+	}
+}
+
+// stalledShelf does not give out one build until it is told to.
+type stalledShelf struct {
+	store.Builds
+	name    string
+	release chan struct{}
+}
+
+func (s stalledShelf) Build(ctx context.Context, name string) ([]byte, error) {
+	if name == s.name {
+		<-s.release
+	}
+	return s.Builds.Build(ctx, name)
+}
+
+func TestASlowBuildHoldsUpNoOther(t *testing.T) {
+	folder, err := store.OpenFolder(t.TempDir())
+	must(t, err)
+	defer folder.Close()
+	slow, slowArchive := pack(t, []byte("slow"))
+	quick, quickArchive := pack(t, []byte("quick"))
+	must(t, errors.Join(folder.PutBuild(t.Context(), slow, slowArchive), folder.PutBuild(t.Context(), quick, quickArchive)))
+	synctest.Test(t, func(t *testing.T) {
+		shelf := stalledShelf{folder, slow, make(chan struct{})}
+		library := builds.NewLibrary(shelf)
+		impatient, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if _, err := library.Open(impatient, slow); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("a caller that gives up: %v", err)
+		}
+		_, err := library.Open(t.Context(), quick)
+		must(t, err)
+		close(shelf.release)
+		_, err = library.Open(t.Context(), slow)
+		must(t, err)
+	})
+}
+
+func TestCompilingCanBeCalledOffAndTriedAgain(t *testing.T) {
+	build, err := builds.Unpack(pack(t, standin.Answering(work.Outcome{Title: "Goal"})))
+	must(t, err)
+	calledOff, cancel := context.WithCancel(t.Context())
+	cancel()
+	rules, err := build.Rules()
+	must(t, err)
+	if _, err := sandbox.Compile(calledOff, rules.Code, sandbox.Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("the compiler went on: %v", err)
+	}
+	if _, err := build.Do(calledOff, work.Job{}, time.Minute); !errors.Is(err, context.Canceled) {
+		t.Errorf("the job went on: %v", err)
+	}
+	if out, err := build.Do(t.Context(), work.Job{}, time.Minute); err != nil || out.Title != "Goal" {
+		t.Errorf("the next job: %+v, %v", out, err)
 	}
 }
 

@@ -13,6 +13,12 @@ var ErrCrashed = sandbox.ErrCrashed
 // ErrNoRules is a job's error in a build whose pages came without [RulesFile].
 var ErrNoRules = errors.New("its build was kept without rules that a server can run")
 
+// ErrNoneReruns is the error of a search that has tried every build.
+var ErrNoneReruns = errors.New("none of the builds that are kept reruns it")
+
+// ErrNoRoom is the error for a build that would take the store past its limit.
+var ErrNoRoom = errors.New("the store has no room for it")
+
 // UnknownError is the error for a build that is not kept.
 type UnknownError struct{ ID string }
 

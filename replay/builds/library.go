@@ -7,15 +7,19 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"github.com/retick/retick/replay/builds/work"
 	"github.com/retick/retick/replay/store"
 )
 
 const (
 	// OpenAtOnce is how many builds stay unpacked and compiled. Each takes up to a hundred megabytes.
 	OpenAtOnce = 4
+	// unpacksAtOnce keeps a large build from holding up a small one, and leaves the other cores to the matches.
+	unpacksAtOnce = 2
+	// unpackTime is for a build to come from the store.
+	unpackTime = time.Minute
 	// KeptDrafts is how many builds of the author's loop are kept.
 	KeptDrafts = 8
 	// draftSuffix ends the name under which a draft is stored, so that it can never replace a build that was deployed.
@@ -24,22 +28,25 @@ const (
 
 // Library is the builds in a store. It is safe for concurrent use.
 type Library struct {
-	shelf store.Builds
-	// turn has one place, which guards open.
-	turn chan struct{}
-	// open has the most recently used last.
-	open []opened
+	shelf     store.Builds
+	unpacking chan struct{}
+
+	mu sync.Mutex
+	// open has the most recently used last, and pending those that are on their way.
+	open, pending []*opened
 }
 
+// opened has its build or its error once done is closed.
 type opened struct {
 	store.BuildInfo
+	done  chan struct{}
 	build *Build
 	err   error
 }
 
 // NewLibrary returns the builds on a shelf.
 func NewLibrary(shelf store.Builds) *Library {
-	return &Library{shelf: shelf, turn: make(chan struct{}, 1)}
+	return &Library{shelf: shelf, unpacking: make(chan struct{}, unpacksAtOnce)}
 }
 
 // Entry describes a kept build.
@@ -62,30 +69,53 @@ func (l *Library) List(ctx context.Context) (entries []Entry, err error) {
 	return entries, err
 }
 
-// Keep stores a build's archive, in place of any of that name. Keeping a draft removes the oldest drafts.
-func (l *Library) Keep(ctx context.Context, id string, archive []byte, draft bool) error {
-	if !draft {
-		// A restart leaves it with the time at which it was first kept.
-		if kept, err := l.shelf.Build(ctx, id); err == nil && bytes.Equal(kept, archive) {
-			return nil
-		}
-		if err := l.shelf.PutBuild(ctx, id, archive); err != nil {
-			return err
-		}
-		return ignoreMissing(l.shelf.RemoveBuild(ctx, id+draftSuffix))
-	}
-	if _, err := l.shelf.DescribeBuild(ctx, id); !errors.Is(err, store.ErrNotFound) {
-		return err
-	}
-	if err := l.shelf.PutBuild(ctx, id+draftSuffix, archive); err != nil {
-		return err
-	}
+// Keep stores a build's archive, in place of any of that name. It returns ErrNoRoom if the store would grow by more than
+// room bytes. Keeping a draft removes the oldest drafts.
+func (l *Library) Keep(ctx context.Context, id string, archive []byte, draft bool, room int64) error {
 	entries, err := l.List(ctx)
-	drafts := slices.DeleteFunc(entries, func(e Entry) bool { return !e.Draft || e.ID == id })
-	for _, old := range drafts[:max(len(drafts)+1-KeptDrafts, 0)] {
-		err = errors.Join(err, ignoreMissing(l.shelf.RemoveBuild(ctx, old.ID+draftSuffix)))
+	if err != nil {
+		return err
+	}
+	var drafts, replaced []Entry
+	for _, entry := range entries {
+		switch {
+		case entry.ID == id && !entry.Draft && draft:
+			return nil
+		case entry.ID == id:
+			replaced = append(replaced, entry)
+		case entry.Draft && draft:
+			drafts = append(drafts, entry)
+		}
+	}
+	name := Entry{ID: id, Draft: draft}.name()
+	// A restart leaves it with the time at which it was first kept.
+	if kept, err := l.shelf.Build(ctx, name); !draft && err == nil && bytes.Equal(kept, archive) {
+		return nil
+	}
+	replaced = append(replaced, drafts[:max(len(drafts)+1-KeptDrafts, 0)]...)
+	growth := int64(len(archive))
+	for _, entry := range replaced {
+		growth -= entry.Bytes
+	}
+	if growth > max(room, 0) {
+		return ErrNoRoom
+	}
+	if err := l.shelf.PutBuild(ctx, name, archive); err != nil {
+		return err
+	}
+	for _, entry := range replaced {
+		if entry.name() != name {
+			err = errors.Join(err, ignoreMissing(l.shelf.RemoveBuild(ctx, entry.name())))
+		}
 	}
 	return err
+}
+
+func (e Entry) name() string {
+	if e.Draft {
+		return e.ID + draftSuffix
+	}
+	return e.ID
 }
 
 func ignoreMissing(err error) error {
@@ -130,52 +160,98 @@ func (l *Library) Open(ctx context.Context, id string) (*Build, error) {
 	if err != nil {
 		return nil, err
 	}
+	found := l.begin(ctx, id, info)
 	select {
-	case l.turn <- struct{}{}:
-		defer func() { <-l.turn }()
+	case <-found.done:
+		return found.build, found.err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	found := opened{BuildInfo: info}
-	if i := slices.IndexFunc(l.open, func(o opened) bool {
+}
+
+// IsOpen reports whether Open would be likely to find a build unpacked, or being unpacked.
+func (l *Library) IsOpen(id string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	isIt := func(o *opened) bool { return strings.TrimSuffix(o.Name, draftSuffix) == id }
+	return slices.ContainsFunc(l.open, isIt) || slices.ContainsFunc(l.pending, isIt)
+}
+
+// begin starts to unpack a build unless that has been done. No one caller can cancel it for the others.
+func (l *Library) begin(ctx context.Context, id string, info store.BuildInfo) *opened {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	isIt := func(o *opened) bool {
 		return o.Name == info.Name && o.Bytes == info.Bytes && o.Stored.Equal(info.Stored)
-	}); i >= 0 {
-		found = l.open[i]
-	} else if archive, err := l.shelf.Build(ctx, info.Name); errors.Is(err, store.ErrNotFound) {
+	}
+	if i := slices.IndexFunc(l.open, isIt); i >= 0 {
+		return l.use(l.open[i])
+	}
+	if i := slices.IndexFunc(l.pending, isIt); i >= 0 {
+		return l.pending[i]
+	}
+	o := &opened{BuildInfo: info, done: make(chan struct{})}
+	l.pending = append(l.pending, o)
+	go func() {
+		defer close(o.done)
+		o.build, o.err = l.unpack(context.WithoutCancel(ctx), id, info.Name)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.pending = slices.DeleteFunc(l.pending, func(other *opened) bool { return other == o })
+		if o.err == nil || errors.As(o.err, new(*DamagedError)) {
+			l.use(o)
+		}
+	}()
+	return o
+}
+
+func (l *Library) use(o *opened) *opened {
+	l.open = slices.DeleteFunc(l.open, func(other *opened) bool { return other.Name == o.Name })
+	l.open = append(slices.Delete(l.open, 0, max(len(l.open)+1-OpenAtOnce, 0)), o)
+	return o
+}
+
+func (l *Library) unpack(ctx context.Context, id, name string) (*Build, error) {
+	l.unpacking <- struct{}{}
+	defer func() { <-l.unpacking }()
+	ctx, cancel := context.WithTimeout(ctx, unpackTime)
+	defer cancel()
+	archive, err := l.shelf.Build(ctx, name)
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, &UnknownError{id}
 	} else if err != nil {
 		return nil, err
-	} else {
-		found.build, found.err = Unpack(id, archive)
 	}
-	l.open = slices.DeleteFunc(l.open, func(o opened) bool { return o.Name == info.Name })
-	l.open = append(slices.Delete(l.open, 0, max(len(l.open)+1-OpenAtOnce, 0)), found)
-	return found.build, found.err
+	return Unpack(id, archive)
 }
 
-// ErrNoneReruns is Search's error once it has tried every build.
-var ErrNoneReruns = errors.New("it names no build, and none of those that are kept reruns it")
-
-// Search finds a build that reruns a replay which names none: one from before builds were kept, or from a desktop.
-// The limit is for each build. Those that cannot be run are passed over.
-func (l *Library) Search(ctx context.Context, file []byte, limit time.Duration) (*Build, error) {
+// Search returns the first build that suits a replay. It begins with the one that the replay names, if any, and fails
+// if that cannot be run. Others that cannot be run are passed over.
+func (l *Library) Search(ctx context.Context, named string, suits func(*Build) (bool, error)) (*Build, error) {
 	entries, err := l.List(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// The first that was kept is the nearest to what ran before any were. After it the newest are the likeliest.
-	slices.Reverse(entries[min(1, len(entries)):])
+	if at := slices.IndexFunc(entries, func(e Entry) bool { return e.ID == named }); at >= 0 {
+		// Its server was ahead of its pages, so the rules that it needs are likeliest to have come next.
+		entries = slices.Concat(entries[at:], entries[:at])
+	} else if named != "" {
+		return nil, &UnknownError{named}
+	} else {
+		// The first that was kept is the nearest to what ran before any were. After it the newest are the likeliest.
+		slices.Reverse(entries[min(1, len(entries)):])
+	}
 	for _, entry := range entries {
-		var out work.Outcome
+		found := false
 		build, err := l.Open(ctx, entry.ID)
 		if err == nil {
-			out, err = build.Do(ctx, work.Job{Kind: work.Rerun, Replay: file}, limit)
+			found, err = suits(build)
 		}
-		if err == nil && out.Problem == "" {
+		cannotRun := errors.As(err, new(*UnknownError)) || errors.As(err, new(*DamagedError)) || errors.Is(err, ErrNoRules)
+		if err == nil && found {
 			return build, nil
-		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+		} else if err != nil && !errors.Is(err, ErrCrashed) && (!cannotRun || entry.ID == named) {
+			return nil, err
 		}
 	}
 	return nil, ErrNoneReruns

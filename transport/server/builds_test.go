@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -21,13 +22,17 @@ import (
 
 // deploy restarts the rig with other rules and pages, and returns their build. Its kept rules pass every replay.
 func (r *rig) deploy(name string, rules *core.Rules) (build string) {
+	return r.deployKeeping(name, rules, standin.Answering(work.Outcome{Title: "Preview by " + name}))
+}
+
+func (r *rig) deployKeeping(name string, rules *core.Rules, kept []byte) (build string) {
 	r.stop()
 	r.adjust = func(config *server.Config) {
 		config.Rules, config.Pages = rules, fstest.MapFS{
 			"index.html":     {Data: []byte(`<head><script src="/game.js"></script></head><a href="/">` + name)},
 			"game.js":        {Data: []byte("script of " + name)},
 			"game.css":       {Data: []byte("a { b: url(/game.js) }")},
-			builds.RulesFile: {Data: standin.Answering(work.Outcome{Title: "Preview by " + name})},
+			builds.RulesFile: {Data: kept},
 		}
 		config.Preview = func(*replay.Replay) (server.Preview, error) { return server.Preview{Title: "Preview by today"}, nil }
 	}
@@ -57,6 +62,7 @@ func TestOldReplaysGoToTheirKeptBuilds(t *testing.T) {
 	newParty(t).until("today's page, which reruns it", func() bool { return strings.HasSuffix(r.get(link).body, "second") })
 
 	r.deploy("third", tally.Changed.Rules)
+	r.get("/builds/?replay="+unnamed[len("/w/"):]).want(t, http.StatusOK, "build "+first)
 	for _, path := range []string{link, unnamed, "/?build=" + first} {
 		r.get(path).want(t, http.StatusOK, `src="/builds/`+first+`/game.js"`, `content="`+first+`"`, `<a href="/">first`)
 	}
@@ -67,6 +73,15 @@ func TestOldReplaysGoToTheirKeptBuilds(t *testing.T) {
 	r.get("/game.js", "Referer", r.url+link).want(t, http.StatusOK, "script of third")
 	r.get("/builds/"+first).want(t, http.StatusOK, "kept")
 	later := "/w/" + upload(recordedBy(t, tally.Game.Rules, second, 2)).want(t, http.StatusCreated).body
+	r.get("/builds/").want(t, http.StatusOK, "send")
+	dropped := recordedBy(t, tally.Game.Rules, "", 4)
+	r.ask(http.MethodPost, "/builds/", dropped).want(t, http.StatusOK, "build "+first)
+	r.ask(http.MethodPost, "/builds/", []byte("no replay")).want(t, http.StatusOK, "none")
+	r.ask(http.MethodPost, "/builds/", dropped, "Origin", "https://stranger.example").want(t, http.StatusForbidden)
+	if stored, _ := filepath.Glob(filepath.Join(r.dir, "replays", "*")); len(stored) != 3 {
+		t.Errorf("after a search for a file, the store has %v", stored)
+	}
+	r.get("/w/"+upload(dropped).want(t, http.StatusCreated).body).want(t, http.StatusOK, `<a href="/">first`)
 	upload(recordedBy(t, tally.Game.Rules, "abc", 3)).want(t, http.StatusUnprocessableEntity, "build abc of the game, which this server never had")
 
 	must(t, os.WriteFile(filepath.Join(r.dir, "builds", second+".zip"), []byte("torn"), 0o600))
@@ -85,4 +100,65 @@ func TestAQRCodeLeadsOnlyToASiteThatMayConnect(t *testing.T) {
 	r.get("/qr?link=https://host.example/html/1/pad.html%3Froom=BCDF").want(t, http.StatusOK, "<svg")
 	r.get("/qr?link=https://host.example.org/").want(t, http.StatusForbidden)
 	r.get("/qr").want(t, http.StatusForbidden)
+}
+
+func TestAReplayThatItsOwnBuildFailsIsTriedOnTheOthers(t *testing.T) {
+	r := newRig(t, nil)
+	stale := r.deployKeeping("stale", tally.Game.Rules, standin.Answering(work.Outcome{Problem: "another checksum"}))
+	id := r.ask(http.MethodPost, "/replays", recordedBy(t, tally.Game.Rules, stale, 1)).want(t, http.StatusCreated).body
+	r.get("/builds/?replay="+id).want(t, http.StatusOK, "none")
+	renewed := r.deploy("renewed", tally.Game.Rules)
+	r.deployKeeping("today", tally.Changed.Rules, standin.Answering(work.Outcome{Problem: "other rules"}))
+	r.get("/builds/?replay="+id).want(t, http.StatusOK, "build "+renewed)
+	r.get("/w/"+id).want(t, http.StatusOK, `<a href="/">renewed`)
+}
+
+func TestALinkThatNamesNoBuildWaitsForNoSearch(t *testing.T) {
+	r := newRig(t, nil)
+	id := r.ask(http.MethodPost, "/replays", recordedBy(t, tally.Game.Rules, "", 1)).want(t, http.StatusCreated).body
+	r.deployKeeping("endless", tally.Game.Rules, standin.Endless())
+	r.deploy("today", tally.Changed.Rules)
+	r.stop()
+	withPreview := r.adjust
+	r.adjust = func(config *server.Config) {
+		withPreview(config)
+		config.Preview = nil
+	}
+	r.start()
+	r.get("/w/"+id).want(t, http.StatusOK, `<a href="/">today`)
+}
+
+func TestOneAddressCannotKeepTheServerUnpacking(t *testing.T) {
+	r := newRig(t, nil)
+	var kept []string
+	for i := range builds.OpenAtOnce + 2 {
+		kept = append(kept, r.deploy(fmt.Sprint("build ", i), tally.Game.Rules))
+	}
+	for range 100 {
+		r.get("/builds/"+kept[0]+"/game.js").want(t, http.StatusOK)
+	}
+	for i := 1; r.get("/builds/"+kept[i%(len(kept)-1)]+"/game.js").status == http.StatusOK; i++ {
+		if i == 100 {
+			t.Fatal("a hundred builds were unpacked for one address")
+		}
+	}
+	r.get("/game.js").want(t, http.StatusOK)
+}
+
+func TestABuildIsNotKeptPastTheStoresLimit(t *testing.T) {
+	r := newRig(t, nil)
+	first := r.deploy("first", tally.Game.Rules)
+	second := r.deploy("second", tally.Game.Rules)
+	r.stop()
+	must(t, builds.NewLibrary(store.BuildsIn(r.dir)).Withdraw(t.Context(), second))
+	unlimited := r.adjust
+	r.adjust = func(config *server.Config) {
+		unlimited(config)
+		config.Limits.StoreBytes = 4100
+	}
+	r.start()
+	r.wantLogged("the store has no room for this build")
+	if kept, err := builds.NewLibrary(store.BuildsIn(r.dir)).List(t.Context()); err != nil || len(kept) != 1 || kept[0].ID != first {
+		t.Errorf("kept: %+v, %v", kept, err)
+	}
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/transport/room/roomcode"
 )
 
 const (
@@ -62,6 +63,15 @@ type deploy struct {
 func (s *Server) Drain(ctx context.Context) error {
 	if !s.draining.Swap(true) {
 		s.log.Info("draining: no new match starts, and the server stops after the last")
+	}
+	// A server that has only just started may not have brought back the matches that the last one saved.
+	if s.shared() == nil {
+		codes, _ := s.config.Store.Unheld(ctx) // The sweep logs what goes wrong.
+		for _, code := range codes {
+			if parsed, _ := roomcode.Parse(code); parsed == code {
+				_, _ = s.find(ctx, code)
+			}
+		}
 	}
 	for {
 		s.relieved.Store(s.betterNode(ctx, "") != "")

@@ -172,8 +172,8 @@ func (a *allowance) forget() {
 type guard struct {
 	rooms, connections, sockets, uploading, buffers *quota
 	// A dial is one lookup and then one join.
-	requests, lookups, joins, wrongCodes, uploads, stored *allowance
-	passThroughs                                          *passThroughs
+	requests, lookups, joins, wrongCodes, uploads, stored, unpacks *allowance
+	passThroughs                                                   *passThroughs
 }
 
 func newGuard(l Limits, refused func(name string)) guard {
@@ -198,6 +198,7 @@ func newGuard(l Limits, refused func(name string)) guard {
 		joins:      newAllowance("joins a minute", l.JoinsPerMinute, time.Minute),
 		wrongCodes: wrongCodes,
 		uploads:    newAllowance("uploads an hour", l.UploadsPerHour, time.Hour),
+		unpacks:    newAllowance("earlier builds opened a minute", unpacksPerMinute, time.Minute),
 
 		passThroughs: &passThroughs{seen: map[netip.Addr]time.Time{}},
 	}
@@ -209,7 +210,7 @@ func (g guard) chargeReplay(address netip.Prefix, data []byte) {
 }
 
 func (g guard) forget() {
-	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.wrongCodes, g.wrongCodes.site, g.uploads, g.stored} {
+	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.wrongCodes, g.wrongCodes.site, g.uploads, g.stored, g.unpacks} {
 		a.forget()
 	}
 	g.passThroughs.forget()

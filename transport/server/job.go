@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay/builds"
 	"github.com/retick/retick/replay/builds/work"
 )
 
@@ -19,6 +20,8 @@ type job struct {
 	Kind   work.Kind
 	Replay []byte
 	Limit  time.Duration
+	// Kept, if set, are the rules to use in place of today's.
+	Kept *builds.Rules
 }
 
 type outcome = work.Outcome
@@ -31,6 +34,9 @@ type game struct {
 
 // do calls progress now and then, where it can.
 func (g game) do(j job, progress func()) (out outcome) {
+	if j.Kept != nil {
+		return doUnderKept(j)
+	}
 	if j.Kind == trialJob {
 		defer work.Contain(&out)
 		playOn(g.rules, j.Replay)

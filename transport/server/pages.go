@@ -46,17 +46,18 @@ func (s *Server) serveReplayPage(w http.ResponseWriter, r *http.Request) {
 		defer s.contain("", new(error))
 		card <- s.unfurlReplay(r.Context(), id)
 	}()
-	if build, err := s.buildForLink(r.Context(), id); err != nil {
-		refuseBuild(w, err)
-	} else {
-		s.servePage(w, r, build, "index.html", <-card)
+	// A page that has found the replay's build asks for it by name.
+	build := r.URL.Query().Get("build")
+	if store.CheckName(build) != nil {
+		build = s.buildForLink(r.Context(), id)
 	}
+	s.servePage(w, r, build, "index.html", <-card)
 }
 
 // serveLivePage gives the page of the build that the link's room runs, or would be made in.
 func (s *Server) serveLivePage(w http.ResponseWriter, r *http.Request, name string, card unfurl) {
 	build := s.buildOfRoom(r)
-	if _, err := s.filesOf(r.Context(), build); err != nil {
+	if _, err := s.filesOf(r, build); err != nil {
 		build = ""
 	}
 	s.servePage(w, r, build, name, card)
@@ -64,7 +65,7 @@ func (s *Server) serveLivePage(w http.ResponseWriter, r *http.Request, name stri
 
 // servePage adds to a page's head what only the server knows. An empty build is the server's own.
 func (s *Server) servePage(w http.ResponseWriter, r *http.Request, build, name string, card unfurl) {
-	files, err := s.filesOf(r.Context(), build)
+	files, err := s.filesOf(r, build)
 	if err != nil {
 		refuseBuild(w, err)
 		return

@@ -136,7 +136,7 @@ func (s *Server) makePreview(id string, places chan struct{}) (out outcome, err 
 		if err == nil && build == "" {
 			out, err = s.runJob(ctx, j)
 		} else if err == nil {
-			j.Limit /= 4 // The sandbox is given several times this, and holds a place meanwhile.
+			j.Limit /= 10 // The sandbox is given many times this, and holds a place meanwhile.
 			out, err = s.runKept(ctx, build, j)
 		}
 		return err

@@ -28,6 +28,8 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("OPTIONS /replays", s.serveUploadPreflight)
 	mux.HandleFunc("GET "+link.ConnectPath, s.serveRoute)
 	mux.HandleFunc("GET "+playPath, s.serveWebSocket)
+	mux.HandleFunc("GET "+buildsPath+"{$}", s.serveSearch)
+	mux.HandleFunc("POST "+buildsPath+"{$}", s.serveSearch)
 	mux.HandleFunc("GET "+buildsPath+"{id}", s.serveBuild)
 	mux.HandleFunc("GET "+buildsPath+"{id}/{name...}", s.serveBuildFile)
 	if s.config.Watching {

@@ -162,16 +162,14 @@ func (s *Server) verify(ctx context.Context, data []byte) ([]byte, error) {
 	var out outcome
 	err := inTurn(waiting, s.verifying, func() (err error) {
 		out, err = s.runJob(ctx, j)
-		if failed := errors.As(err, new(*faultError)) || out.Problem != "" && !out.Padded && !out.Slow; failed {
-			if build, _ := s.otherBuildOf(data); build != "" {
-				out, err = s.runKept(ctx, build, j)
-			}
-		}
 		if err == nil && out.Problem == "" {
 			out, err = s.vetCommands(j, out)
 		}
 		return err
 	})
+	if errors.As(err, new(*faultError)) || out.Problem != "" && !out.Padded && !out.Slow {
+		out, err = s.verifyUnderKept(ctx, j, out, err)
+	}
 	fault, faulted := errors.AsType[*faultError](err)
 	if faulted {
 		s.reportJob("an upload was given up", err.Error(), fault.stack)

@@ -1,4 +1,5 @@
-// Package preview makes the words and the picture with which a link to a race unfurls. It runs on the server.
+// Package preview makes the words and the picture with which a link to a race unfurls. It runs on the server,
+// and in kept builds.
 package preview
 
 import (
@@ -6,26 +7,26 @@ import (
 	"strings"
 
 	"github.com/retick/retick/replay"
+	link "github.com/retick/retick/replay/preview"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/verdict"
-	"github.com/retick/retick/transport/server"
 )
 
 const podium = 3
 
 // Of reruns a race, so that its link can say who won and where.
-func Of(race *replay.Replay) (server.Preview, error) {
+func Of(race *replay.Replay) (link.Preview, error) {
 	player, err := replay.NewPlayer(sim.Game.Rules, race)
 	for err == nil && !player.Done() {
 		err = player.Step()
 	}
 	if err != nil {
-		return server.Preview{}, err
+		return link.Preview{}, err
 	}
 	standings, err := lobby.StandingsOf(player.Match())
 	if err != nil {
-		return server.Preview{}, err
+		return link.Preview{}, err
 	}
 	course := sim.CourseOf(player.Match())
 	length, subject := fmt.Sprint(course.Setup.Laps, " laps"), "A race"
@@ -58,7 +59,7 @@ func Of(race *replay.Replay) (server.Preview, error) {
 			lines = append(lines, line)
 		}
 	}
-	preview := server.Preview{Title: subject + " at " + course.Track.Name}
+	preview := link.Preview{Title: subject + " at " + course.Track.Name}
 	preview.Description = strings.Join(append(lines, length, "Watch it, or take over and drive on."), " · ")
 	preview.Image, err = drawCard(course.Track, length, finishers)
 	return preview, err

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"github.com/retick/retick/core/wire"
@@ -43,7 +44,7 @@ type Program struct {
 	compiled wazero.CompiledModule
 }
 
-// Compile takes a few seconds for a game's rules, unless they are in the cache.
+// Compile takes a few seconds for a game's rules, unless they are in the cache. It stops soon after ctx ends.
 func Compile(ctx context.Context, code []byte, options Options) (*Program, error) {
 	// Compiled code cannot be preempted, so without CloseOnContextDone an endless
 	// loop in the rules would stop this process's garbage collector, and so all of it.
@@ -62,7 +63,8 @@ func Compile(ctx context.Context, code []byte, options Options) (*Program, error
 	runtime.AddCleanup(p, func(engine wazero.Runtime) { _ = engine.Close(context.Background()) }, p.engine)
 	_, err := wasi_snapshot_preview1.Instantiate(ctx, p.engine)
 	if err == nil {
-		p.compiled, err = p.engine.CompileModule(ctx, code)
+		// With one worker, wazero never looks at the context.
+		p.compiled, err = p.engine.CompileModule(experimental.WithCompilationWorkers(ctx, 2), code)
 	}
 	return p, err
 }

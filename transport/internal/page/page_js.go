@@ -1,17 +1,11 @@
 package page
 
 import (
-	"strconv"
-	"strings"
 	"syscall/js"
 	"time"
 )
 
-const (
-	reloadedKey = "retick-reloaded"
-	// reloadPause keeps a page that comes back as the same build from reloading for ever.
-	reloadPause = 30 * time.Second
-)
+const reloadsKey = "retick-reloads"
 
 func meta(name string) string {
 	document := js.Global().Get("document")
@@ -42,11 +36,11 @@ func Reload() (reloading bool) {
 	// A browser that refuses storage throws, and a reload would lose the seat's token too.
 	defer func() { _ = recover() }()
 	tab := js.Global().Get("Reflect").Call("get", js.Global(), "sessionStorage")
-	build, at, _ := strings.Cut(tab.Call("getItem", reloadedKey).String(), " ")
-	if seconds, _ := strconv.ParseInt(at, 10, 64); build == Build() && time.Since(time.Unix(seconds, 0)) < reloadPause {
+	reloads, allowed := noteReload(tab.Call("getItem", reloadsKey).String(), Build(), time.Now())
+	if !allowed {
 		return false
 	}
-	tab.Call("setItem", reloadedKey, Build()+" "+strconv.FormatInt(time.Now().Unix(), 10))
+	tab.Call("setItem", reloadsKey, reloads)
 	js.Global().Get("location").Call("reload")
 	return true
 }
