@@ -24,7 +24,7 @@ func (s *Session) Footing() Footing {
 
 // KeepLevel takes away the edge of a player who is nearer to the host than another, as in the host's own process. The
 // session takes its inputs as early as the other does, and with as much delay, so the two see and rewind alike. No
-// packet is held back. A fixed or capped delay stands, and so do the limits of an automatic one, so the footing may come
+// packet is held back on its way. A fixed or capped delay stands, and so do the limits of an automatic one, so the footing may come
 // from a stranger. The zero footing ends it.
 func (s *Session) KeepLevel(other Footing) {
 	most := spanOf(s.window)
@@ -35,3 +35,6 @@ func (s *Session) KeepLevel(other Footing) {
 	s.link.leastLead = s.watch.span(min(max(other.Lead, 0), horizon))
 	s.pace.levelDelay = core.Tick(min(max(other.Delay, 0), int(most.ceil())))
 }
+
+// handicap is the margin that keeping level adds. In lockstep the frames are shown so much later, as they are to the other.
+func (l *link) handicap() span { return l.upMargin() - l.cadence - l.upSlack }

@@ -107,7 +107,7 @@ func (s *Session) follow() core.Tick {
 	if s.seats != 0 {
 		trip := s.link.roundTrip + s.link.upMargin()
 		s.chooseDelay(s.link.fullLead(), oneTick*3/2)
-		target = min(target, oneTick/2+max(spanOf(p.wantedDelay)-trip, 0))
+		target = min(target, oneTick/2+max(spanOf(p.wantedDelay)-trip, 0)) + s.link.handicap()
 	} else {
 		// A screen's drivers feel every bit of its buffer, and the waiting half tick already covers a steady link.
 		target -= min(s.link.leastSlack(), oneTick/2)

@@ -54,6 +54,12 @@ type Config struct {
 	// Proxies are the addresses whose X-Forwarded-For header is believed.
 	Proxies []netip.Prefix
 
+	// Direct lets players host rooms on their own devices. The server introduces them, answers STUN on its UDP port, and
+	// relays for those who have no direct path.
+	Direct bool
+	// ICEServers are more for direct rooms: "stun:HOST:PORT" or "turn:USER:PASSWORD@HOST:PORT". Every device is told them.
+	ICEServers []string
+
 	Limits Limits
 	// Log defaults to slog.Default. It is never given a token.
 	Log *slog.Logger
@@ -62,6 +68,11 @@ type Config struct {
 func (c *Config) check() error {
 	if c.Rules == nil || c.Store == nil {
 		return errors.New("a server needs Rules and a Store")
+	}
+	for _, text := range c.ICEServers {
+		if _, err := parseICEServer(text); err != nil {
+			return err
+		}
 	}
 	if c.KeepReplays > 0 && c.KeepReplays < time.Hour {
 		return fmt.Errorf("KeepReplays is %v, and must be an hour at least", c.KeepReplays)

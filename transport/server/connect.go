@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/link"
+	"github.com/retick/retick/transport/internal/meeting"
 	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
@@ -66,12 +67,13 @@ func (s *Server) route(r *http.Request) (route link.Route, err error) {
 	if refusal := cmp.Or(s.guard.lookups.spend(address), s.guard.connections.check(address)); refusal != nil {
 		return route, refusal
 	}
-	if code == "" {
-		if err := s.sendElsewhere(r.Context(), ""); err != nil {
+	if ask, isDirect := meeting.ParseAsk(code); isDirect {
+		if code, err = s.routeDirect(r.Context(), address, ask); err != nil {
 			return route, err
 		}
-		if refusal := s.checkRoomPlace(address); refusal != nil {
-			return route, refusal
+	} else if code == "" {
+		if err := s.mayOpenRoom(r.Context(), address); err != nil {
+			return route, err
 		}
 	} else {
 		found, err := s.lookUp(r.Context(), address, code)
@@ -88,6 +90,17 @@ func (s *Server) route(r *http.Request) (route link.Route, err error) {
 	return route, err
 }
 
+// mayOpenRoom says why a new room would not be opened here.
+func (s *Server) mayOpenRoom(ctx context.Context, address netip.Prefix) error {
+	if err := s.sendElsewhere(ctx, ""); err != nil {
+		return err
+	}
+	if refusal := s.checkRoomPlace(address); refusal != nil {
+		return refusal
+	}
+	return nil
+}
+
 // lookUp finds the room for a code as somebody typed it.
 func (s *Server) lookUp(ctx context.Context, address netip.Prefix, typed string) (*runner, error) {
 	code, err := roomcode.Parse(typed)
@@ -97,6 +110,9 @@ func (s *Server) lookUp(ctx context.Context, address netip.Prefix, typed string)
 	// Right codes are refused too, or a guesser would lose nothing.
 	if refusal := s.guard.wrongCodes.check(address); refusal != nil {
 		return nil, refusal
+	}
+	if s.directRoom(code) != nil {
+		return nil, meeting.ErrDirect
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTime)
 	defer cancel()
@@ -129,7 +145,12 @@ func (s *Server) play(w http.ResponseWriter, r *http.Request, upgrade func(http.
 		s.log.Debug("a connection failed to open", "error", err)
 		return
 	}
-	s.seat(conn, address, r.URL.Query().Get("room"))
+	code := r.URL.Query().Get("room")
+	if ask, isDirect := meeting.ParseAsk(code); isDirect {
+		s.seat(directCaller{conn, ask, s.iceServers(r)}, address, code)
+	} else {
+		s.seat(conn, address, code)
+	}
 }
 
 // seat returns at once, so that the request's goroutine ends, and its deep stack and its buffers with it.
@@ -170,6 +191,12 @@ func (s *Server) attend(conn roomConn, address netip.Prefix, code string) (err e
 		return refusal
 	}
 	defer release()
+	open := s.metrics.connections.WithLabelValues(string(conn.Kind()))
+	open.Inc()
+	defer open.Dec()
+	if caller, isDirect := conn.(directCaller); isDirect {
+		return s.attendDirect(caller, address)
+	}
 
 	var target *runner
 	if code == "" {
@@ -181,9 +208,6 @@ func (s *Server) attend(conn roomConn, address netip.Prefix, code string) (err e
 		return err
 	}
 	defer target.attendance.arrive()()
-	open := s.metrics.connections.WithLabelValues(string(conn.Kind()))
-	open.Inc()
-	defer open.Dec()
 	select {
 	case target.arrivals <- conn:
 	case <-target.ended:

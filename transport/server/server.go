@@ -40,6 +40,7 @@ type Server struct {
 	*shelf
 	keeper
 	deploy
+	directs
 	// run tells this process from the next.
 	run      string
 	watchdog watchdog
@@ -82,9 +83,10 @@ func New(sockets *Sockets, config Config) (*Server, error) {
 		return nil, err
 	}
 	s.metrics = newMetrics(s)
+	s.directs = newDirects(s.metrics)
 	s.guard = newGuard(s.limits, func(name string) { s.metrics.refusals.WithLabelValues(name).Inc() })
 	s.webTransport = netconn.NewWebTransportServer(netconn.WebTransportOptions{
-		Handler: s.webTransportRoutes(), Admit: s.admitSocket, Handshake: s.limits.HandshakeTime,
+		Handler: s.webTransportRoutes(), Admit: s.admitSocket, Handshake: s.limits.HandshakeTime, Other: s.newSTUN(),
 	})
 	return s, nil
 }

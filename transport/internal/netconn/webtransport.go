@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -50,7 +51,7 @@ type WebTransportServer struct {
 	transports []*quic.Transport
 }
 
-// WebTransportOptions configure a [WebTransportServer]. Every field must be set.
+// WebTransportOptions configure a [WebTransportServer]. Every field but Other must be set.
 type WebTransportOptions struct {
 	// Handler gets each request, checks its origin and calls Accept.
 	Handler http.Handler
@@ -59,6 +60,8 @@ type WebTransportOptions struct {
 	Admit func(remote net.Addr) (release func(), ok bool)
 	// Handshake is the time that a QUIC connection has to become a Conn.
 	Handshake time.Duration
+	// Other appends the answer, if any, to a packet that is not QUIC's.
+	Other func(dst, packet []byte, from netip.AddrPort) []byte
 }
 
 type quicPeerKey struct{}
@@ -122,6 +125,9 @@ func (s *WebTransportServer) Listen(socket net.PacketConn) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.transports = append(s.transports, t)
+	if s.options.Other != nil {
+		go s.answerOthers(t)
+	}
 	go func() {
 		for {
 			conn, err := listener.Accept(context.Background())
@@ -135,6 +141,23 @@ func (s *WebTransportServer) Listen(socket net.PacketConn) error {
 		}
 	}()
 	return nil
+}
+
+// answerOthers lasts until the transport is closed.
+func (s *WebTransportServer) answerOthers(t *quic.Transport) {
+	var packet [1500]byte
+	var answer []byte
+	for {
+		size, from, err := t.ReadNonQUICPacket(context.Background(), packet[:])
+		if err != nil {
+			return
+		}
+		if udp, ok := from.(*net.UDPAddr); ok {
+			if answer = s.options.Other(answer[:0], packet[:size], udp.AddrPort()); len(answer) > 0 {
+				_, _ = t.WriteTo(answer, from) // It is asked again.
+			}
+		}
+	}
 }
 
 // Accept upgrades a request that the Handler was given.
