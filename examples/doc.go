@@ -5,5 +5,5 @@
 //	arena     a shooter with a lobby, bots, phones as pads and a kill-cam: go run ./examples/arena serve
 //	conquest  lockstep strategy, with commands and slices in its state: go run ./examples/conquest serve
 //	crates    physics on Box2D, with floats, pointers and a map in its state: go run ./examples/crates serve
-//	direct    a host in one player's process, over the program's own connection: go run ./examples/direct host localhost:7777
+//	tcp       a host in one player's process, over the program's own connection: go run ./examples/tcp host localhost:7777
 package examples

@@ -21,7 +21,7 @@ var clientFlags string
 
 func serveConfig() tools.ServeConfig {
 	return tools.ServeConfig{
-		Title: "Retick", Lobby: lobby.Rules{}, Preview: preview.Of, Cluster: cluster.Connect,
+		Title: "Retick", Lobby: lobby.Rules{}, Preview: preview.Of, Cluster: cluster.Connect, Direct: true,
 		Pages: web.Files(), Client: "../retick-client", Programs: map[string]string{"pad.wasm": "../retick-pad"},
 		BuildFlags: strings.Fields(clientFlags),
 		Netcode:    rollback.HostOptions{AcceptCommand: input.AcceptCommand},

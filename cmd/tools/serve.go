@@ -38,6 +38,9 @@ type ServeConfig struct {
 	// Lobby is a room.DefaultLobby if nil.
 	Lobby   room.Lobby
 	Netcode rollback.HostOptions
+	// Direct lets players host rooms on their own devices, and adds --ice-server and --no-direct. The client opts in
+	// too, with online.Options.Direct.
+	Direct bool
 	// Preview describes a replay for its link.
 	Preview server.PreviewFunc
 	// Cluster, if set, adds --nats and opens the store for it. Pass cluster.Connect. It is a hook so that other games

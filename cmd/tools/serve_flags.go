@@ -30,6 +30,8 @@ type serveFlags struct {
 	acme                  server.ACME
 	publicURL, nodeURL    string
 	origins, proxies      []string
+	iceServers            []string
+	noDirect              bool
 	nats                  string
 	replicas              int
 	keep                  age
@@ -58,6 +60,10 @@ func (f *serveFlags) declare(cmd *cobra.Command, config Config) {
 	set.StringVar(&f.publicURL, "public-url", "", "the `URL` that players open, behind a proxy, a tunnel or a load balancer")
 	set.StringSliceVar(&f.proxies, "proxy", nil, "believe X-Forwarded-For from this `network` (default loopback, with --public-url)")
 	set.StringSliceVar(&f.origins, "allow-origin", nil, "let the pages of another site, at this `URL`, connect")
+	if config.Serve.Direct {
+		set.StringArrayVar(&f.iceServers, "ice-server", nil, "one more for direct rooms, at this `URL`: stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT (or set RETICK_ICE)")
+		set.BoolVar(&f.noDirect, "no-direct", false, "let no player host a room")
+	}
 	if config.Serve.Cluster != nil {
 		set.StringVar(&f.nats, "nats", "", "share rooms with other servers through the NATS JetStream at this `URL` (or set RETICK_NATS)")
 		set.IntVar(&f.replicas, "nats-replicas", 0, "how many NATS servers keep each piece of data (default: as before, or 3 if there are as many)")
@@ -109,6 +115,9 @@ func (f *serveFlags) config(cmd *cobra.Command, game Config) (config server.Conf
 		Rules: game.Rules, Title: game.Serve.Title, Pages: game.Serve.Pages, Lobby: game.Serve.Lobby,
 		Netcode: game.Serve.Netcode, Preview: game.Serve.Preview,
 		Limits: f.limits, KeepReplays: time.Duration(f.keep), Log: newLogger(cmd, f.logLevel, f.logJSON),
+	}
+	if config.Direct, config.ICEServers = game.Serve.Direct && !f.noDirect, f.iceServers; config.Direct && f.iceServers == nil {
+		config.ICEServers = strings.Fields(os.Getenv("RETICK_ICE"))
 	}
 	origin := func(flag, text string) string {
 		if text == "" {

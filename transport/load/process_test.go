@@ -53,7 +53,7 @@ func games() map[string]game {
 
 func race(laps int) game {
 	return game{
-		tools.Config{Rules: sim.Game.Rules, Serve: tools.ServeConfig{Lobby: lobby.Rules{}, Cluster: cluster.Connect}},
+		tools.Config{Rules: sim.Game.Rules, Serve: tools.ServeConfig{Lobby: lobby.Rules{}, Cluster: cluster.Connect, Direct: true}},
 		load.Config{Rules: sim.Game.Rules, Picks: picks.Encode(picks.Race{Track: "oval", Laps: laps}), Drive: func(m *core.Match, seat int) core.PackedInput {
 			return sim.Game.Pack(sim.CourseOf(m).BotInput(sim.Game.State(m), seat))
 		}},

@@ -1,8 +1,8 @@
-// Direct plays Pong with no server: one player's process is the host, and the other reaches it over a connection that
+// Tcp plays Pong with no server: one player's process is the host, and the other reaches it over a connection that
 // the program supplies, here plain TCP. Bots hold the paddles, so that it needs no window.
 //
-//	direct host localhost:7777
-//	direct join localhost:7777
+//	tcp host localhost:7777
+//	tcp join localhost:7777
 package main
 
 import (
@@ -25,7 +25,7 @@ const frame = time.Second / 60
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 3 || os.Args[1] != "host" && os.Args[1] != "join" {
-		log.Print("usage: direct host|join ADDRESS")
+		log.Print("usage: tcp host|join ADDRESS")
 		os.Exit(2)
 	}
 	client, err := run(os.Args[1], os.Args[2])
