@@ -43,6 +43,11 @@ type ServeConfig struct {
 	Direct bool
 	// Preview describes a replay for its link.
 	Preview server.PreviewFunc
+	// Admit decides who may play, in place of --ticket-key. OnResult is given each match that ends, beside --webhook.
+	// Routes adds HTTP routes of the game's own. See [server.Config].
+	Admit    server.AdmitFunc
+	OnResult server.ResultFunc
+	Routes   func(*server.Server, *http.ServeMux)
 	// Cluster, if set, adds --nats and opens the store for it. Pass cluster.Connect. It is a hook so that other games
 	// do not link NATS.
 	Cluster func(ctx context.Context, url, game, node string, replicas int) (store.Store, error)
@@ -86,6 +91,9 @@ func serve(cmd *cobra.Command, game Config, flags *serveFlags) (err error) {
 	// In a worker this does not return, so it comes before any file or port.
 	if startsAgain(cmd) {
 		config.Workers = server.NewWorkers(config.Rules, config.Preview)
+	}
+	if err := flags.backend.apply(&config, cmd.Flag(pagesFlag).Value.String()); err != nil {
+		return cli.Usage(err)
 	}
 	native.TuneForSmallPackets()
 	defer func() {

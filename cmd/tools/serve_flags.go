@@ -34,7 +34,8 @@ type serveFlags struct {
 	noDirect              bool
 	nats                  string
 	replicas              int
-	keep                  age
+	keep, keepSaves       age
+	backend               backendFlags
 	logLevel              slog.Level
 	logJSON               bool
 	drainAsked            chan os.Signal
@@ -69,8 +70,10 @@ func (f *serveFlags) declare(cmd *cobra.Command, config Config) {
 		set.IntVar(&f.replicas, "nats-replicas", 0, "how many NATS servers keep each piece of data (default: as before, or 3 if there are as many)")
 		set.StringVar(&f.nodeURL, "node-url", "", "with --nats, the `URL` at which players reach this server and no other")
 	}
+	f.backend.declare(set, config)
 	set.StringVar(&f.metrics, "metrics", "", "serve Prometheus metrics at this private `address`, such as localhost:9090")
 	set.Var(&f.keep, "keep-replays", "delete replays older than this, such as 180d or 36h (default never)")
+	set.Var(&f.keepSaves, "keep-saves", "delete saved matches that nobody has opened for this long (default 90d)")
 	set.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
 	set.BoolVar(&f.logJSON, "log-json", false, "log in JSON")
 	f.declareLimits(set)
@@ -89,6 +92,7 @@ func (f *serveFlags) declareLimits(set *pflag.FlagSet) {
 	set.IntVar(&f.uploadMiB, "max-upload-mib", d.UploadBytes>>20, "the size of an upload")
 	set.IntVar(&f.storeMiB, "max-store-mib", int(d.StoreBytes>>20), "the size of all replays and kept builds; uploads stop at four fifths of it")
 	set.IntVar(&f.dailyMiB, "max-daily-mib", int(d.StoredBytesPerDay>>20), "the replays that one address adds to the store in a day")
+	set.IntVar(&l.Saves, "max-saves", d.Saves, "saved matches in the store")
 	set.IntVar(&l.BufferMiB, "max-buffer-mib", d.BufferMiB, "memory for downloads and large messages in transit")
 	set.IntVar(&l.BufferMiBPerAddress, "max-buffer-mib-per-address", d.BufferMiBPerAddress, "that memory for one address")
 	set.DurationVar(&l.VerifyTime, "max-verify-time", d.VerifyTime, "the time that verifying an upload may take")
@@ -110,10 +114,11 @@ func (f *serveFlags) config(cmd *cobra.Command, game Config) (config server.Conf
 		return config, errors.New("--node-url is for a server with --nats")
 	}
 	f.limits.UploadBytes, f.limits.StoreBytes = min(f.uploadMiB, 1024)<<20, int64(f.storeMiB)<<20
-	f.limits.StoredBytesPerDay = int64(f.dailyMiB) << 20
+	f.limits.StoredBytesPerDay, f.limits.SaveTime = int64(f.dailyMiB)<<20, time.Duration(f.keepSaves)
 	config = server.Config{
 		Rules: game.Rules, Title: game.Serve.Title, Pages: game.Serve.Pages, Lobby: game.Serve.Lobby,
 		Netcode: game.Serve.Netcode, Preview: game.Serve.Preview,
+		Admit: game.Serve.Admit, OnResult: game.Serve.OnResult, Routes: game.Serve.Routes,
 		Limits: f.limits, KeepReplays: time.Duration(f.keep), Log: newLogger(cmd, f.logLevel, f.logJSON),
 	}
 	if config.Direct, config.ICEServers = game.Serve.Direct && !f.noDirect, f.iceServers; config.Direct && f.iceServers == nil {

@@ -26,6 +26,8 @@ type Config struct {
 	Code string
 	// Token, from an earlier client of the same room, brings back its seats.
 	Token string
+	// Credential, if set, says who this is to a server that admits only known players.
+	Credential roomlink.Credential
 	// Spares are the tokens of a browser's other tabs. Without a Token, the room gives this client the seats of the
 	// first that has lost its connection.
 	Spares []string
@@ -70,7 +72,7 @@ func Join(config Config) *Client {
 		hello.TickRate = rules.TickRate
 	}
 	c.Link, c.wire = roomlink.New(roomlink.Config{
-		Dial: config.Dial, DialInPlace: config.DialInPlace, Code: config.Code, Hello: hello, Handler: handler{c},
+		Dial: config.Dial, DialInPlace: config.DialInPlace, Code: config.Code, Hello: hello, Credential: config.Credential, Handler: handler{c},
 	})
 	switch {
 	case config.Rules == nil:

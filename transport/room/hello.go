@@ -23,6 +23,11 @@ type tokenHash [sha256.Size]byte
 
 func hashToken(token string) tokenHash { return sha256.Sum256([]byte(token)) }
 
+var (
+	errHelloFirst      = malformed(errors.New("a hello must come first, and once"))
+	errRequestTooLarge = refusal(transport.Limited, "A message to the room may have at most %d bytes.", maxRequestBytes)
+)
+
 func versionRefusal(clientIsOlder bool) *transport.Refusal {
 	if clientIsOlder {
 		return refusal(message.Outdated, "This page is older than the server. Reload it to play.")
@@ -30,12 +35,13 @@ func versionRefusal(clientIsOlder bool) *transport.Refusal {
 	return refusal(message.Incompatible, "The server runs an older version of the game than this one.")
 }
 
-func (r *Room) checkBuild(hello *message.Hello) *transport.Refusal {
-	rules, isPad := r.config.Rules, hello.Role == message.RolePad
+// CheckBuild says why a room would turn away the client that sent a Hello, for the rules that it runs.
+func CheckBuild(config Config, hello *message.Hello) *transport.Refusal {
+	rules, isPad := config.Rules, hello.Role == message.RolePad
 	switch {
 	case hello.Game != rules.Name:
 		return refusal(message.Incompatible, "This room plays another game: %s.", rules.Name)
-	case hello.Build != "" && r.config.Build != "" && hello.Build != r.config.Build:
+	case hello.Build != "" && config.Build != "" && hello.Build != config.Build:
 		return errOtherBuild
 	case hello.Revision != rules.Revision && (!isPad || hello.Revision != 0):
 		return versionRefusal(hello.Revision < rules.Revision)
@@ -47,30 +53,69 @@ func (r *Room) checkBuild(hello *message.Hello) *transport.Refusal {
 	return nil
 }
 
+// ReadHello reads a connection's first message, as a room would.
+func ReadHello(data []byte) (*message.Hello, *transport.Refusal) {
+	if len(data) > maxRequestBytes {
+		return nil, errRequestTooLarge
+	}
+	decoded, reason := decodeRequest(data)
+	hello, ok := decoded.(*message.Hello)
+	if reason == nil && !ok {
+		reason = errHelloFirst
+	}
+	return hello, reason
+}
+
+func decodeRequest(data []byte) (message.Message, *transport.Refusal) {
+	decoded, err := message.Decode(data)
+	if other, ok := errors.AsType[*message.ProtocolError](err); ok {
+		return nil, versionRefusal(other.Protocol < message.Protocol)
+	} else if err != nil {
+		return nil, malformed(err)
+	}
+	if hello, ok := decoded.(*message.Hello); ok && hello.Role > message.RoleSpectator {
+		return nil, malformed(errors.New("there is no such role"))
+	}
+	return decoded, nil
+}
+
 // greet finds or makes the member that a Hello speaks for.
 func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
-	if hello.Role > message.RoleSpectator {
-		return malformed(errors.New("there is no such role"))
-	}
-	if reason := r.checkBuild(hello); reason != nil {
+	if reason := CheckBuild(r.config, hello); reason != nil {
 		return reason
 	}
-	token, receipts := message.SplitToken(cmp.Or(hello.Token, r.vacated(hello)))
+	token, receipts := message.SplitToken(cmp.Or(hello.Token, r.vacated(hello, l.identity)))
 	r.honourReceipts(receipts)
-	hash := hashToken(token)
-	if slices.Contains(r.Removed, hash) {
+	if slices.Contains(r.Removed, hashToken(token)) || r.barred(l.identity) {
 		return removedRefusal()
 	}
 	l.since, l.receipts, l.build = r.now, receipts, hello.Build
-	known := slices.IndexFunc(r.Members, func(m *member) bool { return m.mayReturn && m.Token == hash && m.Role == hello.Role })
-	if known < 0 {
-		return r.admit(l, hello)
+	m, token := r.tokenHolder(token, hello)
+	if m == nil {
+		if m = cmp.Or(r.identityHolder(l.identity, hello.Role), r.savedGuest(hello)); m == nil {
+			return r.admit(l, hello)
+		}
 	}
-	m := r.Members[known]
+	if m.Role != hello.Role {
+		if reason := r.changeRole(m, hello); reason != nil {
+			return reason
+		}
+	}
+	if token == "" {
+		// This is another device, and the last one's token no longer holds the place.
+		token = r.newSecret()
+		r.changed()
+		m.Token, m.mayReturn, m.storedAt = hashToken(token), true, r.version
+	}
 	if m.link != nil {
 		r.drop(m.link, refusal(message.Replaced, "Your seat is now played from another tab or device."))
 	}
 	l.member, l.token, m.link = m, token, l
+	if m.Awaited {
+		m.Identity.Name = cmp.Or(m.Identity.Name, l.identity.Name)
+		m.joinedAt = r.now
+		r.arrive(m, hello)
+	}
 	if m.joinedAt.IsZero() && !m.returned && r.hasAStake(m) {
 		m.returned = true
 		r.Returned++
@@ -87,14 +132,25 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 }
 
 func (r *Room) admit(l *link, hello *message.Hello) *transport.Refusal {
-	m := &member{Role: hello.Role, link: l, joinedAt: r.now}
+	m := &member{Role: hello.Role, Identity: l.identity, link: l, joinedAt: r.now}
 	entrants := hello.Players
+	if r.reservedOnly() && m.Role != message.RoleSpectator && (m.Role != message.RoleScreen || len(entrants) > 0) {
+		return r.reservedRefusal()
+	}
+	if len(entrants) == 0 && (m.Role == message.RolePlayer || m.Role == message.RolePad) {
+		entrants = []message.Entrant{{Name: hello.Name}}
+	}
+	if m.Role != message.RoleSpectator {
+		if reason := r.vet(entrants); reason != nil {
+			return reason
+		}
+	}
 	switch m.Role {
 	case message.RoleSpectator:
 		if r.count(m.Role) >= r.config.Limits.Spectators {
 			return refusal(message.Full, "This room has no place for another spectator.")
 		}
-		m.Name, entrants = r.memberName(hello.Name, "Spectator"), nil
+		m.Name, entrants = r.memberName(cmp.Or(l.identity.Name, hello.Name), "Spectator"), nil
 	case message.RoleScreen:
 		if r.count(m.Role) >= r.seating.Max && !r.displace(func(m *member) bool { return m.Role == message.RoleScreen }) {
 			return refusal(message.Full, "This room has no place for another screen.")
@@ -105,11 +161,7 @@ func (r *Room) admit(l *link, hello *message.Hello) *transport.Refusal {
 		if m.Screen, reason = r.screenFor(hello.Screen); reason != nil {
 			return reason
 		}
-		fallthrough
 	case message.RolePlayer:
-		if len(entrants) == 0 {
-			entrants = []message.Entrant{{Name: hello.Name}}
-		}
 	}
 	if reason := r.makePlace(m, len(entrants)); reason != nil {
 		return reason
@@ -123,7 +175,11 @@ func (r *Room) admit(l *link, hello *message.Hello) *transport.Refusal {
 	l.token = r.newSecret()
 	m.Token = hashToken(l.token)
 	for _, entrant := range entrants {
-		r.addPlayer(m, entrant)
+		if added, reason := r.addPlayer(m, entrant); !added {
+			return reason // The member goes with its connection, since it has had no token.
+		} else if reason != nil {
+			l.deny(reason)
+		}
 	}
 	r.changed()
 	m.storedAt = r.version

@@ -14,6 +14,9 @@ func (r *Room) leads(m *member) bool {
 }
 
 func (r *Room) mayLead(m *member) *transport.Refusal {
+	if r.leaderless() {
+		return refusal(message.NotLeader, "This room has no leader, so nobody can do that.")
+	}
 	if !r.leads(m) {
 		return refusal(message.NotLeader, "Only the room's leader can do that.")
 	}
@@ -42,7 +45,7 @@ func (r *Room) dismiss(by *member, request *message.Remove) *transport.Refusal {
 	} else if request.Player != 0 || target == nil {
 		return nil // It has just left.
 	}
-	if target != by && target.Screen != by.ID {
+	if target != by && target.Screen != by.ID || r.leaderless() {
 		if denied := r.mayLead(by); denied != nil {
 			return denied
 		}
@@ -59,12 +62,15 @@ func (r *Room) dismiss(by *member, request *message.Remove) *transport.Refusal {
 	return nil
 }
 
-// vacated returns the first of a Hello's spare tokens whose member has no connection, or "".
-func (r *Room) vacated(hello *message.Hello) string {
+// vacated returns the first of a Hello's spare tokens whose member has no connection, or "". A browser may have
+// had another player signed in, whose seats stay theirs.
+func (r *Room) vacated(hello *message.Hello, who Identity) string {
 	for _, spare := range hello.Spares[:min(len(hello.Spares), message.MaxSpares)] {
 		token, _ := message.SplitToken(spare)
 		hash := hashToken(token)
-		if slices.ContainsFunc(r.Members, func(m *member) bool { return m.Token == hash && m.Role == hello.Role && m.link == nil }) {
+		if slices.ContainsFunc(r.Members, func(m *member) bool {
+			return m.Token == hash && m.Role == hello.Role && m.link == nil && m.Identity.ID == who.ID
+		}) {
 			return spare
 		}
 	}

@@ -18,6 +18,8 @@ import (
 type link struct {
 	conn   transport.Conn
 	member *member
+	// identity is the one that its credential was admitted as.
+	identity Identity
 	// token is kept only until the Welcome that carries it.
 	token string
 	since time.Time
@@ -164,16 +166,14 @@ func (r *Room) receiveMessage(l *link, kind message.Kind, data []byte) *transpor
 			return nil
 		}
 	} else if len(data) > maxRequestBytes {
-		return refusal(transport.Limited, "A message to the room may have at most %d bytes.", maxRequestBytes)
+		return errRequestTooLarge
 	}
-	decoded, err := message.Decode(data)
-	if other, ok := errors.AsType[*message.ProtocolError](err); ok {
-		return versionRefusal(other.Protocol < message.Protocol)
-	} else if err != nil {
-		return malformed(err)
+	decoded, reason := decodeRequest(data)
+	if reason != nil {
+		return reason
 	}
 	if hello, ok := decoded.(*message.Hello); ok != (l.member == nil) {
-		return malformed(errors.New("a hello must come first, and once"))
+		return errHelloFirst
 	} else if ok {
 		reason := r.greet(l, hello)
 		if reason == nil && l.member != nil {

@@ -18,7 +18,8 @@ type Lobby interface {
 	// CheckPicks checks the leader's picks, which may be any bytes, and returns
 	// them as the room should keep them. Given none, it returns the defaults.
 	CheckPicks(picks []byte, assets core.Assets) ([]byte, error)
-	// CheckPlayer does the same for one player's picks, knowing everyone else's.
+	// CheckPlayer does the same for one player's picks, knowing everyone else's. A newcomer whose picks it refuses
+	// gets the defaults, and one whom it refuses with no picks too is turned away.
 	CheckPlayer(picks []byte, others [][]byte) ([]byte, error)
 	// Plan is called when a match is to start.
 	Plan(Draft) (Plan, error)
@@ -68,6 +69,12 @@ type Draft struct {
 	Assets core.Assets
 	// Players are those who are there to play, in order of arrival. There is at least one.
 	Players []message.Player
+	// Identities are those of the Players.
+	Identities []Identity
+	// Booked is set in a room with no leader. Players are then all who have a reservation, there or not, and all ready.
+	Booked bool
+	// Seats, unless zero, is how many the room's [Booking] asks for.
+	Seats int
 	// Earlier holds the results so far, if the last Plan set More.
 	Earlier []message.Result
 	// Skip is set when the leader asks to pass over the rest of the series, to its last match.
@@ -147,7 +154,7 @@ func (DefaultLobby) CheckPlayer(picks []byte, _ [][]byte) ([]byte, error) {
 
 // Plan implements Lobby.
 func (l DefaultLobby) Plan(draft Draft) (Plan, error) {
-	seats := cmp.Or(l.fixedSeats(), max(len(draft.Players), l.Rules.MinSeats))
+	seats := cmp.Or(l.fixedSeats(), max(len(draft.Players), l.Rules.MinSeats, draft.Seats))
 	spec, err := l.spec(draft.Seed, seats, draft.Picks, draft.Assets)
 	plan := Plan{Spec: spec, DropIn: l.fixedSeats() > 0}
 	for _, player := range draft.Players {

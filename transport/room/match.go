@@ -49,7 +49,14 @@ func (r *Room) startMatch(skip bool) *transport.Refusal {
 	if r.draining {
 		return refusal(transport.Unavailable, noticeDraining)
 	}
-	draft := Draft{Picks: r.Picks, Assets: r.Assets, Players: r.present()}
+	if reason := r.checkOwed(); reason != nil {
+		return reason
+	}
+	if r.Resuming != nil {
+		r.goOn()
+		return nil
+	}
+	draft := r.draft()
 	if len(draft.Players) == 0 {
 		return refusal(message.Invalid, "A match needs a player, and a phone needs a screen that is in the room.")
 	}
@@ -78,20 +85,36 @@ func (r *Room) startMatch(skip bool) *transport.Refusal {
 
 	seats := make([]message.PlayerID, m.state.Spec().Seats)
 	copy(seats, plan.Seats)
+	r.beginMatch(m, draft.Earlier, &matchRecord{
+		Seats: seats, DropIn: plan.DropIn, Label: plan.Label, More: plan.More && len(draft.Earlier)+1 < maxSeries,
+	})
+	return nil
+}
+
+func (r *Room) draft() Draft {
+	draft := Draft{Picks: r.Picks, Assets: r.Assets, Players: r.present(), Booked: r.leaderless()}
+	draft.Identities = r.identitiesOf(draft.Players)
+	if r.Booking != nil {
+		draft.Seats = r.Booking.Seats
+	}
+	for i := range draft.Players {
+		draft.Players[i].Ready = draft.Players[i].Ready || draft.Booked
+	}
+	return draft
+}
+
+func (r *Room) beginMatch(m *match, earlier []message.Result, running *matchRecord) {
 	for i := range r.Players {
-		r.Players[i].Seat, r.Players[i].Ready = slices.Index(seats, r.Players[i].ID), false
+		r.Players[i].Seat, r.Players[i].Ready = slices.Index(running.Seats, r.Players[i].ID), false
 	}
 	r.Matches, r.PlayedIn = r.Matches+1, r.Epoch
-	r.Phase, r.Results, r.voided = message.PhasePlaying, draft.Earlier, false
-	r.Match = &matchRecord{
-		Replay: m.journal.id, Seats: seats, DropIn: plan.DropIn,
-		Label: plan.Label, More: plan.More && len(r.Results)+1 < maxSeries,
-	}
+	r.Phase, r.Results, r.voided = message.PhasePlaying, earlier, false
+	r.Match, running.Replay = running, m.journal.id
 	r.changed()
 	if err := r.host(m, false); err != nil {
 		r.fail(err)
 	}
-	return nil
+	r.noteSitters()
 }
 
 // load makes a plan's match and begins its journal.
@@ -326,6 +349,7 @@ func (r *Room) resultOf(j *journal) int {
 }
 
 func (r *Room) conclude() {
+	r.owe(r.pending.result)
 	r.Results, r.Match = append(r.Results, *r.pending.result), nil
 	r.version++
 	r.pending.since, r.pending.version = r.now, r.version

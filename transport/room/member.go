@@ -17,6 +17,11 @@ type member struct {
 	Screen message.MemberID `msgpack:"screen"`
 	Token  tokenHash        `msgpack:"token_hash"`
 
+	Identity Identity `msgpack:"identity"`
+	// Reserved is set if a booking or a saved match made the member, and Awaited until its device first comes.
+	Reserved bool `msgpack:"reserved"`
+	Awaited  bool `msgpack:"awaited"`
+
 	link *link
 	// joinedAt is zero after a recovery.
 	joinedAt, lostAt time.Time
@@ -83,7 +88,7 @@ func (r *Room) inMatch(m *member) bool {
 func (r *Room) displace(among func(*member) bool) bool {
 	var longest *member
 	for _, m := range r.Members {
-		if r.goneFor(m, absentGrace) && among(m) && !r.inMatch(m) && (longest == nil || m.lostAt.Before(longest.lostAt)) {
+		if r.goneFor(m, absentGrace) && among(m) && !r.inMatch(m) && !r.keepsPlace(m) && (longest == nil || m.lostAt.Before(longest.lostAt)) {
 			longest = m
 		}
 	}
@@ -180,6 +185,9 @@ func (r *Room) remove(m *member, reason *transport.Refusal) {
 
 // chooseLeader passes the lead on from a member who has gone, or who yields it.
 func (r *Room) chooseLeader() {
+	if r.leaderless() {
+		return
+	}
 	leader := r.member(r.Leader)
 	if leader != nil && r.goneFor(leader, leadGrace) {
 		leader = nil
@@ -215,7 +223,7 @@ func (r *Room) expire() {
 			if m.Role == message.RoleScreen {
 				r.adoptPads(m)
 			}
-		} else if r.goneFor(m, memory) && !r.inMatch(m) {
+		} else if r.goneFor(m, memory) && !r.inMatch(m) && !r.keepsPlace(m) {
 			r.remove(m, nil)
 		}
 	}
@@ -224,7 +232,7 @@ func (r *Room) expire() {
 		r.deserted, r.viewStale = deserted, true
 	}
 	abandoned := len(r.Members) == 0 && len(r.links) == 0 && (r.LastMember > 0 || unattended >= helloTimeout)
-	if abandoned || unattended >= r.config.Limits.EmptyTime {
+	if (abandoned || unattended >= r.config.Limits.EmptyTime) && !r.expectsPlayers() {
 		r.Close("The room has ended, because its players have left.")
 	}
 }

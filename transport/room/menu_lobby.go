@@ -16,7 +16,7 @@ type MenuLobby struct {
 	DefaultLobby
 	menu    menu.Menu
 	encoded []byte
-	spec    func(seed uint64, room menu.Choices, players []menu.Choices) (core.Spec, error)
+	spec    func(draft Draft, room menu.Choices, players []menu.Choices) (core.Spec, error)
 	outcome func(*core.Match) menu.Outcome
 }
 
@@ -38,12 +38,12 @@ func NewMenuLobby[Setup, State, Input any](
 	if err != nil {
 		panic(err)
 	}
-	l.spec = func(seed uint64, room menu.Choices, players []menu.Choices) (core.Spec, error) {
+	l.spec = func(draft Draft, room menu.Choices, players []menu.Choices) (core.Spec, error) {
 		made, seats, err := setup(room, players)
 		if err != nil {
 			return core.Spec{}, err
 		}
-		return game.Spec(seed, seats, made)
+		return game.Spec(draft.Seed, max(seats, draft.Seats), made)
 	}
 	if outcome != nil {
 		l.outcome = func(match *core.Match) menu.Outcome { return outcome(game.State(match)) }
@@ -92,7 +92,7 @@ func (l *MenuLobby) Plan(draft Draft) (plan Plan, err error) {
 	}
 	chosen, err := l.menu.Room.Complete(draft.Picks, nil)
 	if err == nil {
-		plan.Spec, err = l.spec(draft.Seed, chosen, players)
+		plan.Spec, err = l.spec(draft, chosen, players)
 	}
 	return plan, err
 }

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -52,6 +53,14 @@ type record struct {
 	Ends []string `msgpack:"ends,omitempty"`
 	// Returned counts the members who have come back in this epoch.
 	Returned int `msgpack:"returned,omitempty"`
+
+	Booking *bookingRecord `msgpack:"booking"`
+	// Resuming is a saved match whose players the room is waiting for.
+	Resuming *matchRecord `msgpack:"resuming"`
+	// Owed are the ended matches that the store has yet to take for the game's backend.
+	Owed []Finished `msgpack:"owed"`
+	// CloseWith is what members will be told, when the room closes as soon as its match has a result.
+	CloseWith string `msgpack:"close_with"`
 }
 
 type matchRecord struct {
@@ -64,14 +73,24 @@ type matchRecord struct {
 	// Continued is set once the match has been recovered short of its end.
 	Continued bool        `msgpack:"continued,omitempty"`
 	Pauses    pauseRecord `msgpack:"pauses,omitempty"`
+	// Sitters are kept, one for each seat, if the match is to be reported.
+	Sitters []sitter `msgpack:"sitters"`
+	// Ending is set once somebody has asked for the match to end.
+	Ending Ending `msgpack:"ending"`
+	// Save is the id under which the match is saved, if it has been.
+	Save string `msgpack:"save"`
 }
 
 func (r *Room) encodeRecord() []byte {
 	c := r.record
-	c.Members = slices.DeleteFunc(slices.Clone(c.Members), func(m *member) bool { return m.Role == message.RoleSpectator })
 	if c.Match == nil && r.pending.result != nil {
 		c.Ends = withEnd(c.Ends, r.pending.receipt())
 	}
+	return c.encode()
+}
+
+func (c record) encode() []byte {
+	c.Members = slices.DeleteFunc(slices.Clone(c.Members), func(m *member) bool { return m.Role == message.RoleSpectator })
 	data, err := wire.Marshal(&c)
 	if err != nil {
 		panic(err) // A record is plain data.
@@ -119,6 +138,12 @@ func (c *record) check() error {
 			return errors.New("it names no replay")
 		}
 	}
+	if c.Resuming != nil && c.Phase != message.PhaseLobby && c.Phase != message.PhaseLesson {
+		return errors.New("its saved match is out of place")
+	}
+	if m := cmp.Or(c.Match, c.Resuming); m != nil {
+		return m.checkSitters()
+	}
 	return nil
 }
 
@@ -138,7 +163,7 @@ func Continued(record []byte) bool {
 }
 
 // Restore brings back a room from its last record and the journal that this
-// names; if the journal has already been finished, pass the replay. The room
+// names; if the journal has already been finished, pass the replay, and if [SaveOf] names a saved match, that. The room
 // takes a new epoch, and does not go on with a match until a player of it is back.
 //
 // A match that another build began goes on if these rules rerun it exactly. Otherwise it ends with a notice, and keeps
@@ -156,6 +181,12 @@ func Restore(config Config, record, journal []byte, now time.Time) (*Room, error
 		return nil, fmt.Errorf("the room %w: %.40q", core.ErrOtherGame, r.Game)
 	}
 	r.adoptBuild()
+	r.adoptBooking()
+	if r.Resuming != nil {
+		if err := r.restoreSaved(journal); err != nil {
+			return nil, err
+		}
+	}
 	// A count would repeat after two crashes on a disk that takes no writes. It is odd, so never a new room's zero.
 	r.Epoch = binary.LittleEndian.Uint32(r.random(4)) | 1
 	r.changed()
@@ -169,6 +200,7 @@ func Restore(config Config, record, journal []byte, now time.Time) (*Room, error
 			r.Phase = message.PhaseResults
 		}
 	} else if err = r.recoverMatch(slices.Clone(journal)); err != nil {
+		r.oweUnplayed(EndedByFault, "The server was interrupted, and could not recover the match.")
 		r.Phase, r.Match, r.match, r.journals = message.PhaseLobby, nil, nil, nil
 		reached.Tick, r.PlayedIn = 0, r.Epoch
 		err = fmt.Errorf("%w: %w", ErrJournal, err)

@@ -23,6 +23,7 @@ func (r *Room) holdForPlayers(since time.Time) {
 	m.origin = m.origin.Add(r.now.Sub(since))
 	// Newcomers would keep the room open, and have no match of their own.
 	if r.now.Sub(m.recoveredAt) > r.config.Limits.EmptyTime+absentGrace {
+		r.oweUnplayed(EndedByLeaving, "The server was interrupted, and no player came back.")
 		r.dropHeldMatch()
 	}
 }
@@ -80,7 +81,10 @@ func (s Standing) Strays(record []byte) []string {
 // Reinstate stores the whole room again, once the store has given it back. Every request that
 // NextRequest has returned must have been answered.
 func (r *Room) Reinstate(s Standing) {
-	r.requests, r.recordOut, r.Returned = nil, false, s.present
+	r.requests, r.recordOut, r.reportOut, r.Returned = nil, false, false, s.present
+	if r.savers != nil {
+		r.saveAnswered("", ErrStalled)
+	}
 	for _, j := range r.journals {
 		j.out, j.rewrite, j.retry = false, true, time.Time{}
 	}

@@ -30,6 +30,10 @@ func (r *Room) obey(l *link, request message.Message) *transport.Refusal {
 		if denied = r.mayLead(m); denied == nil {
 			r.stop()
 		}
+	case *message.Save:
+		if denied = r.mayLead(m); denied == nil {
+			r.saveForLeader(l)
+		}
 	case *message.Remove:
 		denied = r.dismiss(m, request)
 	case *message.SetIdle:
@@ -47,7 +51,7 @@ func (r *Room) obey(l *link, request message.Message) *transport.Refusal {
 	case *message.Lesson:
 		r.noteLesson(m, request.Steps, cmp.Or(request.Of, message.LessonSteps))
 	case *message.Leave:
-		r.remove(m, nil)
+		r.leave(m)
 	default:
 		return malformed(fmt.Errorf("a member cannot send a message of kind %d", request.Kind()))
 	}
@@ -71,7 +75,7 @@ func (r *Room) assetsTooLarge() *transport.Refusal {
 }
 
 func (r *Room) setPicks(request *message.SetPicks) *transport.Refusal {
-	if !r.Phase.BetweenMatches() {
+	if !r.Phase.BetweenMatches() || r.Resuming != nil {
 		return refusal(message.WrongPhase, "The picks can be changed once the match is over.")
 	}
 	assets, size := request.Assets, 0
@@ -182,7 +186,7 @@ func (r *Room) startIfReady() {
 }
 
 func (r *Room) justFilled() bool {
-	if !r.seating.StartWhenFull || r.Matches > 0 || r.StartTried || r.Phase != message.PhaseLobby || len(r.Players) < r.seating.Max {
+	if !r.seating.StartWhenFull || r.leaderless() || r.Matches > 0 || r.StartTried || r.Phase != message.PhaseLobby || len(r.Players) < r.seating.Max {
 		return false
 	}
 	if slices.ContainsFunc(r.Players, func(p message.Player) bool { return !r.member(p.Member).connected() }) {
@@ -196,6 +200,10 @@ func (r *Room) justFilled() bool {
 func (r *Room) stop() {
 	switch r.Phase {
 	case message.PhasePlaying:
+		if r.savers != nil {
+			return // It is about to end.
+		}
+		r.askToEnd(EndedByLeader)
 		r.endMatch("The leader ended the match.")
 	case message.PhaseLesson, message.PhaseResults:
 		r.Phase = message.PhaseLobby
@@ -215,6 +223,9 @@ func (r *Room) expel(leader, target *member) *transport.Refusal {
 		}
 		if m.Role != message.RoleSpectator {
 			r.Removed = append(r.Removed[max(len(r.Removed)+1-maxRemoved, 0):], m.Token)
+		}
+		if m.Identity.ID != leader.Identity.ID {
+			r.bar(m.Identity)
 		}
 		if m != target {
 			r.remove(m, removedRefusal())

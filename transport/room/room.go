@@ -15,6 +15,8 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
+const reasonFault = "The game hit a fault, and this room has ended."
+
 // Config is what a room is given. Code, Rules and Random are required.
 type Config struct {
 	// Code names the room. Restore takes it from the record.
@@ -32,6 +34,8 @@ type Config struct {
 	// Report, if set, is told what an operator should know: a failing store, a
 	// panic, a desync. The errors hold no tokens.
 	Report func(error)
+	// Reports and Saves say that the store can carry out a [ReportMatch] for each match, and a [SaveMatch].
+	Reports, Saves bool
 	// OnDevice says that a player hosts the room for others, so that its notices speak of no server. Takeover is for
 	// Restore, when one such device takes the room over from another.
 	OnDevice bool
@@ -46,8 +50,10 @@ type Room struct {
 	storage
 	receipts
 	ending
+	reporting
+	saves
 
-	now, nextBeat time.Time
+	now, nextBeat, openedAt time.Time
 	// attended is when a screen or a player's own device was last connected.
 	attended           time.Time
 	deserted, draining bool
@@ -100,7 +106,7 @@ func blankRoom(config Config, now time.Time) (*Room, error) {
 	}
 	return &Room{
 		config: config, seating: seating, record: record{Format: recordFormat, Game: config.Rules.Name, Build: config.Build},
-		now: now, attended: now, matchRate: rate.NewLimiter(rate.Every(matchEvery), matchBurst),
+		now: now, openedAt: now, attended: now, matchRate: rate.NewLimiter(rate.Every(matchEvery), matchBurst),
 	}, nil
 }
 
@@ -124,7 +130,7 @@ func (r *Room) Update(now time.Time) (next time.Time) {
 	if r.pending.work != nil {
 		return r.now.Add(resultsPace)
 	}
-	if m := r.match; m != nil && m.host != nil {
+	if m := r.match; m != nil && m.host != nil && r.savers == nil {
 		if due := m.origin.Add(m.host.Wake()); due.Before(r.nextBeat) {
 			return due
 		}
@@ -136,7 +142,13 @@ func (r *Room) run(since time.Time) {
 	defer r.contain()
 	r.holdForPlayers(since)
 	r.poll(since)
-	if r.match != nil {
+	if r.viewStale {
+		r.noteSitters()
+	}
+	if r.savers == nil {
+		r.endAsAsked()
+	}
+	if r.match != nil && r.savers == nil {
 		r.advanceMatch()
 	}
 	onBeat := !r.closing && !r.now.Before(r.nextBeat)
@@ -151,10 +163,14 @@ func (r *Room) run(since time.Time) {
 		return
 	}
 	r.settleResult()
+	if r.closeAsAsked(); r.closing {
+		return
+	}
 	r.welcomeWaiting()
 	if onBeat || r.viewStale {
 		r.chooseLeader()
 		r.startIfReady()
+		r.startIfExpected()
 	}
 	if r.closing {
 		return
@@ -181,7 +197,8 @@ func (r *Room) fail(err error) {
 		err = fmt.Errorf("%w (replay %s)", err, r.Match.Replay)
 	}
 	r.config.Report(err)
-	r.close(&transport.Refusal{Cause: message.Failed, Message: "The game hit a fault, and this room has ended."})
+	r.oweUnplayed(EndedByFault, reasonFault)
+	r.close(&transport.Refusal{Cause: message.Failed, Message: reasonFault})
 }
 
 // Stats returns the room's figures.
@@ -249,6 +266,7 @@ func (r *Room) view() *message.View {
 		Code: r.Code, Matches: r.Matches, Phase: r.Phase, Leader: r.Leader, Picks: r.Picks, MaxPlayers: r.seating.Max,
 		Speeds: r.seating.Speeds, Speed: r.Speed,
 		Players: r.Players, Results: r.Results, Deserted: r.deserted, Notice: r.reworded(r.notice()), Receipts: r.receiptTexts(),
+		Booked: r.leaderless(), Resuming: r.Resuming != nil, CanSave: r.config.Saves && r.Phase == message.PhasePlaying && !r.leaderless(),
 	}
 	if r.Match != nil {
 		view.Label = r.Match.Label

@@ -28,11 +28,10 @@ func (r *Room) close(reason *transport.Refusal) {
 	r.shut(reason)
 }
 
-// Close ends the room for good, and tells its members why. Carry out its requests until it has Ended.
-func (r *Room) Close(why string) {
-	if r.closing {
-		return
-	}
+// Close ends the room for good, and tells its members why. Update it and carry out its requests until it has Ended.
+func (r *Room) Close(why string) { r.closeAfterResult(EndedByLeaving, why) }
+
+func (r *Room) closeNow(why string) {
 	if r.Phase == message.PhasePlaying {
 		r.match.finishJournal()
 	}
@@ -43,7 +42,7 @@ func (r *Room) Close(why string) {
 // Suspend stops the room so that [Restore] can carry it on, with no frame lost. Once the store has answered, its
 // members are told to dial again, and told if it was not saved. Carry out its requests until it has Ended.
 func (r *Room) Suspend(now time.Time) {
-	r.deleteBy, r.recordRetry = time.Time{}, time.Time{}
+	r.deleteBy, r.recordRetry, r.reportRetry = time.Time{}, time.Time{}, time.Time{}
 	if !r.closing {
 		if r.Phase == message.PhasePlaying {
 			r.match.flushJournal()
@@ -94,6 +93,9 @@ func (r *Room) Ended() bool { return r.closing && r.storeIdle() }
 func (r *Room) Unsaved() bool {
 	return r.closing && r.closedWith.Cause == transport.Unavailable && (!r.storeIdle() || r.recordFailed || r.journalLost)
 }
+
+// Closed reports whether the room has ended for good, and is not merely suspended.
+func (r *Room) Closed() bool { return r.closing && r.closedWith.Cause != transport.Unavailable }
 
 // Closing reports whether the room has stopped taking connections, though the store may still have work to do for it.
 func (r *Room) Closing() bool { return r.closing }

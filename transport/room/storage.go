@@ -27,10 +27,18 @@ const (
 	FinishReplay
 	// DeleteRecord is a room's last request.
 	DeleteRecord
+	// ReportMatch takes over the duty to give Finished to the game's backend. It may be repeated after a crash.
+	// Only a room with Config.Reports or Config.Saves asks for it.
+	ReportMatch
+	// SaveMatch keeps Data, for [Resume], under the id Save and in place of what that had. It needs Config.Saves.
+	SaveMatch
 )
 
 func (k RequestKind) String() string {
-	return [...]string{"no request", "saving the room", "appending to the journal", "rewriting the journal", "finishing the replay", "deleting the room"}[k]
+	return [...]string{
+		"no request", "saving the room", "appending to the journal", "rewriting the journal", "finishing the replay", "deleting the room",
+		"reporting a match", "saving a match",
+	}[k]
 }
 
 // Request is work for the store. Carry requests out in order, away from the
@@ -46,6 +54,9 @@ type Request struct {
 	// Continued is set with FinishReplay if the match was recovered short of its end. Where several servers share a
 	// store, one of the others may have played it to another end, so its replay needs an id of its own.
 	Continued bool
+
+	Finished *Finished
+	Save     string
 }
 
 // Outcome is the store's answer to a [Request].
@@ -121,10 +132,11 @@ func (r *Room) store() {
 			r.storeJournal(j)
 		}
 	}
+	r.storeReport()
 	switch {
 	case r.recordOut:
 	case r.deleting && (epochStored || r.recordFailed):
-		if (len(r.journals) == 0 || !epochStored) && !r.now.Before(r.recordRetry) {
+		if (len(r.journals) == 0 || !epochStored) && len(r.Owed) == 0 && !r.now.Before(r.recordRetry) {
 			r.deleting, r.recordOut, r.journals = false, true, nil
 			r.versionSent = r.version
 			r.requests = append(r.requests, Request{Kind: DeleteRecord})
@@ -169,6 +181,10 @@ func (r *Room) Answer(request Request, outcome Outcome) {
 	r.stalled = false
 	if request.Kind == SaveRecord || request.Kind == DeleteRecord {
 		r.recordAnswered(request, outcome.Err)
+	} else if request.Kind == ReportMatch {
+		r.reportAnswered(outcome.Err)
+	} else if request.Kind == SaveMatch {
+		r.saveAnswered(request.Save, outcome.Err)
 	} else if i := slices.IndexFunc(r.journals, func(j *journal) bool { return j.id == request.Replay }); i >= 0 {
 		if settled := r.journalAnswered(r.journals[i], request, outcome); settled {
 			r.journals = slices.Delete(r.journals, i, i+1)
@@ -237,7 +253,7 @@ func (r *Room) stall() {
 }
 
 func (r *Room) storeIdle() bool {
-	return !r.recordOut && !r.deleting && !slices.ContainsFunc(r.journals, func(j *journal) bool { return j.out })
+	return !r.recordOut && !r.deleting && !r.reportOut && r.savers == nil && !slices.ContainsFunc(r.journals, func(j *journal) bool { return j.out })
 }
 
 func (r *Room) notice() string {

@@ -34,6 +34,8 @@ var (
 type disk struct {
 	record            []byte
 	journals, replays map[string][]byte
+	saves             map[string][]byte
+	finished          []room.Finished
 	queue             []room.Request
 	failing           bool
 	// deleting is set once the room has ended.
@@ -54,6 +56,10 @@ func (d *disk) carryOut(request room.Request) error {
 	switch request.Kind {
 	case room.SaveRecord:
 		d.record = slices.Clone(request.Data)
+	case room.ReportMatch:
+		d.finished = append(d.finished, *request.Finished)
+	case room.SaveMatch:
+		d.saves[request.Save] = request.Data
 	case room.DeleteRecord:
 		d.record = nil
 	case room.AppendJournal:
@@ -91,6 +97,8 @@ type world struct {
 	devices map[*roomlink.Link]*device
 	order   []*device
 	reports []error
+	// who is the identity of each new device.
+	who room.Identity
 	// wrap, if set, stands between the room and each new connection.
 	wrap func(transport.Conn) transport.Conn
 }
@@ -98,7 +106,7 @@ type world struct {
 func newWorld(t testing.TB, adjust ...func(*room.Config)) *world {
 	w := &world{
 		t: t, now: time.Unix(1e9, 0), devices: map[*roomlink.Link]*device{},
-		disk: disk{journals: map[string][]byte{}, replays: map[string][]byte{}},
+		disk: disk{journals: map[string][]byte{}, replays: map[string][]byte{}, saves: map[string][]byte{}},
 	}
 	w.config = room.Config{
 		Code: code, Rules: tally.Game.Rules, Random: rand.NewChaCha8([32]byte{}),
@@ -118,23 +126,25 @@ func withLobby(lobby room.Lobby) func(*room.Config) {
 	return func(config *room.Config) { config.Lobby = lobby }
 }
 
-func (w *world) connect() transport.Conn {
+func (w *world) connect() transport.Conn { return w.connectAs(w.who) }
+
+func (w *world) connectAs(who room.Identity) transport.Conn {
 	near, far := transport.Pipe()
 	if w.wrap != nil {
 		far = w.wrap(far)
 	}
-	w.room.Accept(far, w.now)
+	w.room.AcceptAs(far, who, w.now)
 	return near
 }
 
 func (w *world) newDevice() (*device, transport.Dial) {
-	d := &device{lastUpdate: w.now}
+	d, who := &device{lastUpdate: w.now}, w.who
 	w.order = append(w.order, d)
 	return d, func(context.Context, string) (transport.Conn, error) {
 		if d.offline || w.room == nil {
 			return nil, errNetwork
 		}
-		d.conn = w.connect()
+		d.conn = w.connectAs(who)
 		return d.conn, nil
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"net/http"
 	"net/netip"
 	"time"
 
@@ -36,6 +37,17 @@ type Config struct {
 	// where rules that never return cost a core, and a fatal error is a crash, once for each such replay.
 	Workers *Workers
 
+	// Admit, if set, decides who may play, watch, queue and upload. See [Tickets].
+	Admit AdmitFunc
+	// OnResult and Webhook, if set, are each given every match that ends in a room of this server.
+	OnResult ResultFunc
+	Webhook  *Webhook
+	// APIKey, of 32 characters or more, turns on the HTTP API under /api/ for those who have it.
+	APIKey string
+	// Routes is called once by New, and adds the game's own routes. They come after the server's and before the files of
+	// Pages, and are under the limit on requests. See [Server.Identify] and [Server.RequireKey].
+	Routes func(*Server, *http.ServeMux)
+
 	Store store.Store
 	// KeepReplays, if set, is the age at which stored replays are deleted. It is an hour at least.
 	KeepReplays time.Duration
@@ -61,7 +73,7 @@ type Config struct {
 	ICEServers []string
 
 	Limits Limits
-	// Log defaults to slog.Default. It is never given a token.
+	// Log defaults to slog.Default. It is never given a token or a credential.
 	Log *slog.Logger
 }
 

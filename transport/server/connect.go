@@ -8,13 +8,14 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"time"
 
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/link"
 	"github.com/retick/retick/transport/internal/meeting"
 	"github.com/retick/retick/transport/internal/netconn"
-	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/roomcode"
 )
 
@@ -116,10 +117,17 @@ func (s *Server) lookUp(ctx context.Context, address netip.Prefix, typed string)
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTime)
 	defer cancel()
-	found, err := s.find(ctx, code)
+	var found *runner
+	missing := "There is no such saved match. It may have been played to its end, or have expired."
+	if roomcode.IsSave(code) {
+		found, err = s.openSave(ctx, address, code)
+	} else {
+		found, err = s.find(ctx, code)
+		missing = fmt.Sprintf("There is no room %s. Check the code; the room may have ended.", code)
+	}
 	if errors.Is(err, store.ErrNotFound) {
 		_ = s.guard.wrongCodes.spend(address) // It counts against the next attempt.
-		return nil, &transport.Refusal{Cause: transport.NoRoom, Message: fmt.Sprintf("There is no room %s. Check the code; the room may have ended.", code)}
+		return nil, &transport.Refusal{Cause: transport.NoRoom, Message: missing}
 	}
 	return found, err
 }
@@ -180,7 +188,7 @@ func (s *Server) attend(conn roomConn, address netip.Prefix, code string) (err e
 		// A new room runs the game's lobby rules here, before it has a goroutine of its own.
 		if value := recover(); value != nil {
 			s.reportPanic(code, value)
-			err = &transport.Refusal{Cause: message.Failed, Message: "The game hit a fault."}
+			err = errGameFault
 		}
 	}()
 	if refusal := s.guard.joins.spend(address); refusal != nil {
@@ -199,17 +207,21 @@ func (s *Server) attend(conn roomConn, address netip.Prefix, code string) (err e
 	}
 
 	var target *runner
-	if code == "" {
-		target, err = s.create(context.Background(), address)
-	} else {
-		target, err = s.lookUp(context.Background(), address, code)
+	if code != "" {
+		if target, err = s.lookUp(context.Background(), address, code); err != nil {
+			return err
+		}
+	}
+	admitted, err := s.admitConn(conn, address, target)
+	if err == nil && target == nil {
+		target, err = s.create(context.Background(), address, func(config room.Config) (*room.Room, error) { return room.New(config, time.Now()) })
 	}
 	if err != nil {
 		return err
 	}
 	defer target.attendance.arrive()()
 	select {
-	case target.arrivals <- conn:
+	case target.arrivals <- admitted:
 	case <-target.ended:
 	}
 	select {
@@ -223,5 +235,6 @@ func (s *Server) attend(conn roomConn, address netip.Prefix, code string) (err e
 func (s *Server) refuseOrigin(w http.ResponseWriter, r *http.Request) {
 	s.metrics.refusals.WithLabelValues("origin").Inc()
 	s.log.Debug("refused a page of another site", "origin", r.Header.Get("Origin"), "host", r.Host)
-	http.Error(w, "This server does not take requests from that site's pages. If it is the game's own address, give it to the server as its public URL.", http.StatusForbidden)
+	http.Error(w, fmt.Sprintf("This server does not take requests from the pages of %.100s. Its operator can allow them with --allow-origin, "+
+		"or with --public-url if that is the game's own address.", cmp.Or(r.Header.Get("Origin"), "another site")), http.StatusForbidden)
 }

@@ -155,7 +155,7 @@ func (r *runner) condemn(cause error) *transport.Refusal {
 	r.noting.Unlock()
 	r.withLease(storeTime, func(ctx context.Context) error {
 		// A full disk takes no notes, but files can still be moved on it.
-		return errors.Join(r.writeNotes(ctx), r.moveAside(ctx, store.Record), r.moveAside(ctx, r.journal))
+		return errors.Join(r.writeNotes(ctx), r.reportRemains(ctx), r.moveAside(ctx, store.Record), r.moveAside(ctx, r.journal))
 	})
 	return errFault
 }
@@ -197,18 +197,16 @@ func (r *runner) revive(record, journal []byte) (*room.Room, error) {
 	if last.damning() {
 		return nil, r.condemn(fmt.Errorf("one server died during %s, and another during %s", last.Crashes[0], last.Crashes[1]))
 	}
-	var tick core.Tick
-	tickRate := core.DefaultTickRate
-	if parsed, err := replay.Parse(journal); err == nil {
-		tick, tickRate = parsed.Ticks, parsed.Spec.TicksPerSecond()
+	frames := journal
+	if room.SaveOf(record) != "" {
+		frames = room.SavedJournal(journal)
 	}
+	tick, tickRate, patience := s.measureRerun(frames)
 	r.note(func(n *notes) { n.Recovered, n.Journal, n.Tick = true, r.journal, tick })
-	// The frames were once stepped as fast as they were played.
-	patience := s.limits.StepTime + time.Duration(tick)*time.Second/time.Duration(tickRate)
 
 	samePlace := last.Recovered && last.Journal == r.journal && tick < last.Tick+core.Tick(trialSeconds*tickRate)
-	if journal != nil && (samePlace || len(last.Crashes) > 0) {
-		done, err := r.try(job{Kind: trialJob, Replay: journal, Limit: patience})
+	if frames != nil && (samePlace || len(last.Crashes) > 0) {
+		done, err := r.try(job{Kind: trialJob, Replay: frames, Limit: patience})
 		defer done()
 		if err != nil {
 			return nil, err
@@ -236,6 +234,15 @@ func (r *runner) revive(record, journal []byte) (*room.Room, error) {
 		return nil, errors.New("restoring it caused a panic")
 	}
 	return revived, unrestored
+}
+
+// measureRerun gives a journal as long as it took to play, since its frames were once stepped that fast.
+func (s *Server) measureRerun(journal []byte) (ticks core.Tick, tickRate int, patience time.Duration) {
+	tickRate = core.DefaultTickRate
+	if parsed, err := replay.Parse(journal); err == nil {
+		ticks, tickRate = parsed.Ticks, parsed.Spec.TicksPerSecond()
+	}
+	return ticks, tickRate, s.limits.StepTime + time.Duration(ticks)*time.Second/time.Duration(tickRate)
 }
 
 // notedLobby notes the calls that a recovered room makes unasked, and so would make again after every crash.

@@ -172,8 +172,8 @@ func (a *allowance) forget() {
 type guard struct {
 	rooms, connections, sockets, uploading, buffers *quota
 	// A dial is one lookup and then one join.
-	requests, lookups, joins, wrongCodes, uploads, stored, unpacks *allowance
-	passThroughs                                                   *passThroughs
+	requests, lookups, joins, wrongCodes, uploads, stored, unpacks, saves *allowance
+	passThroughs                                                          *passThroughs
 }
 
 func newGuard(l Limits, refused func(name string)) guard {
@@ -196,6 +196,7 @@ func newGuard(l Limits, refused func(name string)) guard {
 		requests:   newAllowance("requests a minute", l.RequestsPerMinute, time.Minute),
 		lookups:    newAllowance("joins a minute", l.JoinsPerMinute, time.Minute),
 		joins:      newAllowance("joins a minute", l.JoinsPerMinute, time.Minute),
+		saves:      newAllowance("saved matches a day", savesPerDay, 24*time.Hour),
 		wrongCodes: wrongCodes,
 		uploads:    newAllowance("uploads an hour", l.UploadsPerHour, time.Hour),
 		unpacks:    newAllowance("earlier builds opened a minute", unpacksPerMinute, time.Minute),
@@ -210,7 +211,7 @@ func (g guard) chargeReplay(address netip.Prefix, data []byte) {
 }
 
 func (g guard) forget() {
-	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.wrongCodes, g.wrongCodes.site, g.uploads, g.stored, g.unpacks} {
+	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.wrongCodes, g.wrongCodes.site, g.uploads, g.stored, g.unpacks, g.saves} {
 		a.forget()
 	}
 	g.passThroughs.forget()

@@ -45,6 +45,10 @@ type Limits struct {
 	// StoredBytesPerDay is what an address may add to the store, by uploads and by the matches of rooms that it opened.
 	StoredBytesPerDay int64
 
+	// Saves is how many saved matches the store holds, and SaveTime how long one lasts after it was saved or opened.
+	Saves    int
+	SaveTime time.Duration
+
 	// StepTime is how long the game's code may keep a room waiting, after which the room is ended.
 	StepTime time.Duration
 	// Room holds the limits within a room, such as a match's length.
@@ -75,6 +79,8 @@ func (l Limits) withDefaults() Limits {
 		UploadsPerHour:        cmp.Or(l.UploadsPerHour, 120),
 		VerifyTime:            cmp.Or(l.VerifyTime, 10*time.Second),
 		StoreBytes:            cmp.Or(l.StoreBytes, 10<<30),
+		Saves:                 cmp.Or(l.Saves, 10_000),
+		SaveTime:              cmp.Or(l.SaveTime, 90*24*time.Hour),
 		StepTime:              cmp.Or(l.StepTime, 10*time.Second),
 		Room:                  l.Room.WithDefaults(),
 	}

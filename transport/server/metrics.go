@@ -21,7 +21,7 @@ type metrics struct {
 	connections                           *prometheus.GaugeVec
 	ticks, recovered, panics, storeErrors prometheus.Counter
 	setAside                              prometheus.Counter
-	refusals, replays                     *prometheus.CounterVec
+	refusals, replays, results            *prometheus.CounterVec
 	// droppedLines have yet to be owned up to in the log.
 	droppedLines           atomic.Int64
 	lateness, storeSeconds prometheus.Histogram
@@ -36,6 +36,7 @@ func newMetrics(s *Server) *metrics {
 
 	with.NewGaugeFunc(gauge("rooms", "Rooms on this server."), func() float64 { return float64(s.guard.rooms.inUse()) })
 	with.NewGaugeFunc(gauge("stuck_calls", "Calls into the game that were given up and still run."), func() float64 { return float64(s.watchdog.stuck.Load()) })
+	with.NewGaugeFunc(gauge("results_waiting", "Results that the hook or the webhook has yet to take."), func() float64 { return float64(s.resultsWaiting()) })
 	with.NewGaugeFunc(gauge("sockets", "Open TCP and QUIC connections."), func() float64 { return float64(s.guard.sockets.inUse()) })
 	with.NewGaugeFunc(gauge("store_bytes", "Size of the stored replays."), func() float64 {
 		ctx, cancel := context.WithTimeout(context.Background(), lookupTime)
@@ -58,6 +59,7 @@ func newMetrics(s *Server) *metrics {
 		storeErrors: with.NewCounter(counter("store_errors_total", "Failed work for the store.")),
 		refusals:    with.NewCounterVec(counter("refusals_total", "Requests turned away, by the limit that did it."), []string{"limit"}),
 		replays:     with.NewCounterVec(counter("replays_total", "Replays stored."), []string{"source"}),
+		results:     with.NewCounterVec(counter("result_deliveries_total", "Tries to hand a result to the hook or the webhook."), []string{"outcome"}),
 		lateness: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "seal_lateness_seconds", Help: "How long after it was due a room woke to seal a frame.",
 			Buckets: []float64{.0005, .001, .002, .004, .008, .012, 1. / 60, 2. / 60, .1, .25, 1},

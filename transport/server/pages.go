@@ -29,7 +29,9 @@ func (s *Server) serveHome(w http.ResponseWriter, r *http.Request) {
 // serveRoomPage does not say whether there is such a room, so that it tells a guesser nothing.
 func (s *Server) serveRoomPage(w http.ResponseWriter, r *http.Request) {
 	card := unfurl{title: s.config.Title}
-	if code, err := roomcode.Parse(r.PathValue("code")); err == nil {
+	if code, err := roomcode.Parse(r.PathValue("code")); roomcode.IsSave(code) {
+		card.description = "Go on with a saved match."
+	} else if err == nil {
 		card = unfurl{title: "Join room " + code, description: "Play " + s.config.Title + " in your browser. There is nothing to install."}
 	}
 	s.serveLivePage(w, r, "index.html", card)

@@ -27,7 +27,7 @@ var errEndedByPanic = errors.New("the room's replay was published with no end ma
 func (s *Server) roomConfig(code string) room.Config {
 	return room.Config{
 		Code: code, Rules: s.config.Rules, Build: s.build, Lobby: s.config.Lobby, Random: rand.Reader,
-		Limits: s.limits.Room, Netcode: s.config.Netcode,
+		Limits: s.limits.Room, Netcode: s.config.Netcode, Reports: len(s.outboxes) > 0, Saves: true,
 		Report: func(err error) { s.report(code, err) },
 	}
 }
@@ -39,7 +39,7 @@ func (s *Server) running(code string) *runner {
 }
 
 // create opens a new room, which counts against an address until it ends.
-func (s *Server) create(ctx context.Context, address netip.Prefix) (made *runner, err error) {
+func (s *Server) create(ctx context.Context, address netip.Prefix, build func(room.Config) (*room.Room, error)) (made *runner, err error) {
 	release, refusal := s.takeRoomPlace(address)
 	if refusal != nil {
 		return nil, refusal
@@ -49,18 +49,18 @@ func (s *Server) create(ctx context.Context, address netip.Prefix) (made *runner
 			release()
 		}
 	}()
-	ctx, cancel := context.WithTimeout(ctx, storeTime)
-	defer cancel()
 	for range codeAttempts {
 		code, err := roomcode.New(rand.Reader)
 		if err != nil {
 			return nil, err
 		}
-		fresh, err := room.New(s.roomConfig(code), time.Now())
+		fresh, err := build(s.roomConfig(code))
 		if err != nil {
 			return nil, err
 		}
-		lease, err := s.config.Store.Create(ctx, code)
+		creating, cancel := context.WithTimeout(ctx, storeTime)
+		lease, err := s.config.Store.Create(creating, code)
+		cancel()
 		if errors.Is(err, store.ErrTaken) {
 			continue
 		}
@@ -71,6 +71,10 @@ func (s *Server) create(ctx context.Context, address netip.Prefix) (made *runner
 		s.logLater(slog.LevelInfo, "room opened", "room", code)
 		r := s.newRunner(code)
 		r.room, r.lease, r.release, r.opener = fresh, lease, release, address
+		// A room that has members from the start is stored before anyone is told its code.
+		for request, ok := fresh.NextRequest(); ok; request, ok = fresh.NextRequest() {
+			fresh.Answer(request, r.carryOut(request, false))
+		}
 		return s.launch(r)
 	}
 	return nil, limited("The server has run out of room codes. Try again later.")
@@ -153,7 +157,7 @@ func (s *Server) restore(ctx context.Context, r *runner) (err error) {
 		return err
 	}
 	journal, err := s.readJournal(ctx, r, record)
-	if errors.Is(err, errEndedByPanic) {
+	if errors.Is(err, errEndedByPanic) || errors.Is(err, store.ErrNotFound) && room.SaveOf(record) != "" {
 		return s.discard(ctx, r, nil)
 	}
 	if err != nil && !damaged(err) && !errors.Is(err, store.ErrNotFound) {
@@ -173,6 +177,9 @@ func (s *Server) restore(ctx context.Context, r *runner) (err error) {
 }
 
 func (s *Server) readJournal(ctx context.Context, r *runner, record []byte) ([]byte, error) {
+	if id := room.SaveOf(record); id != "" {
+		return s.readSave(ctx, id)
+	}
 	if r.journal == "" {
 		return nil, nil
 	}
@@ -204,6 +211,9 @@ func (s *Server) setAside(ctx context.Context, r *runner, name string, reason er
 }
 
 func (s *Server) discard(ctx context.Context, r *runner, unreadable error) error {
+	if err := r.withStore(r.reportRemains); err != nil {
+		return err
+	}
 	if unreadable != nil {
 		if err := s.setAside(ctx, r, store.Record, unreadable); err != nil {
 			return err

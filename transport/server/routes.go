@@ -36,12 +36,13 @@ func (s *Server) routes() http.Handler {
 		mux.HandleFunc("GET /watch", s.serveWatch)
 		mux.HandleFunc("GET /watch.js", serveWatchScript)
 	}
+	s.addAPI(mux)
 	mux.HandleFunc("GET /", s.serveFile)
 
 	front := s.healthRoutes()
 	front.HandleFunc("GET "+store.HoldsPath+"{holder}/{code}", s.serveHolds)
 	front.HandleFunc("GET "+nodePath, s.serveNode)
-	front.Handle("/", s.guarded(mux))
+	front.Handle("/", s.guarded(s.withOwnRoutes(mux)))
 	return front
 }
 

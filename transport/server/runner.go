@@ -26,7 +26,8 @@ type runner struct {
 	// opener pays for the room's replays. After a recovery it is not known.
 	opener netip.Prefix
 
-	arrivals chan transport.Conn
+	arrivals  chan arrival
+	questions chan func()
 	// lost is signalled by whoever finds that the lease is.
 	lost, ended chan struct{}
 	contest     *contest
@@ -62,11 +63,12 @@ func (s *Server) launch(r *runner) (*runner, error) {
 		r.release()
 		return nil, errRestarting
 	}
-	r.arrivals, r.lost, r.ended = make(chan transport.Conn), make(chan struct{}, 1), make(chan struct{})
+	r.arrivals, r.lost, r.ended = make(chan arrival), make(chan struct{}, 1), make(chan struct{})
 	r.lastErrand, r.limits = time.Now(), map[string]*transport.Refusal{}
 	if r.journal != "" {
 		r.limits[r.journal] = nil // A match that was running keeps its place.
 	}
+	r.questions = make(chan func())
 	r.giveWay, r.meter = make(chan struct{}, 1), roomMeter{metrics: s.metrics}
 	s.mu.Lock()
 	s.rooms[r.code] = r
@@ -134,9 +136,11 @@ func (r *runner) run(w *watch) {
 		select {
 		case <-timer.C:
 		case <-wake:
-		case conn := <-r.arrivals:
-			conn.Notify(wake)
-			r.room.Accept(conn, time.Now())
+		case a := <-r.arrivals:
+			a.conn.Notify(wake)
+			r.room.AcceptAs(a.conn, a.who, time.Now())
+		case question := <-r.questions:
+			question()
 		case goOn := <-sequels:
 			if storing = false; !goOn() {
 				return
@@ -170,11 +174,12 @@ func (r *runner) nextErrand(now time.Time) errand {
 
 func (r *runner) requestErrand(request room.Request) errand {
 	// The files of a room that is contested may be another copy's.
-	contested := r.contest != nil && request.Kind != room.DeleteRecord
+	contested := r.contest != nil && request.Kind != room.DeleteRecord && request.Kind != room.ReportMatch
+	closed := r.room.Closed()
 	return func() sequel {
 		outcome := room.Outcome{Err: store.ErrLeaseLost}
 		if !contested {
-			outcome = r.carryOut(request)
+			outcome = r.carryOut(request, closed)
 		}
 		return func() bool {
 			if errors.Is(outcome.Err, store.ErrLeaseLost) && !r.leaseLost() {

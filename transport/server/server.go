@@ -41,6 +41,8 @@ type Server struct {
 	keeper
 	deploy
 	directs
+	backend
+	saveShelf
 	// run tells this process from the next.
 	run      string
 	watchdog watchdog
@@ -51,7 +53,11 @@ type Server struct {
 	fullStore, proxies reminders
 
 	stopping chan struct{}
-	opening  singleflight.Group
+	// lifetime ends when stopping is closed.
+	lifetime    context.Context
+	endLifetime func()
+
+	opening singleflight.Group
 	// busy counts the rooms and connections that stopping waits for.
 	busy  sync.WaitGroup
 	mu    sync.Mutex
@@ -75,6 +81,7 @@ func New(sockets *Sockets, config Config) (*Server, error) {
 		watchdog: watchdog{watches: map[*watch]bool{}, overrun: make(chan struct{})},
 		stopping: make(chan struct{}), rooms: map[string]*runner{}, run: rand.Text(),
 	}
+	s.lifetime, s.endLifetime = context.WithCancel(context.Background())
 	if err := s.openKeeper(); err != nil {
 		return nil, err
 	}
@@ -88,6 +95,9 @@ func New(sockets *Sockets, config Config) (*Server, error) {
 	s.webTransport = netconn.NewWebTransportServer(netconn.WebTransportOptions{
 		Handler: s.webTransportRoutes(), Admit: s.admitSocket, Handshake: s.limits.HandshakeTime, Other: s.newSTUN(),
 	})
+	if err := s.openBackend(); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -150,6 +160,7 @@ func (s *Server) stop(web *http.Server) error {
 func (s *Server) stopRooms() error {
 	s.mu.Lock()
 	close(s.stopping)
+	s.endLifetime()
 	s.mu.Unlock()
 	saved := make(chan struct{})
 	go func() {
@@ -220,7 +231,7 @@ func (s *Server) sweep(ctx context.Context) {
 	since := map[string]time.Time{}
 	for _, code := range codes {
 		// The data folder may be one that holds somebody's own files too.
-		if parsed, _ := roomcode.Parse(code); parsed != code {
+		if parsed, _ := roomcode.Parse(code); parsed != code || roomcode.IsSave(code) {
 			continue
 		}
 		since[code] = cmp.Or(s.unheldSince[code], time.Now())
@@ -230,6 +241,12 @@ func (s *Server) sweep(ctx context.Context) {
 		}
 	}
 	s.unheldSince = since
+	for _, o := range s.outboxes {
+		o.sweep(ctx, codes)
+	}
+	if err == nil {
+		s.sweepSaves(ctx, codes)
+	}
 }
 
 func (s *Server) prune(ctx context.Context) {

@@ -49,9 +49,15 @@ func (r *runner) withStore(work func(context.Context) error) (err error) {
 	return work(ctx)
 }
 
-func (r *runner) carryOut(request room.Request) (outcome room.Outcome) {
+// carryOut is told whether the room has ended for good.
+func (r *runner) carryOut(request room.Request, closed bool) (outcome room.Outcome) {
 	start := time.Now()
-	outcome.Err = r.withStore(func(ctx context.Context) error { return r.write(ctx, request, &outcome) })
+	outcome.Err = r.withStore(func(ctx context.Context) error {
+		if request.Kind == room.ReportMatch {
+			return r.reportMatch(ctx, *request.Finished, closed)
+		}
+		return r.write(ctx, request, &outcome)
+	})
 	r.server.metrics.storeSeconds.Observe(time.Since(start).Seconds())
 	if outcome.Err != nil {
 		r.server.metrics.storeErrors.Inc()
@@ -79,6 +85,8 @@ func (r *runner) write(ctx context.Context, request room.Request, outcome *room.
 	case room.FinishReplay:
 		outcome.Replay, err = r.finish(ctx, request)
 		return err
+	case room.SaveMatch:
+		return r.saveMatch(ctx, request)
 	case room.DeleteRecord:
 		r.removeSpent(ctx, nil)
 		if err := r.lease.Delete(ctx); err != nil && !errors.Is(err, store.ErrLeaseLost) {

@@ -34,9 +34,9 @@ func reject(status int, format string, args ...any) error {
 	return &rejection{status, fmt.Sprintf(format, args...)}
 }
 
-// serveUploadPreflight lets a page of another site name its upload's type. The upload itself has its origin checked.
+// serveUploadPreflight lets a page of another site name its upload's type and its player. The upload itself has its origin checked.
 func (*Server) serveUploadPreflight(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Access-Control-Allow-Headers", "Content-Type")
+	w.Header().Set("Access-Control-Allow-Headers", "Content-Type, Authorization")
 	w.WriteHeader(http.StatusNoContent)
 }
 
@@ -54,6 +54,10 @@ func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
 	}
 	if refusal != nil {
 		http.Error(w, refusal.Message, http.StatusTooManyRequests)
+		return
+	}
+	if _, err := s.Identify(r, ToUpload); err != nil {
+		refuseApplicant(w, err)
 		return
 	}
 	var id string

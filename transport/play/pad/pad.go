@@ -26,6 +26,8 @@ type Config struct {
 	// Token, from an earlier pad in the same room, makes this one the same player.
 	Token  string
 	Player message.Entrant
+	// Credential, if set, says who this is to a server that admits only known players.
+	Credential roomlink.Credential
 	// LessonSteps is how many steps the game's lesson has. Zero means message.LessonSteps.
 	LessonSteps int
 }
@@ -60,7 +62,7 @@ type Pad struct {
 func Join(config Config) *Pad {
 	p := &Pad{lessonSteps: config.LessonSteps}
 	p.Link, p.wire = roomlink.New(roomlink.Config{
-		Dial: config.Dial, DialInPlace: config.DialInPlace, Code: config.Code, Handler: handler{p},
+		Dial: config.Dial, DialInPlace: config.DialInPlace, Code: config.Code, Handler: handler{p}, Credential: config.Credential,
 		Hello: message.Hello{
 			Game: config.Game, Revision: config.Revision, Role: message.RolePad,
 			Token: config.Token, Screen: config.Screen, Players: []message.Entrant{config.Player},

@@ -34,8 +34,9 @@ func (e *UnreachableError) Error() string {
 func (e *UnreachableError) Unwrap() error { return e.Last }
 
 type dialed struct {
-	conn transport.Conn
-	err  error
+	conn       transport.Conn
+	credential string
+	err        error
 }
 
 type dialer struct {
@@ -52,9 +53,15 @@ func (l *Link) connect() {
 		ctx, cancel := context.WithTimeout(context.Background(), dialTimeout)
 		answer, dial, code := make(chan dialed, 1), l.config.Dial, l.config.Code
 		l.answer, l.cancel = answer, cancel
+		credential, returning := l.config.Credential, l.Token() != ""
 		attempt := func() {
-			conn, err := dial(ctx, code)
-			answer <- dialed{conn, err}
+			var d dialed
+			if d.conn, d.err = dial(ctx, code); d.err == nil {
+				if d.credential, d.err = credential.forHello(ctx, returning); d.err != nil {
+					d.conn.Close()
+				}
+			}
+			answer <- d
 		}
 		if l.config.DialInPlace {
 			attempt()
@@ -70,7 +77,7 @@ func (l *Link) connect() {
 			l.lose(result.err)
 			return
 		}
-		l.conn = result.conn
+		l.conn, l.config.Hello.Credential = result.conn, result.credential
 		l.send(message.Encode(&l.config.Hello), true)
 	default:
 	}

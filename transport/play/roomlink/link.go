@@ -125,6 +125,9 @@ func (l *Link) SkipAhead() { l.request(&message.Start{Skip: true}) }
 // Stop ends the running match early, or else goes back to the lobby. It is for the leader.
 func (l *Link) Stop() { l.request(&message.Stop{}) }
 
+// SaveMatch stores the running match and ends it. Its result then has the id to go on from. It is for the leader.
+func (l *Link) SaveMatch() { l.request(&message.Save{}) }
+
 // Remove puts a member out of the room. It is for the leader.
 func (l *Link) Remove(id message.MemberID) { l.request(&message.Remove{Member: id}) }
 

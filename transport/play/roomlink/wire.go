@@ -18,9 +18,11 @@ type Config struct {
 	// DialInPlace says that Dial never blocks, so it needs no goroutine.
 	DialInPlace bool
 	// Code is read by roomcode.Parse. If it is empty the server makes a room.
-	Code    string
-	Hello   message.Hello
-	Handler Handler
+	Code  string
+	Hello message.Hello
+	// Credential, if set, fills in the Hello of each connection.
+	Credential Credential
+	Handler    Handler
 }
 
 // Handler is told, during Wire.Update, what a link does not deal with itself. An error closes the link.

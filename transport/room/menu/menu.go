@@ -106,16 +106,16 @@ func Read(data []byte) (Menu, error) {
 // Outcome is how a match came out.
 type Outcome struct {
 	// Headline is such as "Red wins".
-	Headline string `msgpack:"headline"`
+	Headline string `msgpack:"headline" json:"headline"`
 	// Columns head the figures of the Rows, which are in order from first place.
-	Columns []string `msgpack:"columns"`
-	Rows    []Row    `msgpack:"rows"`
+	Columns []string `msgpack:"columns" json:"columns"`
+	Rows    []Row    `msgpack:"rows" json:"rows"`
 }
 
 // Row is one seat's line of an [Outcome].
 type Row struct {
-	Seat int `msgpack:"seat"`
+	Seat int `msgpack:"seat" json:"seat"`
 	// Name, if the game leaves it empty, is that of the seat's player, or else "Bot".
-	Name    string   `msgpack:"name"`
-	Figures []string `msgpack:"figures"`
+	Name    string   `msgpack:"name" json:"name"`
+	Figures []string `msgpack:"figures" json:"figures"`
 }

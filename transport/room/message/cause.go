@@ -16,6 +16,10 @@ const (
 	Replaced transport.Cause = "replaced"
 	// Removed means that the leader removed the member.
 	Removed transport.Cause = "removed"
+	// NotAdmitted means that the game turned the device's credential down.
+	NotAdmitted transport.Cause = "not-admitted"
+	// Unchecked means that the game could not check the credential. Another try may work.
+	Unchecked transport.Cause = "unchecked"
 	// Failed means that the game's code panicked and the room has ended.
 	Failed transport.Cause = "failed"
 )

@@ -14,6 +14,9 @@ const Protocol = 2
 // maxValues is far above the largest view, and keeps a message of tiny values from decoding to many times its size.
 const maxValues = 1 << 15
 
+// MaxCredential is the size in bytes of the longest credential.
+const MaxCredential = 6 << 10
+
 // Message is a room message: its Kind, then its fields in msgpack.
 type Message interface{ Kind() Kind }
 
@@ -34,6 +37,8 @@ type Hello struct {
 	Spares []string `msgpack:"spares,omitempty"`
 	// Idle is as in SetIdle.
 	Idle bool `msgpack:"idle,omitempty"`
+	// Credential says who the device belongs to, in a way that the game's server understands. See MaxCredential.
+	Credential string `msgpack:"credential"`
 	// Name is a screen's or a spectator's.
 	Name    string    `msgpack:"name"`
 	Players []Entrant `msgpack:"players"`
@@ -75,6 +80,9 @@ type Start struct {
 
 // Stop ends the running match early, or else goes back to the lobby. Only the leader may send it.
 type Stop struct{}
+
+// Save stores the running match and ends it, to go on another day. Only the leader may send it.
+type Save struct{}
 
 // Remove puts a member out of the room, or one player, whose device goes too unless it is a screen or has another.
 // The leader may send it, and any device for its own players and pads.
@@ -156,6 +164,9 @@ func (*Start) Kind() Kind { return KindStart }
 func (*Stop) Kind() Kind { return KindStop }
 
 // Kind implements Message.
+func (*Save) Kind() Kind { return KindSave }
+
+// Kind implements Message.
 func (*Remove) Kind() Kind { return KindRemove }
 
 // Kind implements Message.
@@ -233,6 +244,8 @@ func blank(kind Kind) Message {
 		return &Start{}
 	case KindStop:
 		return &Stop{}
+	case KindSave:
+		return &Save{}
 	case KindRemove:
 		return &Remove{}
 	case KindLesson:

@@ -15,7 +15,7 @@ func Example() {
 	data := message.Encode(&message.Remove{Member: 3})
 	decoded, err := message.Decode(data)
 	fmt.Printf("%q %+v %v\n", data, decoded, err)
-	// Output: "\x06\x81\xa6member\x03" &{Member:3} <nil>
+	// Output: "\x06\x81\xa6member\x03" &{Member:3 Player:0} <nil>
 }
 
 func samples() map[byte]message.Message {

@@ -23,6 +23,7 @@ const (
 	KindPong
 	KindSetPaused
 	KindSetSpeed
+	KindSave
 	KindSetIdle
 )
 

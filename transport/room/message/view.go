@@ -54,6 +54,11 @@ type View struct {
 	Code   string   `msgpack:"code"`
 	Phase  Phase    `msgpack:"phase"`
 	Leader MemberID `msgpack:"leader"`
+	// Booked is set in a room that has no leader, and starts by itself.
+	Booked bool `msgpack:"booked,omitempty"`
+	// Resuming is set while the room waits for the players of a saved match, and CanSave while its leader can save one.
+	Resuming bool `msgpack:"resuming,omitempty"`
+	CanSave  bool `msgpack:"can_save,omitempty"`
 	// Picks are the leader's choices for the next match, in the game's own encoding.
 	Picks      []byte `msgpack:"picks"`
 	MaxPlayers int    `msgpack:"max_players"`
@@ -123,6 +128,8 @@ type Result struct {
 	Data []byte `msgpack:"data,omitempty"`
 	// Cut says why the match ended before its rules said so, if it did.
 	Cut string `msgpack:"cut,omitempty"`
+	// Saved is set if the match was saved. It serves as a room's code, which leads to the rest of the match.
+	Saved string `msgpack:"saved,omitempty"`
 	// More is set when the series has another match to come.
 	More bool `msgpack:"more,omitempty"`
 }

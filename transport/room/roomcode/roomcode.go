@@ -34,7 +34,7 @@ func New(random io.Reader) (string, error) {
 }
 
 // Parse reads a code as people type or paste it: in either case, with spaces or
-// dashes, in full-width letters, or as the last part of a link.
+// dashes, in full-width letters, or as the last part of a link. The id of a saved match passes for a code.
 func Parse(text string) (string, error) {
 	if end := strings.IndexAny(text, "?#"); end > 0 {
 		text = text[:end]
@@ -42,6 +42,9 @@ func Parse(text string) (string, error) {
 	text = strings.TrimRightFunc(text, func(r rune) bool { return r == '/' || isFiller(r) })
 	text = text[strings.LastIndexByte(text, '/')+1:]
 
+	if id := strings.ToLower(strings.TrimSpace(text)); IsSave(id) {
+		return id, nil
+	}
 	code := make([]rune, 0, Length)
 	for _, r := range text {
 		if isFiller(r) {
@@ -64,6 +67,12 @@ func Parse(text string) (string, error) {
 		}
 	}
 	return string(code), nil
+}
+
+// IsSave reports whether what Parse returned is the id of a saved match.
+func IsSave(code string) bool {
+	const idLength = 26
+	return len(code) == idLength && strings.Trim(code, "abcdefghijklmnopqrstuvwxyz234567") == ""
 }
 
 func isFiller(r rune) bool {
