@@ -157,7 +157,7 @@ func (c *Client) refuseReplay(why error) {
 }
 
 func (c *Client) visitBuild(r Recording, tick core.Tick, build string) {
-	platform, tab := c.options.Platform, c.options.Platform.Tab()
+	tab := c.options.Platform.Tab()
 	path, advice, direct := Link{Replay: r.ID, Tick: tick}.Path(), "it plays at %s", c.page.Served
 	if r.ID == "" {
 		advice = "open %s and drop the file there"
@@ -175,10 +175,10 @@ func (c *Client) visitBuild(r Recording, tick core.Tick, build string) {
 	}
 	if direct {
 		c.CloseTheatre()
-		platform.Visit(link)
+		c.visitPage(link)
 		return
 	}
 	if c.refuseReplay(fmt.Errorf(advice, link)); c.page.Build != "" {
-		c.problem.Label, c.problem.Remedy = "Open it", func() { platform.Visit(link) }
+		c.problem.Label, c.problem.Remedy = "Open it", func() { c.visitPage(link) }
 	}
 }

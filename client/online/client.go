@@ -35,6 +35,8 @@ type Options struct {
 	// TitlePage is for a game that has a title page. The server's home then makes no room, and the client leaves a room
 	// that has closed.
 	TitlePage bool
+	// Pages is for a game that has more pages of its own than that.
+	Pages OwnPages
 	// AfterUpdate is called at the end of each Update, and may call the client. It is for pages, which then change
 	// nothing while the game is drawing.
 	AfterUpdate func()
@@ -46,8 +48,12 @@ type Options struct {
 type Client struct {
 	rules   *core.Rules
 	options Options
-	// server is the origin that the client was opened on, and home the path that it shows outside rooms and replays.
-	server, home string
+	// server is the origin that the client was opened on.
+	server string
+	history
+	// returning is where the tab was before a reload, until it is back there.
+	returning *place
+	hidden    bool
 
 	// visit and screening may be nil. A replay is shown in front of a room, which goes on behind it.
 	visit     *visit
@@ -69,20 +75,20 @@ type Client struct {
 // Open returns a client that connects as it is updated. Whatever goes wrong is told in its Status.
 func Open(rules *core.Rules, options Options) *Client {
 	c := newClient(rules, options)
-	if !c.openHanded() {
+	if !c.openHanded() && !c.Restore() {
 		c.Follow(cmp.Or(options.Link, c.options.Platform.Address()))
 	}
 	c.report()
 	c.options.Platform.Attach(Hooks{
 		Idle:   func() { c.Update() },
 		Start:  func() { c.requests.post(c.Start) },
-		Unload: c.keepSolo,
+		Unload: c.Unload,
 	})
 	return c
 }
 
 // New returns a client of a server that follows no link, for a game that reads its links itself and calls Advance from
-// timers of its own.
+// timers of its own. That game calls Restore and Unload too.
 func New(rules *core.Rules, server string, options Options) *Client {
 	c := newClient(rules, options)
 	c.server = server
@@ -96,7 +102,8 @@ func newClient(rules *core.Rules, options Options) *Client {
 	if options.Platform == nil {
 		options.Platform = DefaultPlatform()
 	}
-	c := &Client{rules: rules, options: options, home: "/", updated: time.Now()}
+	c := &Client{rules: rules, options: options, updated: time.Now()}
+	c.depth = options.Platform.Depth()
 	if c.page = options.Platform.Page(); c.page.Served {
 		opened, _ := ParseLink(options.Platform.Address()) // Then it names no replay.
 		c.servedFor = opened.Replay
@@ -132,7 +139,10 @@ func (c *Client) Advance(elapsed time.Duration, inputs ...core.PackedInput) {
 		c.screening.Advance(elapsed)
 	}
 	c.requests.deliver()
+	c.mindReturn()
 	c.mindBuilds()
+	c.mindHistory()
+	c.mindHiding(hidden)
 	c.report()
 }
 
@@ -196,6 +206,7 @@ func (c *Client) SetName(name string) { c.options.Name = name }
 func (c *Client) Close() {
 	if c.visit != nil {
 		c.visit.room.Leave()
+		c.keepToken(c.visit, "")
 		flush()
 	}
 }

@@ -95,7 +95,6 @@ func (c *Client) Follow(text string) {
 		c.problem = &Problem{Heading: "That link does not work", Err: err, speaksForItself: true}
 	case link.Replay != "":
 		c.Watch(Recording{ID: link.Replay}, link.Tick)
-	case link.Code == "" && c.resumeSolo():
 	case link.Solo:
 		c.Solo()
 	case link.Code == "" && c.options.TitlePage:
@@ -116,21 +115,4 @@ func (c *Client) QRCode(path string) string {
 		return c.server + "/qr?link=" + url.QueryEscape(c.PublicLink(path))
 	}
 	return c.server + "/qr" + path
-}
-
-// SetHome changes the path that the address bar shows outside rooms and replays, for a game with pages of its own there.
-func (c *Client) SetHome(path string) {
-	c.home = path
-	c.showAddress()
-}
-
-// showAddress puts the link that would bring this tab back to where it is in the address bar.
-func (c *Client) showAddress() {
-	path := c.home
-	if s := c.screening; s != nil && s.ID != "" {
-		path = Link{Replay: s.ID, Tick: s.openedAt}.Path()
-	} else if c.visit != nil && c.visit.link.Code != "" {
-		path = c.visit.link.Path()
-	}
-	c.options.Platform.SetAddress(c.server + path)
 }

@@ -19,6 +19,11 @@ type Platform interface {
 	// Address returns the link that the program was opened with, and SetAddress changes what a reload would open.
 	Address() string
 	SetAddress(link string)
+	// PushAddress adds an entry to the browser's history, and Depth counts those so added up to the one on show. Go asks
+	// for the entry so many steps on or back, which may come later.
+	PushAddress(link string)
+	Depth() int
+	Go(steps int)
 	Reload()
 	// Page describes the page that the program is in, and Visit opens another.
 	Page() Page

@@ -22,13 +22,25 @@ func DefaultPlatform() Platform { return thisTab() }
 type tab struct {
 	tab, lasting *storage.Store
 	hidden       bool
+	// depth is the state of the history's entry on show.
+	depth int
 }
 
 var thisTab = sync.OnceValue(func() *tab {
 	t := &tab{tab: storage.ForTab(), lasting: storage.Lasting(), hidden: dom.Hidden()}
 	dom.Document().On("visibilitychange", func(dom.Event) { t.hidden = dom.Hidden() })
+	dom.Window().On("popstate", func(dom.Event) { t.readDepth() })
+	t.readDepth()
 	return t
 })
+
+func browserHistory() js.Value { return js.Global().Get("history") }
+
+func (t *tab) readDepth() {
+	if t.depth = 0; browserHistory().Get("state").Type() == js.TypeNumber {
+		t.depth = browserHistory().Get("state").Int()
+	}
+}
 
 func location() js.Value { return js.Global().Get("location") }
 
@@ -49,11 +61,19 @@ func (*tab) PublicLink(server, path string) string {
 func (*tab) Address() string { return address.Current() }
 
 func (*tab) SetAddress(link string) {
-	if path, own := strings.CutPrefix(link, address.Server()+"/"); own {
+	if path, own := strings.CutPrefix(link, address.Server()+"/"); own && link != address.Current() {
 		dom.SetAddress(address.InBar("/" + path))
 	}
 }
 
+func (t *tab) PushAddress(link string) {
+	t.depth++
+	browserHistory().Call("pushState", t.depth, "")
+	t.SetAddress(link)
+}
+
+func (t *tab) Depth() int              { return t.depth }
+func (*tab) Go(steps int)              { browserHistory().Call("go", steps) }
 func (*tab) Reload()                   { location().Call("reload") }
 func (t *tab) Tab() *storage.Store     { return t.tab }
 func (t *tab) Lasting() *storage.Store { return t.lasting }

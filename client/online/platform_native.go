@@ -59,12 +59,15 @@ func (d *desktop) Lasting() *storage.Store { return &d.lasting }
 
 // Only a browser reloads, hides its tabs or has a page with buttons.
 
-func (*desktop) SetAddress(string) {}
-func (*desktop) Page() Page        { return Page{} }
-func (*desktop) Visit(string)      {}
-func (*desktop) Reload()           {}
-func (*desktop) Hidden() bool      { return false }
-func (*desktop) Attach(Hooks)      {}
+func (*desktop) SetAddress(string)  {}
+func (*desktop) PushAddress(string) {}
+func (*desktop) Depth() int         { return 0 }
+func (*desktop) Go(int)             {}
+func (*desktop) Page() Page         { return Page{} }
+func (*desktop) Visit(string)       {}
+func (*desktop) Reload()            {}
+func (*desktop) Hidden() bool       { return false }
+func (*desktop) Attach(Hooks)       {}
 
 func flush() { native.Flush() }
 

@@ -1,5 +1,11 @@
 package online
 
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
 // Problem is something that went wrong, or a question, to be shown until the player closes it.
 type Problem struct {
 	Heading string
@@ -7,9 +13,24 @@ type Problem struct {
 	// Remedy, unless nil, may put it right. Label is for its button.
 	Label  string
 	Remedy func()
+	// Link, if set, is shown where it can be copied.
+	Link string
 
 	// speaksForItself is set if Err needs no heading.
 	speaksForItself bool
+}
+
+// Text returns Err as a sentence. A file's name that begins it stays as it is.
+func (p *Problem) Text() string {
+	text := p.Err.Error()
+	if word, _, _ := strings.Cut(text, " "); word != "" && !strings.ContainsAny(word, ".:") {
+		first, size := utf8.DecodeRuneInString(text)
+		text = string(unicode.ToUpper(first)) + text[size:]
+	}
+	if last, _ := utf8.DecodeLastRuneInString(text); !strings.ContainsRune(".?!…", last) {
+		text += "."
+	}
+	return text
 }
 
 // Problem returns the newest problem that has not been dismissed, or nil. Going to another room dismisses it too.

@@ -37,19 +37,6 @@ func (c *Client) FileName(r Recording) string {
 	return cmp.Or(r.Name, strings.TrimSuffix(c.rules.Name+"-"+r.ID, "-")+".rtk")
 }
 
-// LastReplay returns the recording of the match whose result is on show, if it has one.
-func (c *Client) LastReplay() (Recording, error) {
-	v := c.visit
-	if v == nil || v.room.View().Result() == nil {
-		return Recording{}, nil
-	}
-	if !v.solo {
-		return Recording{ID: v.room.View().Result().Replay}, nil
-	}
-	file, err := v.room.Replay()
-	return Recording{File: file}, err
-}
-
 // Watch opens the theatre once the recording's file is here: paused at a tick, or playing if that is zero. The client
 // stays in its room, whose next match closes the theatre.
 func (c *Client) Watch(r Recording, tick core.Tick) {
@@ -77,14 +64,16 @@ func (c *Client) Theatre() *Screening { return c.screening }
 
 // CloseTheatre goes back to the room, if there is one.
 func (c *Client) CloseTheatre() {
-	if c.screening == nil {
-		return
+	if c.screening != nil {
+		c.closeTheatre()
+		c.showAddress()
 	}
-	c.screening = nil
-	if c.visit != nil {
+}
+
+func (c *Client) closeTheatre() {
+	if c.screening = nil; c.visit != nil {
 		c.visit.shot.Jumped = true
 	}
-	c.showAddress()
 }
 
 // Fetch calls use with a recording that has its file: at once, or from a later update. A failure becomes the client's
@@ -116,8 +105,12 @@ func (c *Client) Fetching() bool { return c.requests.fetching != nil }
 // with its id, or with "" once the failure is the client's Problem.
 func (c *Client) Upload(file []byte, done func(id string)) {
 	address, platform := c.server+"/replays", c.options.Platform
+	c.requests.uploads++
 	c.requests.run(func() ([]byte, error) { return platform.Post(address, file) }, func(answer []byte, err error) {
 		id := strings.TrimSpace(string(answer))
+		if c.requests.uploads--; err == nil && c.visit != nil {
+			c.visit.noteUpload(file, id)
+		}
 		if err != nil {
 			id, c.problem = "", &Problem{Heading: "The server did not take the replay", Err: err, Label: "Try again", Remedy: func() { c.Upload(file, done) }}
 		} else if s := c.screening; s != nil && bytes.Equal(s.File, file) {
@@ -127,3 +120,6 @@ func (c *Client) Upload(file []byte, done func(id string)) {
 		done(id)
 	})
 }
+
+// Uploading reports whether an Upload is under way.
+func (c *Client) Uploading() bool { return c.requests.uploads > 0 }

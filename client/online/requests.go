@@ -15,6 +15,7 @@ var errNoAnswer = errors.New("the server has not answered in two minutes")
 type requests struct {
 	// fetching stands for the download that is still wanted, if any.
 	fetching *int
+	uploads  int
 
 	mu  sync.Mutex
 	due []func()

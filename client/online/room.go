@@ -38,6 +38,10 @@ type visit struct {
 	// explained is set once the player has been told that the room has closed.
 	explained bool
 
+	results
+	// files holds the replays of a solo room's results, by the ids in those.
+	files map[string][]byte
+
 	// tape is of the session taped.
 	tape      *theatre.Tape
 	taped     *rollback.Session
@@ -45,14 +49,14 @@ type visit struct {
 }
 
 // Join enters a room on the client's server, or makes one if the config has no Code. The client fills in Rules and
-// Session, and unless they are set, Dial, Name and the Token from before a reload.
+// Session, and unless they are set, Dial, Name and the Token from before a reload or from a tab that was closed.
 func (c *Client) Join(config play.Config) {
 	if code, err := roomcode.Parse(config.Code); err == nil {
 		config.Code = code
 	}
 	v := &visit{link: Link{Server: c.server, Code: config.Code, Role: config.Role}, rejoin: config}
 	if config.Code != "" && config.Token == "" {
-		config.Token = string(c.options.Platform.Tab().Bytes(v.tokenKey()))
+		c.offerTokens(v, &config)
 	}
 	if config.Dial == nil {
 		config.Dial = c.options.Platform.Dialer(c.server)
@@ -61,8 +65,6 @@ func (c *Client) Join(config play.Config) {
 	config.Name = cmp.Or(config.Name, c.options.Name)
 	c.enter(v, play.Join(config))
 }
-
-func (v *visit) tokenKey() string { return v.link.Server + v.link.Path() }
 
 func (c *Client) enter(v *visit, room *play.Client) {
 	c.leave()
@@ -81,10 +83,11 @@ func (c *Client) Leave() {
 
 func (c *Client) leave() {
 	if v := c.visit; v != nil && v.room.Err() == nil {
-		v.room.Leave()
-		c.options.Platform.Tab().Remove(v.tokenKey())
+		if v.room.Leave(); !v.solo {
+			c.keepToken(v, "")
+		}
 	}
-	c.visit, c.screening, c.problem = nil, nil, nil
+	c.visit, c.screening, c.problem, c.returning = nil, nil, nil, nil
 	c.requests.abandonFetch()
 }
 
@@ -146,9 +149,12 @@ func (c *Client) advanceVisit(elapsed time.Duration, inputs []core.PackedInput, 
 
 	if token := v.room.Token(); !v.solo && token != "" && token != v.token {
 		// A reload then comes back to the same room and seats.
-		v.token, v.link.Code = token, v.room.Code()
-		c.options.Platform.Tab().SetBytes(v.tokenKey(), []byte(token))
+		v.link.Code = v.room.Code()
+		c.keepToken(v, token)
 		c.showAddress()
+	}
+	if c.Playing() {
+		v.Saw = v.room.View().Matches
 	}
 	if c.Playing() && !wasPlaying {
 		c.CloseTheatre()
@@ -165,7 +171,7 @@ func (c *Client) explainClosing(v *visit) {
 		closing = lobby.Closing{Heading: "The match has stopped"}
 	}
 	if closing.Forget {
-		c.options.Platform.Tab().Remove(v.tokenKey())
+		c.keepToken(v, "")
 	}
 	if c.options.TitlePage {
 		c.visit = nil
@@ -185,6 +191,7 @@ func (c *Client) explainClosing(v *visit) {
 }
 
 func (c *Client) reloadAt(link Link) {
+	c.address, c.stale = "", false // The new page follows the link, whatever this one shows.
 	c.options.Platform.SetAddress(c.server + link.Path())
 	c.options.Platform.Reload()
 }

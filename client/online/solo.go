@@ -6,9 +6,6 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
-// soloKey holds a solo room while its tab reloads.
-const soloKey = "solo"
-
 // Solo opens a room with no server, in place of where the client is. The seats that its players leave empty are for the
 // rules to fill with bots. It waits in the lobby if there is anything to choose there, and otherwise starts at once.
 // A reload comes back to it, paused.
@@ -44,8 +41,8 @@ func (c *Client) playOwnSolo(config play.SoloConfig) bool {
 }
 
 // PlaySolo is Solo for a game that says more, such as the seed. The client fills in Rules and Session, and unless they
-// are set, Lobby and Players. After an error it is where it was. To come back after a reload, keep what the room's Save
-// returns and give it as Resume.
+// are set, Lobby and Players. After an error it is where it was. To come back after a reload, give it as Resume what
+// [OwnPages.Return] is given.
 func (c *Client) PlaySolo(config play.SoloConfig) error {
 	v := &visit{link: Link{Server: c.server}, solo: true}
 	config.Rules, config.Session = c.rules, v.taping(c.options.Session)
@@ -65,27 +62,3 @@ func (c *Client) PlaySolo(config play.SoloConfig) error {
 
 // IsSolo reports whether the client is in a room with no server.
 func (c *Client) IsSolo() bool { return c.visit != nil && c.visit.solo }
-
-func (c *Client) keepSolo() {
-	if v, tab := c.visit, c.options.Platform.Tab(); v != nil && v.ownSolo && v.room.Err() == nil {
-		tab.SetBytes(soloKey, v.room.Save())
-	} else {
-		tab.Remove(soloKey)
-	}
-}
-
-// resumeSolo reports whether the tab had a solo room to come back to.
-func (c *Client) resumeSolo() bool {
-	tab := c.options.Platform.Tab()
-	saved := tab.Bytes(soloKey)
-	if saved == nil {
-		return false
-	}
-	tab.Remove(soloKey)
-	if !c.playOwnSolo(play.SoloConfig{Resume: saved}) {
-		c.problem.Heading = "The match cannot go on"
-	} else if c.Playing() {
-		c.Pause()
-	}
-	return true
-}

@@ -82,6 +82,9 @@ func (v *verifier) Length() core.Tick { return v.end }
 // Marks returns the marks found so far, in order.
 func (v *verifier) Marks() []Mark { return v.marks }
 
+// Furthest returns the last state that has been rerun: that of the end, once the replay is Checked.
+func (v *verifier) Furthest() *core.Match { return v.ahead.Match() }
+
 // Checked reports whether the whole replay has been rerun.
 func (v *verifier) Checked() bool { return v.ahead.Match().Tick() >= v.end }
 

@@ -30,7 +30,8 @@ func (s *Site) matchPage() ui.Node {
 		ui.If(!c.IsSolo() && room.MayPause(), ui.Button("#pause", "Pause for everyone", then(c.Pause))),
 		network.With("aria-pressed", strconv.FormatBool(s.room.showsNetwork)),
 		ui.If(room.Leads(), ui.Button("#end", "End the match", then(s.endMatch))),
-		ui.Button("#leave", "Leave", c.Leave),
+		s.seatButton(),
+		s.leaveButton(),
 	))
 	return ui.New("div#match",
 		ui.Button("#open-menu", "Menu", func() { s.setMenu(true) }),

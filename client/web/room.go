@@ -36,7 +36,7 @@ func (s *Site) roomPage() ui.Node {
 				ui.If(own > fewest, ui.Button("#remove-player", "Take one away", lobby.RemoveLastPlayer)),
 			)),
 		),
-		ui.New("div.row.actions", roompage.Start(lobby, "Start"), ui.Button("#leave", "Leave", c.Leave)),
+		ui.New("div.row.actions", roompage.Start(lobby, "Start"), s.seatButton(), s.leaveButton()),
 	))
 }
 

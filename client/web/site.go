@@ -61,11 +61,8 @@ type Site struct {
 // roomState is what the pages remember of one room.
 type roomState struct {
 	of *play.Client
-	// closedResults is the number of the match whose results the player has closed, and menuIn that whose menu is open.
-	closedResults, menuIn uint32
-	// uploadedID is that of the replay of the solo match numbered uploaded.
-	uploaded   uint32
-	uploadedID string
+	// menuIn is the number of the match whose menu is open.
+	menuIn uint32
 
 	showsNetwork bool
 	network      netstats.Overlay
@@ -98,17 +95,11 @@ func (s *Site) Page() Page {
 		return Title
 	case s.Client.Playing() || s.Client.InFlashback():
 		return Match
-	case room.View().Result() != nil && room.View().Matches != s.room.closedResults && tookPart(s.Client):
+	case s.Client.ShowsResult():
 		return Results
 	default:
 		return Room
 	}
-}
-
-// tookPart is false for someone who has arrived since the last match, and so has yet to pick.
-func tookPart(c *online.Client) bool {
-	own := c.Lobby().Own()
-	return c.Match() != nil || len(own) == 0 || own[0].Seat != online.NoSeat
 }
 
 func (s *Site) forgetWhatHasGone() {
@@ -179,7 +170,8 @@ func (s *Site) problem() ui.Node {
 		return ui.Node{}
 	}
 	return ui.New("div#problem.sheet", ui.New("div.card",
-		ui.Text("h1", p.Heading), ui.Text("p", p.Err.Error()),
+		ui.Text("h1", p.Heading), ui.Text("p", p.Text()),
+		ui.If(p.Link != "", s.linkRow("#problem-link", "The link", p.Link)),
 		ui.New("div.row",
 			ui.If(p.Remedy != nil, ui.Button(".primary", p.Label, func() { s.Client.Dismiss(true) })),
 			ui.Button("", "Close", func() { s.Client.Dismiss(false) }),
@@ -192,6 +184,8 @@ func (s *Site) notices(page Page) ui.Node {
 	switch room := s.Client.Room(); {
 	case s.Client.Fetching():
 		status.Text = "Fetching the replay…"
+	case s.Client.Uploading():
+		status.Text = "Uploading the replay…"
 	case room == nil || page == Theatre || s.Client.Problem() != nil:
 	case room.Status() != roomlink.Connected:
 		status.Text = s.Client.Status().Text
@@ -202,6 +196,22 @@ func (s *Site) notices(page Page) ui.Node {
 	}
 	banner := ui.New("p#banner.pill", ui.Text("span", status.Text), ui.If(status.Start != "", ui.Button(".primary", status.Start, s.Client.Start)))
 	return ui.New("div.notices", ui.If(status.Text != "", banner), ui.Text("p#toast.pill", s.toast.Text())).With("role", "status")
+}
+
+// leaveButton asks first if there is a series to lose.
+func (s *Site) leaveButton() ui.Node {
+	return once(ui.Button("#leave", "Leave", func() { s.Client.Confirm("Leave", s.Client.Leave) }))
+}
+
+// seatButton offers a spectator a place that has come free.
+func (s *Site) seatButton() ui.Node {
+	c := s.Client
+	return ui.If(c.SeatIsFree(), once(ui.Button("#take-seat", "Take the free seat", func() { c.Join(play.Config{Code: c.Link().Code}) })))
+}
+
+func once(button ui.Node) ui.Node {
+	button.Once = true
+	return button
 }
 
 // copyButton returns a button that copies a link.

@@ -112,7 +112,7 @@ func (s *Site) takeOver(spec core.Spec) ui.Node {
 	return ui.New("span.joined", ui.Button("#take-over", "Take over", func() {
 		take := func() { c.TakeOver(state.seat - 1) }
 		if c.Room() == nil || c.IsSolo() {
-			take()
+			c.Confirm("Take over", take)
 			return
 		}
 		c.Report(online.Problem{Heading: "Leave the room?", Err: errors.New("A match that is taken over is played solo."), Label: "Leave and take over", Remedy: take})

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// MaxNameLetters counts what a reader sees as one: a letter with its marks, or an emoji.
-	MaxNameLetters = 20
+	// maxNameLetters counts what a reader sees as one: a letter with its marks, or an emoji.
+	maxNameLetters = 20
 	maxNameBytes   = 120
 	// maxStackedMarks is enough for any script, and stops a tower of accents from covering the page.
 	maxStackedMarks = 4
@@ -18,7 +18,7 @@ const (
 	zeroWidthJoiner    = '\u200d'
 )
 
-// CleanName returns a name as a room would keep it, cut to MaxNameLetters. It keeps text in any script, emoji and markup included, and drops what
+// CleanName returns a name as a room would keep it, cut to 20 letters. It keeps text in any script, emoji and markup included, and drops what
 // could hide it or disturb its neighbours: controls, direction overrides and
 // runs of space. It returns "" if nothing visible is left.
 func CleanName(text string) string {
@@ -56,7 +56,7 @@ func CleanName(text string) string {
 			letters, letterStart = letters+1, len(name)
 		}
 		name, previous = utf8.AppendRune(name, r), r
-		if letters > MaxNameLetters || len(name) > maxNameBytes {
+		if letters > maxNameLetters || len(name) > maxNameBytes {
 			name = name[:letterStart]
 			break
 		}

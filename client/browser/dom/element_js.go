@@ -24,7 +24,10 @@ func Body() Element { return Element{Document().Get("body")} }
 func Hidden() bool { return Document().Get("hidden").Bool() }
 
 // SetAddress changes the address bar without loading anything or adding to the history.
-func SetAddress(path string) { Window().Get("history").Call("replaceState", nil, "", path) }
+func SetAddress(path string) {
+	history := Window().Get("history")
+	history.Call("replaceState", history.Get("state"), "", path)
+}
 
 var byID = map[string]Element{}
 

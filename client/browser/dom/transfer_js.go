@@ -92,7 +92,13 @@ func OnDrop(handler func(File)) {
 func (f File) Name() string { return f.value.Get("name").String() }
 
 // Read blocks while it reads up to limit bytes from the start of the file.
-func (f File) Read(limit int) ([]byte, error) { return readAll(f.value.Call("slice", 0, limit)) }
+func (f File) Read(limit int) ([]byte, error) {
+	data, err := readAll(f.value.Call("slice", 0, limit))
+	if err != nil {
+		return nil, errors.New("the browser would not read it, as happens with a folder or a file that has moved")
+	}
+	return data, nil
+}
 
 func readAll(source js.Value) ([]byte, error) {
 	buffer, err := Await(source.Call("arrayBuffer"))

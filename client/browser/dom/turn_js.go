@@ -92,3 +92,16 @@ func PassOneGesture() {
 		})
 	}
 }
+
+// IgnoreSecondClicks makes a double click on a button count as one, since the first click may well have put another
+// button in its place. Buttons that match the selector are meant to be pressed again and again.
+func IgnoreSecondClicks(except string) {
+	Root().Call("addEventListener", "click", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		event := Event{args[0]}
+		if button, found := event.Within("button"); found && event.Get("detail").Int() > 1 && !button.Is(except) {
+			event.Call("stopPropagation")
+			event.PreventDefault()
+		}
+		return nil
+	}), true)
+}

@@ -72,10 +72,12 @@ func Load[T any](s *Store, key string, fallback T) T {
 }
 
 // Save keeps a value under a key. It panics if msgpack cannot encode the value's type.
-func Save[T any](s *Store, key string, value T) {
+func Save[T any](s *Store, key string, value T) { s.SetBytes(key, encode(value)) }
+
+func encode[T any](value T) []byte {
 	data, err := wire.Marshal(value)
 	if err != nil {
 		panic(err)
 	}
-	s.SetBytes(key, data)
+	return data
 }

@@ -110,6 +110,9 @@ type Tab struct {
 	StorageBlocked bool
 	Reloads        int
 	Hooks          online.Hooks
+	// Left is set once Back has left the site.
+	Left          bool
+	behind, ahead []string
 
 	tab, lasting Memory
 }

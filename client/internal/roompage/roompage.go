@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/lobby"
@@ -99,7 +100,9 @@ func Own(l *lobby.Lobby, renamed func(string)) ui.Node {
 
 // NameField is where a player types their name.
 func NameField(label, name string, typed func(string)) ui.Node {
-	return ui.Input(".name", "text", label, name, typed).With("placeholder", label).With("maxlength", "20").With("dir", "auto")
+	const most = 20 // A room cuts a name there.
+	field := ui.Input(".name", "text", label, name, typed).With("placeholder", label).With("maxlength", strconv.Itoa(most)).With("dir", "auto")
+	return ui.New("div.naming", field, ui.If(len(utf16.Encode([]rune(name))) >= most, ui.Text("p.note", "A name has at most 20 letters.")))
 }
 
 // Picks shows the room's picks, and lets its leader change them.

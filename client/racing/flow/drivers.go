@@ -2,9 +2,12 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retick/retick/client/racing/internal/controls"
+	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -41,7 +44,9 @@ func (f *Flow) entrants(role message.Role, devices []controls.Device) []message.
 	}
 	players := make([]message.Entrant, len(devices))
 	for i, device := range devices {
-		players[i] = message.Entrant{Name: device.String(), Picks: picks.Encode(f.Settings.DriverAt(device.String()))}
+		driver := f.Settings.DriverAt(device.String())
+		driver.Device = numberOf(device)
+		players[i] = message.Entrant{Name: device.String(), Picks: picks.Encode(driver)}
 	}
 	return players
 }
@@ -56,10 +61,25 @@ func (f *Flow) SaveDriver() {
 	f.changed = f.changed || !f.InRoom()
 }
 
+// Rename takes the player's name as it is being typed.
+func (f *Flow) Rename(typed string) {
+	f.Settings.Name = room.CleanName(typed)
+	f.SaveDriver()
+}
+
+// NameWarning says how a name is cut, if it is.
+func NameWarning(typed string) string {
+	// Whatever fits is kept whole, so only a name at the limit has no room for more.
+	if name := room.CleanName(typed); name != "" && room.CleanName(typed+"x") == name && name != strings.TrimSpace(typed) {
+		return "That is too long for a name. You race as " + wording.Isolated(name) + "."
+	}
+	return ""
+}
+
 // PickCar changes the car of one of the [Flow.OwnDrivers].
 func (f *Flow) PickCar(owner string, chosen Car) {
 	if owner == "" {
-		f.Settings.Driver.Vehicle, f.Settings.Driver.Trim = chosen.Vehicle, chosen.Trim
+		f.Settings.Driver = chosen.on(f.Settings.Driver)
 	} else {
 		f.Settings.Cars[owner] = chosen
 	}
@@ -68,11 +88,25 @@ func (f *Flow) PickCar(owner string, chosen Car) {
 
 // PickTrim changes a driver's setup between sessions.
 func (f *Flow) PickTrim(owner string, trim uint8) {
-	f.PickCar(owner, Car{f.Settings.DriverAt(owner).Vehicle, trim})
+	f.adjustCar(owner, func(car *Car) { car.Trim = trim })
+}
+
+// PickCompound changes the tyres that a driver starts the next session on.
+func (f *Flow) PickCompound(owner string, compound uint8) {
+	f.adjustCar(owner, func(car *Car) { car.Compound = compound })
+}
+
+// adjustCar changes a solo race's driver too, whose car may not be that of the settings.
+func (f *Flow) adjustCar(owner string, change func(*Car)) {
+	changed := func(driver picks.Driver) Car {
+		car := Car{driver.Vehicle, driver.Trim, driver.Compound}
+		change(&car)
+		return car
+	}
+	f.PickCar(owner, changed(f.Settings.DriverAt(owner)))
 	if v := f.Visit; v != nil && v.Solo != nil {
 		driver := DriverOf(f.OwnPlayers()[0])
-		driver.Trim = trim
-		v.Solo.Driver.Picks = picks.Encode(driver)
+		v.Solo.Driver.Picks = picks.Encode(changed(driver).on(driver))
 		v.Client.SetPlayers(v.Solo.Driver)
 	}
 }
@@ -99,25 +133,34 @@ func (f *Flow) setDevices(devices []controls.Device) {
 	v := f.Visit
 	v.Devices = devices
 	v.Client.SetPlayers(f.entrants(v.Role, devices)...)
-	f.savePlace()
 }
 
-// keepSeatedDevices forgets a driver for whom the room had no place.
-func (f *Flow) keepSeatedDevices() {
-	if seated := len(f.OwnPlayers()); seated < len(f.Visit.Devices) {
-		f.setDevices(f.Visit.Devices[:seated])
+// readDevices takes a screen's devices from its players, whenever the room has changed who those are. So they are right
+// after a reload, in a new tab, and when a driver has been removed or refused.
+func (f *Flow) readDevices() {
+	v, ids := f.Visit, []message.PlayerID{}
+	var devices []controls.Device
+	for _, player := range f.OwnPlayers() {
+		ids, devices = append(ids, player.ID), append(devices, deviceOf(DriverOf(player).Device))
+	}
+	if v.IsScreen() && (v.seated == nil || !slices.Equal(ids, v.seated)) && !slices.Contains(devices, deviceOf(0)) {
+		v.seated, v.Devices = ids, devices
 	}
 }
 
-// RemovePlayer takes one of this screen's own drivers away, or puts another's device out of the room.
-func (f *Flow) RemovePlayer(id message.PlayerID) {
-	v := f.Visit
-	hasID := func(p message.Player) bool { return p.ID == id }
-	if own := slices.IndexFunc(f.OwnPlayers(), hasID); own >= 0 && own < len(v.Devices) {
-		f.setDevices(slices.Delete(v.Devices, own, own+1))
-	} else if index := slices.IndexFunc(v.Client.View().Players, hasID); index >= 0 {
-		v.Client.Remove(v.Client.View().Players[index].Member)
+// numberOf gives a device the number that a driver's picks hold. It is never zero.
+func numberOf(device controls.Device) uint8 {
+	if device.Gamepad {
+		return uint8(len(controls.Layouts) + device.Index + 1)
 	}
+	return uint8(device.Index + 1)
+}
+
+func deviceOf(number uint8) controls.Device {
+	if index := int(number) - 1; index < len(controls.Layouts) {
+		return controls.Device{Index: index}
+	}
+	return controls.Device{Gamepad: true, Index: int(number) - 1 - len(controls.Layouts)}
 }
 
 // Mirrors returns the choice of the driver in each seat that looks at this screen: from the settings for this

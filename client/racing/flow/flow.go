@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/client/racing/internal/route"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
@@ -39,6 +40,10 @@ type Flow struct {
 	// Visit is the room that the tab is in, solo or online, or nil.
 	Visit  *Visit
 	Season Season
+	// Download offers the player a file, and AskForFile asks for one to give to OpenFile. They do nothing until the pages
+	// set them.
+	Download   func(name string, file []byte)
+	AskForFile func()
 
 	platform     online.Platform
 	lasting, tab *storage.Store
@@ -46,8 +51,14 @@ type Flow struct {
 	// stops leads from the title to the place in screen that is on show.
 	stops  []stop
 	screen Screen
-	// resuming is set until a race that a reload interrupted has had its chance to come back.
-	resuming bool
+	// resident holds the screens that last, once they have been opened.
+	resident map[Page]Screen
+	// released is a race of the first release that is yet to be resumed, and link a dialog that is yet to be shown.
+	released  *note
+	link      *online.Problem
+	shared    *storage.Shared[Settings]
+	ownTracks [][]byte
+	hidden    bool
 	// wantedRacer is the one that the theatre was opened for, counted from one.
 	wantedRacer int
 	// menu is the heading of a race's menu that is due to open by itself.
@@ -59,10 +70,21 @@ type Flow struct {
 // Open returns the flow of a tab, at the link in its address bar.
 func Open(platform online.Platform) *Flow {
 	address, _ := online.ParseLink(platform.Address()) // Only its server is wanted. The racing game has more kinds of link.
-	f := &Flow{Client: scene.NewClient(address.Server, platform), platform: platform, lasting: platform.Lasting(), tab: platform.Tab()}
+	f := &Flow{
+		platform: platform, lasting: platform.Lasting(), tab: platform.Tab(), resident: map[Page]Screen{},
+		Download: func(string, []byte) {}, AskForFile: func() {},
+	}
+	options := scene.ClientOptions()
+	options.Platform = platform
+	options.Pages = online.OwnPages{Follow: f.follow, Home: f.goHome, Keep: f.keep, Return: f.comeBack, Stake: f.stake}
+	f.Client = online.New(sim.Game.Rules, address.Server, options)
 	f.Season.shelf.Backend = f.lasting.Backend
 	f.loadSettings()
-	f.follow(platform.Address())
+	if !f.Client.Restore() {
+		f.follow(platform.Address())
+		f.released = f.takeReleasedRace()
+	}
+	f.noteRoom()
 	return f
 }
 
@@ -75,11 +97,11 @@ func (f *Flow) follow(link string) {
 	switch to := found.(type) {
 	case route.Title:
 		if at, found := stopAt(link); found {
-			f.Show(at.screen, "")
+			if f.lastStop().screen != at.screen {
+				f.Show(at.screen, "")
+			}
 			f.Show(at.screen, at.place)
 		}
-		f.resuming = true
-		f.resume()
 	case route.Solo:
 		driver := f.Driver()
 		driver.Picks = picks.Encode(to.Dress(f.Settings.Driver))
@@ -101,7 +123,7 @@ func (f *Flow) Page() Page {
 		return f.lastStop().screen
 	case v.Running() || v.Solo != nil && v.Client.View().Phase != message.PhaseResults:
 		return RacePage
-	case v.Outcome != nil && v.Client.View().Result() != nil && v.closedResults != v.Client.View().Matches:
+	case v.Outcome != nil && f.Client.ShowsResult():
 		return ResultsPage
 	default:
 		return RoomPage
@@ -122,15 +144,34 @@ func (f *Flow) Advance(elapsed time.Duration, rig *controls.Rig, held bool) {
 	f.followClient()
 	f.noteRoom()
 	f.finishWork()
-	if f.screen.Advance != nil {
-		f.screen.Advance(elapsed)
+	for screen := range f.running {
+		if screen.Advance != nil {
+			screen.Advance(elapsed)
+		}
 	}
-	f.resume()
+	if f.released != nil && f.returnTo(online.Link{}, *f.released) {
+		f.released = nil
+		f.noteRoom()
+	}
+	if f.link != nil && f.Page() != RacePage && f.Client.Problem() == nil {
+		f.Client.Report(*f.link)
+		f.link = nil
+	}
+	if was := f.hidden; was != f.platform.Hidden() {
+		if f.hidden = !was; was {
+			f.SyncSettings()
+		}
+	}
 }
 
 // WouldLose reports whether closing the tab now would lose something.
 func (f *Flow) WouldLose() bool {
-	return f.wouldLoseSeason() || f.screen.WouldLose != nil && f.screen.WouldLose()
+	for screen := range f.running {
+		if screen.WouldLose != nil && screen.WouldLose() {
+			return true
+		}
+	}
+	return f.wouldLoseSeason()
 }
 
 // Platform returns the tab, for its storage and its requests.
@@ -170,6 +211,9 @@ func (f *Flow) Toast() string { return wording.Either(time.Now().Before(f.toastE
 // Banner returns what the player must know for as long as it lasts, if anything.
 func (f *Flow) Banner() string {
 	fetching := wording.Either(f.Client.Fetching(), "Fetching the replay…", "")
+	if f.Client.Uploading() && f.Page() != RacePage {
+		fetching = "Uploading the replay…"
+	}
 	if f.Visit == nil {
 		return fetching
 	}

@@ -56,7 +56,7 @@ func inWorld(t *testing.T, test func(t *testing.T, visit func(path string) *tab)
 }
 
 func (b *tab) reload() *tab {
-	b.KeepSolo()
+	b.Client.Unload()
 	b.stop()
 	if b.Visit != nil && b.Visit.Online() {
 		b.Visit.Client.Close()
@@ -76,9 +76,7 @@ func (b *tab) reaches(page flow.Page) {
 
 func (b *tab) isAt(page flow.Page, path string) {
 	b.t.Helper()
-	if b.reaches(page); b.browser.URL != clienttest.Origin+path {
-		b.t.Errorf("%s is at %s, not %s", page, b.browser.URL, path)
-	}
+	b.until(string(page)+" at "+path, func() bool { return b.Page() == page && b.browser.URL == clienttest.Origin+path })
 }
 
 // isTold waits for a problem and closes it. It returns a function that presses its button.
@@ -149,10 +147,10 @@ func TestATakeOverIsMarkedEvenAfterAReload(t *testing.T) {
 		o := ada.retire()
 		ada.Watch(o.Recording, route.Replay{Tick: 400})
 		ada.until("the moment", func() bool { return ada.Client.Theatre().Match.Tick() == 400 })
-		var link string
-		ada.LinkToMoment(o.Racer, func(made string) { link = made })
+		ada.LinkToMoment(o.Racer)
 		ada.isTold("This replay is only in your browser")()
-		ada.until("the link", func() bool { return link != "" })
+		ada.until("the link", func() bool { return ada.Client.Problem() != nil })
+		link := ada.Client.Problem().Link
 
 		bob := visit(link)
 		bob.Settings.Name = "Bob"
@@ -210,11 +208,10 @@ func TestARoomFromItsCodeToARematch(t *testing.T) {
 		host.Visit.Client.Stop()
 		guest.reaches(flow.ResultsPage)
 		host.reaches(flow.ResultsPage)
-		host.CloseResults()
-		host.reaches(flow.RoomPage)
-
 		guest.Watch(guest.Visit.Outcome.Recording, route.Replay{})
 		guest.reaches(flow.TheatrePage)
+		host.Client.CloseResult()
+		host.reaches(flow.RoomPage)
 		host.Rematch()
 		guest.isAt(flow.RacePage, "/r/BCDF")
 		guest.OpenFile("race.rtk", nil)
@@ -235,7 +232,7 @@ func TestAScreenGetsItsDriversBack(t *testing.T) {
 		screen.world.Run(time.Second)
 		screen.AddDriver(controls.Device{Gamepad: true})
 		screen.until("a refusal", func() bool { return screen.Toast() != "" })
-		screen.RemovePlayer(screen.OwnPlayers()[1].ID)
+		screen.Visit.Client.RemovePlayer(screen.OwnPlayers()[1].ID)
 		screen.world.Run(time.Second)
 		want := []string{"WASD", "UHJK", "Number pad"}
 

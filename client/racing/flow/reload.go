@@ -1,60 +1,73 @@
 package flow
 
 import (
-	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/transport/room"
 )
 
-const interruptedKey = "interrupted"
-
-// interrupted is a solo race that waits for this tab to load again. Ebitengine reloads the page when it loses its
-// WebGL context.
-type interrupted struct {
-	Race scene.Kept `msgpack:"race"`
-	Tag  string     `msgpack:"tag"`
+// note is what the racing game adds to the client's record of a tab that is reloading. Ebitengine also reloads the page,
+// when it loses its WebGL context.
+type note struct {
+	Solo    scene.Kept `msgpack:"solo"`
+	Tag     string     `msgpack:"tag"`
+	Summary summary    `msgpack:"summary"`
+	Racer   int        `msgpack:"racer"`
 }
 
-// KeepSolo stores the solo race or weekend that is under way, or else forgets the last. Call it as the page goes.
-func (f *Flow) KeepSolo() {
-	v := f.Visit
-	if v == nil || v.Solo == nil {
-		f.tab.Remove(interruptedKey)
-		return
+func (f *Flow) keep() []byte {
+	n := note{Racer: f.wantedRacer}
+	if v := f.Visit; v != nil {
+		if n.Tag, n.Summary = v.Tag, v.summary; v.Solo != nil {
+			n.Solo, _ = v.Solo.Keep() // A page that is going away has nobody to tell of a failure.
+		}
 	}
-	if _, midWeekend := v.NextStage(); !v.Running() && !midWeekend {
-		f.tab.Remove(interruptedKey)
-		return
-	}
-	// A page that is going away has nobody to tell of a failure.
-	if kept, err := v.Solo.Keep(v.Race); err == nil {
-		storage.Save(f.tab, interruptedKey, interrupted{kept, v.Tag})
-	}
+	data, _ := wire.Marshal(n) // It is plain data.
+	return data
 }
 
-// resume brings back the race that a reload interrupted, paused, if it belongs where the tab now is.
-func (f *Flow) resume() {
-	if !f.resuming || f.screen.Loading != nil && f.screen.Loading() {
-		return
+// comeBack is the client's [online.OwnPages.Return].
+func (f *Flow) comeBack(kept online.Kept) bool {
+	var n note
+	_ = wire.Unmarshal(kept.Note, &n) // Without it there is only less to come back to.
+	n.Solo.Room = kept.Solo
+	return f.returnTo(kept.Room, n)
+}
+
+func (f *Flow) returnTo(link online.Link, n note) bool {
+	switch f.wantedRacer = n.Racer; {
+	case link.Code != "":
+		f.Join(link.Code, link.Role)
+		f.Visit.Tag, f.Visit.summary = n.Tag, n.Summary
+	case n.Solo.Room == nil:
+	case f.screen.Loading != nil && f.screen.Loading():
+		return false
+	default:
+		f.resume(n)
 	}
-	was := storage.Load(f.tab, interruptedKey, interrupted{})
-	f.tab.Remove(interruptedKey)
-	f.resuming = false
+	return true
+}
+
+// resume brings a solo room back, paused if it was in a race.
+func (f *Flow) resume(n note) {
 	var lobby room.Lobby
-	due := was.Race.Room != nil
-	if due && was.Tag != "" && f.screen.Lobby != nil {
-		lobby, due = f.screen.Lobby(was.Tag)
+	planned, due := n.Tag != "" && f.screen.Lobby != nil, false
+	if planned {
+		if lobby, due = f.screen.Lobby(n.Tag); !due {
+			lobby = nil
+		}
 	}
-	if !due {
-		return
-	}
-	solo, race, err := was.Race.Resume(f.Client, lobby)
-	if err != nil {
+	solo, race, err := n.Solo.Resume(f.Client, lobby)
+	switch {
+	case err != nil:
 		f.Complain("The race cannot go on", err)
-		return
-	}
-	f.enterSolo(solo, race, was.Tag)
-	if race.Running() {
-		f.menu = "Paused"
+	case planned && !due && (race.Running() || !n.Summary.Told):
+		f.Client.Leave() // Another tab has driven it meanwhile.
+	default:
+		n.Summary.Told = n.Summary.Told && !due
+		if f.enter(&Visit{Race: race, Solo: &solo, Tag: n.Tag, planned: planned, summary: n.Summary}); race.Running() {
+			f.menu = "Paused"
+		}
 	}
 }

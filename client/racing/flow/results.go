@@ -9,7 +9,9 @@ import (
 
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/internal/history"
+	"github.com/retick/retick/client/racing/internal/route"
 	"github.com/retick/retick/client/racing/internal/wording"
+	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
@@ -28,13 +30,22 @@ type Outcome struct {
 	// OwnRacers are those of the drivers at this screen, and Racer is the one whom the replay and the ghost follow.
 	OwnRacers []int
 	Racer     int
-	Uploading bool
 
-	match uint32
-	// entry is the race's line in the history. It has no Key unless one driver here was in it.
-	entry history.Race
+	// scores is set if the points count.
+	scores bool
 	// unkept is set for a solo race whose file the browser's storage would not take.
 	unkept bool
+}
+
+// summary is what is worked out of a result while its match is at hand. A reload loses the match, and keeps this.
+type summary struct {
+	Match uint32      `msgpack:"match"`
+	Stage lobby.Stage `msgpack:"stage"`
+	About string      `msgpack:"about"`
+	// Entry is the race's line in the history. It has no Key unless one driver here was in it.
+	Entry history.Race `msgpack:"entry"`
+	// Told is set once the screen that has claimed the race has had the result.
+	Told bool `msgpack:"told"`
 }
 
 // Sharing says what has become of the race's replay, if there is anything to say.
@@ -42,8 +53,6 @@ func (o *Outcome) Sharing() string {
 	switch {
 	case !o.Exists():
 		return "The replay could not be stored."
-	case o.Uploading:
-		return "The server is verifying the race…"
 	case o.unkept && o.ID == "":
 		return "This browser could not keep the replay. Download it, or get a link."
 	default:
@@ -51,47 +60,44 @@ func (o *Outcome) Sharing() string {
 	}
 }
 
-// noteResult sums up each result once, and keeps its race in the history or the championship.
+// noteResult sums up each result once, and keeps its race in the history or gives it to its screen.
 func (f *Flow) noteResult(result *message.Result) {
-	v := f.Visit
-	if o := v.Outcome; o != nil && o.match == v.Client.View().Matches {
-		if v.Solo == nil {
-			o.ID = result.Replay // A store that was slow gives the link late.
-		}
+	v, s := f.Visit, &f.Visit.summary
+	recording, err := f.Client.LastReplay()
+	fresh := s.Match != v.Client.View().Matches
+	if !fresh && v.Outcome != nil {
+		v.Outcome.Recording = recording // A store that was slow gives the link late.
 		return
 	}
-	o := &Outcome{match: v.Client.View().Matches, OwnRacers: slices.Clone(v.OwnRacers()), Stage: lobby.StageOf(result.Label)}
-	v.Outcome = o
-	var err error
-	if o.Standings, err = picks.Decode[picks.Standings](result.Data); err == nil {
-		o.Recording, err = f.Client.LastReplay()
-	}
-	if err != nil {
+	standings, unread := picks.Decode[picks.Standings](result.Data)
+	if err = cmp.Or(unread, err); err != nil {
 		f.Complain("The results are not whole", err)
 	}
-	if v.Solo != nil {
-		v.replays[result.Label] = o.Recording
+	if fresh {
+		*s = summary{Match: v.Client.View().Matches, Stage: lobby.StageOf(result.Label)}
 	}
-
-	if v.Match != nil {
+	if fresh && v.Match != nil {
 		course := sim.CourseOf(v.Match)
-		if o.About = wording.Describe(course); result.Label == "" {
-			o.Stage = lobby.StageOf(course.Setup.Session.Title())
+		if s.About = wording.Describe(course); result.Label == "" {
+			s.Stage = lobby.StageOf(course.Setup.Session.Title())
 		}
 	}
+	o := &Outcome{Recording: recording, Standings: standings, OwnRacers: slices.Clone(v.OwnRacers()), Stage: s.Stage, scores: f.InSeason()}
 	viewer := verdict.Viewer{Racers: o.OwnRacers, Quote: wording.Isolated}
-	if v.Rival != nil {
+	if v.Outcome = o; v.Rival != nil {
 		viewer.GhostTicks = v.Rival.RaceTicks()
 	}
 	o.Verdict = o.Stage.Verdict(o.Standings, viewer)
 	if shown := cmp.Or(o.Own, o.Winner); shown != nil {
 		o.Racer = shown.Racer
 	}
-	if mine := o.Own; mine != nil && v.Match != nil && !f.InSeason() && !mine.SatOut && f.remember(result, mine) {
-		o.About = wording.JoinPresent(o.About, "your best lap here!")
+	if mine := o.Own; fresh && mine != nil && v.Match != nil && !v.Planned() && !mine.SatOut && f.remember(result, mine) {
+		s.About = wording.JoinPresent(s.About, "your best lap here!")
 	}
-	o.About = wording.JoinPresent(result.Label, o.About, result.Cut)
-	if finished := f.Claimant().Finished; finished != nil && err == nil {
+	o.About = wording.JoinPresent(result.Label, s.About, result.Cut)
+	o.unkept = o.File != nil && s.Entry.Key != "" && !history.Keeps(f.lasting, s.Entry)
+	if finished := f.Claimant().Finished; finished != nil && err == nil && !s.Told {
+		s.Told = true
 		finished(o)
 	}
 }
@@ -100,42 +106,52 @@ func (f *Flow) noteResult(result *message.Result) {
 func (f *Flow) remember(result *message.Result, mine *verdict.Row) bool {
 	o, course := f.Visit.Outcome, sim.CourseOf(f.Visit.Match)
 	setup := &course.Setup
-	o.entry = history.Race{
-		Key: strconv.FormatUint(result.Checksum, 16), UnixTime: time.Now().Unix(), ReplayID: o.ID,
+	entry := history.Race{
+		Key: keyOf(result.Checksum), UnixTime: time.Now().Unix(), ReplayID: o.ID,
 		Course: fmt.Sprintf("%s/%s/%x", setup.Class, setup.Track, setup.CustomTrack[:8]), Title: wording.TrackName(course),
 		Racer: mine.Racer, Result: mine.Summary(), BestLap: mine.OwnBestLap(),
 	}
 	if setup.Class.HasVehicles() {
 		vehicle := VehicleOf(setup.Driver(mine.Racer).Vehicle).Title
-		o.entry.Course += "/" + vehicle
-		o.entry.Title = wording.JoinPresent(o.entry.Title, vehicle, result.Label)
+		entry.Course += "/" + vehicle
+		entry.Title = wording.JoinPresent(entry.Title, vehicle, result.Label)
 	}
 	if setup.FlyingStart {
-		o.entry.Course += "/flying"
-		o.entry.Title = wording.JoinPresent(o.entry.Title, "flying start")
+		entry.Course += "/flying"
+		entry.Title = wording.JoinPresent(entry.Title, "flying start")
 	}
-	best := history.Add(f.lasting, o.entry, o.File)
-	o.unkept = o.File != nil && !history.Keeps(f.lasting, o.entry)
-	return best
+	f.Visit.summary.Entry = entry
+	return history.Add(f.lasting, entry, o.File)
 }
 
 // VehicleOf describes the vehicle that a driver's picks name.
 func VehicleOf(index uint8) sim.VehicleInfo { return (sim.Vehicle(index) % sim.VehicleCount).Info() }
 
-// CloseResults goes back to the room.
-func (f *Flow) CloseResults() { f.Visit.closedResults = f.Visit.Client.View().Matches }
-
-// Share uploads the solo race whose results are on show, for a link.
+// Share uploads the solo race whose results are on show, for a link. If the player has moved on by then, that comes in
+// a dialog.
 func (f *Flow) Share() {
 	o := f.Visit.Outcome
-	o.Uploading, f.changed = true, true
 	f.Client.Upload(o.File, func(id string) {
-		o.ID, o.entry.ReplayID, o.Uploading, f.changed = id, id, false, true
-		if o.entry.Key != "" {
-			history.Add(f.lasting, o.entry, nil)
+		if id == "" {
+			return
+		}
+		if f.noteUpload(o.File, id); f.Page() != ResultsPage || f.Visit.Outcome != o {
+			f.showLink(route.Replay{ID: id})
 		}
 	})
 }
+
+// noteUpload gives a file's id to the results and to My races, wherever they have that file.
+func (f *Flow) noteUpload(file []byte, id string) {
+	if v := f.Visit; v != nil && v.Outcome != nil && slices.Equal(v.Outcome.File, file) {
+		v.Outcome.ID, f.changed = id, true
+	}
+	if uploaded, err := replay.Parse(file); err == nil {
+		history.Link(f.lasting, keyOf(uploaded.LastChecksum().Sum), id)
+	}
+}
+
+func keyOf(checksum uint64) string { return strconv.FormatUint(checksum, 16) }
 
 // History returns the races on record.
 func (f *Flow) History() history.Book { return history.Read(f.lasting) }
@@ -165,14 +181,8 @@ func (f *Flow) Weekend() Weekend {
 	w.Next, w.Due = v.NextStage()
 	w.Replays = make([]online.Recording, len(w.Stages))
 	for i, stage := range w.Stages {
-		switch at := slices.IndexFunc(results, func(r message.Result) bool { return r.Label == stage.Label }); {
-		case at < 0:
-		case at == len(results)-1:
-			w.Replays[i] = v.Outcome.Recording
-		case v.Solo == nil:
-			w.Replays[i].ID = results[at].Replay
-		default:
-			w.Replays[i] = v.replays[stage.Label]
+		if at := slices.IndexFunc(results, func(r message.Result) bool { return r.Label == stage.Label }); at >= 0 {
+			w.Replays[i], _ = f.Client.ReplayOf(results[at]) // Then it does not exist.
 		}
 	}
 	return w

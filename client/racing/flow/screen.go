@@ -21,6 +21,11 @@ type Kind struct {
 	Styles string
 	// Open makes the screen, when the player turns to it and after a reload.
 	Open func(*Flow) Screen
+	// Lasts makes Open be called just once. The screen's Advance and WouldLose are then called wherever the player is.
+	Lasts bool
+	// Holds, if set, recognises a file for the screen's OpenFile. So does Extension, for one that holds nothing known.
+	Holds     func(file []byte) bool
+	Extension string
 }
 
 // Entry is a screen's button on the title page. The zero value is none.
@@ -52,6 +57,8 @@ type Screen struct {
 	Advance func(elapsed time.Duration)
 	// Close is called when the player turns to the title or to another screen.
 	Close func()
+	// OpenFile takes a file of its Kind that the player has picked or dropped.
+	OpenFile func(name string, file []byte)
 	// Backdrop returns the race to show behind the page.
 	Backdrop func() (sim.Setup, core.Assets)
 	// WouldLose reports whether closing the tab now would lose something, so that the browser asks first.
@@ -63,7 +70,7 @@ type Screen struct {
 	// or false if it is no longer due. It is needed only for a race that was started with a lobby.
 	Loading func() bool
 	Lobby   func(tag string) (room.Lobby, bool)
-	// Finished is called once for each result. A reload does not repeat it.
+	// Finished is called once for each result. A reload repeats it only if Lobby says that the race is still due.
 	Finished func(*Outcome)
 	// Results returns a card to add to the Results page, and Onward replaces that page's main button, which is
 	// disabled while press is nil.
@@ -81,6 +88,13 @@ func Declare(kind Kind) {
 
 // Kinds lists the screens that have been declared.
 func Kinds() []Kind { return kinds }
+
+func kindWith(matches func(Kind) bool) (Kind, bool) {
+	if at := slices.IndexFunc(kinds, matches); at >= 0 {
+		return kinds[at], true
+	}
+	return Kind{}, false
+}
 
 // stop is a place within a screen. Back returns from each stop to the one before.
 type stop struct {
@@ -137,23 +151,49 @@ func (f *Flow) SetPlace(place string) {
 // Back undoes the last Show.
 func (f *Flow) Back() { f.setStops(f.stops[:max(len(f.stops)-1, 0)]) }
 
+// goHome follows the browser's Back, or a reload.
+func (f *Flow) goHome(paths []string) {
+	var stops []stop
+	for _, path := range paths {
+		if at, found := stopAt(path); found {
+			stops = append(stops, at)
+		}
+	}
+	f.setStops(stops)
+}
+
 func (f *Flow) setStops(stops []stop) {
 	before := f.lastStop().screen
 	f.stops, f.changed = stops, true
-	home := "/"
-	if len(stops) > 0 {
-		home = f.lastStop().path()
+	var paths []string
+	for _, s := range stops {
+		paths = append(paths, s.path())
 	}
-	f.Client.SetHome(home)
-	if name := f.lastStop().screen; name != before {
-		if f.screen.Close != nil {
-			f.screen.Close()
-		}
-		f.screen = Screen{}
-		if at := slices.IndexFunc(kinds, func(kind Kind) bool { return kind.Name == name }); at >= 0 {
-			f.screen = kinds[at].Open(f)
+	f.Client.SetHome(paths...)
+	name := f.lastStop().screen
+	if name == before {
+		return
+	}
+	if f.screen.Close != nil {
+		f.screen.Close()
+	}
+	var opened bool
+	f.screen, opened = f.resident[name]
+	if kind, found := kindWith(func(kind Kind) bool { return kind.Name == name }); found && !opened {
+		if f.screen = kind.Open(f); kind.Lasts {
+			f.resident[name] = f.screen
 		}
 	}
+}
+
+// running yields the screens that last, and the open one.
+func (f *Flow) running(yield func(Screen) bool) {
+	for name, screen := range f.resident {
+		if name != f.lastStop().screen && !yield(screen) {
+			return
+		}
+	}
+	yield(f.screen)
 }
 
 // Claim makes the room that the tab has just entered, solo or online, the open screen's. The tag must not be empty. It
@@ -171,3 +211,7 @@ func (f *Flow) Claimant() Screen {
 	}
 	return f.screen
 }
+
+// Planned reports whether the race is a session that its screen has planned, such as one of a championship. It counts
+// there, and can be left and driven later.
+func (v *Visit) Planned() bool { return v.Tag != "" && v.planned }

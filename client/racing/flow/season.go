@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/championship"
 	"github.com/retick/retick/client/racing/internal/job"
+	"github.com/retick/retick/client/racing/internal/parts"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/sim"
@@ -74,7 +76,10 @@ func (f *Flow) finishWork() {
 const draftPlace = "new"
 
 func init() {
-	Declare(Kind{Name: ChampionshipPage, Entry: Entry{Alone, 20, "cup", "Championship", "One season of weekends"}, Open: (*Flow).openSeason})
+	Declare(Kind{
+		Name: ChampionshipPage, Entry: Entry{Alone, 20, "cup", "Championship", "One season of weekends"},
+		Open: (*Flow).openSeason, Holds: championship.IsSave, Extension: championship.Extension,
+	})
 }
 
 func (f *Flow) openSeason() Screen {
@@ -82,7 +87,9 @@ func (f *Flow) openSeason() Screen {
 	if !s.Busy() && s.Unsaved == nil && s.shelf.Changed() {
 		f.work("Verifying", false, s.shelf.Load, func(loaded *championship.Season, err error) { s.Current, s.Fault = loaded, err })
 	}
-	return Screen{Loading: s.Busy, Lobby: f.seasonLobby, Finished: f.recordSession, Onward: f.onwardInSeason}
+	return Screen{
+		OpenFile: f.importSeason, Loading: s.Busy, Lobby: f.seasonLobby, Finished: f.recordSession, Results: f.seasonResults, Onward: f.onwardInSeason,
+	}
 }
 
 // seasonLobby takes a tag, which counts the sessions before the one that it is for.
@@ -123,9 +130,13 @@ func (f *Flow) replaceSeason(next *championship.Season) {
 		replace()
 		return
 	}
+	advice := "If you may want it back, close this and press Export."
+	if s.shelf.Changed() {
+		advice = "Another tab has saved it. If you may want it back, export it there first."
+	}
 	f.Client.Report(online.Problem{
 		Heading: "Replace the championship?", Label: "Replace it", Remedy: replace,
-		Err: errors.New("This browser keeps one, and the one that it has now will be gone. Export it first if you may want it back."),
+		Err: errors.New("This browser keeps one, and the one that it has now will be gone. " + advice),
 	})
 }
 
@@ -148,7 +159,7 @@ func (f *Flow) BeginSeason(race picks.Race, vehicle sim.Vehicle, calendar []stri
 		setup.Track, setup.Vehicle = "", vehicle
 		setup.Drivers = []sim.Driver{{Livery: f.Settings.Driver.Livery, Vehicle: uint8(setup.Vehicle)}}
 		terms.Weekend, _ = lobby.WeekendOf(race, setup)
-		begun, err = championship.New(cmp.Or(fmt.Sprintf("%.20s", f.Settings.Name), "Player"), terms)
+		begun, err = championship.New(cmp.Or(room.CleanName(f.Settings.Name), "Player"), terms)
 	}
 	if err != nil {
 		f.Complain("The championship cannot begin", err)
@@ -158,19 +169,13 @@ func (f *Flow) BeginSeason(race picks.Race, vehicle sim.Vehicle, calendar []stri
 }
 
 func (f *Flow) importSeason(name string, file []byte) {
-	if f.Visit != nil {
-		f.Say("Leave the room to open a championship.")
-		return
-	}
-	if f.Season.Busy() {
+	if f.Season.offered != nil || f.Season.Progress().Cancellable {
 		f.Say("The championship is busy. Try again in a moment.")
 		return
 	}
-	f.Client.CloseTheatre()
 	open := func(progress championship.Progress) (*championship.Season, error) {
 		return championship.Open(file, progress)
 	}
-	f.Show(ChampionshipPage, "")
 	f.Season.offered = func() {
 		f.work("Verifying", true, open, func(opened *championship.Season, err error) {
 			if err != nil {
@@ -202,7 +207,7 @@ func (f *Flow) DriveSeason() {
 func (f *Flow) DriveSession(session championship.Session, name, tag string) {
 	session = session.InTrim(f.Settings.Driver.Trim)
 	car := session.Setup.Driver(championship.Player)
-	driver := picks.Driver{Livery: car.Livery, Vehicle: car.Vehicle, Trim: car.Trim}
+	driver := picks.Driver{Livery: car.Livery, Vehicle: car.Vehicle, Trim: car.Trim, Compound: uint8(car.Compound)}
 	if f.StartSolo(scene.Solo{Driver: message.Entrant{Name: name, Picks: picks.Encode(driver)}, Lobby: session.Lobby()}) {
 		f.Claim(tag)
 	}
@@ -233,6 +238,12 @@ func (f *Flow) recordSession(o *Outcome) {
 		}
 		f.holdSeason(next, s.shelf.Keep)
 	})
+}
+
+// seasonResults offers the export that the warning advises.
+func (f *Flow) seasonResults(*Outcome) ui.Node {
+	export := parts.Button("", "download", "Export", func() { f.Download(f.ExportSeason()) })
+	return ui.If(f.Season.Warning() != "", ui.New("div.card.warning", ui.Text("p", f.Season.Warning()), export))
 }
 
 // onwardInSeason goes from a session's results to the next of its round, or after the race to the standings.

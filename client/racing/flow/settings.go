@@ -8,7 +8,7 @@ import (
 	"github.com/retick/retick/sim/lobby/picks"
 )
 
-const settingsKey, ownTrackKey = "settings", "track"
+const settingsKey = "settings"
 
 // Settings is what the browser remembers. Its strings hold the values of the form's options.
 type Settings struct {
@@ -32,29 +32,43 @@ type Settings struct {
 }
 
 func defaultSettings() Settings {
+	// Without the reset and the line, a newcomer's first circuit race ends at its first corner.
+	race := lobby.RaceOf(sim.DefaultSetup())
+	race.Reset = true
 	return Settings{
-		Race: lobby.RaceOf(sim.DefaultSetup()), Effects: true, Music: true,
+		Race: race, RacingLine: true, Effects: true, Music: true,
 		Camera: "chase", Graphics: "auto", Touch: "auto", Theme: "auto",
 	}
 }
 
-// Car is a driver's circuit vehicle and its setup.
+// Car is a driver's circuit vehicle, its setup and the tyres that it starts on.
 type Car struct {
-	Vehicle uint8 `msgpack:"vehicle"`
-	Trim    uint8 `msgpack:"trim"`
+	Vehicle  uint8 `msgpack:"vehicle"`
+	Trim     uint8 `msgpack:"trim"`
+	Compound uint8 `msgpack:"compound"`
+}
+
+func (c Car) on(driver picks.Driver) picks.Driver {
+	driver.Vehicle, driver.Trim, driver.Compound = c.Vehicle, c.Trim, c.Compound
+	return driver
 }
 
 // DriverAt returns the picks of one of the [Flow.OwnDrivers].
 func (s *Settings) DriverAt(owner string) picks.Driver {
-	driver := s.Driver
 	if own, chosen := s.Cars[owner]; chosen {
-		driver.Vehicle, driver.Trim = own.Vehicle, own.Trim
+		return own.on(s.Driver)
 	}
-	return driver
+	return s.Driver
 }
 
 func (f *Flow) loadSettings() {
-	f.Settings = storage.Load(f.lasting, settingsKey, defaultSettings())
+	f.Settings = defaultSettings()
+	f.shared = storage.Share(f.lasting, settingsKey, &f.Settings)
+	f.loadOwnTracks()
+	f.mendSettings()
+}
+
+func (f *Flow) mendSettings() {
 	// A track that was picked under another version of the game may be gone.
 	if _, err := lobby.SetupOf(f.Settings.Race, f.ownTrack()); err != nil {
 		f.Settings.Race = defaultSettings().Race
@@ -67,19 +81,27 @@ func (f *Flow) loadSettings() {
 	}
 }
 
-// SaveSettings keeps the settings after a change.
-func (f *Flow) SaveSettings() { storage.Save(f.lasting, settingsKey, f.Settings) }
-
-// ownTrack returns the track that the player has loaded, if it is the one picked.
-func (f *Flow) ownTrack() core.Assets {
-	if f.Settings.Race.CustomName == "" {
-		return nil
+// SaveSettings keeps what has changed in the settings, and takes up what other tabs have changed.
+func (f *Flow) SaveSettings() {
+	before := f.Settings.Race
+	if f.shared.Merge(&f.Settings); f.Settings.Race != before {
+		f.loadOwnTracks()
+		f.mendSettings()
 	}
-	return core.Assets{f.lasting.Bytes(ownTrackKey)}
+}
+
+// SyncSettings is for a tab that the player has come back to from another.
+func (f *Flow) SyncSettings() {
+	f.SaveSettings()
+	f.loadOwnTracks()
+	f.changed = true
 }
 
 // InRoom reports whether the picks on show are those of a room.
 func (f *Flow) InRoom() bool { return f.Page() == RoomPage }
+
+// MayPick reports whether the picks on show are this player's to change.
+func (f *Flow) MayPick() bool { return !f.InRoom() || f.Visit.Client.Leads() }
 
 // Picks returns the picks on show.
 func (f *Flow) Picks() (picks.Race, core.Assets) {
@@ -107,7 +129,7 @@ func (f *Flow) pick(race picks.Race, assets core.Assets) error {
 		return err
 	}
 	if len(assets) > 0 {
-		f.lasting.SetBytes(ownTrackKey, assets[0])
+		f.keepOwnTrack(assets[0])
 	}
 	f.SaveSettings()
 	if f.InRoom() {

@@ -4,15 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/retick/retick/client/browser/storage"
-	"github.com/retick/retick/client/online"
-	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/play"
-	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
 )
@@ -29,28 +25,11 @@ type Visit struct {
 	Tag string
 
 	changes uint64
-	// closedResults is the number of the race whose results the player has closed.
-	closedResults uint32
-	// replays holds that of each session of a solo weekend so far, by its label.
-	replays map[string]online.Recording
-}
-
-// place is what a reload needs, beside the client's token, to come back to a room.
-type place struct {
-	Code    string            `msgpack:"code"`
-	Role    message.Role      `msgpack:"role"`
-	Devices []controls.Device `msgpack:"devices"`
-	// Token is only in what the first release stored.
-	Token string `msgpack:"token,omitempty"`
-}
-
-const placeKey = "place"
-
-func (f *Flow) placeAt(code string, role message.Role) place {
-	if before := storage.Load(f.tab, placeKey, place{}); code != "" && before.Code == code && before.Role == role {
-		return before
-	}
-	return place{}
+	// planned is set for a solo race with a lobby of its own.
+	planned bool
+	summary summary
+	// seated are this device's own players, as they were when Devices was last read from them.
+	seated []message.PlayerID
 }
 
 // IsScreen reports whether the tab is a party screen.
@@ -68,13 +47,8 @@ func (f *Flow) StartSolo(solo scene.Solo) bool {
 		f.Complain("The race cannot start", err)
 		return false
 	}
-	f.enterSolo(solo, race, "")
+	f.enter(&Visit{Race: race, Solo: &solo, planned: solo.Lobby != nil})
 	return true
-}
-
-func (f *Flow) enterSolo(solo scene.Solo, race *scene.Race, tag string) {
-	f.enter(&Visit{Race: race, Solo: &solo, Tag: tag, replays: map[string]online.Recording{}})
-	f.noteRoom() // A weekend that comes back after a reload may stand at its results.
 }
 
 // JoinTyped enters the room whose code the player has typed.
@@ -89,19 +63,32 @@ func (f *Flow) JoinTyped(typed string) {
 
 // Join enters a room, or makes one if there is no code.
 func (f *Flow) Join(code string, role message.Role) {
-	before := f.placeAt(code, role)
+	before := f.takeReleasedPlace(code, role)
 	f.Client.Join(play.Config{
-		Code: code, Role: role, Token: before.Token, Name: f.Settings.Name, Players: f.entrants(role, before.Devices),
+		Code: code, Role: role, Token: before.Token, Name: f.Settings.Name, Players: f.entrants(role, nil),
 		Picks: picks.Encode(f.Settings.Race), Assets: f.ownTrack(),
 	})
+	if f.followClient(); before.Devices != nil {
+		f.setDevices(before.Devices)
+	}
+}
+
+// Leave goes back to the title, or to the open screen. It asks first if that would lose a weekend.
+func (f *Flow) Leave() {
+	f.Client.Confirm("Leave", f.Client.Leave)
 	f.followClient()
 }
 
-// Leave goes back to the title, or to the championship.
-func (f *Flow) Leave() {
-	f.Client.Leave()
-	f.tab.Remove(placeKey)
-	f.followClient()
+// stake is the client's [online.OwnPages.Stake].
+func (f *Flow) stake() string {
+	switch v := f.Visit; {
+	case v == nil || v.Planned() || !f.Client.InSeries() || len(v.Client.View().AppendPlayersOn(nil, v.Client.Me())) == 0:
+		return ""
+	case v.Online():
+		return "The weekend is not over, and you would lose the place that you have earned in it."
+	default:
+		return "The weekend is not over, and its sessions so far would be lost."
+	}
 }
 
 // followClient makes the visit that of the client's room, which the client leaves by itself when it closes.
@@ -111,9 +98,7 @@ func (f *Flow) followClient() {
 	case room == nil:
 		f.enter(nil)
 	default:
-		v := &Visit{Race: scene.RaceIn(f.Client), Role: link.Role}
-		v.Devices = f.placeAt(link.Code, link.Role).Devices
-		f.enter(v)
+		f.enter(&Visit{Race: scene.RaceIn(f.Client), Role: link.Role})
 	}
 }
 
@@ -128,20 +113,11 @@ func (f *Flow) noteRoom() {
 	v.changes, f.changed = v.Client.Changes(), true
 	if denied := f.Client.Lobby().TakeDenied(); denied != "" {
 		f.Say(denied)
-		f.keepSeatedDevices()
+		v.seated = nil
 	}
-	if v.Solo == nil && v.Client.Status() == roomlink.Connected {
-		f.savePlace()
-	}
+	f.readDevices()
 	if result := v.Client.View().Result(); result != nil {
 		f.noteResult(result)
-	}
-}
-
-func (f *Flow) savePlace() {
-	v := f.Visit
-	if before := f.placeAt(v.Client.Code(), v.Role); before.Code == "" || before.Token != "" || !slices.Equal(before.Devices, v.Devices) {
-		storage.Save(f.tab, placeKey, place{Code: v.Client.Code(), Role: v.Role, Devices: v.Devices})
 	}
 }
 
@@ -150,9 +126,11 @@ func (f *Flow) Rematch() {
 	v := f.Visit
 	switch _, due := v.NextStage(); {
 	case v.Solo != nil && (v.Running() || !due):
-		if f.StartSolo(*v.Solo) {
-			f.Claim(v.Tag)
-		}
+		f.Client.Confirm("Start again", func() {
+			if f.StartSolo(*v.Solo) {
+				f.Claim(v.Tag)
+			}
+		})
 	default:
 		v.Client.Start()
 	}
@@ -178,8 +156,10 @@ func (v *Visit) Waiting() string {
 		return "Waiting for drivers."
 	case v.Client.Leads() && midWeekend:
 		return "New picks for the race would end this weekend."
-	case v.Client.Leads():
+	case room.Leader == v.Client.Me():
 		return "You lead this room."
+	case v.Client.Leads():
+		return "Start from here, or from " + leaderName(room) + "'s phone."
 	default:
 		return "Waiting for " + leaderName(room) + " to start."
 	}

@@ -45,7 +45,7 @@ type app struct {
 	backdrop backdrop
 	screens  map[flow.Page]*ui.Root
 	// extra is what a screen adds to its results.
-	extra *ui.Root
+	extra, table, members *ui.Root
 	// focused is where the main button last got the focus.
 	focused string
 	// problem is the one in the dialog.
@@ -73,10 +73,11 @@ func (a *app) open() {
 	a.Flow = flow.Open(online.DefaultPlatform())
 	for _, bind := range []func(){
 		a.bindSettings, a.bindMirrors, a.bindNotices, a.bindScreens, a.bindTitle, a.bindPicks, a.bindRoom, a.bindRace, a.bindTouch,
-		a.bindResults, a.bindWeekend, a.bindSeason, a.bindTheatre, a.bindHistory, a.bindFiles, a.bindKeys, a.bindProbe, dom.PassOneGesture,
+		a.bindResults, a.bindWeekend, a.bindSeason, a.bindTheatre, a.bindNames, a.bindFiles, a.bindKeys, a.bindProbe, dom.PassOneGesture,
 	} {
 		bind()
 	}
+	dom.IgnoreSecondClicks("[data-repeats]")
 	canvas := dom.Body().Find("canvas")
 	canvas.SetAttribute("tabindex", "-1")
 	canvas.SetAttribute("aria-hidden", "true")
@@ -89,7 +90,8 @@ func (a *app) open() {
 		a.refresh()
 	})
 	// Ebitengine reloads the page when it loses its WebGL context.
-	dom.Window().On("pagehide", func(dom.Event) { a.KeepSolo() })
+	dom.Window().On("pagehide", func(dom.Event) { a.Client.Unload() })
+	dom.Window().On("resize", func(dom.Event) { showOwnRow(dom.ID("results-table")) })
 	dom.Every(pumpInterval, func() {
 		if time.Since(a.advancedAt) >= pumpInterval/2 {
 			a.advance()
@@ -128,6 +130,9 @@ func (a *app) refresh() {
 	entered := a.turnTo(a.Page())
 	changed := a.TakeChange() || entered
 	a.followTheatre()
+	if changed {
+		a.offerSeat()
+	}
 	switch a.page {
 	case flow.TitlePage:
 		if changed {
@@ -146,7 +151,9 @@ func (a *app) refresh() {
 		if changed {
 			a.showResults()
 		}
-		a.showOnward()
+		if a.showOnward(); entered {
+			showOwnRow(dom.ID("results-table"))
+		}
 	case flow.TheatrePage:
 		a.showTheatre()
 	case flow.ChampionshipPage:

@@ -8,6 +8,8 @@ import (
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/input"
+	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -28,21 +30,44 @@ func (a *app) showCar(form dom.Element) {
 	driver := a.Settings.DriverAt(owner)
 	form.Field("vehicle").SetValue(strconv.Itoa(int(driver.Vehicle)))
 	form.Field("trim").SetValue(strconv.Itoa(int(driver.Trim)))
+	form.Field("compound").SetValue(strconv.Itoa(int(driver.Compound)))
 	dom.ID("trim-pick").Show(flow.VehicleOf(driver.Vehicle).HasTrims)
 }
 
-// showNextTrims offers a setup to each of this computer's drivers whose car has them, if a session is due.
-func (a *app) showNextTrims(due bool) {
+// showNextCars offers a setup and tyres to each of this computer's drivers who has the choice, if a session is due.
+func (a *app) showNextCars(due bool) {
 	owners, players := a.OwnDrivers(), a.OwnPlayers()
+	race, _ := picks.Decode[picks.Race](a.visit.Client.View().Picks) // Picks that cannot be read have no compounds.
 	for i, row := range dom.ID("next-trims").Rows("next-trim", min(len(owners), len(players))) {
-		driver, list := flow.DriverOf(players[i]), row.Find("select")
-		row.Show(due && flow.VehicleOf(driver.Vehicle).HasTrims)
-		row.Find("span").SetText(wording.Either(owners[i] == "", "Your setup for the next session", "Next setup for "+owners[i]))
-		if list.Get("length").Int() == 0 {
-			offerTrims(list)
+		driver, trim, compound := flow.DriverOf(players[i]), row.Find(".trim select"), row.Find(".compound select")
+		hasTrims := flow.VehicleOf(driver.Vehicle).HasTrims
+		row.Show(due && (hasTrims || race.Compounds))
+		row.Find("h2").SetText(wording.Either(owners[i] == "", "Your setup for the next session", "Next setup for "+owners[i]))
+		row.Find(".trim").Show(hasTrims)
+		row.Find(".compound").Show(race.Compounds)
+		if trim.Get("length").Int() == 0 {
+			offerTrims(trim)
+			offerCompounds(compound)
 		}
-		list.SetAttribute("name", owners[i])
-		list.SetValue(strconv.Itoa(int(driver.Trim)))
+		row.SetData("owner", owners[i])
+		trim.SetValue(strconv.Itoa(int(driver.Trim)))
+		compound.SetValue(strconv.Itoa(int(driver.Compound)))
+	}
+}
+
+func (a *app) readNextCar(event dom.Event) {
+	list, _ := event.Within("select")
+	row, _ := event.Within("[data-owner]")
+	if _, tyres := event.Within(".compound"); tyres {
+		a.PickCompound(row.Data("owner"), uint8(list.Number()))
+	} else {
+		a.PickTrim(row.Data("owner"), uint8(list.Number()))
+	}
+}
+
+func offerCompounds(list dom.Element) {
+	for compound := range input.CompoundCount {
+		list.AddOption(strconv.Itoa(int(compound)), wording.Either(compound == input.Standard, "Team's choice", wording.Capitalised(compound.String())))
 	}
 }
 

@@ -8,19 +8,18 @@ import (
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/internal/wording"
-	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/sim/lobby/verdict"
 )
 
 // The position chart's layout, in the units of its viewBox.
 const (
-	chartWidth, chartLeft, chartRight = 440, 26, 340
+	chartWidth, chartLeft, chartRight = 440, 26, 310
 	chartRow                          = 20
 	maxLapLabels                      = 12
-	maxChartName                      = 14
 )
 
 // showChart draws each racer's place, from the grid through the end of every lap.
-func showChart(standings picks.Standings, own []int) {
+func showChart(standings []verdict.Row, own []int) {
 	chart := dom.ID("chart")
 	chart.Clear()
 	laps := 1
@@ -29,8 +28,10 @@ func showChart(standings picks.Standings, own []int) {
 	}
 	across := func(lap int) int { return chartLeft + (chartRight-chartLeft)*lap/laps }
 	down := func(place int) int { return place*chartRow - chartRow/2 }
-	label := func(text, class string, x, y int) {
-		chart.AddSVG("text", "x", strconv.Itoa(x), "y", strconv.Itoa(y+4), "class", class).SetText(text)
+	label := func(text, class string, x, y int) dom.Element {
+		made := chart.AddSVG("text", "x", strconv.Itoa(x), "y", strconv.Itoa(y+4), "class", class)
+		made.SetText(text)
+		return made
 	}
 	chart.SetAttribute("viewBox", fmt.Sprintf("0 0 %d %d", chartWidth, (len(standings)+1)*chartRow))
 	for lap := 0; lap <= laps; lap += (laps + maxLapLabels - 1) / maxLapLabels {
@@ -55,7 +56,11 @@ func showChart(standings picks.Standings, own []int) {
 		}
 		chart.AddSVG("path", "class", "casing", "d", path.String())
 		paint(chart.AddSVG("path", "class", wording.Either(slices.Contains(own, s.Racer), "trace own", "trace"), "d", path.String()), s.Livery)
-		label(strconv.Itoa(s.Place), "lap", chartLeft/3, down(s.Place))
-		label(wording.Isolated(fmt.Sprintf("%.*s", maxChartName, s.Name)), "name", chartRight+8, down(s.Place))
+		label(s.Position, "lap", chartLeft/3, down(s.Place))
+		name := label(wording.Isolated(s.Name), "name", chartRight+8, down(s.Place))
+		if room := chartWidth - chartRight - 10; name.Call("getComputedTextLength").Int() > room {
+			name.SetAttribute("textLength", strconv.Itoa(room))
+			name.SetAttribute("lengthAdjust", "spacingAndGlyphs")
+		}
 	}
 }

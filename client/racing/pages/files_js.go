@@ -5,25 +5,20 @@ import (
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/online"
-	"github.com/retick/retick/client/racing/championship"
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/replay"
-	"github.com/retick/retick/sim/track"
 )
 
 func (a *app) download(r online.Recording) {
 	a.Client.Fetch(r, func(r online.Recording) { dom.Download(flow.FileName(r), r.File) })
 }
 
+// bindFiles offers a picker with no filter, since a file is known by what it holds.
 func (a *app) bindFiles() {
 	picker := dom.ID("file")
-	for button, accepted := range map[string]string{
-		"open-file": ".rtk," + track.Extension + "," + championship.Extension, "open-track": track.Extension, "season-import": championship.Extension,
-	} {
-		dom.ID(button).OnClick(func() {
-			picker.SetAttribute("accept", accepted)
-			picker.Call("click")
-		})
+	a.Download, a.AskForFile = dom.Download, func() { picker.Call("click") }
+	for _, button := range []string{"open-file", "open-track", "season-import"} {
+		dom.ID(button).OnClick(a.AskForFile)
 	}
 	picker.On("change", func(dom.Event) {
 		if file, ok := dom.FirstFile(picker.Value); ok {

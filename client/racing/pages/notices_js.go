@@ -1,11 +1,22 @@
 package pages
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/internal/wording"
 )
 
 func (a *app) bindNotices() {
+	a.onClick("problem-copy", func() {
+		dom.ID("problem-link").Call("select")
+		if dom.Document().Call("execCommand", "copy").Bool() {
+			dom.ID("problem").Close()
+			a.Say("Link copied")
+		}
+	})
 	a.onClick("problem-action", func() {
 		dom.ID("problem").Close()
 		a.Apply(a.problem)
@@ -17,7 +28,10 @@ func (a *app) showNotices() {
 		a.problem = problem
 		a.Client.Dismiss(false)
 		dom.ID("problem-heading").SetText(problem.Heading)
-		dom.ID("problem-text").SetText(problem.Err.Error())
+		dom.ID("problem-text").SetText(problem.Text())
+		dom.ID("problem-link").SetValue(problem.Link)
+		dom.ID("problem-share").Show(problem.Link != "")
+		dom.ID("problem-close").SetText(wording.Either(strings.HasSuffix(problem.Heading, "?"), "Cancel", "Close"))
 		dom.ID("problem-action").SetText(problem.Label)
 		dom.ID("problem-action").Show(problem.Remedy != nil)
 		dom.ID("problem").Open()
@@ -28,5 +42,9 @@ func (a *app) showNotices() {
 }
 
 func (a *app) copyLink(link string) {
-	a.Say(wording.Either(dom.Copy(link), "Link copied", "The browser would not copy "+link))
+	if dom.Copy(link) {
+		a.Say("Link copied")
+	} else {
+		a.Client.Report(online.Problem{Heading: "The link was not copied", Err: errors.New("The browser would not allow it, so copy it from here."), Link: link})
+	}
 }

@@ -1,22 +1,17 @@
 package pages
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/parts"
 	"github.com/retick/retick/client/racing/internal/pickform"
-	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
-	"github.com/retick/retick/sim/lobby/picks"
-	"github.com/retick/retick/sim/track"
 	"github.com/retick/retick/transport/room/message"
 )
-
-// ownTrackID stands for a loaded track among the ids of the built-in ones.
-const ownTrackID = "*"
 
 func (a *app) bindPicks() {
 	form := dom.ID("picks")
@@ -31,10 +26,12 @@ func (a *app) bindPicks() {
 		changed := event.Get("target").Get("name").String()
 		switch changed {
 		case "livery":
-			a.Settings.Driver.Livery = uint8(form.Field("livery").Number())
-			a.SaveDriver()
-		case "vehicle", "trim":
-			a.PickCar(form.Field("owner").Text(), flow.Car{Vehicle: uint8(form.Field("vehicle").Number()), Trim: uint8(form.Field("trim").Number())})
+			a.PickColour(uint8(form.Field("livery").Number()))
+		case "track":
+			a.PickTrack(event.Get("target").Get("value").String())
+		case "vehicle", "trim", "compound":
+			number := func(name string) uint8 { return uint8(form.Field(name).Number()) }
+			a.PickCar(form.Field("owner").Text(), flow.Car{Vehicle: number("vehicle"), Trim: number("trim"), Compound: number("compound")})
 		case "owner":
 			a.showCar(form)
 		default:
@@ -46,10 +43,6 @@ func (a *app) bindPicks() {
 func (a *app) readRacePicks(form dom.Element, newClass bool) {
 	race, assets := a.Picks()
 	pickform.Read(form, &race)
-	race.Track = form.Field("track").Text()
-	if race.Track != ownTrackID {
-		assets = nil
-	}
 	if newClass {
 		race.Track = ""
 	}
@@ -66,38 +59,34 @@ func (a *app) showPicks() {
 	}
 	race, assets := a.Picks()
 	pickform.Show(form, race)
-	form.Field("livery").SetValue(strconv.Itoa(int(a.Settings.Driver.Livery)))
-	mayPick := !a.InRoom() || a.visit.Client.Leads()
-	dom.ID("picks-fields").Enable(mayPick)
-	dom.ID("open-track").Show(mayPick)
+	a.showColours()
+	a.showNames()
+	dom.ID("compound-pick").Show(race.Compounds)
+	dom.ID("picks-fields").Enable(a.MayPick())
+	dom.ID("open-track").Show(a.MayPick())
 	dom.ID("own-picks").Show(!a.InRoom() || a.visit.Role == message.RolePlayer)
 	a.showCar(form)
-	a.showTracks(race, assets)
+	a.showTracks()
 	if setup, err := lobby.SetupOf(race, assets); err == nil {
 		setup.Vehicle = sim.Vehicle(a.Settings.Driver.Vehicle)
 		a.backdrop.preview(setup, assets)
 	}
 }
 
-func (a *app) showTracks(race picks.Race, assets core.Assets) {
-	var ids []string
-	for _, info := range track.Builtins() {
-		if info.Class.String() == race.Class || info.ID == race.Track {
-			ids = append(ids, info.ID)
-		}
+func (a *app) showTracks() {
+	choices := a.Tracks()
+	for i, row := range dom.ID("tracks").Rows("track-card", len(choices)) {
+		fillTrack(row, choices[i].Track)
+		row.Find("input").SetValue(choices[i].ID)
+		row.Find("input").SetChecked(choices[i].Picked)
 	}
-	picked := race.Track
-	if len(assets) > 0 {
-		picked, ids = ownTrackID, append(ids, ownTrackID)
-	}
-	for i, row := range dom.ID("tracks").Rows("track-card", len(ids)) {
-		if ids[i] == ownTrackID {
-			fillTrack(row, parts.OwnTrack(assets[0]))
-		} else {
-			fillTrack(row, parts.BuiltinTrack(ids[i]))
-		}
-		row.Find("input").SetValue(ids[i])
-		row.Find("input").SetChecked(ids[i] == picked)
+}
+
+func (a *app) showColours() {
+	own, taken := a.Colours()
+	for i, choice := range dom.ID("liveries").FindAll("input") {
+		choice.SetChecked(uint8(i) == own)
+		choice.Enable(!slices.Contains(taken, uint8(i)))
 	}
 }
 

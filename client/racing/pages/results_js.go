@@ -1,17 +1,12 @@
 package pages
 
 import (
-	"cmp"
-	"slices"
-	"strconv"
-
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/route"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim"
-	"github.com/retick/retick/sim/lobby/verdict"
 )
 
 func (a *app) bindResults() {
@@ -22,12 +17,13 @@ func (a *app) bindResults() {
 		}
 	})
 	a.onClick("leave-results", a.Leave)
-	a.onClick("back-to-room", a.CloseResults)
+	a.onClick("back-to-room", a.Client.CloseResult)
 	a.onClick("copy-share", func() { a.copyLink(dom.ID("share-link").Text()) })
 	a.onClick("watch-replay", func() { a.Watch(a.outcome.Recording, route.Replay{Racer: a.outcome.Racer + 1}) })
 	a.onClick("race-ghost", func() { a.RaceGhost(a.outcome.Recording, a.outcome.Racer) })
 	a.onClick("download", func() { a.download(a.outcome.Recording) })
 	a.onClick("upload", a.Share)
+	a.table = a.mount(dom.ID("results-table"))
 }
 
 func (a *app) showResults() {
@@ -40,7 +36,6 @@ func (a *app) showResults() {
 	dom.ID("share-link").SetValue(wording.Either(shared, a.Client.PublicLink(route.Replay{ID: o.ID}.Path()), ""))
 	dom.ID("results-share").Show(shared)
 	dom.ID("upload").Show(kept && !shared)
-	dom.ID("upload").Enable(!o.Uploading)
 	dom.ID("watch-replay").Show(kept)
 	dom.ID("download").Show(kept)
 	dom.ID("race-ghost").Show(kept && solo && result.Label == "")
@@ -52,6 +47,13 @@ func (a *app) showResults() {
 	a.showWeekend()
 }
 
+// showOwnRow scrolls a table in its card as far as the player's row.
+func showOwnRow(card dom.Element) {
+	for _, own := range card.FindAll("tr.own:not(.own ~ *)") {
+		card.Set("scrollTop", own.Get("offsetTop").Int()-(card.Get("clientHeight").Int()-own.Get("offsetHeight").Int())/2)
+	}
+}
+
 // showOnward shows what the screen that has claimed the race makes of it.
 func (a *app) showOnward() {
 	label, press := a.Onward()
@@ -59,6 +61,7 @@ func (a *app) showOnward() {
 	dom.ID("rematch").Show(a.visit.Client.Leads() || a.Claimant().Onward != nil)
 	dom.ID("rematch").SetClass("onward", label != "Rematch")
 	dom.ID("rematch").Enable(press != nil)
+	dom.ID("upload").Enable(!a.Client.Uploading())
 	var extra ui.Node
 	if results := a.Claimant().Results; results != nil {
 		extra = results(a.visit.Outcome)
@@ -73,23 +76,8 @@ func (a *app) showOutcome(o *flow.Outcome) {
 	}
 	dom.ID("results-heading").SetText(o.Heading)
 	dom.ID("results-race").SetText(o.About)
-	showStandings(o.Rows, o.OwnRacers)
-	showTiming(o.Stage, o.Rows, o.OwnRacers)
-	showChart(o.Standings, o.OwnRacers)
-}
-
-func showStandings(rows []verdict.Row, own []int) {
-	for i, row := range dom.ID("standings").Rows("standing-row", len(rows)) {
-		s := &rows[i]
-		paint(row, s.Livery)
-		row.SetClass("own", slices.Contains(own, s.Racer))
-		row.SetClass("out", s.Out)
-		row.SetClass("sat-out", s.SatOut)
-		row.Find(".place").SetText(strconv.Itoa(s.Place))
-		row.Find("bdi").SetText(s.Name)
-		row.Find("small").SetText(wording.Either(s.Out, "out", s.Note))
-		row.Find(".time").SetText(wording.Either(s.Timed && s.Ranked, cmp.Or(s.Gap, "–"), cmp.Or(s.Gap, s.Time)))
-		row.Find(".best").SetText(cmp.Or(s.BestLap, "–"))
-		row.Find(".best").SetClass("fastest", s.Fastest)
-	}
+	dom.ID("results").SetData("kind", wording.Either(o.Stage.Session.Timed(), "timed", "race"))
+	a.table.Show(o.Table())
+	showGrid(o.Stage, o.Rows, o.OwnRacers)
+	showChart(o.Rows, o.OwnRacers)
 }

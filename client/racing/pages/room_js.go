@@ -4,19 +4,16 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/client/racing/scene"
-	"github.com/retick/retick/sim"
-	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/room/message"
 )
 
-const slowPingMillis = 150
+var seatButtons = []string{"room-seat", "results-seat", "race-seat"}
 
 func (a *app) bindRoom() {
 	a.onClick("copy-room", func() { a.copyLink(dom.ID("room-link").Text()) })
@@ -25,12 +22,10 @@ func (a *app) bindRoom() {
 	a.onClick("start-lesson", func() { a.visit.Client.StartLesson() })
 	a.onClick("become-screen", func() { a.Join(a.visit.Client.Code(), message.RoleScreen) })
 	a.onClick("add-keyboard", a.AddKeyboardDriver)
-	a.on("members", "click", func(event dom.Event) {
-		if button, ok := event.Within("button"); ok {
-			id, _ := strconv.ParseUint(button.Text(), 10, 32)
-			a.RemovePlayer(message.PlayerID(id))
-		}
-	})
+	a.members = a.mount(dom.ID("member-list"))
+	for _, id := range seatButtons {
+		a.onClick(id, a.TakeSeat)
+	}
 }
 
 func (a *app) showRoom() {
@@ -88,20 +83,7 @@ func (a *app) invitePhones(within dom.Element) {
 
 func (a *app) showMembers(room *message.View) {
 	dom.ID("room-count").SetText(fmt.Sprintf("%d / %d", len(room.Players), room.MaxPlayers))
-	race, _ := a.Picks()
-	for i, row := range dom.ID("members").Rows("member-row", max(len(room.Players), min(room.MaxPlayers, sim.MaxSeats))) {
-		taken := i < len(room.Players)
-		row.SetClass("open", !taken)
-		for _, part := range []string{".livery", ".tags", ".ping", "button"} {
-			row.Find(part).Show(taken)
-		}
-		if taken {
-			a.showMember(row, room, room.Players[i])
-		} else {
-			row.SetClass("away", false)
-			row.Find("bdi").SetText(wording.Either(race.Bots == sim.NoBots.String(), "Free seat", "Free seat: a bot drives"))
-		}
-	}
+	a.members.Show(a.Members())
 	watchers := 0
 	for _, member := range room.Members {
 		if member.Role == message.RoleSpectator {
@@ -111,32 +93,9 @@ func (a *app) showMembers(room *message.View) {
 	dom.ID("room-watchers").SetText(wording.Either(watchers > 0, strconv.Itoa(watchers)+" watching", ""))
 }
 
-func (a *app) showMember(row dom.Element, room *message.View, player message.Player) {
-	v := a.visit
-	member, _ := room.Member(player.Member)
-	own, pad := member.ID == v.Client.Me(), member.Role == message.RolePad
-	driver := flow.DriverOf(player)
-	race, _ := a.Picks()
-	paint(row, driver.Livery)
-	row.SetClass("away", !member.Connected)
-	row.Find("bdi").SetText(player.Name)
-	row.Find(".tags").SetText(wording.JoinPresent(
-		wording.Either(own && !v.IsScreen(), "you", ""),
-		wording.Either(member.Screen != v.Client.Me() && !own && v.IsScreen(), "elsewhere", ""),
-		wording.Either(pad && room.Phase == message.PhaseLesson, lessonProgress(player.Lesson), ""),
-		wording.Either(member.ID == room.Leader && member.Role != message.RoleScreen, "leader", ""),
-		wording.Either(pad, "phone", ""),
-		wording.Either(race.Class == picks.CircuitCars, strings.ToLower(flow.VehicleOf(driver.Vehicle).Title), ""),
-	))
-	row.Find(".ping").Show(!member.Connected || !v.IsScreen() || room.Phase != message.PhaseLesson)
-	row.Find(".ping").SetText(wording.Either(member.Connected, strconv.Itoa(member.PingMillis)+" ms", "away"))
-	row.Find(".ping").SetClass("slow", !member.Connected || member.PingMillis >= slowPingMillis)
-	remove := row.Find("button")
-	remove.Show(own && v.IsScreen() || !own && v.Client.Leads())
-	remove.SetValue(strconv.FormatUint(uint64(player.ID), 10))
-	remove.SetAttribute("aria-label", "Remove "+player.Name)
-}
-
-func lessonProgress(done int) string {
-	return wording.Either(done >= message.LessonSteps, "✓ ready", fmt.Sprintf("step %d of %d", done+1, message.LessonSteps))
+// offerSeat shows a spectator the way to a seat that has come free, on whichever page they are.
+func (a *app) offerSeat() {
+	for _, id := range seatButtons {
+		dom.ID(id).Show(a.Client.SeatIsFree())
+	}
 }

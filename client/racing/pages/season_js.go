@@ -23,6 +23,11 @@ func (a *app) bindSeason() {
 	s, form := &a.Season, dom.ID("season-form")
 	pickform.Offer(form.Field("laps"), "laps")
 	pickform.Offer(form.Field("minutes"), "minutes")
+	pickform.AddSwitches(form, "flying-start")
+	first := picks.DefaultRace()
+	first.Class, first.Reset = picks.CircuitCars, true
+	pickform.Show(form, first)
+	form.On("change", func(dom.Event) { pickform.SumUp(form) })
 	form.On("submit", dom.Event.PreventDefault)
 	for id, act := range map[string]func(){
 		"season-begin":  a.beginSeason,
@@ -46,8 +51,8 @@ func (a *app) bindSeason() {
 func (a *app) beginSeason() {
 	form := dom.ID("season-form")
 	race := picks.Race{Laps: int(form.Field("laps").Number()), Minutes: int(form.Field("minutes").Number())}
-	readForm(form, map[string]*bool{"tyres": &race.Tyres, "rain": &race.Rain, "reset": &race.Reset, "assist": &race.Assist},
-		map[string]*string{"bots": &race.Bots, "format": &race.Format})
+	race.Bots, race.Format = form.Field("bots").Text(), form.Field("format").Text()
+	pickform.Read(form, &race)
 	var calendar []string
 	for _, round := range form.FindAll(`[name="round"]:checked`) {
 		calendar = append(calendar, round.Text())
@@ -76,7 +81,7 @@ func (a *app) showSeason(changed bool) {
 	}
 	for id, shown := range map[string]bool{
 		"season-warning": warning != "", "season-retry": s.Unsaved != nil, "season-draft": drafting, "season-begin": drafting,
-		"season-table": running, "season-rounds": running, "season-new": running, "season-export": running || s.Fault != nil,
+		"season-table": running, "season-rounds": running, "season-new": running, "season-export": s.Current != nil || s.Fault != nil,
 		"season-drive": due, "season-skip": due && next.Stage.Session.Timed(),
 		"season-trim-pick": due && next.Setup.Vehicle.Info().HasTrims,
 		"season-work":      s.Busy(), "season-cancel": s.Progress().Cancellable,
@@ -102,6 +107,7 @@ func (a *app) showSeason(changed bool) {
 	if running {
 		showSeasonTable(s.Current, due)
 		a.showCalendar(s.Current)
+		showOwnRow(dom.ID("season-table"))
 	}
 }
 

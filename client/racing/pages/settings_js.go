@@ -48,13 +48,6 @@ func (a *app) bindSettings() {
 			dom.ID("settings").Open()
 		})
 	}
-	for _, id := range []string{"name", "room-name"} {
-		dom.ID(id).On("change", func(dom.Event) {
-			a.Settings.Name = strings.TrimSpace(dom.ID(id).Text())
-			a.SaveDriver()
-			a.applySettings()
-		})
-	}
 }
 
 func (a *app) saveSettings() {
@@ -65,8 +58,6 @@ func (a *app) saveSettings() {
 func (a *app) applySettings() {
 	s := &a.Settings
 	fillForm(dom.ID("settings-form"), switchesOf(s), choicesOf(s))
-	dom.ID("name").SetValue(s.Name)
-	dom.ID("room-name").SetValue(s.Name)
 	dom.Root().SetData("theme", s.Theme)
 	sound.Open().SetEffects(s.Effects)
 	sound.Open().SetMusic(s.Music)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/online"
-	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/stage"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/client/racing/view"
@@ -73,7 +72,11 @@ func (a *app) bindTheatre() {
 	on("theatre-download", "click", func(s *theatreView) { a.download(s.Recording) })
 	on("theatre-ghost", "click", func(s *theatreView) { a.RaceGhost(s.Recording, a.stage.Followed(&s.Shot)) })
 	on("take-over", "click", func(s *theatreView) { a.TakeOver(a.stage.Followed(&s.Shot)) })
-	on("copy-moment", "click", func(s *theatreView) { a.LinkToMoment(a.stage.Followed(&s.Shot), a.copyLink) })
+	on("copy-moment", "click", func(s *theatreView) {
+		if link := a.LinkToMoment(a.stage.Followed(&s.Shot)); link != "" {
+			a.copyLink(link)
+		}
+	})
 }
 
 // endScrub plays on if the replay was playing when the scrub bar was taken.
@@ -99,12 +102,9 @@ func (a *app) showTheatre() {
 	dom.ID("theatre-camera").SetValue(strconv.Itoa(a.stage.CameraIndex()))
 	dom.ID("copy-moment").Enable(s.ID != "" || s.Checked() && s.Fault() == nil)
 
-	verdict, state := s.Verdict(), wording.Either(s.Checked(), "verified", "verifying")
-	if err := s.Fault(); err != nil {
-		verdict, state = flow.FileName(s.Recording)+": "+err.Error(), "failed"
-	}
-	dom.ID("verdict").SetText(verdict)
-	dom.ID("verdict").SetData("state", state)
+	dom.ID("verdict").SetText(a.TheatreVerdict())
+	dom.ID("verdict").SetData("state", wording.Either(s.Fault() != nil, "failed", wording.Either(s.Checked(), "verified", "verifying")))
+	a.NoteWatched(racer)
 	if marked := [2]int{len(s.Marks()), racer}; marked != s.marked {
 		s.marked = marked
 		showMarks(s, racer)

@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"strconv"
 
 	"github.com/retick/retick/client/browser/dom"
@@ -19,12 +18,9 @@ func (a *app) bindWeekend() {
 	}
 	offerTrims(dom.ID("picks").Field("trim"))
 	offerTrims(dom.ID("season-trim"))
-	for _, id := range []string{"season-trim", "next-trims"} {
-		dom.ID(id).On("change", func(event dom.Event) {
-			list, _ := event.Within("select")
-			a.PickTrim(list.Get("name").String(), uint8(list.Number()))
-		})
-	}
+	offerCompounds(dom.ID("picks").Field("compound"))
+	a.on("season-trim", "change", func(dom.Event) { a.PickTrim("", uint8(dom.ID("season-trim").Number())) })
+	a.on("next-trims", "change", a.readNextCar)
 	a.onClick("finish-session", func() { a.visit.Finish() })
 	a.onClick("skip-session", func() { a.visit.RunOut() })
 	a.onClick("skip-to-race", a.SkipToRace)
@@ -55,11 +51,11 @@ func (a *app) startWording() string {
 func (a *app) showSessionMenu() {
 	v := a.visit
 	timed, inWeekend := v.Timed(), len(v.Client.View().Results) > 0
-	dom.ID("finish-session").Show(v.MayFinish() && (timed || a.InSeason() || inWeekend) || v.Solo != nil && v.MayRunOut())
+	dom.ID("finish-session").Show(v.MayFinish() && (timed || v.Planned() || inWeekend) || v.Solo != nil && v.MayRunOut())
 	dom.ID("finish-session").SetText(wording.Either(timed, "Finish my session", "Retire from the race"))
 	dom.ID("end-race").SetText(wording.Either(timed, "End the session for everyone", "End the race for everyone"))
 	dom.ID("restart").SetText(wording.Either(inWeekend, "Start the weekend again", "Start again"))
-	dom.ID("quit").SetText(wording.Either(a.InSeason(), "Leave, and drive it later", wording.Either(timed, "Leave the session", "Leave the race")))
+	dom.ID("quit").SetText(wording.Either(v.Planned(), "Leave, and drive it later", wording.Either(timed, "Leave the session", "Leave the race")))
 }
 
 // showWeekend fits the Results page to a session of a weekend: those before it, and what comes next.
@@ -76,10 +72,10 @@ func (a *app) showWeekend() {
 		button.SetAttribute("aria-current", wording.Either(stages[i].Label == label, "step", "false"))
 		button.Enable(kept)
 	}
-	a.showNextTrims(due)
+	a.showNextCars(due)
 	dom.ID("skip-to-race").Show(due && next.Session.Timed() && v.Client.Leads())
 	dom.ID("skip-to-race").Enable(!a.Season.Busy())
 	if a.InSeason() {
-		dom.ID("results-status").SetText(cmp.Or(a.Season.Warning(), wording.Either(a.Season.Busy(), "Saving…", "Saved.")))
+		dom.ID("results-status").SetText(wording.Either(a.Season.Busy(), "Saving…", wording.Either(a.Season.Unsaved == nil, "Saved.", "")))
 	}
 }

@@ -27,9 +27,9 @@ type Kept struct {
 	Seat       int    `msgpack:"seat"`
 }
 
-// Keep returns a race that s started, as it stands.
-func (s Solo) Keep(race *Race) (Kept, error) {
-	kept := Kept{Room: race.Client.Save(), Driver: s.Driver, Picks: s.Picks, Assets: s.Assets, Seed: s.Seed, Seat: s.Seat}
+// Keep returns all but the Room, which is what the Save of the race's client returns.
+func (s Solo) Keep() (Kept, error) {
+	kept := Kept{Driver: s.Driver, Picks: s.Picks, Assets: s.Assets, Seed: s.Seed, Seat: s.Seat}
 	if s.Rival != nil {
 		kept.Ghost, kept.GhostRacer = s.Rival.file, s.Rival.Racer
 	}

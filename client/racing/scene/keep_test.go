@@ -31,8 +31,9 @@ func TestAKeptRaceGoesOn(t *testing.T) {
 	}
 	reload := func() {
 		t.Helper()
-		kept, err := solo.Keep(race)
+		kept, err := solo.Keep()
 		check(err)
+		kept.Room = race.Client.Save()
 		data, err := wire.Marshal(kept)
 		check(err)
 		var read scene.Kept

@@ -46,12 +46,19 @@ type Race struct {
 	runningOut uint32
 }
 
+// ClientOptions returns those of the racing game's client.
+func ClientOptions() online.Options {
+	return online.Options{
+		Lobby: lobby.Rules{}, Highlights: highlight, TitlePage: true, Show: func(online.Status) {},
+		Session: rollback.SessionOptions{Delay: rollback.AutoDelayUpTo(maxInputDelay)},
+	}
+}
+
 // NewClient returns the racing game's client of a server. A nil platform is the default one.
 func NewClient(server string, platform online.Platform) *online.Client {
-	return online.New(sim.Game.Rules, server, online.Options{
-		Lobby: lobby.Rules{}, Highlights: highlight, TitlePage: true, Platform: platform, Show: func(online.Status) {},
-		Session: rollback.SessionOptions{Delay: rollback.AutoDelayUpTo(maxInputDelay)},
-	})
+	options := ClientOptions()
+	options.Platform = platform
+	return online.New(sim.Game.Rules, server, options)
 }
 
 // RaceIn returns the race of the room that a client has just entered.

@@ -20,8 +20,8 @@ type Pick struct {
 	Unit    string
 	// CircuitOnly marks a pick that karts ignore, and WithTrack one that a form offers as part of its tracks.
 	CircuitOnly, WithTrack bool
-	// Unlisted keeps a pick out of the forms, while the view and the controls lack what it needs. Flags and links take it.
-	Unlisted bool
+	// Advanced marks a switch that a newcomer can do without, which a form folds away.
+	Advanced bool
 
 	// One of these three finds the field.
 	on     func(*Race) *bool

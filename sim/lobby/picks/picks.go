@@ -13,6 +13,8 @@ type Driver struct {
 	Compound uint8 `msgpack:"compound"`
 	// Mirror is how a phone asks its screen for a rear-view mirror. The race does not depend on it.
 	Mirror Mirror `msgpack:"mirror"`
+	// Device is a screen's own note of which keys or gamepad this driver has. The race does not depend on that either.
+	Device uint8 `msgpack:"device,omitempty"`
 }
 
 // Mirror says when a driver's view has a rear-view mirror.

@@ -86,9 +86,9 @@ var Table = []Pick{
 	},
 	{Name: "tyres", Label: "Tyre wear", Help: "tyres wear", on: func(r *Race) *bool { return &r.Tyres }},
 	{Name: "rain", Label: "Rain", Help: "it rains from a lap that the seed picks", on: func(r *Race) *bool { return &r.Rain }},
-	{Name: "ghost", Label: "No contact", Help: "racers pass through each other", on: func(r *Race) *bool { return &r.Ghost }},
+	{Name: "ghost", Label: "No contact", Help: "racers pass through each other", Advanced: true, on: func(r *Race) *bool { return &r.Ghost }},
 	{
-		Name: "flying-start", Short: "flying", Label: "Flying start", Help: "the clock starts at the line, after a run-up",
+		Name: "flying-start", Short: "flying", Label: "Flying start", Help: "the clock starts at the line, after a run-up", Advanced: true,
 		on: func(r *Race) *bool { return &r.FlyingStart },
 	},
 	{
@@ -96,24 +96,24 @@ var Table = []Pick{
 		on: func(r *Race) *bool { return &r.Reset },
 	},
 	{
-		Name: "assist", Label: "Stability assist", Help: "stability control", CircuitOnly: true,
+		Name: "assist", Label: "Stability assist", Help: "stability control", CircuitOnly: true, Advanced: true,
 		on: func(r *Race) *bool { return &r.Assist },
 	},
 	{
 		Name: "race-control", Label: "Race control", Help: "flags, debris, the safety car, track limits and penalties",
-		CircuitOnly: true, Unlisted: true, on: func(r *Race) *bool { return &r.RaceControl },
+		CircuitOnly: true, Advanced: true, on: func(r *Race) *bool { return &r.RaceControl },
 	},
 	{
 		Name: "compounds", Label: "Tyre compounds", Help: "five kinds of tyre that wear, and rain that can stop",
-		CircuitOnly: true, Unlisted: true, on: func(r *Race) *bool { return &r.Compounds },
+		CircuitOnly: true, Advanced: true, on: func(r *Race) *bool { return &r.Compounds },
 	},
 	{
 		Name: "manual-gears", Label: "Manual gears", Help: "drivers shift for themselves",
-		CircuitOnly: true, Unlisted: true, on: func(r *Race) *bool { return &r.ManualGears },
+		CircuitOnly: true, Advanced: true, on: func(r *Race) *bool { return &r.ManualGears },
 	},
 	{
 		Name: "battery-modes", Label: "Battery modes", Help: "drivers choose to harvest, balance or attack",
-		CircuitOnly: true, Unlisted: true, on: func(r *Race) *bool { return &r.BatteryModes },
+		CircuitOnly: true, Advanced: true, on: func(r *Race) *bool { return &r.BatteryModes },
 	},
 }
 

@@ -48,6 +48,8 @@ type Row struct {
 	picks.Standing
 	// Ranked is set for a racer that finished the race, or set a time in a timed session. Only then is Place earned.
 	Ranked bool
+	// Position is Place as the table shows it. It is a dash without a time, except in qualifying, which sets the grid.
+	Position string
 	// Time is the race time, or a timed session's best lap, or else why there is none. It is never empty.
 	Time string
 	// Gap is the time behind the winner, such as "+2.35". It is empty for the winner and for a racer with no time.
@@ -63,6 +65,8 @@ type Row struct {
 	Out bool
 
 	field int
+	// ghostTicks is the viewer's, in their own row.
+	ghostTicks int
 }
 
 // Of returns the verdict on some standings.
@@ -95,8 +99,11 @@ func Of(standings picks.Standings, session Session, viewer Viewer) Verdict {
 				row.Gap = "+" + laptime.Short(row.rankedTicks()-v.Winner.rankedTicks())
 			}
 		}
+		if row.Position = "–"; row.Ranked || session.Through > 0 {
+			row.Position = strconv.Itoa(s.Place)
+		}
 		if slices.Equal(viewer.Racers, []int{s.Racer}) {
-			v.Own = row
+			v.Own, row.ghostTicks = row, viewer.GhostTicks
 		}
 	}
 	v.Heading = v.heading(session, viewer)
@@ -124,6 +131,8 @@ func (r *Row) Summary() string {
 		return place + ", taken over"
 	case r.StandInPercent >= mostlyBot:
 		return place + ", by a bot"
+	case r.ghostTicks > 0 && r.Ticks > r.ghostTicks:
+		return place + ", " + laptime.Short(r.Ticks-r.ghostTicks) + " behind the ghost"
 	default:
 		return place
 	}

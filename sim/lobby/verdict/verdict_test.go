@@ -35,7 +35,7 @@ func TestHeadingsTellTheTruth(t *testing.T) {
 		{standing{Ticks: 600}, Session{}, 0, "You win!", "Ada wins", "1st of 1"},
 		{standing{Retired: true, Why: "crashed"}, Session{}, 0, "You did not finish: crashed", "Nobody finished", "crashed"},
 		{standing{}, Session{}, 0, "You did not finish", "Nobody finished", "unfinished"},
-		{standing{Ticks: 600}, Session{}, 570, "The ghost wins by 0.50", "Ada wins", "1st of 1"},
+		{standing{Ticks: 600}, Session{}, 570, "The ghost wins by 0.50", "Ada wins", "1st of 1, 0.50 behind the ghost"},
 		{standing{Ticks: 600}, Session{}, 660, "You beat the ghost by 1.00", "Ada wins", "1st of 1"},
 		{standing{Ticks: 600, StandInPercent: 100}, Session{}, 0, "A bot came 1st for you", "A bot in Ada's place wins", "1st of 1, by a bot"},
 		{

@@ -89,6 +89,17 @@ func Add(store *storage.Store, race Race, file []byte) (best bool) {
 	return best
 }
 
+// Link notes the id under which the server holds a race's replay.
+func Link(store *storage.Store, key, replayID string) {
+	book := Read(store)
+	for _, races := range [][]Race{book.Recent, book.Best} {
+		if at := slices.IndexFunc(races, Race{Key: key}.is); at >= 0 {
+			races[at].ReplayID = replayID
+			storage.Save(store, bookKey, book)
+		}
+	}
+}
+
 func (r Race) is(other Race) bool { return r.Key == other.Key }
 
 func putFirst(races []Race, race Race, limit int, replaces func(Race) bool) []Race {

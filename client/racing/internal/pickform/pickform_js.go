@@ -1,13 +1,17 @@
-// Package pickform makes the controls for a race's picks, on the game's pages and on a phone's.
+// Package pickform makes the controls for a race's picks.
 //
 // A form places a pick with an element whose data-pick is its name: one of class "segments" gets a radio button for
-// each choice, and any other a list. The rest go in the form's ".chips" if they are switches, and else in its ".lists".
+// each choice, and any other a list. The rest go in the form's ".lists", or if they are switches in its ".chips", or
+// in the one within its "details" for those that a newcomer can do without.
 package pickform
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim/lobby/picks"
 )
 
@@ -16,13 +20,11 @@ func Build(form dom.Element) {
 	for _, pick := range picks.Table {
 		holders := form.FindAll(selector(pick))
 		switch {
-		case pick.Unlisted:
+		case pick.IsSwitch():
 		case len(holders) > 0 && holders[0].Is(".segments"):
 			addSegments(holders[0], pick)
 		case len(holders) > 0:
 			addList(holders[0], pick)
-		case pick.IsSwitch():
-			addInput(form.Find(".chips"), "checkbox", pick.Name, pick.Label).SetData("pick", pick.Name)
 		case !pick.WithTrack:
 			holder := form.Find(".lists").Add("label", "")
 			holder.SetClass("inline", true)
@@ -30,6 +32,32 @@ func Build(form dom.Element) {
 			addList(holder, pick)
 		}
 	}
+	AddSwitches(form)
+}
+
+// AddSwitches adds just the picks that are on or off, less some.
+func AddSwitches(form dom.Element, except ...string) {
+	for _, pick := range picks.Table {
+		if !pick.IsSwitch() || slices.Contains(except, pick.Name) {
+			continue
+		}
+		holder := form.Find(".chips")
+		if pick.Advanced {
+			holder = form.Find("details .chips")
+		}
+		label := addInput(holder, "checkbox", pick.Name, pick.Label)
+		label.SetData("pick", pick.Name)
+		label.SetAttribute("title", wording.Capitalised(pick.Help))
+	}
+}
+
+// SumUp names the advanced picks that are on, so that none is a secret while they are folded away.
+func SumUp(form dom.Element) {
+	var on []string
+	for _, label := range form.FindAll("details label:not([hidden]):has(:checked)") {
+		on = append(on, label.Get("textContent").String())
+	}
+	form.Find("summary small").SetText(strings.Join(on, ", "))
 }
 
 func selector(pick picks.Pick) string { return `[data-pick="` + pick.Name + `"]` }
@@ -83,6 +111,7 @@ func Show(form dom.Element, race picks.Race) {
 			}
 		}
 	}
+	SumUp(form)
 }
 
 // Read puts the controls' values in a race.

@@ -43,5 +43,6 @@ func Describe(course *sim.Course) string {
 	return JoinPresent(
 		Isolated(TrackName(course)), Either(setup.Session.Timed(), Counted(int(setup.Minutes), "minute"), Counted(int(setup.Laps), "lap")),
 		Either(setup.Bots == sim.NoBots, "", setup.Bots.String()+" bots"), Either(setup.Rain, "rain", ""), Either(setup.Tyres, "tyre wear", ""),
+		Either(setup.Compounds, "compounds", ""), Either(setup.RaceControl, "race control", ""), Either(setup.FlyingStart, "flying start", ""),
 	)
 }
