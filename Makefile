@@ -25,7 +25,7 @@ web:
 	@echo "Building the game and the phone pad for the browser"
 	@$(WASM_BUILD) -o $(WEB)/game.wasm ./cmd/retick-client
 	@$(WASM_BUILD) -o $(WEB)/pad.wasm ./cmd/retick-pad
-	@$(subst GOOS=js,GOOS=wasip1,$(WASM_BUILD)) -buildvcs=false -o $(WEB)/retick-rules.wasm ./cmd/retick-runner
+	@$(GO) run ./cmd/retick builds rules $(WEB)
 	@install -m 644 "$$($(GO) env GOROOT)/lib/wasm/wasm_exec.js" $(WEB)/
 
 # The browser's tests mostly wait for races that run in real time, so more run at once than a small machine has cores.

@@ -15,21 +15,21 @@ import (
 
 var deploys = flag.Bool("deploys", false, "change, compile and deploy a game several times")
 
-// author has a copy of the crate game in a module of its own.
+// author has a copy of a game in a module of its own, which is named after the game's folder.
 type author struct{ reader }
 
-func newAuthor(t *testing.T) *author {
+func newAuthor(t *testing.T, folder string) *author {
 	if !*deploys {
 		t.Skip("it needs -deploys")
 	}
 	checkout, err := filepath.Abs("..")
 	must(t, err)
-	a := &author{reader{t: t, dir: t.TempDir(), cache: t.TempDir()}}
-	must(t, os.CopyFS(a.dir, os.DirFS("testdata/crate")))
+	a, module := &author{reader{t: t, dir: t.TempDir(), cache: t.TempDir()}}, "example.com/"+filepath.Base(folder)
+	must(t, os.CopyFS(a.dir, os.DirFS(folder)))
 	for _, file := range []string{"main.go", "client/main.go"} {
-		a.edit(file, "github.com/retick/retick/examples/testdata/crate", "example.com/crate")
+		a.edit(file, "github.com/retick/retick/examples/"+folder, module)
 	}
-	a.enter("go mod init example.com/crate && go work init . '" + checkout + "'")
+	a.enter("go mod init " + module + " && go work init . '" + checkout + "'")
 	return a
 }
 
@@ -69,7 +69,7 @@ func waitFor(t *testing.T, what string, holds func() bool) {
 }
 
 func TestFiveDeploysLoseNoReplay(t *testing.T) {
-	a := newAuthor(t)
+	a := newAuthor(t, "testdata/crate")
 	var paths, builds []string
 	changes := [][2]string{
 		{"", ""}, {"damage = 9", "damage = 10"}, {"Crate: 100", "Crate: 140"}, {"[4]int32", "[8]int32"},
@@ -111,7 +111,7 @@ func TestFiveDeploysLoseNoReplay(t *testing.T) {
 }
 
 func TestRerecordNamesTheFieldsThatChanged(t *testing.T) {
-	a := newAuthor(t)
+	a := newAuthor(t, "testdata/crate")
 	a.enter("go build -o crate . && mkdir fixtures && ./crate soak -o fixtures/a.rtk")
 	a.enter("git init -q && git add '*.go' go.mod fixtures && git -c user.name=test -c user.email=test@example.com commit -qm first")
 	a.edit("rules/rules.go", "damage = 9", "damage = 10")
@@ -121,16 +121,17 @@ func TestRerecordNamesTheFieldsThatChanged(t *testing.T) {
 	}
 }
 
-func TestWatchServesEachChange(t *testing.T) {
-	a := newAuthor(t)
-	a.enter("go build -tags retick_release -o crate .")
-	home := a.startServer("./crate serve --watch")
-	first := buildTag.FindString(pageAt(home))
+func TestDeploysWithStalePagesDoNotStart(t *testing.T) {
+	a := newAuthor(t, "testdata/crate")
+	a.enter("go build -tags retick_release -o crate . && ./crate pages public")
 	a.edit("rules/rules.go", "damage = 9", "damage = 10")
-	saved := time.Now()
-	waitFor(t, "the next build", func() bool {
-		now := buildTag.FindString(pageAt(home))
-		return now != "" && now != first
-	})
-	t.Logf("it is served %v after the save", time.Since(saved))
+	a.enter("go build -trimpath=false -tags retick_release -o crate .")
+	for before, how := range map[string]string{"": "compiled from other source", "PATH= ": "in a trial match"} {
+		if out := a.enter(before + "./crate serve --listen 0 --pages public; test $? = 1"); !strings.Contains(out, how) {
+			t.Errorf("%qserve printed:\n%s", before, out)
+		}
+	}
+	a.enter("./crate pages public")
+	a.startServer("./crate serve --pages public --data with-source")
+	a.startServer("env PATH= ./crate serve --pages public --data without")
 }

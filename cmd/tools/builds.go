@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/cmd/internal/cli"
+	"github.com/retick/retick/cmd/internal/site"
 	"github.com/retick/retick/replay/builds"
 	"github.com/retick/retick/replay/store"
 )
@@ -35,7 +37,7 @@ func buildsCommand(config Config) *cobra.Command {
 	if config.Serve.Cluster != nil {
 		group.PersistentFlags().StringVar(&flags.nats, "nats", "", "the `URL` of a cluster's NATS, in place of --data (or set RETICK_NATS)")
 	}
-	group.AddCommand(listBuildsCommand(flags), &cobra.Command{
+	group.AddCommand(listBuildsCommand(flags), rulesCommand(config), &cobra.Command{
 		Use:   "withdraw BUILD",
 		Short: "Delete a kept build",
 		Long:  "Delete a kept build for good. Its replays then play only if today's rules rerun them exactly.",
@@ -53,6 +55,25 @@ func buildsCommand(config Config) *cobra.Command {
 		},
 	})
 	return group
+}
+
+func rulesCommand(config Config) *cobra.Command {
+	return &cobra.Command{
+		Use:   "rules DIR",
+		Short: "Write the rules into pages that were compiled in another way",
+		Long:  "Compile the rules as " + builds.RulesFile + " in DIR, for a server to keep. The pages command does this too.",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			code, err := site.CompileRules(cmd.Context(), siteOptions(cmd, config))
+			if failed, ok := errors.AsType[*site.CompileError](err); ok {
+				printCompileError(cmd, failed)
+				return cli.ErrReported
+			} else if err != nil {
+				return err
+			}
+			return cli.WriteOutput(cmd, filepath.Join(args[0], builds.RulesFile), code)
+		},
+	}
 }
 
 func (f *buildsFlags) with(cmd *cobra.Command, use func(context.Context, *builds.Library) error) error {

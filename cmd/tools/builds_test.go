@@ -92,3 +92,15 @@ func TestRerecordRenewsOnlyTheNewestRevision(t *testing.T) {
 	expect(t, crate(10, 1), 0, "changed by tick 120\n  no fields", "replay", "rerecord", file)
 	expect(t, crate(10, 1), 0, "verified", "replay", "verify", file)
 }
+
+func TestAServerDoesNotStartWithPagesOfOtherRules(t *testing.T) {
+	pages := t.TempDir()
+	sure(0, os.WriteFile(filepath.Join(pages, "index.html"), nil, 0o644))
+	for rules, complaint := range map[string]string{
+		string(standin.Answering(work.Outcome{Problem: "the checksum differs"})): "other rules than this program (in a trial match, the checksum differs)",
+		"no program": "retick-rules.wasm is damaged",
+	} {
+		sure(0, os.WriteFile(filepath.Join(pages, builds.RulesFile), []byte(rules), 0o644))
+		expect(t, crate(9, 1), 1, complaint, "serve", "--pages", pages, "--data", t.TempDir(), "--listen", "127.0.0.1:0")
+	}
+}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/cmd/internal/site"
+	"github.com/retick/retick/gate/program"
 	"github.com/retick/retick/transport/server"
 )
 
@@ -29,31 +30,47 @@ const (
 
 // servedPages returns what the serve command gives to browsers.
 func servedPages(cmd *cobra.Command, config Config) (fs.FS, error) {
-	if flag := cmd.Flag(pagesFlag); flag.Changed {
+	pages, kinship, err := findPages(cmd, config)
+	switch {
+	case err != nil || pages == nil || kinship == site.Same:
+		return pages, err
+	case kinship == site.Different:
+		return nil, stalePages(cmd, "they were compiled from other source")
+	default:
+		return pages, checkPages(cmd, config, pages)
+	}
+}
+
+func findPages(cmd *cobra.Command, config Config) (fs.FS, site.Kinship, error) {
+	pages, options := config.Serve.Pages, siteOptions(cmd, config)
+	switch flag := cmd.Flag(pagesFlag); {
+	case flag.Changed:
 		dir := flag.Value.String()
 		if _, err := os.Stat(filepath.Join(dir, "index.html")); err != nil || dir == "" {
-			return nil, fmt.Errorf("--pages: there is no index.html in %q", dir)
+			return nil, site.Unknown, fmt.Errorf("--pages: there is no index.html in %q", dir)
 		}
-		return os.DirFS(dir), nil
+		pages = os.DirFS(dir)
+	case config.Serve.Client != "":
+		built, err := buildPages(cmd, config, "")
+		if err != nil {
+			return nil, site.Unknown, err
+		}
+		return built, built.Kinship, nil
+	case pages == nil:
+		// A game with no pages has never needed Go or its source to be served.
+		rules, err := site.RulesAlone(cmd.Context(), options)
+		if err != nil {
+			return nil, site.Unknown, cmd.Context().Err()
+		}
+		return rules, rules.Kinship, nil
 	}
-	if config.Serve.Client != "" {
-		return buildPages(cmd, config, "")
-	}
-	if config.Serve.Pages != nil {
-		return config.Serve.Pages, nil
-	}
-	// A game with no pages has never needed Go or its source to be served.
-	rules, err := site.RulesAlone(cmd.Context(), siteOptions(cmd, config))
-	if err != nil {
-		return nil, cmd.Context().Err()
-	}
-	return rules, nil
+	return pages, site.CompareRules(cmd.Context(), options, pages), nil
 }
 
 func siteOptions(cmd *cobra.Command, config Config) site.Options {
 	options := site.Options{
 		Title: cmp.Or(config.Serve.Title, config.Rules.Name), Pages: config.Serve.Pages, BuildFlags: config.Serve.BuildFlags,
-		Runner: cmp.Or(config.Gate.Runner, "."), Preview: importableName(config.Serve.Preview),
+		Runner: cmp.Or(config.Gate.Runner, "."), Preview: previewName(config.Serve.Preview),
 		Compiled: os.Getenv(watchedVariable), Notices: cmd.ErrOrStderr(),
 	}
 	if config.Serve.Client != "" {
@@ -63,8 +80,8 @@ func siteOptions(cmd *cobra.Command, config Config) site.Options {
 	return options
 }
 
-// importableName returns IMPORTPATH.Name for an exported function outside package main, and otherwise "".
-func importableName(preview server.PreviewFunc) string {
+// previewName returns a preview function as [program.Kept] has it.
+func previewName(preview server.PreviewFunc) string {
 	if preview == nil {
 		return ""
 	}
@@ -72,7 +89,7 @@ func importableName(preview server.PreviewFunc) string {
 	symbol := runtime.FuncForPC(reflect.ValueOf(preview).Pointer()).Name()
 	pkg, name, _ := strings.Cut(path.Base(symbol), ".")
 	if pkg == "main" || !token.IsIdentifier(name) || !token.IsExported(name) {
-		return ""
+		return program.PreviewInMain
 	}
 	return strings.ReplaceAll(symbol, "%2e", ".")
 }
@@ -84,7 +101,7 @@ func printCompileError(cmd *cobra.Command, failed *site.CompileError) {
 	}
 }
 
-func buildPages(cmd *cobra.Command, config Config, output string) (fs.FS, error) {
+func buildPages(cmd *cobra.Command, config Config, output string) (*site.Site, error) {
 	options := siteOptions(cmd, config)
 	options.Output = output
 	pages, err := site.Build(cmd.Context(), options)

@@ -3,13 +3,10 @@ package program
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -97,28 +94,20 @@ func isCall(value ast.Expr, pkg, function string) bool {
 	return ok && from.Name == pkg && selector.Sel.Name == function
 }
 
-// Flags returns what the go command must be told to build the runner. It may write two files to workDir.
-// If preview is not empty, it is the game's preview function as IMPORTPATH.Name, for a kept build.
-func (r *Runner) Flags(workDir, preview string) ([]string, error) {
-	var imports, before, rules strings.Builder
+// Flags returns what the go command must be told to build the runner. It may write files to workDir.
+func (r *Runner) Flags(workDir string) ([]string, error) {
+	o := newOverlay(workDir, r.Replace)
+	if r.games != nil {
+		o.add(filepath.Join(r.dir, "main.go"), r.generatedMain())
+	}
+	return o.flags()
+}
+
+func (r *Runner) generatedMain() []byte {
+	var imports, rules strings.Builder
 	for i, game := range r.games {
 		fmt.Fprintf(&imports, "import game%d %q\n", i, game.importPath)
 		fmt.Fprintf(&rules, "game%d.%s.Rules, ", i, game.name)
 	}
-	if dot := strings.LastIndex(preview, "."); dot >= 0 {
-		fmt.Fprintf(&imports, "import %q\nimport preview %q\n", workPackage, preview[:dot])
-		fmt.Fprintf(&before, "work.KeptPreview = preview%s; ", preview[dot:])
-	}
-	code := fmt.Sprintf("package main\nimport %q\n%sfunc main() { %srunner.Main(%s) }\n", runnerPackage, &imports, &before, &rules)
-	codePath, overlayPath := filepath.Join(workDir, "main.go"), filepath.Join(workDir, "overlay.json")
-	replace := map[string]string{}
-	maps.Copy(replace, r.Replace)
-	if r.games != nil {
-		replace[filepath.Join(r.games[0].dir, generatedDir, "main.go")] = codePath
-	}
-	if len(replace) == 0 {
-		return nil, nil
-	}
-	overlay, err := json.Marshal(map[string]map[string]string{"Replace": replace})
-	return []string{"-overlay=" + overlayPath}, errors.Join(err, os.WriteFile(codePath, []byte(code), 0o600), os.WriteFile(overlayPath, overlay, 0o600))
+	return fmt.Appendf(nil, "package main\nimport %q\n%sfunc main() { runner.Main(%s) }\n", runnerPackage, &imports, &rules)
 }

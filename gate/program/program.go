@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 )
 
@@ -20,6 +21,9 @@ type Runner struct {
 	Replace map[string]string
 	// games are set if the runner is generated.
 	games []gameVariable
+	// dir is the package's folder. For a runner that is not generated, locate fills it in, and the rest.
+	dir, moduleCache string
+	files            []string
 }
 
 // Find resolves a package as the go command would in dir, or with none given finds the module's only runner. Where there
@@ -45,7 +49,7 @@ func Find(ctx context.Context, dir, pattern string) (*Runner, error) {
 			return nil, fmt.Errorf("no runner in %s, and no game to make one for: declare `var Game = core.Must(...)` outside package main, "+
 				"or name a main package that calls Main in %s", cmp.Or(pattern, "this module"), runnerPackage)
 		}
-		return &Runner{ImportPath: games[0].importPath + "/" + generatedDir, games: games}, nil
+		return &Runner{ImportPath: games[0].importPath + "/" + generatedDir, games: games, dir: filepath.Join(games[0].dir, generatedDir)}, nil
 	case 1:
 		return &Runner{ImportPath: found[0]}, nil
 	default:
@@ -59,7 +63,7 @@ func Go(ctx context.Context, dir string, env []string, args ...string) (string, 
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), env...)
 	out, err := cmd.Output()
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil && len(failed.Stderr) > 0 {
 		return "", errors.New(string(bytes.TrimSpace(failed.Stderr)))
 	}
 	return string(bytes.TrimSpace(out)), err

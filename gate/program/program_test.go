@@ -1,14 +1,11 @@
 package program_test
 
 import (
-	"bytes"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/retick/retick/core"
-	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/examples/testdata/crate/rules"
 	"github.com/retick/retick/gate/program"
 	"github.com/retick/retick/replay"
@@ -26,18 +23,12 @@ func TestAGeneratedRunnerDoesAKeptBuildsJobs(t *testing.T) {
 	const crate = "github.com/retick/retick/examples/testdata/crate"
 	scratch := t.TempDir()
 	runner, built := must(program.Find(t.Context(), ".", crate)), filepath.Join(scratch, "runner.exe")
-	flags := must(runner.Flags(scratch, crate+"/rules.Preview"))
-	must(program.Go(t.Context(), ".", nil, slices.Concat([]string{"build", "-o", built}, flags, []string{runner.ImportPath})...))
+	args := must(runner.KeptArgs(t.Context(), program.Kept{Dir: ".", WorkDir: scratch, Preview: crate + "/rules.Preview"}))
+	must(program.Go(t.Context(), ".", nil, append([]string{"build", "-o", built}, args...)...))
 
 	match := must(rules.Game.Start(must(rules.Game.Spec(1, 1, struct{}{}))))
 	file := must(replay.Record(match, func(*core.PackedFrame) error { return nil }))
-	do := func(job work.Job) (out work.Outcome) {
-		cmd := exec.CommandContext(t.Context(), built, work.Argument)
-		cmd.Stdin = bytes.NewReader(must(wire.Marshal(job)))
-		_, answer, _ := bytes.Cut(must(cmd.Output()), []byte(work.Mark))
-		must(0, wire.Unmarshal(answer, &out))
-		return out
-	}
+	do := func(job work.Job) work.Outcome { return doJob(t, built, job) }
 	if out := do(work.Job{Kind: work.Upload, Replay: file}); out.Problem != "" {
 		t.Errorf("a whole file: %+v", out)
 	}

@@ -13,8 +13,8 @@ import (
 const (
 	// SandboxBytes bounds the memory of one job under kept rules.
 	SandboxBytes = 1 << 30
-	// Slowdown is how many times its native limit a job gets under kept rules. BenchmarkKeptRules in the examples
-	// measures what they need.
+	// Slowdown is how many times its native limit a job gets under kept rules. BenchmarkKeptRules in
+	// cmd/internal/site measures what they need.
 	Slowdown = 40
 	// CompileTime bounds the compiling of a build's rules, which takes three seconds for the racing game's.
 	CompileTime = 2 * time.Minute

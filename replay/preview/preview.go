@@ -16,6 +16,6 @@ type Preview struct {
 }
 
 // Func describes a stored replay. It may step the match, for up to a minute, and its result is cached. It is called for
-// several replays at once, and perhaps in a process or a sandbox of its own. A build is kept with it if it is an exported
-// function outside package main.
+// several replays at once, and perhaps in a process or a sandbox of its own. A kept build has it too, if it is an exported
+// function or is set in package main, and needs nothing that the server works out as it runs.
 type Func func(*replay.Replay) (Preview, error)

@@ -32,7 +32,7 @@ var (
 )
 
 // compile returns the programs, and the toolchain's own script that runs them.
-func compile(ctx context.Context, options Options) (fstest.MapFS, error) {
+func compile(ctx context.Context, options Options) (*Site, error) {
 	src, err := findSource(ctx, options.Dir)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,9 @@ func compile(ctx context.Context, options Options) (fstest.MapFS, error) {
 	}
 	defer lock.Close()
 
+	site := &Site{MapFS: fstest.MapFS{}, Kinship: Same}
 	if changed := src.changedSinceLinking(ctx); changed != "" && options.Dir == "" {
+		site.Kinship = Unknown
 		_, _ = fmt.Fprintf(options.Notices, "%s is newer than this program. If the rules have changed, build the program again, "+
 			"or its players will run other rules than it does.\n", changed)
 	}
@@ -60,19 +62,18 @@ func compile(ctx context.Context, options Options) (fstest.MapFS, error) {
 	})
 	defer slow.Stop()
 
-	paths, err := (&compiler{source: src, options: options, output: cacheDir, workDir: cacheDir}).run(ctx)
+	paths, err := (&compiler{source: src, options: options, output: cacheDir, workDir: cacheDir, stable: true}).run(ctx)
 	if err != nil {
 		return nil, err
 	}
-	files := fstest.MapFS{}
 	for name, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		files[name] = &fstest.MapFile{Data: data}
+		site.MapFS[name] = &fstest.MapFile{Data: data}
 	}
-	return files, nil
+	return site, nil
 }
 
 // compiler makes a site's programs in a folder, as often as it is asked to.
@@ -80,6 +81,8 @@ type compiler struct {
 	source
 	options         Options
 	output, workDir string
+	// stable is set for rules whose name must outlast an edit that does not change them.
+	stable bool
 	// goroot and runner are looked up once.
 	goroot string
 	runner *runner.Runner
@@ -103,7 +106,7 @@ func (c *compiler) run(ctx context.Context) (paths map[string]string, err error)
 	paths = map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(c.options.Programs)) {
 		paths[name], paths["wasm_exec.js"] = filepath.Join(c.output, name), filepath.Join(c.goroot, "lib", "wasm", "wasm_exec.js")
-		if err := c.build(ctx, wasmEnv, c.options.Programs[name], paths[name], c.options.BuildFlags); err != nil {
+		if err := c.build(ctx, wasmEnv, c.options.Programs[name], paths[name], slices.Concat(c.options.BuildFlags, []string{"--", c.options.Programs[name]})); err != nil {
 			return nil, err
 		}
 	}
@@ -117,17 +120,17 @@ func (c *compiler) run(ctx context.Context) (paths map[string]string, err error)
 }
 
 func (c *compiler) buildRules(ctx context.Context, output string) (err error) {
-	if c.runner == nil {
-		if c.runner, err = runner.Find(ctx, c.dir, c.options.Runner); err != nil {
-			return err
-		}
+	if err := c.findRunner(ctx); err != nil {
+		return err
 	}
 	try := func(preview string) error {
-		flags, err := c.runner.Flags(c.workDir, preview)
+		args, err := c.runner.KeptArgs(ctx, runner.Kept{
+			Dir: c.dir, WorkDir: c.workDir, Env: wasiEnv, Flags: c.options.BuildFlags, Preview: preview, Stable: c.stable,
+		})
 		if err != nil {
 			return err
 		}
-		return c.build(ctx, wasiEnv, c.runner.ImportPath, output, slices.Concat(c.options.BuildFlags, flags))
+		return c.build(ctx, wasiEnv, c.runner.ImportPath, output, slices.Concat(c.options.BuildFlags, args))
 	}
 	withPreview := try(c.options.Preview)
 	if withPreview == nil || c.options.Preview == "" {
@@ -139,14 +142,30 @@ func (c *compiler) buildRules(ctx context.Context, output string) (err error) {
 	return err
 }
 
-// RulesFrom compiles the rules with other contents for some files, as runner.Runner.Replace has them.
-func RulesFrom(ctx context.Context, options Options, replace map[string]string) ([]byte, error) {
+// findRunner falls back, as the gate does, on the module's only runner.
+func (c *compiler) findRunner(ctx context.Context) (err error) {
+	if c.runner != nil {
+		return nil
+	}
+	if c.runner, err = runner.Find(ctx, c.dir, c.options.Runner); err != nil && c.options.Runner == "." {
+		c.runner, err = runner.Find(ctx, c.dir, "")
+	}
+	return err
+}
+
+// CompileRules returns the rules that [Build] would.
+func CompileRules(ctx context.Context, options Options) ([]byte, error) {
+	return compileRules(ctx, options, nil)
+}
+
+// compileRules reads other contents for some files, as runner.Runner.Replace has them.
+func compileRules(ctx context.Context, options Options, replace map[string]string) ([]byte, error) {
 	src, err := findSource(ctx, options.Dir)
 	if err != nil {
 		return nil, err
 	}
-	c := &compiler{source: src, options: options}
-	if c.runner, err = runner.Find(ctx, src.dir, options.Runner); err != nil {
+	c := &compiler{source: src, options: options, stable: replace == nil}
+	if err := c.findRunner(ctx); err != nil {
 		return nil, err
 	}
 	if c.workDir, err = os.MkdirTemp("", "retick-rules"); err != nil {
@@ -173,9 +192,9 @@ func (s source) cacheDir() (string, error) {
 
 // build relies on the go command to leave an output alone that is up to date. -buildmode=exe refuses a package that
 // is not a main, and -trimpath keeps this machine's folders from players.
-func (s source) build(ctx context.Context, env []string, program, output string, flags []string) error {
+func (s source) build(ctx context.Context, env []string, program, output string, args []string) error {
 	build := []string{"build", "-buildmode=exe", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output}
-	_, err := s.goCommand(ctx, env, slices.Concat(build, flags, []string{"--", program})...)
+	_, err := s.goCommand(ctx, env, slices.Concat(build, args)...)
 	if err != nil && ctx.Err() == nil {
 		return &CompileError{Program: program, Output: err.Error(), target: strings.TrimPrefix(env[0], "GOOS=")}
 	}

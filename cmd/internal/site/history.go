@@ -77,7 +77,7 @@ func (h *History) RulesAt(ctx context.Context, commit string) ([]byte, error) {
 		}
 		replace[filepath.Join(h.root, name)] = then
 	}
-	return RulesFrom(ctx, h.options, replace)
+	return compileRules(ctx, h.options, replace)
 }
 
 func isZero(r rune) bool { return r == 0 }

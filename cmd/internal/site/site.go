@@ -33,12 +33,12 @@ type Options struct {
 	// Title heads the default page.
 	Title string
 	// Pages, if set, are the game's own files. They replace default files of the same names. If ClientFile is among
-	// them they are a finished build, and nothing is compiled. NAME.br alone stands for NAME too.
+	// them they are a finished build, whose programs are compiled again only if its rules prove to be old. NAME.br alone stands for NAME too.
 	Pages fs.FS
 	// Programs maps file names to main packages: import paths, or folders relative to Dir.
 	Programs map[string]string
 	// Runner, if set, is the package from which the rules are compiled for a server to keep: a runner, or one that
-	// imports the game. Preview is the game's preview function as IMPORTPATH.Name, if it has one that can be imported.
+	// imports the game. Preview is as [program.Kept] has it.
 	Runner, Preview string
 	// Compiled, if set, is the folder of a [Loop], which has just compiled the programs.
 	Compiled string
@@ -52,9 +52,15 @@ type Options struct {
 	Notices io.Writer
 }
 
+// Site is the files, and what is known of the rules among them.
+type Site struct {
+	fstest.MapFS
+	Kinship Kinship
+}
+
 // Build returns a site. Compiled programs are kept in the user's cache folder, and compiled again only when their
 // source has changed.
-func Build(ctx context.Context, options Options) (fs.FS, error) {
+func Build(ctx context.Context, options Options) (*Site, error) {
 	page, err := fs.Sub(defaultPage, "page")
 	if err != nil {
 		return nil, err
@@ -75,26 +81,31 @@ func Build(ctx context.Context, options Options) (fs.FS, error) {
 		return nil, err
 	}
 	if options.Compiled != "" {
-		return files, copyFiles(files, os.DirFS(options.Compiled))
+		return &Site{files, Same}, copyFiles(files, os.DirFS(options.Compiled))
 	}
 	if client := files[ClientFile]; client != nil && !embeddedFromOutput(ctx, options, client.Data) {
-		return files, nil
+		if kinship := CompareRules(ctx, options, files); kinship != Different {
+			return &Site{files, kinship}, nil
+		}
+		_, _ = fmt.Fprintln(options.Notices, "The pages that are built in have other rules than this program, so the client is compiled afresh. "+
+			"Write them again before you deploy.")
 	}
-	programs, err := compile(ctx, options)
+	site, err := compile(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	// These would be an earlier build's.
 	delete(files, builds.RulesFile)
 	delete(files, builds.RulesFile+".br")
-	maps.Copy(files, programs)
-	return files, nil
+	maps.Copy(files, site.MapFS)
+	return &Site{files, site.Kinship}, nil
 }
 
 // RulesAlone returns the build of a game that has no pages.
-func RulesAlone(ctx context.Context, options Options) (fs.FS, error) {
+func RulesAlone(ctx context.Context, options Options) (*Site, error) {
 	if options.Compiled != "" {
-		return os.DirFS(options.Compiled), nil
+		files := fstest.MapFS{}
+		return &Site{files, Same}, copyFiles(files, os.DirFS(options.Compiled))
 	}
 	return compile(ctx, options)
 }

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/andybalholm/brotli"
+
+	"github.com/retick/retick/replay/builds"
 )
 
 func must[T any](value T, err error) T {
@@ -186,6 +188,18 @@ func TestWritingOverTheEmbeddedClientCompilesANewOne(t *testing.T) {
 		options.Output = output
 		if client := must(fs.ReadFile(must(Build(t.Context(), options)), ClientFile)); !bytes.Contains(client, []byte(want)) {
 			t.Errorf("the client for %s lacks %q", output, want)
+		}
+	}
+}
+
+func TestEmbeddedPagesOfOtherRulesAreCompiledAfresh(t *testing.T) {
+	options := Options{Dir: "../../../examples/testdata/crate", Runner: ".", Programs: map[string]string{ClientFile: "./client"}, Notices: io.Discard}
+	rules := must(CompileRules(t.Context(), options))
+	for embedded, isKept := range map[string]bool{string(rules): true, string(rules) + "older": false} {
+		options.Pages = fstest.MapFS{ClientFile: {Data: []byte("embedded")}, builds.RulesFile: {Data: []byte(embedded)}}
+		site := must(Build(t.Context(), options))
+		if kept := string(site.MapFS[ClientFile].Data) == "embedded"; kept != isKept || site.Kinship != Same || !bytes.Equal(site.MapFS[builds.RulesFile].Data, rules) {
+			t.Errorf("the embedded client is served: %v, want %v", kept, isKept)
 		}
 	}
 }

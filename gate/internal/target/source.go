@@ -68,7 +68,7 @@ func Open(ctx context.Context, runner string, dirs []string) (*Source, error) {
 	if s.workDir, err = os.MkdirTemp(s.cacheDir, "run"); err != nil {
 		return nil, err
 	}
-	if s.buildFlags, err = found.Flags(s.workDir, ""); err != nil {
+	if s.buildFlags, err = found.Flags(s.workDir); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil

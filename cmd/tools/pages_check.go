@@ -1,0 +1,133 @@
+package tools
+
+// A server names its build after the rules among its pages. If those are not its own, its players desync, and its replays
+// name a build that cannot rerun them. So it does not start.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/spf13/cobra"
+
+	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay"
+	"github.com/retick/retick/replay/builds"
+	"github.com/retick/retick/replay/builds/work"
+	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/message"
+)
+
+const (
+	// The sandbox takes some thirty times trialTime for each of the trialMatches.
+	trialMatches, trialTime = 4, 15 * time.Millisecond
+	// trialHold is the mean number of ticks for which a trial's player holds an input.
+	trialHold = 20
+	// checkedFile, in the data folder, names the program and the build that last passed, so that a restart is quick.
+	checkedFile = "pages-checked"
+)
+
+func stalePages(cmd *cobra.Command, how string) error {
+	return fmt.Errorf("the pages have other rules than this program (%s), so players would desync and replays would be lost: "+
+		"build the program and run `%s pages DIR` from the same source, and build it again if it embeds them", how, cmd.Root().Name())
+}
+
+// checkPages is for a server with no source to compare. It plays a few matches, which the pages' rules must rerun.
+func checkPages(cmd *cobra.Command, config Config, pages fs.FS) error {
+	code, err := fs.ReadFile(pages, builds.RulesFile)
+	if err != nil {
+		return nil // The server warns of that.
+	}
+	id, err := builds.IDOf(pages)
+	if err != nil {
+		return err
+	}
+	self, _ := os.Executable()
+	program, err := os.ReadFile(self)
+	passed, note := fmt.Sprintf("%016x %s\n", xxhash.Sum64(program), id), filepath.Join(cmd.Flag("data").Value.String(), checkedFile)
+	if before, _ := os.ReadFile(note); err == nil && string(before) == passed {
+		return nil
+	}
+	defer time.AfterFunc(time.Second, func() { cmd.PrintErrln("Checking, this once, that the pages have this program's rules.") }).Stop()
+	ctx, cancel := context.WithTimeout(cmd.Context(), builds.CompileTime)
+	defer cancel()
+	theirs, err := builds.Rules{Build: id, Code: code}.Compile(ctx)
+	if damaged, ok := errors.AsType[*builds.DamagedError](err); ok {
+		return fmt.Errorf("the pages' %s is damaged: %w", builds.RulesFile, damaged.Cause)
+	}
+	for seed := uint64(0); seed < trialMatches && err == nil; seed++ {
+		var out work.Outcome
+		if file := recordTrial(config, seed); file != nil {
+			out, err = theirs.Do(ctx, work.Job{Kind: work.Rerun, Replay: file}, builds.CompileTime)
+		}
+		if errors.Is(err, builds.ErrCrashed) {
+			out.Problem = err.Error()
+		}
+		if out.Problem != "" && !out.Slow {
+			return stalePages(cmd, "in a trial match, "+out.Problem)
+		}
+	}
+	if err != nil {
+		return cmd.Context().Err() // A machine that is too busy to tell still serves.
+	}
+	_ = os.WriteFile(note, []byte(passed), 0o600) // Then the next start checks again.
+	return nil
+}
+
+// recordTrial returns nil if the game's code refuses such a match, or fails in it.
+func recordTrial(config Config, seed uint64) (file []byte) {
+	defer func() { _ = recover() }()
+	lobby := config.Serve.Lobby
+	if lobby == nil {
+		lobby = room.DefaultLobby{Rules: config.Rules}
+	}
+	draft := room.Draft{Seed: seed}
+	draft.Picks, _ = lobby.CheckPicks(nil, nil) // Plan refuses what is missing.
+	var others [][]byte
+	for i := range max(lobby.Seating().Max>>seed, 1) {
+		picks, _ := lobby.CheckPlayer(nil, others)
+		draft.Players, others = append(draft.Players, message.Player{ID: message.PlayerID(i + 1), Picks: picks}), append(others, picks)
+	}
+	plan, err := lobby.Plan(draft)
+	if err != nil {
+		return nil
+	}
+	match, err := config.Rules.Start(plan.Spec)
+	if err != nil {
+		return nil
+	}
+	random, layout, began := rand.New(rand.NewPCG(seed, 0)), match.InputLayout(), time.Now()
+	seats := min(len(draft.Players), match.Spec().Seats)
+	file, _ = replay.Record(match, func(frame *core.PackedFrame) error {
+		if match.Tick() >= replay.MaxTicks/2 || match.Tick() > 4*core.ChecksumInterval && time.Since(began) > trialTime {
+			return io.EOF
+		}
+		frame.Marks = core.AllPresent(seats)
+		for seat := range seats {
+			if random.IntN(trialHold) == 0 {
+				randomInput(frame.Inputs[seat*layout.Size:], layout.Fields, random)
+			}
+		}
+		return nil
+	})
+	return file
+}
+
+func randomInput(packed []byte, fields []core.InputField, random *rand.Rand) {
+	for _, field := range fields {
+		for i := range field.Size {
+			packed[i] = byte(random.Uint32())
+		}
+		if field.Bool {
+			packed[0] &= 1
+		}
+		packed = packed[field.Size:]
+	}
+}
