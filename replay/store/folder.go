@@ -41,13 +41,15 @@ var ErrLocked = errors.New("another server is using this data folder")
 //	rooms/CODE/ID      the journal of its match, itself a replay that is cut short
 //	replays/ID.rtk     finished replays
 //	builds/ID.zip      the builds that have been deployed
+//	boards/NAME.log    the times that a board has taken
 //	aside/             files that could not be read or finished
 //	tmp/               writes in progress
 type Folder struct {
 	folderBuilds
+	folderBoards
 	dir  string
 	lock *flock.Flock
-	// used counts replays and what is set aside. Live journals are few and bounded.
+	// used counts replays, boards and what is set aside. Live journals are few and bounded.
 	used, usedByBuilds atomic.Int64
 	sizes              sizeIndex
 
@@ -57,7 +59,7 @@ type Folder struct {
 
 // OpenFolder opens or makes a store, and locks it until Close or the end of the process.
 func OpenFolder(dir string) (*Folder, error) {
-	f := &Folder{folderBuilds: folderBuilds(dir), dir: dir, lock: flock.New(filepath.Join(dir, "lock")), held: map[string]*folderLease{}}
+	f := &Folder{folderBuilds: folderBuilds(dir), folderBoards: folderBoards(dir), dir: dir, lock: flock.New(filepath.Join(dir, "lock")), held: map[string]*folderLease{}}
 	if err := f.open(); err != nil {
 		_ = f.lock.Close()
 		return nil, fmt.Errorf("%s: %w", dir, err)
@@ -79,7 +81,7 @@ func (f *Folder) open() error {
 	if !locked {
 		return ErrLocked
 	}
-	for _, name := range []string{roomsDir, replaysDir, buildsDir, asideDir, tempDir} {
+	for _, name := range []string{roomsDir, replaysDir, buildsDir, boardsDir, asideDir, tempDir} {
 		if err := os.MkdirAll(f.path(name), dirMode); err != nil {
 			return err
 		}
@@ -196,7 +198,9 @@ func (f *Folder) PutReplay(_ context.Context, id string, data []byte) error {
 		return err
 	}
 	f.used.Add(onDisk(int64(len(data))))
-	f.sizes.add(id, int64(len(data)), xxhash.Sum64(data))
+	if !strings.HasPrefix(id, BoardReplayPrefix) {
+		f.sizes.add(id, int64(len(data)), xxhash.Sum64(data))
+	}
 	return nil
 }
 
@@ -213,7 +217,7 @@ func (f *Folder) Replay(_ context.Context, id string) ([]byte, error) {
 func (f *Folder) Prune(ctx context.Context, cutoff time.Time) (deleted int, err error) {
 	f.countBuilds(ctx)
 	before, used := f.used.Load(), int64(0)
-	for _, dir := range []string{replaysDir, asideDir} {
+	for _, dir := range []string{replaysDir, boardsDir, asideDir} {
 		entries, err := os.ReadDir(f.path(dir))
 		if err != nil {
 			return deleted, err
@@ -221,7 +225,7 @@ func (f *Folder) Prune(ctx context.Context, cutoff time.Time) (deleted int, err 
 		for _, entry := range entries {
 			info, err := entry.Info()
 			id, isReplay := strings.CutSuffix(entry.Name(), ".rtk")
-			isReplay = isReplay && dir == replaysDir
+			isReplay = isReplay && dir == replaysDir && !strings.HasPrefix(id, BoardReplayPrefix)
 			switch {
 			case err != nil: // It has just been removed.
 			case isReplay && info.ModTime().Before(cutoff):

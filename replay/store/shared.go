@@ -19,6 +19,15 @@ type Shared interface {
 	UseFolder(ctx context.Context, dir string, log *slog.Logger) error
 }
 
+// Peers is a [Shared] store through which its servers know each other. Without it, a quick match is played on the server
+// that has the queue.
+type Peers interface {
+	// Pass returns this server's secret, which only those who can read the store know.
+	Pass() string
+	// IsPass reports whether a secret is that of a live server.
+	IsPass(ctx context.Context, pass string) bool
+}
+
 // SharedLease is a [Lease] that can be lost while its room is still running.
 type SharedLease interface {
 	Lease

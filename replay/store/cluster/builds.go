@@ -85,11 +85,14 @@ func (s *Store) ListBuilds(ctx context.Context) (builds []store.BuildInfo, err e
 	return builds, err
 }
 
-// Prune implements [store.Store]. It also brings the data folder's builds into step with those in NATS.
+// Prune implements [store.Store]. It also brings the data folder's builds and boards into step with those in NATS.
 func (s *Store) Prune(ctx context.Context, cutoff time.Time) (int, error) {
 	deleted, err := s.sharedStore.Prune(ctx, cutoff)
 	if copies := s.buildCopies.Load(); copies != nil && err == nil {
 		err = s.compareBuilds(ctx, *copies)
+	}
+	if copies := s.boardCopies.Load(); copies != nil && err == nil {
+		err = s.restoreBoards(ctx, copies)
 	}
 	return deleted, err
 }

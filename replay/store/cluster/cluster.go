@@ -36,8 +36,9 @@ type Options struct {
 type Store struct {
 	*sharedStore
 	backend *backend
-	// buildCopies is set by UseFolder.
+	// The copies are set by UseFolder.
 	buildCopies atomic.Pointer[store.Builds]
+	boardCopies atomic.Pointer[boardCopies]
 }
 
 type sharedStore = shared.Store

@@ -27,7 +27,8 @@ func (s *Store) UseFolder(ctx context.Context, dir string, log *slog.Logger) err
 	}
 	s.buildCopies.Store(new(store.BuildsIn(dir)))
 	shared.KeepCopies(s.sharedStore, folderCopies(dir), log)
-	return nil
+	s.boardCopies.Store(newBoardCopies(dir))
+	return s.restoreBoards(ctx, s.boardCopies.Load())
 }
 
 func (s *Store) moveRoomsIn(ctx context.Context, folder *store.Folder, dir string, log *slog.Logger) error {

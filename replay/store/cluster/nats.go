@@ -42,6 +42,7 @@ type backend struct {
 	js      jetstream.JetStream
 	tables  map[shared.Table]jetstream.KeyValue
 	files   jetstream.Stream
+	boards  jetstream.Stream
 	shelves map[shared.Shelf]jetstream.ObjectStore
 	// lostAt is when the connection was last lost.
 	lostAt atomic.Pointer[time.Time]
@@ -116,21 +117,25 @@ func (b *backend) prepare(ctx context.Context) error {
 			return err
 		}
 	}
+	if b.boards, err = b.js.Stream(ctx, b.bucket("boards")); err != nil {
+		return err
+	}
 	b.files, err = b.js.Stream(ctx, b.bucket("journals"))
 	return err
 }
 
 // streams gives the name of each stream, and how to make it.
 func (b *backend) streams() map[string]func(ctx context.Context, replicas int) error {
-	streams := map[string]func(context.Context, int) error{
-		b.bucket("journals"): func(ctx context.Context, replicas int) error {
+	streams := map[string]func(context.Context, int) error{}
+	for name, subjects := range map[string]string{"journals": ".rooms.>", "boards": ".boards.>"} {
+		streams[b.bucket(name)] = func(ctx context.Context, replicas int) error {
 			// Writes are fenced by sequence, so a stream that is made again must not count through the old one's.
 			_, err := b.js.CreateStream(ctx, jetstream.StreamConfig{
-				Name: b.bucket("journals"), Replicas: replicas, Subjects: []string{b.options.Name + ".rooms.>"},
+				Name: b.bucket(name), Replicas: replicas, Subjects: []string{b.options.Name + subjects},
 				AllowRollup: true, FirstSeq: uint64(time.Now().UnixMicro()),
 			})
 			return err
-		},
+		}
 	}
 	// A marker's lifetime is what lets a key that is removed vanish altogether.
 	for table, config := range map[shared.Table]jetstream.KeyValueConfig{

@@ -66,12 +66,14 @@ func (b *backend) Messages(ctx context.Context, code, name string) ([]shared.Mes
 	if err != nil || last.First && last.Last == shared.Replace {
 		return []shared.Message{last}, err
 	}
-	messages, err := b.readUpTo(ctx, b.subject(code, name), last.Sequence)
+	messages, err := readSubject(ctx, b.files, b.subject(code, name), 1, last.Sequence)
 	return messages, b.explain(err)
 }
 
-func (b *backend) readUpTo(ctx context.Context, subject string, end uint64) (read []shared.Message, err error) {
-	consumer, err := b.files.CreateConsumer(ctx, jetstream.ConsumerConfig{
+// readSubject returns the messages with sequences from first to end, which must be one of the subject's.
+func readSubject(ctx context.Context, stream jetstream.Stream, subject string, first, end uint64) (read []shared.Message, err error) {
+	consumer, err := stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
+		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: first,
 		FilterSubject: subject, AckPolicy: jetstream.AckNonePolicy, MemoryStorage: true, Replicas: 1, InactiveThreshold: switchTime,
 	})
 	if err != nil {
@@ -96,20 +98,8 @@ func (b *backend) readUpTo(ctx context.Context, subject string, end uint64) (rea
 	return read, nil
 }
 
-func (b *backend) Names(ctx context.Context, code string) (names []string, err error) {
-	// A new handle, because asking for a stream's state rewrites the handle's copy.
-	files, err := b.js.Stream(ctx, b.bucket("journals"))
-	if err != nil {
-		return nil, b.explain(err)
-	}
-	info, err := files.Info(ctx, jetstream.WithSubjectFilter(b.subject(code, "*")))
-	if err != nil {
-		return nil, b.explain(err)
-	}
-	for subject := range info.State.Subjects {
-		names = append(names, strings.TrimPrefix(subject, b.subject(code, "")))
-	}
-	return names, nil
+func (b *backend) Names(ctx context.Context, code string) ([]string, error) {
+	return b.subjectsUnder(ctx, b.bucket("journals"), b.subject(code, ""))
 }
 
 func (b *backend) Purge(ctx context.Context, code, name string, below uint64) error {

@@ -121,7 +121,7 @@ func (l *lease) Read(ctx context.Context, name string) ([]byte, error) {
 	if err := store.CheckName(name); err != nil {
 		return nil, err
 	}
-	messages, err := persistAtLength(ctx, func(ctx context.Context) ([]Message, error) { return l.store.backend.Messages(ctx, l.code, name) })
+	messages, err := PersistAtLength(ctx, func(ctx context.Context) ([]Message, error) { return l.store.backend.Messages(ctx, l.code, name) })
 	if err != nil {
 		return nil, err
 	}

@@ -18,8 +18,8 @@ func persist[Result any](ctx context.Context, call func(context.Context) (Result
 	return repeat(ctx, 1, call)
 }
 
-// persistAtLength is persist for an answer of any size. Each attempt that runs out of time doubles the next one's.
-func persistAtLength[Result any](ctx context.Context, call func(context.Context) (Result, error)) (Result, error) {
+// PersistAtLength is persist for an answer of any size. Each attempt that runs out of time doubles the next one's.
+func PersistAtLength[Result any](ctx context.Context, call func(context.Context) (Result, error)) (Result, error) {
 	return repeat(ctx, 2, call)
 }
 

@@ -39,7 +39,7 @@ func TestALongAnswerIsGivenTheTimeThatItNeeds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		_, err := persistAtLength(ctx, func(ctx context.Context) (time.Time, error) {
+		_, err := PersistAtLength(ctx, func(ctx context.Context) (time.Time, error) {
 			select {
 			case done := <-time.After(7 * time.Second):
 				return done, nil

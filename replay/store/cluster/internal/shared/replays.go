@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/retick/retick/replay/store"
@@ -45,7 +46,7 @@ func (s *Store) PutReplay(ctx context.Context, id string, data []byte) error {
 }
 
 func (s *Store) put(ctx context.Context, shelf Shelf, name string, data []byte, stored time.Time) error {
-	_, err := persistAtLength(ctx, func(ctx context.Context) (struct{}, error) {
+	_, err := PersistAtLength(ctx, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, s.backend.Put(ctx, shelf, name, data, stored)
 	})
 	return err
@@ -60,7 +61,7 @@ func (s *Store) Replay(ctx context.Context, id string) ([]byte, error) {
 	if err := store.CheckName(id); err != nil {
 		return nil, err
 	}
-	data, err := persistAtLength(ctx, func(ctx context.Context) ([]byte, error) { return s.backend.Read(ctx, id) })
+	data, err := PersistAtLength(ctx, func(ctx context.Context) ([]byte, error) { return s.backend.Read(ctx, id) })
 	copies, _ := s.local()
 	if !errors.Is(err, store.ErrNotFound) || copies == nil {
 		return data, err
@@ -79,11 +80,32 @@ func (s *Store) Replay(ctx context.Context, id string) ([]byte, error) {
 	return data, nil
 }
 
+// RemoveReplay implements store.Boards. Other servers remove their copies when they next prune.
+func (s *Store) RemoveReplay(ctx context.Context, id string) error {
+	if err := store.CheckName(id); err != nil {
+		return err
+	}
+	object, err := s.describe(ctx, id)
+	if err == nil && !object.Removed {
+		err = insist(ctx, func(ctx context.Context) error { return s.backend.Remove(ctx, id) })
+	}
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	if copies, _ := s.local(); copies != nil {
+		return copies.Remove(id)
+	}
+	return nil
+}
+
 // FindReplay implements store.Finder.
 func (s *Store) FindReplay(ctx context.Context, data []byte) (string, error) {
 	id, err := s.get(ctx, Digests, Digest(data))
 	if err != nil {
 		return "", err
+	}
+	if strings.HasPrefix(id, store.BoardReplayPrefix) {
+		return "", store.ErrNotFound
 	}
 	if err := insist(ctx, func(ctx context.Context) error { return s.backend.Renew(ctx, id) }); err != nil {
 		return "", err
@@ -104,13 +126,13 @@ func (s *Store) Prune(ctx context.Context, cutoff time.Time) (deleted int, err e
 	if err != nil {
 		return 0, err
 	}
-	listed, err := within(ctx, func(ctx context.Context) ([]Object, error) { return persistAtLength(ctx, s.backend.List) })
+	listed, err := within(ctx, func(ctx context.Context) ([]Object, error) { return PersistAtLength(ctx, s.backend.List) })
 	if err != nil {
 		return 0, err
 	}
 	objects := map[string]Object{}
 	for _, object := range listed {
-		if !object.Removed && object.Stored.Before(cutoff) {
+		if !object.Removed && object.Stored.Before(cutoff) && !strings.HasPrefix(object.Name, store.BoardReplayPrefix) {
 			if err := chore(ctx, func(ctx context.Context) error { return s.backend.Remove(ctx, object.Name) }); err != nil {
 				return deleted, err
 			}

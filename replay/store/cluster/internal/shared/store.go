@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/retick/retick/replay/store"
 )
 
 const (
@@ -162,7 +164,7 @@ func (s *Store) lostDataSince(then time.Time) bool {
 }
 
 func (s *Store) entries(ctx context.Context, table Table) (map[string]string, error) {
-	return persistAtLength(ctx, func(ctx context.Context) (map[string]string, error) { return s.backend.Entries(ctx, table) })
+	return PersistAtLength(ctx, func(ctx context.Context) (map[string]string, error) { return s.backend.Entries(ctx, table) })
 }
 
 func (s *Store) get(ctx context.Context, table Table, key string) (string, error) {
@@ -177,6 +179,18 @@ func (s *Store) set(ctx context.Context, table Table, key, value string) (uint64
 func (s *Store) Nodes(ctx context.Context) ([]string, error) {
 	live, err := s.entries(ctx, Nodes)
 	return slices.Sorted(maps.Values(live)), err
+}
+
+// Pass implements store.Peers.
+func (s *Store) Pass() string { return s.id }
+
+// IsPass implements store.Peers.
+func (s *Store) IsPass(ctx context.Context, pass string) bool {
+	if store.CheckName(pass) != nil {
+		return false
+	}
+	_, err := s.get(ctx, Nodes, pass)
+	return err == nil
 }
 
 // Used implements store.Store.

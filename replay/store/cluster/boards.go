@@ -1,0 +1,220 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/replay/store/cluster/internal/shared"
+)
+
+// Each board's log is one subject of a stream, and each message holds whole lines. The data folder has a copy of the
+// lines that this server wrote. Their order does not matter to a board, so those that NATS lacks are simply added again.
+
+var _ store.Boards = (*Store)(nil)
+
+// boardCopies are the logs of a data folder.
+type boardCopies struct {
+	store.Boards
+
+	writing sync.Mutex
+	ends    map[string]store.LogPlace
+
+	comparing sync.Mutex
+	compared  map[string]comparison
+}
+
+// comparison is where a log and its copy ended when the log was last found to have all of the copy.
+type comparison struct{ copy, stored store.LogPlace }
+
+func newBoardCopies(dir string) *boardCopies {
+	return &boardCopies{Boards: store.BoardsIn(dir), ends: map[string]store.LogPlace{}, compared: map[string]comparison{}}
+}
+
+func (b *backend) boardSubject(name string) string { return b.options.Name + ".boards." + name }
+
+// ReadBoard implements [store.Boards].
+func (s *Store) ReadBoard(ctx context.Context, name string, from store.LogPlace) (store.LogTail, error) {
+	if err := store.CheckBoardName(name); err != nil {
+		return store.LogTail{}, err
+	}
+	return shared.PersistAtLength(ctx, func(ctx context.Context) (store.LogTail, error) {
+		tail, err := s.backend.readBoard(ctx, s.backend.boardSubject(name), from)
+		return tail, s.backend.explain(err)
+	})
+}
+
+func placeOf(message *jetstream.RawStreamMsg) store.LogPlace {
+	return store.LogPlace{Offset: message.Sequence, Mark: uint64(message.Time.UnixNano())}
+}
+
+func (b *backend) readBoard(ctx context.Context, subject string, from store.LogPlace) (store.LogTail, error) {
+	last, err := b.boards.GetLastMsgForSubject(ctx, subject)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return store.LogTail{Whole: true}, nil
+	} else if err != nil {
+		return store.LogTail{}, err
+	}
+	tail := store.LogTail{End: placeOf(last), Whole: from.Offset == 0}
+	if tail.End == from {
+		return tail, nil
+	}
+	if !tail.Whole {
+		// A NATS that has lost its last writes gives their sequences to others.
+		known, err := b.boards.GetMsg(ctx, from.Offset)
+		if err != nil && !errors.Is(err, jetstream.ErrMsgNotFound) {
+			return tail, err
+		}
+		if err != nil || placeOf(known) != from {
+			return b.readBoard(ctx, subject, store.LogPlace{})
+		}
+	}
+	// One new message is the usual case, and is not worth a consumer.
+	next, err := b.boards.GetMsg(ctx, from.Offset+1, jetstream.WithGetMsgSubject(subject))
+	if err != nil {
+		return tail, err
+	}
+	if tail.Lines = next.Data; next.Sequence >= last.Sequence {
+		tail.End = placeOf(next)
+		return tail, nil
+	}
+	messages, err := readSubject(ctx, b.boards, subject, next.Sequence+1, last.Sequence)
+	for _, message := range messages {
+		tail.Lines = append(tail.Lines, message.Data...)
+	}
+	return tail, err
+}
+
+// AppendBoard implements [store.Boards].
+func (s *Store) AppendBoard(ctx context.Context, name string, end store.LogPlace, lines []byte) error {
+	if err := store.CheckBoardName(name); err != nil {
+		return err
+	}
+	if err := s.publishLines(ctx, name, end, lines); err != nil {
+		return err
+	}
+	if copies := s.boardCopies.Load(); copies != nil {
+		return copies.add(ctx, name, lines)
+	}
+	return nil
+}
+
+func (s *Store) publishLines(ctx context.Context, name string, end store.LogPlace, lines []byte) error {
+	b := s.backend
+	for sequence := end.Offset; len(lines) > 0; {
+		size := bytes.LastIndexByte(lines[:min(len(lines), b.MaxData())], '\n') + 1
+		if size == 0 {
+			return errors.New("a line of a board is larger than a NATS message, or has no end")
+		}
+		ack, err := shared.PersistAtLength(ctx, func(ctx context.Context) (*jetstream.PubAck, error) {
+			ack, err := b.js.Publish(ctx, b.boardSubject(name), lines[:size], jetstream.WithExpectLastSequencePerSubject(sequence))
+			return ack, b.explain(err)
+		})
+		if errors.Is(err, shared.ErrOvertaken) {
+			return store.ErrBoardChanged
+		} else if err != nil {
+			return err
+		}
+		sequence, lines = ack.Sequence, lines[size:]
+	}
+	return nil
+}
+
+// add tries until it has its turn, since several servers on one machine may use the same folder.
+func (c *boardCopies) add(ctx context.Context, name string, lines []byte) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	for {
+		tail, err := c.ReadBoard(ctx, name, c.ends[name])
+		if err == nil {
+			c.ends[name] = tail.End
+			err = c.AppendBoard(ctx, name, tail.End, lines)
+		}
+		if !errors.Is(err, store.ErrBoardChanged) {
+			return err
+		}
+	}
+}
+
+// ListBoards implements [store.Boards].
+func (s *Store) ListBoards(ctx context.Context) ([]string, error) {
+	return shared.PersistAtLength(ctx, func(ctx context.Context) ([]string, error) {
+		return s.backend.subjectsUnder(ctx, s.backend.bucket("boards"), s.backend.boardSubject(""))
+	})
+}
+
+// subjectsUnder returns, sorted, the last word of each subject of a stream that has a prefix.
+func (b *backend) subjectsUnder(ctx context.Context, streamName, prefix string) (names []string, err error) {
+	// A new handle, because asking for a stream's state rewrites the handle's copy.
+	stream, err := b.js.Stream(ctx, streamName)
+	if err != nil {
+		return nil, b.explain(err)
+	}
+	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(prefix+"*"))
+	if err != nil {
+		return nil, b.explain(err)
+	}
+	for _, subject := range slices.Sorted(maps.Keys(info.State.Subjects)) {
+		names = append(names, strings.TrimPrefix(subject, prefix))
+	}
+	return names, nil
+}
+
+// restoreBoards gives NATS the lines that only the data folder has.
+func (s *Store) restoreBoards(ctx context.Context, copies *boardCopies) error {
+	copies.comparing.Lock()
+	defer copies.comparing.Unlock()
+	names, err := copies.ListBoards(ctx)
+	for _, name := range names {
+		restoring, cancel := context.WithTimeout(ctx, copyTime)
+		failure := store.ErrBoardChanged
+		for errors.Is(failure, store.ErrBoardChanged) {
+			failure = s.restoreBoard(restoring, copies, name)
+		}
+		cancel()
+		if failure != nil {
+			return failure
+		}
+	}
+	return err
+}
+
+// restoreBoard compares only what is new on both sides, unless one of them has lost something.
+func (s *Store) restoreBoard(ctx context.Context, copies *boardCopies, name string) error {
+	// The copy is read first, so that a line which is being written is not taken for a lost one.
+	was := copies.compared[name]
+	local, err := copies.ReadBoard(ctx, name, was.copy)
+	if err != nil {
+		return err
+	}
+	stored, err := s.ReadBoard(ctx, name, was.stored)
+	if err != nil {
+		return err
+	}
+	has := map[string]bool{}
+	for line := range bytes.Lines(stored.Lines) {
+		has[string(line)] = true
+	}
+	var missing []byte
+	for line := range bytes.Lines(local.Lines) {
+		if !has[string(line)] {
+			missing = append(missing, line...)
+		}
+	}
+	if was != (comparison{}) && (stored.Whole || len(missing) > 0) {
+		delete(copies.compared, name)
+		return s.restoreBoard(ctx, copies, name)
+	}
+	if len(missing) > 0 {
+		return s.publishLines(ctx, name, stored.End, missing)
+	}
+	copies.compared[name] = comparison{local.End, stored.End}
+	return nil
+}
