@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/lobby"
+	"github.com/retick/retick/transport/room/quick"
 )
 
 // clientFlags leave inlining, which adds a tenth to the download, to the packages that run in every frame. The
@@ -23,6 +24,7 @@ func serveConfig() tools.ServeConfig {
 	return tools.ServeConfig{
 		Title: "Retick", Lobby: lobby.Rules{}, Preview: preview.Of, Cluster: cluster.Connect, Direct: true,
 		Pages: web.Files(), Client: "../retick-client", Programs: map[string]string{"pad.wasm": "../retick-pad"},
+		Modes: []quick.Mode{lobby.QuickRace}, Boards: lobby.FindBoard,
 		BuildFlags: strings.Fields(clientFlags),
 		Netcode:    rollback.HostOptions{AcceptCommand: input.AcceptCommand},
 	}

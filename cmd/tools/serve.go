@@ -14,10 +14,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retick/retick/cmd/internal/cli"
+	"github.com/retick/retick/replay/board"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/quick"
 	"github.com/retick/retick/transport/server"
 )
 
@@ -41,6 +43,10 @@ type ServeConfig struct {
 	// Direct lets players host rooms on their own devices, and adds --ice-server and --no-direct. The client opts in
 	// too, with online.Options.Direct.
 	Direct bool
+	// Modes are the kinds of quick match.
+	Modes []quick.Mode
+	// Boards, if set, finds the game's boards, and adds the boards command.
+	Boards board.Find
 	// Preview describes a replay for its link.
 	Preview server.PreviewFunc
 	// Admit decides who may play, in place of --ticket-key. OnResult is given each match that ends, beside --webhook.

@@ -87,6 +87,8 @@ func (f *serveFlags) declareLimits(set *pflag.FlagSet) {
 	set.IntVar(&l.ConnectionsPerAddress, "max-connections-per-address", d.ConnectionsPerAddress, "connections from one address")
 	set.IntVar(&l.RequestsPerMinute, "max-requests", d.RequestsPerMinute, "HTTP requests a minute from one address")
 	set.IntVar(&l.JoinsPerMinute, "max-joins", d.JoinsPerMinute, "attempts a minute to make or join a room, from one address")
+	set.IntVar(&l.Queued, "max-queued", d.Queued, "devices that wait for a quick match")
+	set.IntVar(&l.SearchesPerMinute, "max-searches", d.SearchesPerMinute, "searches a minute for a quick match, from one address")
 	set.IntVar(&l.WrongCodesPerMinute, "max-wrong-codes", d.WrongCodesPerMinute, "wrong room codes a minute from one address")
 	set.IntVar(&l.UploadsPerHour, "max-uploads", d.UploadsPerHour, "uploads an hour from one address")
 	set.IntVar(&f.uploadMiB, "max-upload-mib", d.UploadBytes>>20, "the size of an upload")
@@ -117,7 +119,7 @@ func (f *serveFlags) config(cmd *cobra.Command, game Config) (config server.Conf
 	f.limits.StoredBytesPerDay, f.limits.SaveTime = int64(f.dailyMiB)<<20, time.Duration(f.keepSaves)
 	config = server.Config{
 		Rules: game.Rules, Title: game.Serve.Title, Pages: game.Serve.Pages, Lobby: game.Serve.Lobby,
-		Netcode: game.Serve.Netcode, Preview: game.Serve.Preview,
+		Netcode: game.Serve.Netcode, Preview: game.Serve.Preview, Modes: game.Serve.Modes, Boards: game.Serve.Boards,
 		Admit: game.Serve.Admit, OnResult: game.Serve.OnResult, Routes: game.Serve.Routes,
 		Limits: f.limits, KeepReplays: time.Duration(f.keep), Log: newLogger(cmd, f.logLevel, f.logJSON),
 	}

@@ -38,6 +38,9 @@ func Command(config Config) *cobra.Command {
 	}
 	root.AddCommand(serveCommand(config), replayCommand(config), buildsCommand(config))
 	root.AddCommand(checkCommands(config)...)
+	if config.Serve.Boards != nil {
+		root.AddCommand(boardsCommand(config))
+	}
 	if config.Serve.Client != "" {
 		root.AddCommand(pagesCommand(config))
 	}

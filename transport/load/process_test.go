@@ -24,6 +24,7 @@ import (
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/load"
+	"github.com/retick/retick/transport/room/quick"
 )
 
 // roleVariable makes the test binary a server, so that a test has a real process to kill.
@@ -40,7 +41,7 @@ func games() map[string]game {
 	short, _ := wire.Marshal(&tally.Setup{Ticks: 90})
 	return map[string]game{
 		"tally": {
-			tools.Config{Rules: tally.Game.Rules, Serve: tools.ServeConfig{Cluster: cluster.Connect}},
+			tools.Config{Rules: tally.Game.Rules, Serve: tools.ServeConfig{Cluster: cluster.Connect, Modes: []quick.Mode{fours}, Boards: findPushBoard}},
 			load.Config{Rules: tally.Game.Rules, Picks: short, Drive: func(m *core.Match, seat int) core.PackedInput {
 				return tally.Game.Pack(tally.Input{Push: uint8(int(m.Tick())/7 + seat)})
 			}},

@@ -11,9 +11,11 @@ import (
 	"time"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay/board"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/quick"
 )
 
 // Config is what a server is given. Rules and Store are required. Each URL is
@@ -36,6 +38,11 @@ type Config struct {
 	// Workers, from [NewWorkers], verify uploads and make previews. Without them that is done in the server's process,
 	// where rules that never return cost a core, and a fatal error is a crash, once for each such replay.
 	Workers *Workers
+
+	// Modes are the kinds of quick match. With none there is no queue.
+	Modes []quick.Mode
+	// Boards, if set, finds the game's boards. The Store must then be a [store.Boards].
+	Boards board.Find
 
 	// Admit, if set, decides who may play, watch, queue and upload. See [Tickets].
 	Admit AdmitFunc

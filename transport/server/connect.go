@@ -16,6 +16,7 @@ import (
 	"github.com/retick/retick/transport/internal/meeting"
 	"github.com/retick/retick/transport/internal/netconn"
 	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/quick"
 	"github.com/retick/retick/transport/room/roomcode"
 )
 
@@ -67,6 +68,10 @@ func (s *Server) route(r *http.Request) (route link.Route, err error) {
 	address, code := s.client(r), r.URL.Query().Get("room")
 	if refusal := cmp.Or(s.guard.lookups.spend(address), s.guard.connections.check(address)); refusal != nil {
 		return route, refusal
+	}
+	if code == quick.Code {
+		// A few messages a second are not worth a second handshake, nor its timeout where UDP is blocked.
+		return link.Route{WebSocket: playPath + "?room=" + code}, s.findQueue(r.Context())
 	}
 	if ask, isDirect := meeting.ParseAsk(code); isDirect {
 		if code, err = s.routeDirect(r.Context(), address, ask); err != nil {
@@ -204,6 +209,9 @@ func (s *Server) attend(conn roomConn, address netip.Prefix, code string) (err e
 	defer open.Dec()
 	if caller, isDirect := conn.(directCaller); isDirect {
 		return s.attendDirect(caller, address)
+	}
+	if code == quick.Code {
+		return s.attendQueue(conn, address)
 	}
 
 	var target *runner

@@ -170,10 +170,10 @@ func (a *allowance) forget() {
 
 // guard applies the limits that span connections.
 type guard struct {
-	rooms, connections, sockets, uploading, buffers *quota
+	rooms, connections, sockets, uploading, queued, buffers *quota
 	// A dial is one lookup and then one join.
-	requests, lookups, joins, wrongCodes, uploads, stored, unpacks, saves *allowance
-	passThroughs                                                          *passThroughs
+	requests, lookups, joins, searches, wrongCodes, uploads, stored, unpacks, saves *allowance
+	passThroughs                                                                    *passThroughs
 }
 
 func newGuard(l Limits, refused func(name string)) guard {
@@ -197,6 +197,8 @@ func newGuard(l Limits, refused func(name string)) guard {
 		lookups:    newAllowance("joins a minute", l.JoinsPerMinute, time.Minute),
 		joins:      newAllowance("joins a minute", l.JoinsPerMinute, time.Minute),
 		saves:      newAllowance("saved matches a day", savesPerDay, 24*time.Hour),
+		queued:     newQuota("places in the queue", l.Queued, l.ConnectionsPerAddress),
+		searches:   newAllowance("searches for a match a minute", l.SearchesPerMinute, time.Minute),
 		wrongCodes: wrongCodes,
 		uploads:    newAllowance("uploads an hour", l.UploadsPerHour, time.Hour),
 		unpacks:    newAllowance("earlier builds opened a minute", unpacksPerMinute, time.Minute),
@@ -211,7 +213,7 @@ func (g guard) chargeReplay(address netip.Prefix, data []byte) {
 }
 
 func (g guard) forget() {
-	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.wrongCodes, g.wrongCodes.site, g.uploads, g.stored, g.unpacks, g.saves} {
+	for _, a := range []*allowance{g.requests, g.lookups, g.joins, g.searches, g.wrongCodes, g.wrongCodes.site, g.uploads, g.stored, g.unpacks, g.saves} {
 		a.forget()
 	}
 	g.passThroughs.forget()

@@ -20,6 +20,8 @@ type Limits struct {
 	RequestsPerMinute int
 	// JoinsPerMinute is for attempts to make or join a room from an address.
 	JoinsPerMinute int
+	// Queued is how many devices may wait for a quick match, and SearchesPerMinute how often an address may ask for one.
+	Queued, SearchesPerMinute int
 	// WrongCodesPerMinute keeps an address from finding rooms by trying codes. An IPv6 /48 has ten times as many.
 	WrongCodesPerMinute int
 
@@ -66,6 +68,8 @@ func (l Limits) withDefaults() Limits {
 		ConnectionsPerAddress: cmp.Or(l.ConnectionsPerAddress, 256),
 		RequestsPerMinute:     cmp.Or(l.RequestsPerMinute, 6000),
 		JoinsPerMinute:        cmp.Or(l.JoinsPerMinute, 1200),
+		Queued:                cmp.Or(l.Queued, 5000),
+		SearchesPerMinute:     cmp.Or(l.SearchesPerMinute, 120),
 		WrongCodesPerMinute:   cmp.Or(l.WrongCodesPerMinute, 60),
 		MessageBytes:          cmp.Or(l.MessageBytes, 3<<20),
 		PacketsPerSecond:      cmp.Or(l.PacketsPerSecond, 1000),

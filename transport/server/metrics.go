@@ -35,6 +35,7 @@ func newMetrics(s *Server) *metrics {
 	counter := func(name, help string) prometheus.CounterOpts { return prometheus.CounterOpts{Name: name, Help: help} }
 
 	with.NewGaugeFunc(gauge("rooms", "Rooms on this server."), func() float64 { return float64(s.guard.rooms.inUse()) })
+	with.NewGaugeFunc(gauge("queued", "Devices that wait for a quick match."), func() float64 { return float64(s.guard.queued.inUse()) })
 	with.NewGaugeFunc(gauge("stuck_calls", "Calls into the game that were given up and still run."), func() float64 { return float64(s.watchdog.stuck.Load()) })
 	with.NewGaugeFunc(gauge("results_waiting", "Results that the hook or the webhook has yet to take."), func() float64 { return float64(s.resultsWaiting()) })
 	with.NewGaugeFunc(gauge("sockets", "Open TCP and QUIC connections."), func() float64 { return float64(s.guard.sockets.inUse()) })

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/retick/retick/replay/board"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport/internal/link"
 )
@@ -36,12 +37,17 @@ func (s *Server) routes() http.Handler {
 		mux.HandleFunc("GET /watch", s.serveWatch)
 		mux.HandleFunc("GET /watch.js", serveWatchScript)
 	}
+	if s.config.Boards != nil {
+		mux.HandleFunc("GET "+board.Path+"{name}", s.serveBoard)
+		mux.HandleFunc("POST "+board.Path+"{name}", s.serveBoardRequest)
+	}
 	s.addAPI(mux)
 	mux.HandleFunc("GET /", s.serveFile)
 
 	front := s.healthRoutes()
 	front.HandleFunc("GET "+store.HoldsPath+"{holder}/{code}", s.serveHolds)
 	front.HandleFunc("GET "+nodePath, s.serveNode)
+	front.HandleFunc("POST "+bookingPath, s.serveBooking)
 	front.Handle("/", s.guarded(s.withOwnRoutes(mux)))
 	return front
 }

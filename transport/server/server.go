@@ -43,6 +43,8 @@ type Server struct {
 	directs
 	backend
 	saveShelf
+	boards
+	matchmaker matchmaker
 	// run tells this process from the next.
 	run      string
 	watchdog watchdog
@@ -95,7 +97,7 @@ func New(sockets *Sockets, config Config) (*Server, error) {
 	s.webTransport = netconn.NewWebTransportServer(netconn.WebTransportOptions{
 		Handler: s.webTransportRoutes(), Admit: s.admitSocket, Handshake: s.limits.HandshakeTime, Other: s.newSTUN(),
 	})
-	if err := s.openBackend(); err != nil {
+	if err := errors.Join(s.openBackend(), s.openQueue(), s.openBoards()); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -133,6 +135,7 @@ func (s *Server) Run(ctx context.Context) error {
 	serving.Go(func() { s.repeat(ctx, sweepEvery, s.sweep) })
 	serving.Go(func() { s.repeat(ctx, pruneEvery, s.prune) })
 	serving.Go(func() { s.keepBuild(ctx) })
+	serving.Go(func() { s.keepBoards(ctx) })
 	if s.shared() != nil && s.build != "" {
 		serving.Go(func() { s.repeat(ctx, askEvery, func(ctx context.Context) { s.askOthers(ctx) }) })
 	}

@@ -14,9 +14,9 @@ var Teams = [2]string{"Red", "Blue"}
 
 // The places of the picks in the menu.
 const (
-	roundsPick, botsPick = 0, 1
-	classPick, teamPick  = 0, 1
-	fillEverySeat        = 0
+	roundsPick, botsPick        = 0, 1
+	classPick, teamPick         = 0, 1
+	fillEverySeat, onlyIfNeeded = 0, 1
 )
 
 // Lobby is the rules for the time between matches, online and solo.
