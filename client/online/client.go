@@ -2,6 +2,7 @@ package online
 
 import (
 	"cmp"
+	"context"
 	"sync"
 	"time"
 
@@ -9,8 +10,10 @@ import (
 	"github.com/retick/retick/client/theatre"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/room/quick"
 )
 
 // NoSeat is the Seat of someone who only watches.
@@ -22,8 +25,10 @@ type Options struct {
 	// first argument, and then to http://localhost:8080.
 	Link string
 	// Name is the player's. The room numbers those who have none.
-	Name    string
-	Session rollback.SessionOptions
+	Name string
+	// Credential, if set, says who the player is to a server that admits only known players.
+	Credential roomlink.Credential
+	Session    rollback.SessionOptions
 	// Show is called when the status has changed, and must not call the client. By default a browser sends the status
 	// to the page as a retick-status event, and other platforms print it to standard error.
 	Show func(Status)
@@ -58,9 +63,11 @@ type Client struct {
 	// visit and screening may be nil. A replay is shown in front of a room, which goes on behind it.
 	visit     *visit
 	screening *Screening
-	requests  requests
-	problem   *Problem
-	status    Status
+	// search is nil unless the client waits for a quick match.
+	search   *quick.Search
+	requests requests
+	problem  *Problem
+	status   Status
 	builds
 	// nothing is the shot with no match.
 	nothing smooth.Shot
@@ -132,6 +139,9 @@ func (c *Client) Update(inputs ...core.PackedInput) {
 func (c *Client) Advance(elapsed time.Duration, inputs ...core.PackedInput) {
 	c.controls = max(c.controls, len(inputs))
 	hidden := c.options.Platform.Hidden()
+	if c.search != nil {
+		c.advanceSearch(elapsed)
+	}
 	if c.visit != nil {
 		c.advanceVisit(elapsed, inputs, hidden)
 	}
@@ -198,12 +208,18 @@ func (c *Client) SendCommand(command []byte) error {
 	return c.visit.room.Session().SendCommand(c.Seat(), command)
 }
 
+// Credential blocks while it asks for the player's. It is empty for a guest.
+func (c *Client) Credential(ctx context.Context) (string, error) {
+	return c.options.Credential.Get(ctx)
+}
+
 // SetName gives the name that the player takes into the next room.
 func (c *Client) SetName(name string) { c.options.Name = name }
 
 // Close leaves the room, and frees the player's seat. Outside a browser it waits until the room has heard, so the
 // process may end.
 func (c *Client) Close() {
+	c.endSearch()
 	if c.visit != nil {
 		c.visit.room.Leave()
 		c.keepToken(c.visit, "")

@@ -58,6 +58,10 @@ func (c *Client) trail() []string {
 			paths = append(paths, link.Path())
 		}
 	}
+	// A game with pages of its own has one for the search.
+	if c.search != nil && c.options.Pages.Home == nil {
+		paths = append(paths, searchLink(c.search.Wish()).Path())
+	}
 	if c.visit != nil {
 		step(c.visit.link)
 	}
@@ -126,6 +130,9 @@ func (c *Client) goBack() {
 	c.problem, c.returning = nil, nil
 	if beyond() && c.screening != nil {
 		c.closeTheatre()
+	}
+	if beyond() {
+		c.endSearch()
 	}
 	if beyond() && c.visit != nil {
 		stake := c.stake()

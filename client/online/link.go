@@ -10,12 +10,13 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/room/quick"
 	"github.com/retick/retick/transport/room/roomcode"
 )
 
 const defaultServer = "http://localhost:8080"
 
-// Link is where a client goes: to a replay, to the room with a code, to a solo match, or else to a server's home.
+// Link is where a client goes: to a replay, to the room with a code, to a quick or a solo match, or else to a server's home.
 type Link struct {
 	// Server is an origin, such as https://example.com.
 	Server string
@@ -25,6 +26,8 @@ type Link struct {
 	Replay string
 	Tick   core.Tick
 	Solo   bool
+	// Quick is a mode of quick match, and Party the secret of friends who enter it together.
+	Quick, Party string
 }
 
 // ParseLink reads a link. It ignores parameters that it does not know, which chat programs add. The word "solo" is a
@@ -41,7 +44,7 @@ func ParseLink(text string) (Link, error) {
 	l, query := Link{Server: (&url.URL{Scheme: address.Scheme, Host: address.Host}).String()}, address.Query()
 	switch kind, name, _ := strings.Cut(strings.Trim(address.Path, "/"), "/"); {
 	case name == "" && (kind == "" || kind == "index.html"):
-		l.Solo = query.Has("solo")
+		l.Solo, l.Quick, l.Party = query.Has("solo"), query.Get("quick"), query.Get("party")
 	case kind == "r":
 		if query.Has("watch") {
 			l.Role = message.RoleSpectator
@@ -79,6 +82,10 @@ func (l Link) Path() string {
 		return "/r/" + l.Code + "?screen"
 	case l.Code != "":
 		return "/r/" + l.Code
+	case l.Quick != "" && l.Party != "":
+		return "/?quick=" + url.QueryEscape(l.Quick) + "&party=" + url.QueryEscape(l.Party)
+	case l.Quick != "":
+		return "/?quick=" + url.QueryEscape(l.Quick)
 	case l.Solo:
 		return "/?solo"
 	default:
@@ -95,6 +102,8 @@ func (c *Client) Follow(text string) {
 		c.problem = &Problem{Heading: "That link does not work", Err: err, speaksForItself: true}
 	case link.Replay != "":
 		c.Watch(Recording{ID: link.Replay}, link.Tick)
+	case link.Quick != "":
+		c.QuickMatch(quick.Wish{Mode: link.Quick, Party: link.Party})
 	case link.Solo:
 		c.Solo()
 	case link.Code == "" && c.options.TitlePage:

@@ -82,6 +82,7 @@ func (c *Client) Leave() {
 }
 
 func (c *Client) leave() {
+	c.endSearch()
 	if v := c.visit; v != nil && v.room.Err() == nil {
 		if v.room.Leave(); !v.solo {
 			c.keepToken(v, "")

@@ -38,9 +38,14 @@ func (c *Client) Start() {
 			c.screening.Seek(0)
 		}
 		c.screening.Play(false)
+	case c.search != nil:
+		c.search.Begin()
 	case c.visit == nil:
 	case c.Playing():
 		c.Resume()
+	case c.status.Start == anotherMatch:
+		wish, _ := c.QuickWish()
+		c.QuickMatch(wish)
 	case c.visit.room.Leads():
 		c.visit.lobby.Start()
 	default:
@@ -76,6 +81,8 @@ func (c *Client) newStatus() Status {
 		return replayStatus(c.screening)
 	case c.visit != nil:
 		return c.roomStatus()
+	case c.search != nil:
+		return c.searchStatus()
 	case c.Fetching():
 		return Status{Text: "Loading the replay…"}
 	default:
@@ -159,6 +166,9 @@ func (c *Client) statusBetweenMatches() Status {
 		if own := v.lobby.Own(); v.lobby.Menu().Ready && len(own) > 0 && !own[0].Ready {
 			status.Start = "Ready"
 		}
+	}
+	if _, again := c.QuickWish(); again && view.Result() != nil && !c.InSeries() {
+		status.Start = anotherMatch
 	}
 	if view.Notice != "" {
 		status.Text += " " + view.Notice

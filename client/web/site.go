@@ -11,14 +11,16 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"
+	"github.com/retick/retick/transport/room/quick"
 )
 
 // Page names a page. It is also its element's id.
 type Page string
 
-// The pages. One of the first five is on show at a time, and Network lies over Match while the player wants it.
+// The pages. One of the first six is on show at a time, and Network lies over Match while the player wants it.
 const (
 	Title   Page = "title"
+	Queue   Page = "queue"
 	Room    Page = "room"
 	Match   Page = "match"
 	Results Page = "results"
@@ -34,6 +36,8 @@ type Options struct {
 	Title, Help string
 	// Pads offers a room with phones as controllers. The server must then have a pad.wasm; see package pad.
 	Pads bool
+	// Modes are the quick matches to offer. Give it the server's.
+	Modes []quick.Mode
 	// HideSolo is for a game that is no fun without other people.
 	HideSolo bool
 	// Pages replaces pages. Each function gets the standard page, which it may add to or throw away.
@@ -91,6 +95,8 @@ func (s *Site) Page() Page {
 	switch room := s.Client.Room(); {
 	case s.Client.Theatre() != nil:
 		return Theatre
+	case s.Client.Search() != nil:
+		return Queue
 	case room == nil || room.View().Code == "":
 		return Title
 	case s.Client.Playing() || s.Client.InFlashback():
@@ -127,6 +133,8 @@ func (s *Site) Node() ui.Node {
 		}
 	case Results:
 		shown = s.resultsPage()
+	case Queue:
+		shown = s.queuePage()
 	case Room:
 		shown = s.roomPage()
 	default:

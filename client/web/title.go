@@ -18,6 +18,7 @@ func (s *Site) titlePage() ui.Node {
 		ui.Text("p.note", s.options.Help),
 		roompage.NameField("Your name", s.name, s.rename),
 		ui.If(!s.options.HideSolo, ui.Button("#solo.primary", "Play solo", c.Solo)),
+		s.quickButtons(),
 		ui.Button("#create", "Create a room", func() { c.Join(play.Config{}) }),
 		ui.If(s.options.Pads, ui.Button("#party", "Party screen, with phones", func() { c.Join(play.Config{Role: message.RoleScreen}) })),
 		ui.New("div.row", code.With("placeholder", "Room code").With("autocapitalize", "characters"), ui.Button("#join", "Join", s.joinTyped)),

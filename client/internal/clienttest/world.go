@@ -37,6 +37,7 @@ type World struct {
 	mu      sync.Mutex
 	rooms   map[string]*play.Host
 	uploads map[string][]byte
+	queue   *queue
 	loops   []*func()
 }
 
@@ -47,8 +48,14 @@ func NewWorld(t *testing.T, rules *core.Rules, lobby room.Lobby) *World {
 
 // Dial is a transport.Dial.
 func (w *World) Dial(ctx context.Context, code string) (transport.Conn, error) {
+	if err := w.reachQueue(ctx, code); err != nil {
+		return nil, err
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if conn := w.queue.dial(code); conn != nil {
+		return conn, nil
+	}
 	if code == "" {
 		config := w.config
 		code = "BCD" + string("FGHJKMNP"[len(w.rooms)])
