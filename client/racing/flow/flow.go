@@ -125,6 +125,8 @@ func (f *Flow) Page() Page {
 		return RacePage
 	case v.Outcome != nil && f.Client.ShowsResult():
 		return ResultsPage
+	case v.Tag != "" && v.Client.View().Booked:
+		return f.lastStop().screen // There is nothing to do in the room but wait.
 	default:
 		return RoomPage
 	}

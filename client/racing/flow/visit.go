@@ -152,6 +152,10 @@ func (v *Visit) Waiting() string {
 	switch room := v.Client.View(); {
 	case room.Phase == message.PhaseLesson:
 		return "Lesson: follow the steps on your phone."
+	case room.Booked && room.Result() != nil:
+		return wording.Either(midWeekend, "The next session starts by itself.", "")
+	case room.Booked:
+		return "The race starts by itself when the drivers are here."
 	case len(room.Players) == 0:
 		return "Waiting for drivers."
 	case v.Client.Leads() && midWeekend:

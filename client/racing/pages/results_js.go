@@ -42,7 +42,7 @@ func (a *app) showResults() {
 	dom.ID("share-status").SetText(o.Sharing())
 
 	a.invitePhones(dom.ID("results"))
-	dom.ID("back-to-room").Show(!solo)
+	dom.ID("back-to-room").Show(!solo && !v.Client.View().Booked)
 	dom.ID("results-status").SetText(wording.Either(v.Client.Leads(), "", v.Waiting()))
 	a.showWeekend()
 }
