@@ -129,12 +129,10 @@ func (h *Host) Receive(at time.Duration, from PeerID, data []byte) error {
 	}
 	p.stats.BytesReceived += int64(len(data))
 	switch kind := packet.KindOf(data); {
-	case (kind == packet.KindPad) != (p.pad != nil):
-		return packet.Malformed("kind %#x is not for this type of connection", byte(kind))
+	case p.pad != nil:
+		return h.receiveFromPad(h.watch.at(at), p, data)
 	case kind == packet.KindTick:
 		return h.receiveUplink(h.watch.at(at), p, data)
-	case kind == packet.KindPad:
-		return h.receivePad(h.watch.at(at), p, data)
 	case kind == packet.KindHello:
 		return h.receiveHello(p, data)
 	case kind == packet.KindResync:
@@ -144,7 +142,7 @@ func (h *Host) Receive(at time.Duration, from PeerID, data []byte) error {
 	case kind == packet.KindCommand:
 		return h.receiveCommand(p, data)
 	default:
-		return packet.Malformed("a host takes no packet of kind %#x", byte(kind))
+		return packet.Malformed("a host takes no packet of kind %#x from a session", byte(kind))
 	}
 }
 

@@ -21,7 +21,7 @@ func (h *Host) receiveCommand(p *peer, data []byte) error {
 		return packet.Malformed("a command of %d bytes is for seat %d of %d", len(command.Data), index, len(h.seats))
 	}
 	// A seat can change hands, and even come back, while its commands are on their way.
-	if !p.seats.Has(index) || command.Tenure != p.tenures[index] || p.state == greeting {
+	if !p.seats.Has(index) || command.Tenure != p.tenures[index] || p.state == greeting && p.pad == nil {
 		return nil
 	}
 	seat := &h.seats[index]

@@ -19,6 +19,20 @@ func newPadReceiver(layout *core.InputLayout) *padReceiver {
 	return &padReceiver{newest: packet.NewPad(layout.PressMask, len(layout.Deltas)), input: make([]byte, layout.Size), heardAt: longAgo}
 }
 
+func (h *Host) receiveFromPad(at span, p *peer, data []byte) error {
+	switch kind := packet.KindOf(data); {
+	case kind == packet.KindPad:
+		return h.receivePad(at, p, data)
+	case kind == packet.KindCommand:
+		return h.receiveCommand(p, data)
+	case kind == packet.KindPadHello && len(data) == 1:
+		p.unacked = p.seats
+		return nil
+	default:
+		return packet.Malformed("a host takes no packet of kind %#x and %d bytes from a pad", byte(kind), len(data))
+	}
+}
+
 func (h *Host) receivePad(at span, p *peer, data []byte) error {
 	var next packet.Pad
 	if err := next.Parse(data, h.layout.PressMask, len(h.layout.Deltas)); err != nil {

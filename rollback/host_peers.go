@@ -105,7 +105,8 @@ func (h *Host) Watch(id PeerID) {
 	}
 }
 
-// JoinPad adds a connection that runs a pad.Sender for one seat. It is sent nothing, and is never waited for.
+// JoinPad adds a connection that runs a pad.Sender for one seat. It is never waited for, and is sent nothing unless
+// it also runs a pad.Commands.
 func (h *Host) JoinPad(id PeerID, seat int) error {
 	if seat < 0 || seat >= len(h.seats) {
 		return noSuchSeat(seat, len(h.seats))

@@ -16,6 +16,9 @@ func (h *Host) send(p *peer, reliable bool, grown []byte) {
 // serve sends a connection what it is due.
 func (h *Host) serve(p *peer, beat bool) {
 	if p.state == greeting {
+		if p.pad != nil && p.unacked != 0 {
+			h.acknowledgeCommands(p)
+		}
 		return
 	}
 	tip := p.feed.tick()

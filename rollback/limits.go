@@ -38,7 +38,7 @@ const (
 	// MaxCountdown is the longest wait between [Host.Resume] and the next frame.
 	MaxCountdown = time.Minute
 	// MaxPendingCommands is how many of a seat's commands may wait to be sealed.
-	MaxPendingCommands = 64
+	MaxPendingCommands = packet.MaxPendingCommands
 	// CommandsPerSecond and CommandBurst are the rate at which a seat's commands are sealed.
 	CommandsPerSecond = 30
 	CommandBurst      = 16

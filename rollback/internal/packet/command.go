@@ -2,6 +2,9 @@ package packet
 
 import "encoding/binary"
 
+// MaxPendingCommands is how many of a seat's commands may be on their way, or waiting to be sealed.
+const MaxPendingCommands = 64
+
 // Command is a seat's command on its way to the host.
 //
 //	kind | seat u8 | tenure u8 | data

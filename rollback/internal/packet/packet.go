@@ -39,6 +39,7 @@ const (
 	KindCommand    Kind = 0x83
 	KindCommandAck Kind = 0x84
 	KindPad        Kind = 0x85
+	KindPadHello   Kind = 0x86
 
 	KindSnapshot Kind = 0x90
 	KindPiece    Kind = 0x91

@@ -32,6 +32,9 @@ type Config struct {
 	LessonSteps int
 }
 
+// ErrNotPlaying means that a pad has no seat in a running match.
+var ErrNotPlaying = errors.New("this phone has no seat in a running match")
+
 const heldBackWait, playingWait, idleWait = 2 * time.Millisecond, 20 * time.Millisecond, 40 * time.Millisecond
 
 // feedMemory is how long a feed's count is trusted to order the next. It wraps in about 20 s.
@@ -48,6 +51,9 @@ type Pad struct {
 	// sender is nil without a seat in a running match.
 	sender *sender.Sender
 	kind   message.Kind
+	// commands are those of the match with this number and epoch, through all its connections.
+	commands      sender.Commands
+	number, epoch uint32
 	// sent is the input in the last datagram.
 	input, sent core.PackedInput
 	away        bool
@@ -97,13 +103,25 @@ func (p *Pad) SetAway(away bool) {
 // Update sends and receives. Call it with the time since its last call: after each touch, and once a frame or when Wait says.
 func (p *Pad) Update(elapsed time.Duration) {
 	p.fresh = false
-	p.wire.Update(elapsed)
-	if p.sender != nil && !p.away {
-		if datagram := p.sender.Advance(p.wire.Now()); datagram != nil {
-			p.wire.Send(p.kind, datagram, false)
-			p.sent = p.input
-		}
+	if p.wire.Update(elapsed); p.sender == nil || p.away {
+		return
 	}
+	if datagram := p.sender.Advance(p.wire.Now()); datagram != nil {
+		p.wire.Send(p.kind, datagram, false)
+		p.sent = p.input
+	}
+	for command := p.commands.Next(); command != nil; command = p.commands.Next() {
+		p.wire.Send(p.kind, command, true)
+	}
+}
+
+// SendCommand queues a command from the pad's seat, which the next Update sends. It is sealed once, after the earlier
+// ones, even if the connection breaks meanwhile. Only the match's end or a server's crash drops it.
+func (p *Pad) SendCommand(data []byte) error {
+	if me, _ := p.Player(); p.View().Phase != message.PhasePlaying || me.Seat == message.NoSeat || p.number != p.View().Matches || p.Status() == roomlink.Closed {
+		return ErrNotPlaying
+	}
+	return p.commands.Add(data)
 }
 
 // Wait returns how long the next Update may be put off. Keeping to it, rather than to a display's
@@ -155,6 +173,10 @@ func (h handler) Match(offer *message.Match) error {
 	if len(offer.PressMask) > core.MaxInputBytes || len(offer.Deltas) > len(offer.PressMask) || slices.ContainsFunc(offer.Deltas, outside) {
 		return errors.New("a match has too large an input")
 	}
+	if offer.Number != h.number || offer.Epoch != h.epoch {
+		h.commands, h.number, h.epoch = sender.Commands{}, offer.Number, offer.Epoch
+	}
+	h.commands.Reconnect()
 	h.deltas = offer.Deltas
 	h.sender, h.kind = sender.NewSender(offer.PressMask, offer.Deltas...), message.NetcodeKind(offer.Number)
 	h.SetInput(slices.Clone(h.input[:]))
@@ -162,6 +184,9 @@ func (h handler) Match(offer *message.Match) error {
 }
 
 func (h handler) Packet(data []byte, at time.Duration) error {
+	if h.sender != nil && message.Kind(data[0]) == h.kind {
+		return h.commands.Receive(data[1:])
+	}
 	if message.Kind(data[0]) != message.KindFeed || h.sender == nil {
 		return nil
 	}
