@@ -17,6 +17,8 @@ type Control struct {
 	label, lesson string
 	isStick       bool
 	write         func(thumb)
+	// command, unless nil, is sent at each press.
+	command []byte
 }
 
 // thumb is a finger on a control. x and y run from -1 to 1, to the right and downwards.
@@ -34,6 +36,11 @@ func Stick[Axis ~int8 | ~int16](label string, x, y *Axis) Control {
 // Button returns a button that sets held. Tag that field as a press, and no tap is lost.
 func Button(label string, held *bool) Control {
 	return Control{label: label, write: func(t thumb) { *held = t.down }}
+}
+
+// Command returns a button that sends a command at each press: an order that is never guessed, and is stepped once.
+func Command(label string, data []byte) Control {
+	return Control{label: label, write: func(thumb) {}, command: append([]byte{}, data...)}
 }
 
 // Teach returns the control as a step of the lesson, which a firm push of it completes. Steps are in the controls' order.

@@ -7,9 +7,7 @@ import (
 	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/internal/roompage"
-	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/core"
-	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -21,17 +19,12 @@ type pages struct {
 	controls []Control
 	thumbs   []thumb
 	// pack returns the input that the controls have written.
-	pack   func() core.PackedInput
-	reload func()
-	toast  roompage.Toast
+	pack func() core.PackedInput
 
-	typedCode string
 	// lesson lists the controls that are its steps, and learnt counts those done.
-	lesson []int
-	learnt int
-	// closedResults is the number of the match whose results the guest has closed.
-	closedResults uint32
-	menuOpen      bool
+	lesson   []int
+	learnt   int
+	menuOpen bool
 }
 
 func newPages(phone *Phone, pack func() core.PackedInput, controls []Control) *pages {
@@ -48,6 +41,9 @@ func newPages(phone *Phone, pack func() core.PackedInput, controls []Control) *p
 
 // touch takes a finger's place on a control. Call update after it.
 func (p *pages) touch(control int, down bool, x, y float64) {
+	if command := p.controls[control].command; command != nil && down && !p.thumbs[control].down {
+		p.phone.Command(command)
+	}
 	p.thumbs[control] = thumbAt(down, x, y)
 	p.controls[control].write(p.thumbs[control])
 }
@@ -59,7 +55,6 @@ func (p *pages) update() {
 	packed := p.pack()
 	p.phone.SetInput(packed[:])
 	p.phone.Update()
-	p.toast.Say(p.phone.Lobby.TakeDenied())
 	if p.phone.View().Phase != message.PhaseLesson {
 		p.learnt = 0
 		return
@@ -86,13 +81,13 @@ func (p *pages) node() ui.Node {
 		page    ui.Node
 		trouble string
 	)
-	inRoom := p.phone.Pad != nil && p.phone.Status() != roomlink.Closed && p.phone.View().Code != ""
+	inRoom := p.phone.InRoom()
 	if !inRoom {
-		page = p.door()
+		page = card("door", p.phone.Door("Use this phone as a controller"))
 	} else {
 		page, trouble = p.inRoom(), cmp.Or(p.phone.Trouble(), p.phone.View().Notice)
 	}
-	notices := ui.New("div.notices", ui.Text("p#banner.pill", trouble), ui.Text("p#toast.pill", p.toast.Text())).With("role", "status")
+	notices := ui.New("div.notices", ui.Text("p#banner.pill", trouble), ui.Text("p#toast.pill", p.phone.Toast())).With("role", "status")
 	return ui.New("div#retick", p.controller(inRoom && p.holdsControls()), page, notices)
 }
 
@@ -106,39 +101,8 @@ func card(id string, parts ...ui.Node) ui.Node {
 	return ui.New("div#"+id+".sheet", ui.New("div.card", parts...))
 }
 
-// door says why the phone is not in a room, and what can be done about it.
-func (p *pages) door() ui.Node {
-	phone, text := p.phone, "Scan the code on the screen, or type it here."
-	closing := lobby.Closing{Heading: "Use this phone as a controller"}
-	switch {
-	case phone.Pad == nil:
-	case phone.Status() != roomlink.Closed:
-		return card("door", ui.Text("h1", "Joining…"), ui.Text("p.note", "Room "+phone.Code()))
-	case phone.Err() != nil:
-		closing, text = lobby.Explain(phone.Err()), phone.Err().Error()
-	}
-	var remedy ui.Node
-	switch closing.Remedy {
-	case lobby.Rejoin:
-		remedy = ui.Button("#remedy.primary", closing.Label, phone.Rejoin)
-	case lobby.Watch:
-		remedy = ui.Button("#remedy.primary", "Try again", phone.Rejoin)
-	case lobby.Reload:
-		remedy = ui.Button("#remedy.primary", closing.Label, p.reload)
-	case lobby.NoRemedy:
-	}
-	code := ui.Input("#code", "text", "Room code", p.typedCode, func(typed string) { p.typedCode = typed })
-	code.OnPress = func() {
-		p.closedResults = 0
-		phone.Join(p.typedCode, 0, "")
-	}
-	return card("door", ui.Text("h1", closing.Heading), ui.Text("p.note", text), remedy,
-		ui.New("div.row", code.With("placeholder", "Room code").With("autocapitalize", "characters"), ui.Button("#join", "Join", code.OnPress)))
-}
-
 func (p *pages) inRoom() ui.Node {
 	phone, view := p.phone, p.phone.View()
-	me, _ := phone.Player()
 	leave := ui.Button("#leave", "Leave", phone.Leave)
 	if p.menuOpen = p.menuOpen && p.holdsControls(); p.holdsControls() {
 		return ui.If(p.menuOpen, p.menu(leave))
@@ -146,12 +110,9 @@ func (p *pages) inRoom() ui.Node {
 	switch {
 	case !view.Phase.BetweenMatches():
 		return card("waiting", ui.Text("h1", "A match is under way"), ui.Text("p.note", "You are in the next one."), leave)
-	case view.Result() != nil && view.Matches != p.closedResults && me.Seat != message.NoSeat:
-		return card("results", roompage.Outcome(phone.Lobby), ui.New("div.row", roompage.Start(phone.Lobby, "Play again"), ui.Button("#back", "Back to the room", func() {
-			if p.closedResults = view.Matches; phone.Leads() {
-				phone.Stop()
-			}
-		})))
+	case phone.Result() != nil:
+		back := ui.Button("#back", "Back to the room", phone.CloseResult)
+		return card("results", roompage.Outcome(phone.Lobby), ui.New("div.row", roompage.Start(phone.Lobby, "Play again"), back))
 	}
 	own := roompage.Own(phone.Lobby, func(name string) {
 		phone.Config.Player.Name = name

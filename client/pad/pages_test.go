@@ -31,6 +31,7 @@ func arrive(w *clienttest.World, store *storage.Store) *guest {
 	phone.Config.Game, phone.Config.Dial = game.Name, w.Dial
 	g.pages = newPages(phone, func() core.PackedInput { return game.Pack(in) }, []Control{
 		Stick("Walk", &in.Walk, &in.Sidestep).Teach("Push the stick"), Button("Nothing", new(bool)), Button("Wave", &in.Wave).Teach("Now wave"),
+		Command("Write", []byte("abc")),
 	})
 	g.Reader, g.stop = clienttest.Reader{World: w, Page: g.node}, w.EachFrame(g.update)
 	return g
@@ -70,6 +71,13 @@ func TestAPartyFromTheCodeToTheResults(t *testing.T) {
 		before := game.State(screen.Match()).Walked[0]
 		if w.Run(time.Second); game.State(screen.Match()).Walked[0]-before < 59*127 {
 			t.Errorf("a second at full push went from %d to %v", before, game.State(screen.Match()).Walked)
+		}
+
+		for _, down := range []bool{true, true, false, true, false} {
+			ada.touch(3, down, 0.5, 0.5)
+		}
+		if w.Run(time.Second); game.State(screen.Match()).Letters != 6 {
+			t.Errorf("two presses of a command wrote %d letters", game.State(screen.Match()).Letters)
 		}
 
 		ada.stop()

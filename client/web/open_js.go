@@ -4,12 +4,16 @@ import (
 	_ "embed"
 	"time"
 
+	"github.com/retick/retick/client/browser/audio"
+	"github.com/retick/retick/client/browser/awake"
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/gamepad"
 	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/internal/roompage"
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
+	"github.com/retick/retick/transport/room/message"
 )
 
 //go:embed pages.css
@@ -27,6 +31,8 @@ type document struct {
 	waiting   chan func()
 	page      Page
 	refreshed time.Time
+	gamepads  []gamepad.State
+	menus     gamepad.Menus
 }
 
 // Open returns a client whose pages follow its updates. A desktop has no pages, so there it is online.Open, and the
@@ -44,7 +50,7 @@ func Open(rules *core.Rules, options Options) *online.Client {
 	d.site.save = dom.Download
 	d.bindKeys()
 	d.bindDrops()
-	dom.PassOneGesture()
+	audio.Unlock()
 	for _, loading := range dom.Body().FindAll("#loading") {
 		loading.Show(false)
 	}
@@ -65,6 +71,7 @@ func (d *document) later(handler func()) {
 }
 
 func (d *document) update() {
+	d.followGamepads()
 	acted := len(d.waiting) > 0
 	for len(d.waiting) > 0 {
 		(<-d.waiting)()
@@ -74,10 +81,24 @@ func (d *document) update() {
 		return
 	}
 	d.root.Show(d.site.Node())
+	// Neither a party's phones nor a gamepad count as using the computer.
+	awake.Keep(d.site.Client.Link().Role == message.RoleScreen || page == Match && len(d.gamepads) > 0)
 	if page != d.page && page == Match || acted && dom.Body().Equal(dom.Document().Get("activeElement")) {
 		focusGame()
 	}
 	d.page, d.refreshed = page, time.Now()
+}
+
+// followGamepads lets them work the pages. During a match, only Start is not the game's.
+func (d *document) followGamepads() {
+	d.gamepads = gamepad.Read(d.gamepads)
+	for _, press := range d.menus.Update(d.gamepads) {
+		if audio.Wake(); press.Command == gamepad.Menu {
+			d.later(func() { d.site.Press("Escape") })
+		} else if d.site.Page() != Match || d.site.menuIsOpen() {
+			gamepad.Navigate(dom.Body(), press.Command)
+		}
+	}
 }
 
 // focusGame gives the keys to the game's canvas.

@@ -24,6 +24,8 @@ func command() *cobra.Command {
 		Long: `Race solo, join a room or play a replay, in a window.
 
 Racing:   arrows or WASD drive, Space hops, E uses an item, Esc pauses, Enter starts the next race.
+A car:    X and Z or 1 to 8 shift, Q changes the battery's mode, F asks for a stop, T chooses tyres.
+Controls: F2 asks for each control of the keys, gamepad or wheel last used, and F3 restores them.
 A replay: Space plays, J reverses, left and right skip, comma and period step, minus and equals
           change the speed, up and down choose a racer.
 Both:     C changes the camera, L shows the racing line, F11 fills the screen.`,

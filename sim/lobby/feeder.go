@@ -17,14 +17,14 @@ const (
 
 // feeder keeps each seat's counts between feeds, and reads the rest from the state.
 type feeder struct {
-	state *sim.State
-	setup *sim.Setup
+	state  *sim.State
+	course *sim.Course
 	feeds [sim.MaxSeats]feed.Feed
 }
 
 // NewFeed implements room.Lobby.
 func (Rules) NewFeed(match *core.Match) room.Feed {
-	return &feeder{state: sim.Game.State(match), setup: &sim.CourseOf(match).Setup}
+	return &feeder{state: sim.Game.State(match), course: sim.CourseOf(match)}
 }
 
 func (f *feeder) Observe(match *core.Match) {
@@ -62,8 +62,19 @@ func (f *feeder) hit(racer int, strength int32) {
 func share(x float64) uint8 { return uint8(math.MaxUint8 * min(max(x, 0), 1)) }
 
 func (f *feeder) Append(dst []byte, seat int) []byte {
-	state, out := f.state, &f.feeds[seat]
+	describe(&f.feeds[seat], f.state, f.course, seat)
+	return f.feeds[seat].Append(dst)
+}
+
+// FeedOf returns a racer as a phone would be told of it, but for the counts of what has happened to it.
+func FeedOf(match *core.Match, racer int) (out feed.Feed) {
+	describe(&out, sim.Game.State(match), sim.CourseOf(match), racer)
+	return out
+}
+
+func describe(out *feed.Feed, state *sim.State, course *sim.Course, seat int) {
 	racer := &state.Racers[seat]
+	out.Extras = when(course.Track.HasPit(), feed.HasPitLane) | when(state.Phase == sim.Countdown, feed.Parked)
 	out.Phase, out.Lights = feed.Phase(state.Phase), uint8(state.Lights())
 	out.Place, out.Racers, out.Lap, out.Laps = racer.Place, uint8(len(state.Racers)), racer.Lap, uint8(state.LapCount())
 	out.Speed = uint8(min(math.Abs(racer.Speed.Float()), math.MaxUint8))
@@ -76,30 +87,34 @@ func (f *feeder) Append(dst []byte, seat int) []byte {
 		out.Item, out.Coins = feed.Item(kart.Item), kart.Coins
 		out.Flags |= when(kart.Item != sim.NoItem && kart.ItemWait == 0, feed.ItemReady) | when(kart.Boost > 0, feed.Boosting) |
 			when(kart.Drift != 0, feed.Drifting) | when(kart.Spin > 0, feed.Spinning) | when(kart.Warned, feed.Warned)
+		out.Extras |= when(kart.Stall > 0, feed.Stalled)
 	}
 	if seat < len(state.Cars) {
 		car := &state.Cars[seat]
 		out.Battery, out.SecondsLeft = share(car.Battery.Float()), uint16((state.SessionLeft+sim.TickRate-1)/sim.TickRate)
-		out.Flags |= feed.Car | when(f.setup.Session.Timed(), feed.Timed) | when(car.Boosting, feed.Boosting) | when(car.Wrecked, feed.Spinning) |
+		out.Flags |= feed.Car | when(course.Setup.Session.Timed(), feed.Timed) | when(car.Boosting, feed.Boosting) | when(car.Wrecked, feed.Spinning) |
 			when(car.WingReady, feed.WingReady) | when(car.WingOpen, feed.WingOpen) | when(car.MayReset, feed.MayReset)
-		f.tellSystems(out, racer, car)
+		info := car.Vehicle.Info()
+		out.Extras |= when(info.HasWing, feed.HasWing) | when(info.HasBattery, feed.HasBattery) |
+			when(car.InGarage, feed.Parked) | when(car.Assisting, feed.Assisting)
+		out.Wetness = share(state.Wetness.Float())
+		tellSystems(out, &course.Setup, racer, car)
 	}
 	hearRival(out, state.Racers, seat)
-	return out.Append(dst)
 }
 
-func (f *feeder) tellSystems(out *feed.Feed, racer *sim.Racer, car *sim.Car) {
-	out.Systems = when(f.setup.Compounds, feed.Compounds) | when(f.setup.ManualGears, feed.ManualGears) |
-		when(f.setup.BatteryModes && car.Vehicle.Info().HasBattery, feed.BatteryModes) |
+func tellSystems(out *feed.Feed, setup *sim.Setup, racer *sim.Racer, car *sim.Car) {
+	out.Systems = when(setup.Compounds, feed.Compounds) | when(setup.ManualGears, feed.ManualGears) |
+		when(setup.BatteryModes && car.Vehicle.Info().HasBattery, feed.BatteryModes) |
 		when(racer.PitRequested, feed.PitRequested) | when(racer.RadioCall, feed.RadioCall) | when(car.Limiting, feed.Limiting) |
 		when(car.Punctured(), feed.Punctured) | when(racer.LapDeleted, feed.LapDeleted)
 	out.Shown, out.Warnings, out.PenaltySeconds = feed.Flag(car.Flag), car.Warnings, uint8(min(racer.Penalty/sim.TickRate, math.MaxUint8))
 	out.GiveBackSeconds = uint8((car.OweTicks + sim.TickRate - 1) / sim.TickRate)
 	out.Compound, out.NextCompound, out.BatteryMode = car.Compound, car.NextCompound, car.BatteryMode
-	out.TyreLife, out.Wetness = share(racer.TyreLife.Float()), share(f.state.Wetness.Float())
+	out.TyreLife = share(racer.TyreLife.Float())
 }
 
-func when[Bits feed.Flags | feed.Systems](holds bool, flag Bits) Bits {
+func when[Bits feed.Flags | feed.Systems | feed.Extras](holds bool, flag Bits) Bits {
 	if holds {
 		return flag
 	}

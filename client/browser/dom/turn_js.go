@@ -76,23 +76,6 @@ func (e Event) Within(selector string) (Element, bool) {
 	return Element{found}, found.Truthy()
 }
 
-// PassOneGesture lets only the user's first click, tap or key reach the document's own listeners.
-// A page with sound calls it: oto wakes the sound device on each of these events, and logs an error
-// if a second comes before the device is awake, as a tap's mouseup does. Listen on [Root] instead.
-func PassOneGesture() {
-	passed := false
-	for _, name := range []string{"touchend", "mouseup", "keyup"} {
-		Root().On(name, func(event Event) {
-			activation := js.Global().Get("navigator").Get("userActivation")
-			if passed || activation.Truthy() && !activation.Get("isActive").Bool() {
-				event.Call("stopPropagation")
-				return
-			}
-			passed = true
-		})
-	}
-}
-
 // IgnoreSecondClicks makes a double click on a button count as one, since the first click may well have put another
 // button in its place. Buttons that match the selector are meant to be pressed again and again.
 func IgnoreSecondClicks(except string) {

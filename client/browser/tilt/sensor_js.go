@@ -1,19 +1,11 @@
 package tilt
 
 import (
-	"errors"
 	"math"
 	"syscall/js"
 	"time"
 
 	"github.com/retick/retick/client/browser/dom"
-)
-
-// The reasons for which a page cannot steer by tilt.
-var (
-	ErrInsecure = errors.New("the browser gives its motion sensor to HTTPS pages only")
-	ErrRefused  = errors.New("permission to use the motion sensor was refused")
-	ErrNoSensor = errors.New("this device reports no motion sensor")
 )
 
 // firstReadingWait is how long a sensor has to show that it exists.
@@ -24,6 +16,8 @@ type Sensor struct {
 	Wheel
 	// Working is set once a reading has come.
 	Working bool
+	// OnTurn, unless nil, is called after each reading.
+	OnTurn func()
 
 	firstReading chan struct{}
 }
@@ -64,14 +58,20 @@ func (s *Sensor) await(permission js.Value) error {
 }
 
 func (s *Sensor) read(event dom.Event) {
-	// iOS before 16.4 has only window.orientation.
 	screen := js.Global().Get("orientation")
-	if modern := js.Global().Get("screen").Get("orientation"); modern.Truthy() {
+	// An iPad's screen.orientation is a quarter turn from its sensor's axes, and window.orientation is not.
+	if modern := js.Global().Get("screen").Get("orientation"); screen.Type() != js.TypeNumber && modern.Truthy() {
 		screen = modern.Get("angle")
 	}
-	if s.Turn(number(event.Get("beta")), number(event.Get("gamma")), number(screen)) && !s.Working {
+	if !s.Turn(number(event.Get("beta")), number(event.Get("gamma")), number(screen)) {
+		return
+	}
+	if !s.Working {
 		s.Working = true
 		close(s.firstReading)
+	}
+	if s.OnTurn != nil {
+		s.OnTurn()
 	}
 }
 

@@ -1,6 +1,16 @@
 package tilt
 
-import "math"
+import (
+	"errors"
+	"math"
+)
+
+// The reasons for which a page cannot steer by tilt.
+var (
+	ErrInsecure = errors.New("the browser gives its motion sensor to HTTPS pages only")
+	ErrRefused  = errors.New("permission to use the motion sensor was refused")
+	ErrNoSensor = errors.New("this device reports no motion sensor")
+)
 
 const (
 	// fullLockDegrees is how far a phone turns for full lock, at a sensitivity of one.

@@ -2,47 +2,36 @@ package touch
 
 import "github.com/retick/retick/client/browser/dom"
 
-// Zone is an element that one finger at a time holds. It has the class "held" meanwhile. Its style
-// should set touch-action to none.
-type Zone struct {
-	Held bool
-	// X and Y are where the finger is: from 0 at the left and the top to 1, and beyond once it has slid off.
-	X, Y float64
-
-	pointer int
-}
-
-// NewZone follows the fingers on an element, and calls changed whenever the zone changes.
+// NewZone follows the fingers on an element, and calls changed whenever the zone changes. The element has the class
+// "held" while it is held. Its style should set touch-action to none.
 func NewZone(element dom.Element, changed func()) *Zone {
 	z := &Zone{}
-	follow := func(event dom.Event) {
+	z.place = func(x, y float64) (float64, float64) {
 		box := element.Call("getBoundingClientRect")
-		z.X = (event.Get("clientX").Float() - box.Get("left").Float()) / box.Get("width").Float()
-		z.Y = (event.Get("clientY").Float() - box.Get("top").Float()) / box.Get("height").Float()
+		return (x - box.Get("left").Float()) / box.Get("width").Float(), (y - box.Get("top").Float()) / box.Get("height").Float()
+	}
+	z.changed = func() {
+		element.SetClass("held", z.Held)
 		changed()
 	}
-	holds := func(event dom.Event) bool { return z.Held && event.Get("pointerId").Int() == z.pointer }
-
+	at := func(event dom.Event) (finger int, x, y float64) {
+		return event.Get("pointerId").Int(), event.Get("clientX").Float(), event.Get("clientY").Float()
+	}
 	element.On("pointerdown", func(event dom.Event) {
 		event.PreventDefault()
-		z.Held, z.pointer = true, event.Get("pointerId").Int()
-		element.SetClass("held", true)
-		follow(event)
+		z.press(at(event))
 	})
 	element.On("contextmenu", dom.Event.PreventDefault)
+	// Safari zooms on two fingers, whatever the page's viewport and styles say.
+	element.On("gesturestart", dom.Event.PreventDefault)
 	dom.Window().On("pointermove", func(event dom.Event) {
-		if holds(event) {
-			follow(event)
+		if z.Held {
+			z.move(at(event))
 		}
 	})
-	for _, end := range []string{"pointerup", "pointercancel", "blur"} {
-		dom.Window().On(end, func(event dom.Event) {
-			if end == "blur" && z.Held || holds(event) {
-				z.Held = false
-				element.SetClass("held", false)
-				changed()
-			}
-		})
+	for _, end := range []string{"pointerup", "pointercancel"} {
+		dom.Window().On(end, func(event dom.Event) { z.lift(event.Get("pointerId").Int()) })
 	}
+	dom.Window().On("blur", func(dom.Event) { z.lift(z.finger) })
 	return z
 }

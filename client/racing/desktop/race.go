@@ -25,8 +25,8 @@ type Drive struct {
 	Denied   func(error)
 	Finished func(*message.Result) error
 
-	joined   bool
-	reported uint32
+	joined, paused bool
+	reported       uint32
 }
 
 // Run blocks until the window closes, ctx ends or the room is lost.
@@ -51,21 +51,38 @@ func (d *Drive) press(w *window, key controls.Key) {
 	case key == "Backspace" && d.Timed():
 		d.Finish()
 	case d.Running() && (key == "Enter" || key == "Escape" || key == "KeyP"):
-		d.Client.SetPaused(!d.Client.Paused())
+		d.togglePause()
 	case key == "KeyC" && watching:
 		w.NextCamera(len(stage.Cameras))
 	case key == "KeyC":
 		w.NextCamera(stage.DrivingCameras)
-	case key == "ArrowLeft" && watching:
+	case (key == "ArrowLeft" || key == "ArrowUp") && watching:
 		w.FollowNext(d.Shot, -1)
-	case key == "ArrowRight" && watching:
+	case (key == "ArrowRight" || key == "ArrowDown") && watching:
 		w.FollowNext(d.Shot, 1)
 	}
 }
 
+// togglePause stops a solo race at once. Online it asks the room, which may say no.
+func (d *Drive) togglePause() {
+	switch {
+	case !d.Online():
+		d.paused = !d.paused
+	case d.Client.View().Pause != nil:
+		d.Client.Resume()
+	default:
+		d.Client.Pause()
+	}
+}
+
 func (d *Drive) advance(w *window, elapsed time.Duration) (string, error) {
+	d.Client.SetPaused(d.paused || w.rig.Question() != "")
 	d.Advance(elapsed, &w.rig)
 	w.Aim(d.Race)
+	names := w.rig.NamesInUse()
+	names.SetUpAt = "with F2"
+	advice := d.Advise(&w.coach, &w.rig, names)
+	w.tip = advice.Tips[0]
 	if err := d.Client.Err(); err != nil {
 		return "", err
 	}

@@ -4,12 +4,15 @@ package desktop
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/retick/retick/client/browser/gamepad"
+	"github.com/retick/retick/client/racing/internal/coach"
 	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/internal/stage"
 	"github.com/retick/retick/client/smooth"
@@ -30,13 +33,19 @@ type window struct {
 	interrupted <-chan struct{}
 	show        show
 	rig         controls.Rig
-	keys        []ebiten.Key
-	title       string
-	advancedAt  time.Time
+	coach       coach.Coach
+	// tip is the coach's, which a question about the controls takes the place of.
+	tip        coach.Tip
+	caption    caption
+	keys       []ebiten.Key
+	title      string
+	advancedAt time.Time
 }
 
 func open(ctx context.Context, show show, racer int) error {
 	w := &window{interrupted: ctx.Done(), show: show}
+	w.coach.Store = userStore()
+	w.rig.Open(w.coach.Store)
 	w.Follow(racer)
 	ebiten.SetWindowSize(windowWidth, windowHeight)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
@@ -52,9 +61,9 @@ func code(key ebiten.Key) controls.Key {
 }
 
 // gamepadKeys are the keys that a gamepad's commands stand for.
-var gamepadKeys = map[stage.Command]controls.Key{
-	stage.Menu: "Enter", stage.ChangeCamera: "KeyC",
-	stage.Up: "ArrowUp", stage.Down: "ArrowDown", stage.Left: "ArrowLeft", stage.Right: "ArrowRight",
+var gamepadKeys = map[gamepad.Command]controls.Key{
+	gamepad.Menu: "Enter", gamepad.Command(controls.Camera): "KeyC",
+	gamepad.Up: "ArrowUp", gamepad.Down: "ArrowDown", gamepad.Left: "ArrowLeft", gamepad.Right: "ArrowRight",
 }
 
 func (w *window) Update() error {
@@ -63,18 +72,25 @@ func (w *window) Update() error {
 		return ebiten.Termination
 	default:
 	}
-	stage.ReadGamepads(&w.rig, func(_ int, command stage.Command) { w.press(gamepadKeys[command]) })
-	w.keys = inpututil.AppendJustPressedKeys(w.keys[:0])
-	for _, key := range w.keys {
-		w.rig.Keyboard.Set(code(key), true)
-		w.press(code(key))
-	}
 	now := time.Now()
 	if w.advancedAt.IsZero() {
 		w.advancedAt = now
 	}
-	title, err := w.show.advance(w, now.Sub(w.advancedAt))
+	elapsed := now.Sub(w.advancedAt)
 	w.advancedAt = now
+	for _, press := range w.rig.SetGamepads(readGamepads(w.rig.Gamepads()), elapsed, true) {
+		w.press(gamepadKeys[press.Command])
+	}
+	w.keys = inpututil.AppendJustPressedKeys(w.keys[:0])
+	for _, key := range w.keys {
+		// Ebitengine reports Shift both as itself and as one of its two keys.
+		if key != ebiten.KeyShift && !w.rig.AnswerWithKey(code(key)) {
+			w.rig.Keyboard.Set(code(key), true)
+			w.press(code(key))
+		}
+	}
+	title, err := w.show.advance(w, elapsed)
+	w.caption.set(w.words())
 
 	// Keys come up after time has passed, so that a tap within one frame counts.
 	w.keys = inpututil.AppendJustReleasedKeys(w.keys[:0])
@@ -95,11 +111,34 @@ func (w *window) press(key controls.Key) {
 	switch key {
 	case "F11":
 		ebiten.SetFullscreen(!ebiten.IsFullscreen())
+	case "F2":
+		device, actions := w.rig.InUse(), controls.Driving
+		if device.Gamepad {
+			actions = append(slices.Clip(actions), controls.Menu, controls.Camera)
+		}
+		w.rig.Ask(device, slices.Concat(actions, controls.Gears)...)
+	case "F3":
+		w.rig.Restore(w.rig.InUse())
+		w.coach.Forget()
 	case "KeyL":
 		w.Options.RacingLine = !w.Options.RacingLine
 	default:
 		w.show.press(w, key)
 	}
+}
+
+func (w *window) words() string {
+	if question := w.rig.Question(); question != "" {
+		return w.rig.Remark() + " " + question + " (Enter skips, Backspace clears, Esc stops.)"
+	}
+	words := ""
+	for i, piece := range w.tip {
+		if i%2 == 1 && piece != "" {
+			piece = "[" + piece + "]"
+		}
+		words += piece
+	}
+	return words
 }
 
 func (w *window) Draw(screen *ebiten.Image) error {
@@ -108,5 +147,7 @@ func (w *window) Draw(screen *ebiten.Image) error {
 		screen.Clear()
 		ebitenutil.DebugPrintAt(screen, w.title, textMargin, textMargin)
 	}
-	return w.Stage.Draw(screen, shot)
+	err := w.Stage.Draw(screen, shot)
+	w.caption.draw(screen)
+	return err
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retick/retick/client/racing/pad/internal/cockpit"
+	"github.com/retick/retick/client/racing/internal/cockpit"
 	"github.com/retick/retick/rollback/netsim"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/input"

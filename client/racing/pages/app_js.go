@@ -6,6 +6,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/retick/retick/client/browser/audio"
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/browser/netstats"
 	"github.com/retick/retick/client/browser/ui"
@@ -50,8 +51,7 @@ type app struct {
 	focused string
 	// problem is the one in the dialog.
 	problem *online.Problem
-	// turned holds the controls that gamepads have changed in this frame.
-	turned []dom.Element
+	devices devices
 
 	advancedAt, refreshedAt time.Time
 	// covered is set while a dialog is open.
@@ -70,10 +70,11 @@ func Run() error {
 }
 
 func (a *app) open() {
+	audio.Unlock()
 	a.Flow = flow.Open(online.DefaultPlatform())
 	for _, bind := range []func(){
 		a.bindSettings, a.bindMirrors, a.bindNotices, a.bindScreens, a.bindTitle, a.bindPicks, a.bindRoom, a.bindRace, a.bindTouch,
-		a.bindResults, a.bindWeekend, a.bindSeason, a.bindTheatre, a.bindNames, a.bindFiles, a.bindKeys, a.bindProbe, dom.PassOneGesture,
+		a.bindResults, a.bindWeekend, a.bindSeason, a.bindTheatre, a.bindNames, a.bindFiles, a.bindKeys, a.bindProbe, a.bindDevices,
 	} {
 		bind()
 	}
@@ -163,6 +164,7 @@ func (a *app) refresh() {
 	}
 	a.focusMainButton(entered)
 	a.showNotices()
+	a.showDevices()
 	a.covered = dom.Document().Call("querySelector", "dialog[open]").Truthy()
 }
 
@@ -217,12 +219,7 @@ func (a *app) haltWithoutContext() {
 // Update implements [stage.Program].
 func (a *app) Update() error {
 	a.haltWithoutContext()
-	dom.Exclusive(func() { stage.ReadGamepads(&a.rig, a.pressGamepad) })
-	// Outside the turn, the handlers run at once, before a refresh can put the old choice back.
-	for _, list := range a.turned {
-		list.Fire("input", "change")
-	}
-	a.turned = nil
+	a.readGamepads()
 	return nil
 }
 

@@ -1,69 +1,68 @@
 package pages
 
 import (
-	"slices"
+	"time"
 
+	"github.com/retick/retick/client/browser/audio"
 	"github.com/retick/retick/client/browser/dom"
+	"github.com/retick/retick/client/browser/gamepad"
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/controls"
-	"github.com/retick/retick/client/racing/internal/stage"
-	"github.com/retick/retick/client/racing/internal/wording"
 )
 
-// scrubPresses is how many presses of the D-pad cross a slider.
-const scrubPresses = 50
+// steps has the way through the field that each direction takes a spectator.
+var steps = map[gamepad.Command]int{gamepad.Up: -1, gamepad.Left: -1, gamepad.Down: 1, gamepad.Right: 1}
 
-// directions has the step that each button of the D-pad takes.
-var directions = map[stage.Command]int{stage.Up: -1, stage.Left: -1, stage.Down: 1, stage.Right: 1}
+// readGamepads works the page outside a turn, so that its handlers run before a refresh can put an old choice back.
+func (a *app) readGamepads() {
+	var (
+		d      = &a.devices
+		within dom.Element
+		due    []gamepad.Command
+	)
+	dom.Exclusive(func() {
+		before, elapsed := len(a.rig.Gamepads()), time.Since(d.readAt)
+		d.readAt = time.Now()
+		presses := a.rig.SetGamepads(gamepad.Read(a.rig.Gamepads()), elapsed, a.page == flow.RacePage && !a.covered)
+		if pads := a.rig.Gamepads(); len(pads) > before && a.rig.Unmapped(&pads[len(pads)-1]) {
+			a.Say("A wheel or a gamepad is plugged in. Set up its pedals and buttons under Controls.")
+		}
+		for _, press := range presses {
+			if within = topmost(); a.pressGamepad(press, within) {
+				due = append(due, press.Command)
+			}
+		}
+	})
+	for _, command := range due {
+		gamepad.Navigate(within, command)
+	}
+}
 
-func (a *app) pressGamepad(gamepad int, command stage.Command) {
-	dialogs, focused := dom.Document().FindAll("dialog[open]"), dom.Element{Value: dom.Document().Get("activeElement")}
-	driving, step := a.page == flow.RacePage && len(dialogs) == 0, directions[command]
-	switch {
-	case command == stage.Menu && driving:
-		a.openMenu("Paused")
-	case command == stage.Menu && len(dialogs) > 0:
-		dialogs[len(dialogs)-1].Close()
-	case command == stage.ChangeCamera && (a.page == flow.RacePage || a.page == flow.TheatrePage):
+// topmost returns the dialog on top, which is the last that is open, or else the pages.
+func topmost() dom.Element {
+	layers := dom.Document().FindAll("main, dialog[open]")
+	return layers[len(layers)-1]
+}
+
+// pressGamepad reports whether it leaves the press to the page's controls.
+func (a *app) pressGamepad(press gamepad.Press, within dom.Element) bool {
+	audio.Wake()
+	inDialog, action := within.Is("dialog"), controls.Action(press.Command)
+	switch driving := a.page == flow.RacePage && !inDialog; {
+	case action == controls.Menu && inDialog:
+		within.Close()
+	case action == controls.Menu && driving:
+		a.togglePause()
+	case action == controls.Camera && (a.page == flow.RacePage || a.page == flow.TheatrePage):
 		a.nextCamera()
 	case driving:
-		if a.spectating() && step != 0 {
+		if step := steps[press.Command]; step != 0 && a.spectating() {
 			a.stage.FollowNext(a.visit.Shot, step)
 		}
-	case command == stage.Confirm:
-		joined := a.InRoom() && a.visit.IsScreen() && a.AddDriver(controls.Device{Gamepad: true, Index: gamepad})
-		if !joined && !a.turn(focused, 1) {
-			focused.Call("click")
-		}
-	case step != 0:
-		if sideways := command == stage.Left || command == stage.Right; !sideways || !a.turn(focused, step) {
-			moveFocus(focused, wording.Either(len(dialogs) > 0, "dialog[open]", "main"), step)
-		}
-	}
-}
-
-// turn steps a list or a slider, and reports whether the control is one. A script cannot work an open list.
-func (a *app) turn(control dom.Element, step int) bool {
-	switch {
-	case control.Is("select"):
-		count := max(control.Get("length").Int(), 1)
-		control.Set("selectedIndex", (control.Get("selectedIndex").Int()+step+count)%count)
-	case control.Is(`[type="range"]`):
-		steps := dom.Window().Call("Number", control.Get("max")).Int()
-		control.Call("stepUp", step*max(steps/scrubPresses, 1))
+	case action == controls.Confirm && !inDialog && a.InRoom() && a.visit.IsScreen():
+		return !a.AddDriver(controls.Device{Gamepad: true, Index: press.Gamepad})
 	default:
-		return false
+		return action == controls.Confirm || steps[press.Command] != 0
 	}
-	a.turned = append(a.turned, control)
-	return true
-}
-
-// moveFocus does for a gamepad what the Tab key does.
-func moveFocus(focused dom.Element, scope string, step int) {
-	stops := dom.Document().FindAll(scope + ` :is(button, select, [type="radio"], [type="checkbox"], [type="range"]):enabled`)
-	stops = slices.DeleteFunc(stops, func(e dom.Element) bool { return e.Call("getClientRects").Length() == 0 })
-	if len(stops) > 0 {
-		at := slices.IndexFunc(stops, func(e dom.Element) bool { return e.Equal(focused.Value) })
-		stops[(max(at+step, -1)+len(stops))%len(stops)].Call("focus", map[string]any{"focusVisible": true})
-	}
+	return false
 }

@@ -9,11 +9,17 @@ import (
 func (a *app) bindKeys() {
 	dom.Root().On("keydown", func(event dom.Event) {
 		shortcut := event.Get("ctrlKey").Truthy() || event.Get("metaKey").Truthy() || event.Get("altKey").Truthy()
-		if _, inDialog := event.Within("dialog[open]"); shortcut || inDialog {
+		key, repeat := controls.Key(event.Get("code").String()), event.Get("repeat").Truthy()
+		if shortcut {
 			return
 		}
-		key := controls.Key(event.Get("code").String())
-		repeat := event.Get("repeat").Truthy()
+		if top := topmost(); top.Is("dialog") {
+			if a.pressInDialog(top, key, repeat) {
+				event.PreventDefault()
+				a.refresh()
+			}
+			return
+		}
 		// A hop key that is still held when Results appear must not press Rematch.
 		heldOver := repeat && key == "Space" && a.page == flow.ResultsPage
 		if heldOver || a.page == flow.RacePage && a.pressInRace(key, repeat) || a.page == flow.TheatrePage && a.pressInTheatre(key, event) {
@@ -29,6 +35,11 @@ func (a *app) bindKeys() {
 		if key == "MetaLeft" || key == "MetaRight" {
 			a.rig.Keyboard.ReleaseAll()
 		}
+		// Firefox presses a button as Space comes up, even if its going down was turned away.
+		if a.devices.answered == key {
+			a.devices.answered = ""
+			event.PreventDefault()
+		}
 		a.setKey(key, false)
 	})
 }
@@ -40,17 +51,42 @@ func (a *app) setKey(key controls.Key, down bool) {
 	a.advance()
 }
 
+func (a *app) pressInDialog(dialog dom.Element, key controls.Key, repeat bool) bool {
+	switch {
+	case repeat:
+		return a.devices.answered == key
+	case key != "Tab" && a.rig.AnswerWithKey(key):
+		a.devices.answered = key
+	case key == "KeyP" && dialog.Is("#pause"):
+		dialog.Close()
+	default:
+		return false
+	}
+	return true
+}
+
+// togglePause ends a pause for everyone, or else opens the menu.
+func (a *app) togglePause() {
+	if a.visit.Client.MayResume() {
+		a.Client.Resume()
+	} else {
+		a.openMenu("Paused")
+	}
+}
+
 func (a *app) pressInRace(key controls.Key, repeat bool) bool {
 	switch {
 	case a.spectating() && (key == "ArrowLeft" || key == "ArrowRight"):
 		a.stage.FollowNext(a.visit.Shot, stepFor(key == "ArrowRight"))
-	case controls.Drives(key) && !a.spectating():
+	case a.rig.Drives(key) && !a.spectating():
 		a.race.touch.touched = false
 		a.setKey(key, true)
 	case repeat:
 		return false
-	case key == "Escape" || key == "KeyP":
+	case key == "Escape":
 		a.openMenu("Paused")
+	case key == "KeyP":
+		a.togglePause()
 	case key == "KeyN":
 		a.Settings.Stats = !a.Settings.Stats
 		a.saveSettings()

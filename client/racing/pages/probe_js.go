@@ -16,7 +16,7 @@ const lookAheadStations = 10
 // bindProbe gives the console and the browser tests retick(), which reports and changes nothing.
 func (a *app) bindProbe() {
 	js.Global().Set("retick", js.FuncOf(func(js.Value, []js.Value) any {
-		report := map[string]any{"page": string(a.page), "gamepads": len(a.rig.Gamepads), "frames": a.frames}
+		report := map[string]any{"page": string(a.page), "gamepads": len(a.rig.Gamepads()), "frames": a.frames}
 		switch {
 		case a.theatre.Screening != nil:
 			a.probeShot(report, &a.theatre.Shot, nil)
@@ -73,6 +73,6 @@ func probeRacer(match *core.Match, index int) map[string]any {
 	left := math.Atan2(ahead.Y.Float(), ahead.X.Float()) - racer.Heading.Float()
 	return map[string]any{
 		"racer": index, "bot": racer.Bot, "speed": racer.Speed.Float(), "distance": racer.Distance.Float(), "bearing": -math.Remainder(left, 2*math.Pi),
-		"steer": racer.Input.Steer, "throttle": racer.Input.Throttle, "brake": racer.Input.Brake,
+		"steer": racer.Input.Steer, "throttle": racer.Input.Throttle, "brake": racer.Input.Brake, "gear": racer.Gear, "pit": racer.PitRequested,
 	}
 }

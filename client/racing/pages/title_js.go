@@ -11,7 +11,4 @@ func (a *app) bindTitle() {
 		a.mount(dom.ID("entries-" + string(group))).Show(a.Entries(group))
 	}
 	a.on("join", "submit", func(dom.Event) { a.JoinTyped(dom.ID("join-code").Text()) })
-	for _, id := range []string{"show-controls", "pause-controls"} {
-		dom.ID(id).OnClick(dom.ID("controls").Open)
-	}
 }

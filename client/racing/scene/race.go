@@ -44,6 +44,7 @@ type Race struct {
 	own                 []int
 	// runningOut is the number of the solo match that is being run out.
 	runningOut uint32
+	drivers    drivers
 }
 
 // ClientOptions returns those of the racing game's client.
@@ -115,6 +116,7 @@ func (r *Race) Advance(elapsed time.Duration, rig *controls.Rig) {
 	for _, device := range r.Devices {
 		r.inputs = append(r.inputs, sim.Game.Pack(rig.Input(device)))
 	}
+	r.giveOrders(rig)
 	r.update(elapsed)
 	r.fastForward()
 }

@@ -71,7 +71,7 @@ func TestAPhoneGetsInOrIsToldWhyNot(t *testing.T) {
 	screen.click("#add-keyboard")
 	screen.shows("#room-count", "3 / 8")
 	scan(t, "the fourth", screen.padLink(), touchUpright, silent).on("hello")
-	scan(t, "the fifth", screen.padLink(), touchUpright, silent).shows("#door-heading", "No seat free")
+	scan(t, "the fifth", screen.padLink(), touchUpright, silent).shows("#door-heading", "The room is full")
 
 	screen.close()
 	g.shows("#banner", "Waiting for your screen")
@@ -113,7 +113,7 @@ func TestAPartyOnPlainHTTP(t *testing.T) {
 	}
 
 	g.click("#back-to-room")
-	g.shows(".if-secure", "warn once")
+	g.shows(".remedy", "warn once")
 	// This stands for the guest going on past that warning.
 	call(g.page, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	g.click(".go-secure")
@@ -121,5 +121,10 @@ func TestAPartyOnPlainHTTP(t *testing.T) {
 	g.hold(tiltRightSide, 360, 640)
 	g.shows("#me", "Juno")
 	g.until(`document.body.matches(".tilting")`)
+	screen.shows("#room-count", "1 / 8")
+
+	g.click("#lobby .open-settings")
+	g.click("#move-back")
+	g.until(`!isSecureContext && document.querySelector("#me").textContent.includes("Juno")`)
 	screen.shows("#room-count", "1 / 8")
 }

@@ -21,6 +21,8 @@ const (
 			if (!navigator.userActivation.isActive) throw new DOMException("no tap", "NotAllowedError");
 			return answer;
 		};`
+	// fidgeting keeps a phone from counting as put down, however slow the machine is.
+	fidgeting      = `setInterval(() => document.documentElement.dispatchEvent(new Event("input")), 5000);`
 	notedVibration = `window.shakes = []; Navigator.prototype.vibrate = (millis) => shakes.push(millis) > 0;`
 )
 
@@ -46,7 +48,7 @@ type guest struct {
 
 func scan(t *testing.T, name, link string, held grip, scripts ...string) *guest {
 	t.Helper()
-	g := &guest{page: open(t, name, link, device{width: 360, height: 640, phone: true, scripts: scripts})}
+	g := &guest{page: open(t, name, link, device{width: 360, height: 640, phone: true, scripts: append(scripts, fidgeting)})}
 	g.hold(held, 360, 640)
 	return g
 }
@@ -100,7 +102,7 @@ func (g *guest) control(steer float64, held ...string) {
 	if g.sensor {
 		g.turn(30 * steer)
 	} else if steer != 0 {
-		touch("#strip", 0.5+0.37*steer)
+		touch("#steer", 0.5+0.37*steer)
 	}
 	for _, selector := range held {
 		touch(selector, 0.5)
@@ -114,9 +116,9 @@ func (g *guest) learn() {
 	g.t.Helper()
 	g.on("drive")
 	g.control(-1)
-	g.until(`document.querySelector("#try-left.done")`)
+	g.until(`document.querySelector("#try-left[data-done]")`)
 	g.control(1)
-	g.until(`document.querySelector("#try-right.done")`)
+	g.until(`document.querySelector("#try-right[data-done]")`)
 	g.control(0, "#brake", "#throttle")
 	g.control(0)
 }

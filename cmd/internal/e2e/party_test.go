@@ -34,7 +34,7 @@ func TestAPartyOnTwoSofas(t *testing.T) {
 	for _, g := range guests[1:] {
 		g.takeTheWheel()
 		g.shows("#lobby-status", oddName)
-		g.until(`document.querySelector("#picks-fields").disabled && !document.querySelector("#start-race").checkVisibility()`)
+		g.until(`document.querySelector("#picks-fields").disabled && !document.querySelector("#start-race")`)
 	}
 	guests[2].shows("#lobby .no-tilt", "no motion sensor")
 
@@ -73,7 +73,7 @@ func TestAPartyOnTwoSofas(t *testing.T) {
 	for _, g := range guests {
 		g.control(-0.25, "#throttle")
 	}
-	leader.until(`document.querySelector("#call").textContent == "Race over" || document.body.dataset.page == "results"`)
+	leader.until(`document.querySelector("#call")?.textContent == "Race over" || document.body.dataset.page == "results"`)
 	first.on("results")
 	second.on("results")
 	places := map[string]bool{}
@@ -122,14 +122,17 @@ func TestAPhoneLeadsAWeekend(t *testing.T) {
 	screen.until(`document.querySelector("[name=laps]").value == "15"`)
 	g.choose(`[name="format"]`, "full")
 	g.choose(`[name="vehicle"]`, "2")
-	g.until(`!document.querySelector("#trim").checkVisibility()`)
+	g.until(`!document.querySelector("#trim")`)
 	g.poseIfAsked("garage")
 
 	g.click("#start-race")
 	g.shows("#readout", "Left")
 	g.shows("#buttons", "Battery")
 	g.poseIfAsked("circuit")
-	g.choose("#mirror", "1")
+	g.click("#dash .open-settings")
+	g.shows("#settings", "mirror")
+	g.choose(`[name="mirror"]`, "1")
+	g.click("#close-settings")
 	screen.until(`retick().mirrors == "[1 0 0 0]"`)
 	screen.until(`!document.querySelector("#race-invite img").checkVisibility()`)
 	g.fromMenu("#end-race")

@@ -51,7 +51,27 @@ type Feed struct {
 	Compound, NextCompound input.Compound
 	TyreLife, Wetness      uint8
 	BatteryMode            input.BatteryMode
+
+	Extras Extras
 }
+
+// Extras says which controls are of any use to the racer, and what else a driver is taught by.
+type Extras uint8
+
+// The extras.
+const (
+	HasWing Extras = 1 << iota
+	HasBattery
+	HasPitLane
+	// Parked is set on the grid and in the garage, where a pit command changes the tyres that are on the car.
+	Parked
+	// Assisting is set while stability assist is at work, and Stalled after too early a start.
+	Assisting
+	Stalled
+)
+
+// Has reports whether any of extras is in the set.
+func (e Extras) Has(extras Extras) bool { return e&extras != 0 }
 
 // Flag is a marshal's flag.
 type Flag uint8

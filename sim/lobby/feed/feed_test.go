@@ -13,7 +13,7 @@ func Example() {
 	data := sent.Append(nil)
 	got, err := feed.Parse(data)
 	fmt.Println(len(data), got.Place, got.Item, got.Flags.Has(feed.ItemReady), err)
-	// Output: 34 2 star true <nil>
+	// Output: 35 2 star true <nil>
 }
 
 func FuzzParse(f *testing.F) {

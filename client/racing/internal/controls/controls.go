@@ -25,11 +25,6 @@ func clamp(value, low, high float64) float64 {
 
 func finite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
 
-// pastDeadZone ignores travel within zone of rest, and stretches the rest to reach 1.
-func pastDeadZone(position, zone float64) float64 {
-	return math.Copysign(max(math.Abs(position)-zone, 0)/(1-zone), position)
-}
-
 // Merge combines two devices that drive one racer.
 func Merge(a, b input.Input) input.Input {
 	return input.Input{
@@ -40,45 +35,16 @@ func Merge(a, b input.Input) input.Input {
 	}
 }
 
-// Switches are controls that are either on or off.
-type Switches struct {
-	Left, Right, Throttle, Brake, Hop, Item, Reset bool
-}
-
-// Input returns what the switches ask for.
-func (s Switches) Input() input.Input {
-	return input.Input{
-		Steer:    when[int8](s.Right, input.FullRight) + when[int8](s.Left, input.FullLeft),
-		Throttle: when[uint8](s.Throttle, input.Full),
-		Brake:    when[uint8](s.Brake, input.Full),
-		Buttons:  when(s.Hop, input.Hop) | when(s.Item, input.Item) | when(s.Reset, input.Reset),
+// InputOf returns what a device asks for, given how far each of its actions is pushed, from 0 to 1.
+func InputOf(pushed func(Action) float64) input.Input {
+	in := input.Input{Steer: Steer(pushed(SteerRight) - pushed(SteerLeft)), Throttle: Pedal(pushed(Throttle)), Brake: Pedal(pushed(Brake))}
+	for _, button := range [...]struct {
+		action Action
+		bit    input.Buttons
+	}{{Hop, input.Hop}, {Item, input.Item}, {Reset, input.Reset}, {GearUp, input.GearUp}, {GearDown, input.GearDown}} {
+		if pushed(button.action) > 0.5 {
+			in.Buttons |= button.bit
+		}
 	}
-}
-
-func when[T ~int8 | ~uint8](on bool, value T) T {
-	if on {
-		return value
-	}
-	return 0
-}
-
-// Gamepad is one reading of a gamepad.
-type Gamepad struct {
-	Switches
-	// Stick runs from -1 to 1, and the triggers from 0 to 1.
-	Stick, LeftTrigger, RightTrigger float64
-}
-
-const (
-	stickDeadZone   = 0.12
-	triggerDeadZone = 0.05
-)
-
-// Input returns what the gamepad asks for.
-func (g Gamepad) Input() input.Input {
-	return Merge(g.Switches.Input(), input.Input{
-		Steer:    Steer(pastDeadZone(g.Stick, stickDeadZone)),
-		Throttle: Pedal(pastDeadZone(g.RightTrigger, triggerDeadZone)),
-		Brake:    Pedal(pastDeadZone(g.LeftTrigger, triggerDeadZone)),
-	})
+	return in
 }

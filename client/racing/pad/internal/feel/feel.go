@@ -125,7 +125,7 @@ type moment struct {
 	shake    time.Duration
 }
 
-func moments(last, next feed.Feed) [10]moment {
+func moments(last, next feed.Feed) [11]moment {
 	began := next.Flags &^ last.Flags
 	hit, strength := next.Impacts != last.Impacts, level(next.Impact)
 	hitShake := tapShake + time.Duration(next.Impact)*time.Millisecond
@@ -137,6 +137,7 @@ func moments(last, next feed.Feed) [10]moment {
 		{next.Pickups != last.Pickups, Beeps, synth.Coin, 0.6, 0},
 		{began.Has(feed.ItemReady), Beeps, synth.ItemReady, 0.8, tapShake},
 		{began.Has(feed.Warned), Rivals, synth.Warning, 1, boostShake},
+		{next.Shown > last.Shown && next.Shown != feed.GreenFlag, Beeps, synth.Warning, 0.8, goShake},
 		{began.Has(feed.Boosting), Engine, synth.Boost, 0.8, boostShake},
 		{hit && next.Impact < crashStrength, Impacts, synth.Bump, 0.5 + strength, hitShake},
 		{hit && next.Impact >= crashStrength, Impacts, synth.Crash, strength, hitShake},

@@ -84,3 +84,14 @@ func TestAKerbDoesNotCutACrashShort(t *testing.T) {
 		t.Errorf("shook for %v", p.shakes)
 	}
 }
+
+func TestAFlagIsFeltAsItComesOut(t *testing.T) {
+	p := newPhone()
+	for _, shown := range []feed.Flag{feed.NoFlag, feed.YellowFlag, feed.YellowFlag, feed.SafetyCarFlag, feed.GreenFlag, feed.NoFlag} {
+		p.now += 200 * time.Millisecond
+		p.hear(feel.All, feed.Feed{Phase: feed.Racing, Shown: shown})
+	}
+	if !slices.Equal(p.cues, []synth.Cue{synth.Warning, synth.Warning}) || len(p.shakes) != 2 {
+		t.Errorf("played %v and shook for %v", p.cues, p.shakes)
+	}
+}

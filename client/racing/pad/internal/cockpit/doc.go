@@ -1,2 +1,0 @@
-// Package cockpit turns what a guest does with a phone into an input for the racing game.
-package cockpit
