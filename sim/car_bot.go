@@ -30,8 +30,8 @@ type carBot struct {
 	stuck, backing uint8
 	// duel counts looks with a car alongside, and beaten those left before it tries again after giving way.
 	duel, beaten uint8
-	// heldBy is one more than the nearest racer that it may not pass, or zero.
-	heldBy uint8 `retick:"since=2"`
+	// heldBy is one more than the nearest racer that it may not pass, and asideFor than one that it is letting by, or zero.
+	heldBy, asideFor uint8 `retick:"since=2"`
 	// pace weighs its form, its tyres and its car, as a share of grip. pressure builds while a quicker car follows it,
 	// and cracked counts the looks left of the mistake that this ends in.
 	pace, pressure fixed.Num `retick:"since=2"`
@@ -79,7 +79,9 @@ func (cc *carClass) botDrive(s *State, c *Course, k car) input.Input {
 	steer, strain := cc.botSteer(k, &aim, c.Setup.Assist)
 	accel := min(cc.guideAccel(c, k), cc.followAccel(s, c, k))
 	if k.Flag >= YellowFlag {
-		accel = min(accel, cc.cautionAccel(s, c, k))
+		accel = min(accel, cc.cautionAccel(s, c, k, k.bot.heldBy))
+	} else if k.bot.asideFor != 0 {
+		accel = min(accel, cc.cautionAccel(s, c, k, k.bot.asideFor))
 	}
 	in := cc.botPedals(k, accel, strain, c.Track.Stations[k.Station].Slope)
 	in.Steer = steer

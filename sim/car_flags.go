@@ -90,6 +90,7 @@ func (r *carRace) runControl() {
 		r.showFlag(k)
 		r.watchLimits(k)
 		r.watchPassing(k)
+		r.standAside(k)
 	}
 	r.settleAtFlag()
 }
@@ -209,4 +210,23 @@ func (r *carRace) aboutToBeLapped(k car) bool {
 		}
 	}
 	return false
+}
+
+// standAside has a bot drop back from a car alongside that is lapping it, or that is ahead of it under the same blue flag.
+// Only to lift would leave the two abreast, and the road blocked for as long as the flag was out.
+func (r *carRace) standAside(k car) {
+	if k.bot.asideFor = 0; k.Flag > BlueFlag || r.Setup.Session.Timed() {
+		return
+	}
+	for _, i := range [...]uint8{k.bot.onLeft, k.bot.onRight} {
+		if i == Nobody {
+			continue
+		}
+		other := r.car(int(i))
+		lapping := other.Distance-k.Distance > r.Track.Length/2 && (k.Flag == BlueFlag || other.bot.pace > k.bot.pace)
+		filing := k.Flag == BlueFlag && other.Flag == BlueFlag && r.Track.Gap(k.Progress, other.Progress) > 0
+		if (lapping || filing) && !r.ails(other) {
+			k.bot.asideFor = i + 1
+		}
+	}
 }

@@ -94,7 +94,9 @@ func (r *carRace) feelPressure(k car) {
 	}
 	chaser := r.car(int(r.Order[k.Place]))
 	edge := chaser.bot.pace - bot.pace
-	if edge <= 0 || k.Flag >= YellowFlag || !chaser.touchable() || k.Distance-chaser.Distance > chaser.Speed.Mul(r.ratings.hounding)+2*k.model.Length {
+	// One that is lapping a car is not what holds the others up. To run wide then would leave the whole queue behind it.
+	lapping := bot.ahead != Nobody && r.Cars[bot.ahead].Flag == BlueFlag
+	if edge <= 0 || k.Flag >= YellowFlag || lapping || !chaser.touchable() || k.Distance-chaser.Distance > chaser.Speed.Mul(r.ratings.hounding)+2*k.model.Length {
 		bot.pressure, bot.cracked = bot.pressure*63/64, 0
 		return
 	}

@@ -167,12 +167,12 @@ func (sc *SafetyCar) speedBehind(racer *Racer, room, braking fixed.Num) fixed.Nu
 	return max((sc.Speed.Mul(sc.Speed) + 2*braking.Mul(gap)).Sqrt(), crawl)
 }
 
-// cautionAccel returns the most acceleration that keeps a bot behind the safety car and the car that it may not pass.
-func (cc *carClass) cautionAccel(s *State, c *Course, k car) fixed.Num {
+// cautionAccel returns the most acceleration that keeps a bot behind the safety car and a racer, counted from one.
+func (cc *carClass) cautionAccel(s *State, c *Course, k car, behind uint8) fixed.Num {
 	braking := (k.Axles[Front].room + k.Axles[Rear].room) / 4
 	safe := s.Control.SafetyCar.speedBehind(k.Racer, 3*cc.control.safetyCar.room, braking)
-	if k.bot.heldBy != 0 {
-		other := &s.Racers[k.bot.heldBy-1]
+	if behind != 0 {
+		other := &s.Racers[behind-1]
 		gap, theirs := c.Track.Gap(k.Progress, other.Progress)-2*k.model.Length-k.Speed/8, max(other.Speed, 0)
 		safe = min(safe, max((theirs.Mul(theirs)+2*braking.Mul(gap)).Sqrt(), theirs*3/4))
 	}

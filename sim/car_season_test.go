@@ -107,13 +107,14 @@ func (y *longTally) String() string {
 		each(y.stops), each(y.passes), y.yellow, y.blue, y.safetyCar, y.byMerit/float64(y.races), y.byGrid/float64(y.races), y.dryWins)
 }
 
-// In this race the leaders lap a train of cars between the walls.
-func TestNoCarWaitsBehindOneThatIsLettingItBy(t *testing.T) {
-	sum := longTally{retirements: map[Retirement]int{}, dryWins: map[input.Compound]int{}}
-	sum.add(venue{name: "streets"}.race(t, 137, everyPick(137)))
-	t.Log(&sum)
-	below(t, "seconds of one blue", 0, sum.blue)
-	below(t, "seconds of one blue", sum.blue, 60)
+func TestLappedCarsHoldNobodyUp(t *testing.T) {
+	// In the streets the leaders lap a train between the walls. On the causeway they come upon two cars side by side.
+	for name, seed := range map[string]uint64{"streets": 137, "causeway": 69} {
+		sum := longTally{retirements: map[Retirement]int{}, dryWins: map[input.Compound]int{}}
+		sum.add(venue{name: name}.race(t, seed, everyPick(seed)))
+		below(t, name+": seconds of one blue", 0, sum.blue)
+		below(t, name+": seconds of one blue", sum.blue, 60)
+	}
 }
 
 func TestLongRacesWithEveryPick(t *testing.T) {
@@ -121,9 +122,11 @@ func TestLongRacesWithEveryPick(t *testing.T) {
 	for seed := range uint64(*longRaces) {
 		v, before := all[int(seed)%len(all)], sum
 		r := v.race(t, seed, everyPick(seed))
+		sum.blue = 0
 		sum.add(r)
-		t.Logf("seed %d, %s, %s, rain on lap %d: %d finish, %d penalties, %d safety cars, %d stops, won on %v", seed, v.name, r.Setup.Bots, r.RainLap,
-			sum.finishers-before.finishers, sum.penalties-before.penalties, r.Control.SafetyCars, sum.stops-before.stops, r.Results()[0].Stints)
+		t.Logf("seed %d, %s, %s, rain on lap %d: %d finish, %d penalties, %d safety cars, %d stops, a blue of %d s, won on %v", seed, v.name, r.Setup.Bots, r.RainLap,
+			sum.finishers-before.finishers, sum.penalties-before.penalties, r.Control.SafetyCars, sum.stops-before.stops, sum.blue, r.Results()[0].Stints)
+		sum.blue = max(sum.blue, before.blue)
 	}
 	t.Log(&sum)
 	below(t, "85% of the starters", sum.starters*85, sum.finishers*100+1)
