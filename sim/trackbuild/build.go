@@ -98,12 +98,16 @@ func readPlan(source []byte, options Options) (*plan, error) {
 	var lines []geoLine
 	var notes []string
 	switch start := bytes.TrimSpace(text); {
+	case len(start) == 0:
+		return nil, errors.New("the file is empty")
 	case bytes.HasPrefix(start, []byte("{")), bytes.HasPrefix(start, []byte("[")):
 		lines, err = readGeoJSON(text)
 	case bytes.HasPrefix(start, []byte("<")):
 		lines, err = readXML(text)
 	case separatorOf(text) != 0:
 		lines, notes, err = readCSV(text)
+	case beginsWithHeadings(start):
+		return nil, errors.New("the table has headings, but too few rows of numbers below them to be a centreline")
 	case options != Options{Name: options.Name}:
 		return nil, errors.New("the class, width, length and line options are for a centreline: a layout states its own")
 	default:

@@ -73,10 +73,12 @@ func newCSVReader(text []byte, separator rune) *csv.Reader {
 	return reader
 }
 
+const separators = "\t;|,"
+
 // separatorOf returns what parts the numbers in a table's rows, or zero if the text is no table. The comma comes last,
 // since beside another separator it is part of the numbers.
 func separatorOf(text []byte) rune {
-	for _, separator := range "\t;|," {
+	for _, separator := range separators {
 		reader, rows, numeric := newCSVReader(text[:min(len(text), 16<<10)], separator), 0, 0
 		for cells, err := reader.Read(); err == nil; cells, err = reader.Read() {
 			if rows++; holdsNumbers(cells) && (!strings.HasPrefix(cells[0], "#")) {
@@ -88,6 +90,13 @@ func separatorOf(text []byte) rune {
 		}
 	}
 	return 0
+}
+
+// beginsWithHeadings reports whether the first line names the columns of a centreline, and is no remark.
+func beginsWithHeadings(text []byte) bool {
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	cells := strings.FieldsFunc(string(first), func(r rune) bool { return strings.ContainsRune(separators, r) })
+	return !bytes.HasPrefix(first, []byte("#")) && new(table).takeHeadings(cells)
 }
 
 type tableRow struct {
@@ -114,6 +123,7 @@ func readCSV(text []byte) (_ []geoLine, notes []string, err error) {
 	t.findDecimalMark()
 	positions, offCentre := make([]position, len(t.rows)), make([]float64, len(t.rows))
 	var origin point
+	widthless := 0
 	for i, row := range t.rows {
 		values, given, err := t.values(row)
 		if err != nil {
@@ -134,7 +144,13 @@ func readCSV(text []byte) (_ []geoLine, notes []string, err error) {
 		if given[leftColumn] && given[rightColumn] {
 			at.width, offCentre[i] = values[leftColumn]+values[rightColumn], (values[leftColumn]-values[rightColumn])/2
 		}
+		if at.width == 0 && (t.has(widthColumn) || t.has(leftColumn, rightColumn)) {
+			widthless++
+		}
 		positions[i] = at
+	}
+	if widthless > 0 {
+		t.notes = append(t.notes, fmt.Sprintf("%d of the %d rows lack a width, or one side of it, so theirs was not used", widthless, len(t.rows)))
 	}
 	// A road lies evenly about its centreline, so the line moves to the middle of the two edges.
 	line := geoLine{positions: slices.Clone(positions)}

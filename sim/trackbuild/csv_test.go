@@ -74,4 +74,13 @@ func TestCSVFaultsNameTheirLine(t *testing.T) {
 	wantFault(t, bytes.Replace(plain, []byte(",7.50"), []byte(",-7.50"), 1), "line 2", "below zero")
 	wantFault(t, bytes.Replace(plain, []byte("x,y"), []byte("x_ft,y_ft"), 1), "named x and y, in metres", "x_ft")
 	wantFault(t, []byte(centreline("%.2[1]f,%.2[2]f,%.2[3]f\n")), "3 columns and no headings")
+	wantFault(t, []byte("x_m,y_m,w_tr_right_m,w_tr_left_m\r\n0,0,5,5\r\n"), "too few rows")
+	wantFault(t, []byte("\ufeff\r\n"), "the file is empty")
+}
+
+func TestWidthsThatCannotBeUsedAreReported(t *testing.T) {
+	_, notes, err := readCSV([]byte("x,y,right,left\n" + centreline("%.2[1]f,%.2[2]f,%.2[3]f,\n")))
+	if err != nil || len(notes) != 1 || !strings.Contains(notes[0], "lack a width") {
+		t.Errorf("an empty column gave %q and %v", notes, err)
+	}
 }
