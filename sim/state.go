@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim/input"
@@ -99,8 +101,15 @@ const (
 )
 
 // String returns the reason as a table of results has it.
-func (r Retirement) String() string {
-	return nameOf([]string{"", "retired", "crashed", "out of time", "broke down", "stranded"}, uint8(r))
+func (r Retirement) String() string { return nameOf(retirementNames(), uint8(r)) }
+
+func retirementNames() []string {
+	return []string{"", "retired", "crashed", "out of time", "broke down", "stranded"}
+}
+
+// RetirementNamed undoes [Retirement.String].
+func RetirementNamed(name string) Retirement {
+	return Retirement(max(slices.Index(retirementNames(), name), 0))
 }
 
 // Position is a place in the world together with where that is on the track.

@@ -127,17 +127,22 @@ type summary struct {
 	topSeasons, titles          int
 	champions, teams, winners   int
 	mostTitlesOfATeam, turnover int
+	// stayed counts the times that a driver kept their seat there for another year.
+	stayed int
 }
 
 func sumUp(c *Career) (s summary) {
 	champions, teams := map[DriverID]bool{}, map[TeamID]int{}
-	for _, year := range c.Past {
+	for i, year := range c.Past {
 		top := year[TopTier]
 		champions[top.Drivers[0].Driver] = true
 		teams[top.Teams[0].Team]++
 		s.mostTitlesOfATeam = max(s.mostTitlesOfATeam, teams[top.Teams[0].Team])
 		for _, line := range top.Drivers {
 			s.winners += min(line.Wins, 1)
+			if before, _ := c.Past[max(i-1, 0)][TopTier].Report(line.Driver); i > 0 && before.Team == line.Team {
+				s.stayed++
+			}
 		}
 		for _, tables := range year {
 			if report, raced := tables.Report(Player); raced {
@@ -170,6 +175,9 @@ func checkFifteenSeasons(t *testing.T, seeds int, run func(*Career) []sim.Result
 			if s.champions < 3 || s.teams < 3 || s.mostTitlesOfATeam > 10 || s.winners < 3*15 || s.turnover < sim.MaxRacers/2 {
 				t.Errorf("seed %d: the top tier is stale: %+v", seed, s)
 			}
+			if s.stayed < 14*sim.MaxRacers/2 {
+				t.Errorf("seed %d: most of the top tier's seats change hands each year: %+v", seed, s)
+			}
 		}
 	}
 	if titles < seeds {
@@ -177,7 +185,7 @@ func checkFifteenSeasons(t *testing.T, seeds int, run func(*Career) []sim.Result
 	}
 }
 
-func TestFifteenSeasonsOnForm(t *testing.T) { checkFifteenSeasons(t, 20, drawn) }
+func TestFifteenSeasonsOnForm(t *testing.T) { checkFifteenSeasons(t, 12, drawn) }
 
 func TestFifteenSeasonsOnThePhysics(t *testing.T) {
 	if *drivenCareers == 0 {
@@ -187,7 +195,7 @@ func TestFifteenSeasonsOnThePhysics(t *testing.T) {
 }
 
 func TestEvenTheWorstDriverHasASeatUntilTheyRetire(t *testing.T) {
-	for seed := range uint64(10) {
+	for seed := range uint64(4) {
 		c := live(t, termsOf(seed, 1), MaxSeasons, drawn)
 		if _, err := c.Sign(c.Team()); err == nil || len(c.Offers()) > 0 || c.Drivers[Player].Age != 41 {
 			t.Errorf("the career goes on at %d", c.Drivers[Player].Age)

@@ -21,7 +21,10 @@ const (
 
 const (
 	// maxDropped is how many drivers a tier's teams let go in a winter.
-	maxDropped = 3
+	maxDropped = 2
+	// worthAMove is how many ranks better a car must be to tempt a bot within its tier. Any fewer, and each empty seat
+	// would move the whole grid up by one.
+	worthAMove = 5
 	// maxOffers is how many teams the player hears from, besides their own.
 	maxOffers = 3
 )
@@ -176,7 +179,8 @@ func (m *market) suits(team TeamID, driver DriverID) bool {
 	case slices.Contains(m.dropped, driver):
 		return to < from.Tier() || driver == Player && to == 0
 	case to == from.Tier():
-		return m.CarRank(team) < m.CarRank(from)
+		gain := m.CarRank(from) - m.CarRank(team)
+		return gain >= worthAMove || driver == Player && gain > 0
 	default:
 		return to == from.Tier()+1
 	}

@@ -130,12 +130,17 @@ func (f *Flow) replaceSeason(next *championship.Season) {
 		replace()
 		return
 	}
+	f.AskToReplace("championship", s.shelf.Changed(), replace)
+}
+
+// AskToReplace asks before a kind of save takes the place of the one that the browser has, which may be another tab's.
+func (f *Flow) AskToReplace(kind string, overtaken bool, replace func()) {
 	advice := "If you may want it back, close this and press Export."
-	if s.shelf.Changed() {
+	if overtaken {
 		advice = "Another tab has saved it. If you may want it back, export it there first."
 	}
 	f.Client.Report(online.Problem{
-		Heading: "Replace the championship?", Label: "Replace it", Remedy: replace,
+		Heading: "Replace the " + kind + "?", Label: "Replace it", Remedy: replace,
 		Err: errors.New("This browser keeps one, and the one that it has now will be gone. " + advice),
 	})
 }

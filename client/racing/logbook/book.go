@@ -84,9 +84,6 @@ func (b *Book) Session(turn Turn) championship.Session {
 	return championship.SessionOf(match, b.log.Terms.Weekend, turn.Session)
 }
 
-// ReplayOf returns the id of a past turn's replay, or "" if it was simulated.
-func (b *Book) ReplayOf(turn Turn) ReplayID { return b.note(turn).Replay }
-
 func (b *Book) note(turn Turn) note { return b.log.Seasons[turn.Year-1].Sessions[turn.Session] }
 
 // With adds the session that is due. Of its results it keeps the order, and who retired and why.
@@ -111,7 +108,7 @@ func (b *Book) withNote(n note) (*Book, error) {
 	}
 	results, err := n.results(c.Results)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", b.Describe(b.Due()), err)
+		return nil, fmt.Errorf("%s: %w", b.describe(b.Due()), err)
 	}
 	next := *b
 	next.Years, next.log.Seasons = slices.Clone(b.Years), slices.Clone(b.log.Seasons)
@@ -137,8 +134,7 @@ func (n note) results(earlier [][]sim.Result) ([]sim.Result, error) {
 	return results, nil
 }
 
-// Describe names a turn.
-func (b *Book) Describe(turn Turn) string {
+func (b *Book) describe(turn Turn) string {
 	return fmt.Sprintf("season %d, %s", turn.Year, b.Session(turn))
 }
 
@@ -155,7 +151,7 @@ func (b *Book) turns() (turns []Turn) {
 // Replays lists those of the sessions that were driven.
 func (b *Book) Replays() (ids []ReplayID) {
 	for _, turn := range b.turns() {
-		if id := b.ReplayOf(turn); id != "" {
+		if id := b.note(turn).Replay; id != "" {
 			ids = append(ids, id)
 		}
 	}
@@ -165,6 +161,15 @@ func (b *Book) Replays() (ids []ReplayID) {
 // Unverified counts the sessions that came from a file and have not been rerun here, and all that came from it.
 func (b *Book) Unverified() (left, imported int) {
 	return b.log.Imported - b.log.Verified, b.log.Imported
+}
+
+// Replay returns that of a past turn. It runs a simulated session again.
+func (b *Book) Replay(turn Turn, read func(ReplayID) ([]byte, error), progress championship.Progress) ([]byte, error) {
+	if id := b.note(turn).Replay; id != "" {
+		return read(id)
+	}
+	file, _, err := b.Session(turn).Simulate(b.log.Terms.Name, progress)
+	return file, err
 }
 
 // Verify reruns the first session that is unverified, and returns the book in which it no longer is.
@@ -185,7 +190,7 @@ func (b *Book) Verify(read func(ReplayID) ([]byte, error), progress championship
 		err = errors.New("it does not end in the order that the file gives")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", b.Describe(turn), err)
+		return nil, fmt.Errorf("%s: %w", b.describe(turn), err)
 	}
 	next := *b
 	next.log.Verified++

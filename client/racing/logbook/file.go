@@ -8,14 +8,11 @@ import (
 	"github.com/retick/retick/replay"
 )
 
-const (
-	// Extension ends the name of a save, and Magic begins its bytes.
-	Extension = ".rtcareer"
-	Magic     = "\x89RTKCAR\n"
-)
+// Extension ends the name of a save.
+const Extension = ".rtcareer"
 
 // format has room for the longest career: 1,925 sessions of six values each, and a replay of 130 KB for every one.
-var format = savefile.Format{Name: "career", Magic: Magic, Version: 1, MaxBytes: replay.MaxFileBytes, MaxValues: 15_000}
+var format = savefile.Format{Name: "career", Magic: "\x89RTKCAR\n", Version: 1, MaxBytes: replay.MaxFileBytes, MaxValues: 15_000}
 
 // save is what a file holds.
 type save struct {
@@ -25,6 +22,9 @@ type save struct {
 
 // File returns the book's bytes, with such of its replays as are given.
 func (b *Book) File(replays [][]byte) []byte { return savefile.Write(format, &save{b.log, replays}) }
+
+// IsSave reports whether a file starts as a save does.
+func IsSave(file []byte) bool { return format.Begins(file) }
 
 // Open reads a file that this device wrote. It checks each contract and note, and reruns nothing.
 func Open(file []byte) (*Book, error) {
