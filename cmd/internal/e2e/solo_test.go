@@ -102,7 +102,7 @@ func TestALinkStartsASoloRaceThatTiltSteers(t *testing.T) {
 	p.click(`[name="tilt"]`)
 	p.click("#settings .dialog-head button")
 	p.click("#resume")
-	p.until(`retick().racing && document.querySelector("#touch").dataset.tilt == "true"`)
+	p.until(`retick().racing && document.querySelector("#touch").matches("[data-tilt]")`)
 	tilt(40)
 	p.until("retick().racers[0].steer == 127")
 	tilt(-14)
