@@ -4,6 +4,7 @@ package view
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,116 +14,138 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 
 	"github.com/retick/retick/core/yardstick"
 	"github.com/retick/retick/gate/chromium"
+	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
 )
 
-// stopwatchPage holds the animation frames back, until play lets some through.
-// It waits for the software renderer after each, so that its queue stays short.
-const stopwatchPage = `<!doctype html><script src="wasm_exec.js"></script><body><script>
-var trackID = %q, views = %d
-const request = requestAnimationFrame.bind(window)
+var stopwatchFile = flag.String("stopwatch", "", "a `file` with internal/stopwatch built for the browser, in place of a new build")
+
+// stopwatchPage holds the animation frames back, until play lets some through. Every WebGL call is made, but the
+// software renderer colours no pixel: that is a graphics card's work, and would take most of the run.
+const stopwatchPage = `<!doctype html><script src="wasm_exec.js"></script><body style="visibility:hidden"><script>
 let offer, next = new Promise(resolve => offer = resolve)
 window.requestAnimationFrame = callback => offer(callback)
 async function play(frames) {
 	while (frames--) {
 		const callback = await next
 		next = new Promise(resolve => offer = resolve)
-		request(callback)
+		setTimeout(callback)
 		await next
 		const gl = document.querySelector("canvas").getContext("webgl2")
-		gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
+		gl.enable(gl.RASTERIZER_DISCARD)
+		gl.getError() // It waits for the renderer, whose queue then stays short.
 	}
 }
 const go = new Go()
 WebAssembly.instantiateStreaming(fetch("stopwatch.wasm"), go.importObject).then(wasm => go.run(wasm.instance))
 </script>`
 
-// BenchmarkBrowserFrame reports the processor time that Chromium's main thread spends in script for a frame:
-// a tick of the rules, the view, Ebitengine and its WebGL calls. It takes twelve moments, from the start
-// of a race to 25 seconds in, and reports their mean and the worst.
+// BenchmarkBrowserFrame reports the processor time that Chromium's main thread spends in script for a frame: a tick
+// of the rules, the view, Ebitengine and its WebGL calls. Each frame is timed by itself.
 func BenchmarkBrowserFrame(b *testing.B) {
-	browser := chromium.Need(b)
 	// The yardstick is taken here, first: in the page the software renderer competes with it, and flatters the result.
 	unit := yardstick.Nanoseconds()
-	site := b.TempDir()
-	// The Makefile says which packages are inlined in the game that ships.
-	build := exec.Command("make", "-C", "../../..", "stopwatch", "SITE="+site,
-		`--eval=stopwatch: ; $(WASM_BUILD) -o "$(SITE)/stopwatch.wasm" ./client/racing/view/internal/stopwatch`)
-	if out, err := build.CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
-	}
-	root, err := exec.Command("go", "env", "GOROOT").Output()
-	if err != nil {
-		b.Fatal(err)
-	}
-	if err := os.CopyFS(site, os.DirFS(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm"))); err != nil {
-		b.Fatal(err)
-	}
+	page := openStopwatch(b)
+	page.timeRace(b, "oval", 1, 1) // The browser optimises what has run for a while.
 	for _, info := range track.Builtins() {
-		for _, views := range []int{1, MaxViews} {
-			b.Run(fmt.Sprintf("%s/views=%d", info.ID, views), func(b *testing.B) {
-				var moments []float64
+		for _, run := range []struct {
+			name            string
+			views, slowdown int
+		}{{"views=1", 1, 1}, {"views=4", MaxViews, 1}, {"slowed", 1, 4}} {
+			b.Run(info.ID+"/"+run.name, func(b *testing.B) {
+				var frames []float64
 				for b.Loop() {
-					moments = timeMoments(b, browser, site, fmt.Sprintf(stopwatchPage, info.ID, views))
+					frames = append(frames, page.timeRace(b, info.ID, run.views, run.slowdown)...)
 				}
-				mean := 0.0
-				for _, m := range moments {
-					mean += m / float64(len(moments))
-				}
-				b.ReportMetric(mean, "ns/op")
-				b.ReportMetric(mean/unit, "yardsticks/op")
-				b.ReportMetric(slices.Max(moments)/unit, "worst-yardsticks")
+				slices.Sort(frames)
+				percentile := func(p int) float64 { return frames[(len(frames)*p+99)/100-1] }
+				b.ReportMetric(percentile(50), "ns/op")
+				b.ReportMetric(percentile(50)/unit, "yardsticks/op")
+				b.ReportMetric(percentile(95)/1e6, "p95-ms")
+				b.ReportMetric(percentile(99)/unit, "p99-yardsticks")
 			})
 		}
 	}
 }
 
-func timeMoments(b *testing.B, browser, site, page string) (nanoseconds []float64) {
-	const moments, framesEach = 12, 6
-	if err := os.WriteFile(filepath.Join(site, "index.html"), []byte(page), 0o644); err != nil {
+type stopwatch struct{ ctx context.Context }
+
+func check(b *testing.B, err error) {
+	if b.Helper(); err != nil {
 		b.Fatal(err)
 	}
-	server := httptest.NewServer(http.FileServer(http.Dir(site)))
-	defer server.Close()
+}
 
-	profile := b.TempDir()
-	ctx, stop := context.WithTimeout(b.Context(), 3*time.Minute)
-	defer stop()
-	ctx, release := chromedp.NewExecAllocator(ctx, chromedp.ExecPath(browser), chromedp.UserDataDir(profile),
-		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) { cmd.Args = append(cmd.Args, chromium.Flags(profile)...) }))
-	defer release()
-	ctx, _ = chromedp.NewContext(ctx)
-	defer func() { _ = chromedp.Cancel(ctx) }()
-
-	check := func(err error) {
-		if b.Helper(); err != nil {
-			b.Fatal(err)
+func openStopwatch(b *testing.B) stopwatch {
+	browser, site, profile := chromium.Need(b), b.TempDir(), b.TempDir()
+	program := filepath.Join(site, "stopwatch.wasm")
+	if *stopwatchFile != "" {
+		check(b, os.Symlink(*stopwatchFile, program))
+	} else {
+		// The Makefile says which packages are inlined in the game that ships.
+		build := exec.Command("make", "-C", "../../..", "stopwatch", "PROGRAM="+program,
+			`--eval=stopwatch: ; $(WASM_BUILD) -o "$(PROGRAM)" ./client/racing/view/internal/stopwatch`)
+		if out, err := build.CombinedOutput(); err != nil {
+			b.Fatalf("%v\n%s", err, out)
 		}
 	}
-	// run returns the nanoseconds that scripts have had so far.
-	run := func(script string) float64 {
-		_, err := chromedp.Run(ctx, chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
-		check(err)
-		result, err := chromedp.Call(ctx, performance.GetMetrics, cdp.Empty{})
-		check(err)
-		return 1e9 * result.Metrics[slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "ScriptDuration" })].Value
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	check(b, err)
+	check(b, os.CopyFS(site, os.DirFS(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm"))))
+	check(b, os.WriteFile(filepath.Join(site, "index.html"), []byte(stopwatchPage), 0o644))
+	server := httptest.NewServer(http.FileServer(http.Dir(site)))
+	b.Cleanup(server.Close)
+
+	ctx, release := chromedp.NewExecAllocator(context.WithoutCancel(b.Context()), chromedp.ExecPath(browser), chromedp.UserDataDir(profile),
+		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) { cmd.Args = append(cmd.Args, chromium.Flags(profile)...) }))
+	b.Cleanup(release)
+	ctx, _ = chromedp.NewContext(ctx)
+	b.Cleanup(func() { _ = chromedp.Cancel(ctx) })
+	check(b, chromedp.Do(ctx, chromedp.EmulateViewport(1280, 720), chromedp.Navigate(server.URL)))
+	_, err = chromedp.Call(ctx, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks})
+	check(b, err)
+	page := stopwatch{ctx}
+	page.run(b, "play(2)")
+	return page
+}
+
+// run returns the nanoseconds that scripts have had so far.
+func (s stopwatch) run(b *testing.B, script string) float64 {
+	_, err := chromedp.Run(s.ctx, chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
+	check(b, err)
+	result, err := chromedp.Call(s.ctx, performance.GetMetrics, cdp.Empty{})
+	check(b, err)
+	return 1e9 * result.Metrics[slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "ScriptDuration" })].Value
+}
+
+func (s stopwatch) slow(b *testing.B, times int) {
+	_, err := chromedp.Call(s.ctx, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: float64(times)})
+	check(b, err)
+}
+
+// timeRace returns the nanoseconds of each frame in ten short runs, from the green light to 81 seconds later. A few
+// frames go before each run, in which the view settles after the jump.
+func (s stopwatch) timeRace(b *testing.B, trackID string, views, slowdown int) (frames []float64) {
+	const runs, settling, timed, apart = 10, 4, 10, 9 * sim.TickRate
+	s.run(b, fmt.Sprintf("race(%q, %d), skip(%d), play(1)", trackID, views, 5*sim.TickRate))
+	s.slow(b, slowdown)
+	defer s.slow(b, 1)
+	s.run(b, "play(20)")
+	for range runs {
+		before := s.run(b, fmt.Sprintf("play(%d)", settling))
+		for range timed {
+			after := s.run(b, "play(1)")
+			frames, before = append(frames, after-before), after
+		}
+		s.run(b, fmt.Sprintf("skip(%d)", apart-settling-timed))
 	}
-	check(chromedp.Do(ctx, chromedp.EmulateViewport(1280, 720), chromedp.Navigate(server.URL)))
-	_, err := chromedp.Call(ctx, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks})
-	check(err)
-	run("play(40).then(() => skip(270)).then(() => play(1))")
-	for range moments {
-		before := run("play(1)")
-		nanoseconds = append(nanoseconds, (run(fmt.Sprintf("play(%d)", framesEach))-before)/framesEach)
-		run("skip(120), play(1)")
-	}
-	return nanoseconds
+	return frames
 }

@@ -1,5 +1,5 @@
-// Command stopwatch draws a race of bots in a browser, for the benchmark that times its frames.
-// The page sets the globals trackID and views, and calls skip(ticks).
+// Command stopwatch draws races of bots in a browser, for the benchmark that times their frames.
+// The page calls race(trackID, views) to begin one, and skip(ticks) to move it on.
 package main
 
 import (
@@ -22,54 +22,70 @@ type race struct {
 }
 
 func main() {
-	if err := run(js.Global().Get("trackID").String(), js.Global().Get("views").Int()); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func run(trackID string, views int) error {
-	t, err := track.Builtin(trackID)
-	if err != nil {
-		return err
-	}
-	spec, err := sim.Game.Spec(1, 1, sim.Setup{Track: trackID, Class: sim.Class(t.Class), Bots: sim.Ace})
-	if err != nil {
-		return err
-	}
 	r := &race{}
-	if r.match, err = sim.Game.Start(spec); err != nil {
-		return err
-	}
-	if r.view, err = view.New(view.Config{Match: r.match}); err != nil {
-		return err
-	}
-	r.frame, r.view.Options = r.match.NewFrame(), view.Options{Follow: []int{5, 6, 7, 4}[:views], Scale: 1}
+	js.Global().Set("race", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		if err := r.begin(args[0].String(), args[1].Int()); err != nil {
+			log.Fatal(err)
+		}
+		return nil
+	}))
 	js.Global().Set("skip", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		r.skipped = args[0].Int()
 		return nil
 	}))
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
-	return ebiten.RunGame(r)
+	log.Fatal(ebiten.RunGame(r))
+}
+
+// begin starts a full grid, with every pick on that adds to what is drawn.
+func (r *race) begin(trackID string, views int) error {
+	t, err := track.Builtin(trackID)
+	if err != nil {
+		return err
+	}
+	cars := t.Class == track.Circuit
+	spec, err := sim.Game.Spec(1, 1, sim.Setup{
+		Track: trackID, Class: sim.Class(t.Class), Bots: sim.Ace, Tyres: true, Rain: true,
+		RaceControl: cars, Compounds: cars, ManualGears: cars, BatteryModes: cars,
+	})
+	if err != nil {
+		return err
+	}
+	if r.match, err = sim.Game.Start(spec); err != nil {
+		return err
+	}
+	if r.view != nil {
+		r.view.Close()
+	}
+	if r.view, err = view.New(view.Config{Match: r.match, Previous: r.view}); err != nil {
+		return err
+	}
+	r.frame, r.view.Options = r.match.NewFrame(), view.Options{Follow: []int{5, 6, 7, 4}[:views], Scale: 1}
+	return nil
 }
 
 func (r *race) Update() error {
-	ticks := 1 + r.skipped
-	r.skipped = 0
-	for range ticks {
+	for ; r.match != nil && r.skipped >= 0; r.skipped-- {
 		if err := r.match.Step(&r.frame); err != nil {
 			return err
+		}
+		if r.skipped > 0 {
+			continue
 		}
 		for _, event := range r.match.Events() {
 			r.view.Event(event)
 		}
 	}
+	r.skipped = 0
 	return nil
 }
 
 func (r *race) Draw(screen *ebiten.Image) {
-	r.view.Show(sim.Game.State(r.match), int(r.match.Tick()), false)
-	r.view.Draw(screen, 1)
+	if r.match != nil {
+		r.view.Show(sim.Game.State(r.match), int(r.match.Tick()), false)
+		r.view.Draw(screen, 1)
+	}
 }
 
 func (*race) Layout(width, height int) (int, int) { return width, height }
