@@ -18,6 +18,7 @@ const runUp = 60
 type moment struct {
 	*sim.Racer
 	kart   sim.Kart
+	car    sim.Car
 	index  int
 	state  *sim.State
 	course *sim.Course
@@ -47,6 +48,8 @@ func (s *shot) find() (r race, tick, racer int, err error) {
 			for m.index = range m.state.Racers {
 				if m.Racer = &m.state.Racers[m.index]; len(m.state.Karts) > 0 {
 					m.kart = m.state.Karts[m.index]
+				} else {
+					m.car = m.state.Cars[m.index]
 				}
 				if s.when(m) {
 					return r, int(match.Tick()) + s.after, m.index, nil
@@ -82,9 +85,9 @@ func (s *shot) take(size image.Point) (*image.RGBA, error) {
 	if s.size != (image.Point{}) {
 		size = s.size
 	}
-	screen, thumbnail := ebiten.NewImage(size.X, size.Y), ebiten.NewImage(1, 1)
+	screen, thumbnail := ebiten.NewImage(size.X, size.Y), ebiten.NewImage(16, max(16*size.Y/size.X, 1))
 	defer screen.Deallocate()
-	v.Options.Scale = 0.35 // the run-up has no pixels to fill
+	v.Options.Scale = 1
 	for more := true; more && int(match.Tick()) < tick; {
 		if more, err = step(); err != nil {
 			return nil, err

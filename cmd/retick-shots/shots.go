@@ -15,7 +15,7 @@ import (
 
 // allShots lists every shot. The part of a name before its first hyphen names its contact sheet.
 func allShots(recorded []race) []shot {
-	return slices.Concat(posterShots(), trackShots(), sceneShots(), circuitShots(), tellShots(recorded))
+	return slices.Concat(posterShots(), trackShots(), sceneShots(), circuitShots(), tellShots(recorded), controlShots(recorded))
 }
 
 func on(id string, change func(*sim.Setup)) []race {
@@ -79,7 +79,7 @@ func inThePack(share float64) func(moment) bool {
 				ahead++
 			}
 		}
-		return ahead >= 3 && along > 0 && along < 0.12 && m.kart.Charge != sim.NoCharge && m.index < sim.LiveryCount-1
+		return ahead >= 3 && along > 0 && along < 0.12 && m.kart.Charge != sim.NoCharge && m.index < sim.MaxKarts-1
 	}
 }
 
@@ -128,6 +128,10 @@ func sceneShots() []shot {
 		{name: "road-bridge-over", races: fair, when: nearing(track.Bridge, 0)},
 		{name: "road-bridge-under", races: fair, when: beforeUnderpass},
 		{name: "road-bridge-overhead", races: fair, when: beforeUnderpass, after: 30, options: camera(view.Overhead)},
+		{name: "road-eight-under", races: on("eight", nil), when: beforeUnderpass, after: -50},
+		{name: "road-eight-beneath", races: on("eight", nil), when: beforeUnderpass, after: 2},
+		{name: "road-eight-over", races: on("eight", nil), when: nearing(track.Bridge, 45)},
+		{name: "road-eight-overhead", races: on("eight", nil), when: beforeUnderpass, after: 14, options: camera(view.Overhead)},
 		{name: "road-hangar-ahead", races: air, when: nearing(track.Hangar, 45)},
 		{name: "road-hangar-inside", races: air, when: nearing(track.Hangar, -15)},
 		{name: "road-tunnel-ahead", races: port, when: nearing(track.Tunnel, 30)},

@@ -23,13 +23,19 @@ func highlight(event core.Event) string {
 	switch event.Kind {
 	case sim.EventOvertake:
 		return "overtake"
-	case sim.EventSpin, sim.EventRetire, sim.EventTyreStack:
+	case sim.EventSpin, sim.EventRetire, sim.EventTyreStack, sim.EventWreck, sim.EventDebris, sim.EventPuncture:
 		return "hit"
 	case sim.EventPitStop:
 		return "stop"
-	default:
-		return ""
+	case sim.EventPenalty:
+		return "penalty"
+	case sim.EventSafetyCar:
+		// Its call and the restart are marked.
+		if phase := sim.SafetyCarPhase(event.Values[0]); phase == sim.SafetyCarWaiting || phase == sim.SafetyCarIn {
+			return "caution"
+		}
 	}
+	return ""
 }
 
 // CheckTakeOver says why a racer cannot be driven on from the moment on show, or returns nil if it can.

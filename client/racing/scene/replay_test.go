@@ -131,6 +131,18 @@ func TestMarks(t *testing.T) {
 	}
 }
 
+func TestRaceControlIsMarked(t *testing.T) {
+	for name, kind := range map[string]string{"r2-safety-car": "caution", "r2-track-limits": "penalty", "r2-debris": "hit"} {
+		file, err := os.ReadFile("../../../fixtures/" + name + ".rtk")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.ContainsFunc(explored(file).Marks(), func(m theatre.Mark) bool { return m.Kind == kind }) {
+			t.Errorf("%s has no mark of kind %s", name, kind)
+		}
+	}
+}
+
 func TestAFileCutShortPlaysButIsNotVerified(t *testing.T) {
 	data := recorded()
 	opened := explored(data[:len(data)-2])

@@ -29,7 +29,8 @@ import (
 var stopwatchFile = flag.String("stopwatch", "", "a `file` with internal/stopwatch built for the browser, in place of a new build")
 
 // stopwatchPage holds the animation frames back, until play lets some through. Every WebGL call is made, but the
-// software renderer colours no pixel: that is a graphics card's work, and would take most of the run.
+// software renderer colours no pixel: that is a graphics card's work, and would take most of the run. Drain waits for
+// the renderer, so that its queue stays short.
 const stopwatchPage = `<!doctype html><script src="wasm_exec.js"></script><body style="visibility:hidden"><script>
 let offer, next = new Promise(resolve => offer = resolve)
 window.requestAnimationFrame = callback => offer(callback)
@@ -39,10 +40,12 @@ async function play(frames) {
 		next = new Promise(resolve => offer = resolve)
 		setTimeout(callback)
 		await next
-		const gl = document.querySelector("canvas").getContext("webgl2")
-		gl.enable(gl.RASTERIZER_DISCARD)
-		gl.getError() // It waits for the renderer, whose queue then stays short.
 	}
+}
+function drain() {
+	const gl = document.querySelector("canvas").getContext("webgl2"), error = gl.getError()
+	gl.enable(gl.RASTERIZER_DISCARD)
+	if (error) throw new Error("WebGL error " + error)
 }
 const go = new Go()
 WebAssembly.instantiateStreaming(fetch("stopwatch.wasm"), go.importObject).then(wasm => go.run(wasm.instance))
@@ -113,7 +116,7 @@ func openStopwatch(b *testing.B) stopwatch {
 	_, err = chromedp.Call(ctx, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks})
 	check(b, err)
 	page := stopwatch{ctx}
-	page.run(b, "play(2)")
+	page.run(b, "play(2).then(drain)")
 	return page
 }
 
@@ -138,9 +141,9 @@ func (s stopwatch) timeRace(b *testing.B, trackID string, views, slowdown int) (
 	s.run(b, fmt.Sprintf("race(%q, %d), skip(%d), play(1)", trackID, views, 5*sim.TickRate))
 	s.slow(b, slowdown)
 	defer s.slow(b, 1)
-	s.run(b, "play(20)")
+	s.run(b, "play(30)")
 	for range runs {
-		before := s.run(b, fmt.Sprintf("play(%d)", settling))
+		before := s.run(b, fmt.Sprintf("play(%d).then(drain)", settling))
 		for range timed {
 			after := s.run(b, "play(1)")
 			frames, before = append(frames, after-before), after

@@ -8,6 +8,7 @@ import (
 	"github.com/retick/retick/client/racing/view/internal/geom"
 	"github.com/retick/retick/client/racing/view/internal/panel"
 	"github.com/retick/retick/client/racing/view/internal/render"
+	"github.com/retick/retick/client/racing/view/internal/theme"
 	"github.com/retick/retick/client/racing/view/internal/world"
 	"github.com/retick/retick/sim"
 )
@@ -52,33 +53,36 @@ func (p *port) watchBehind(f *field.Field, choice Mirror) {
 func (v *View) compose(screen image.Rectangle, scale float32) {
 	o, count := &v.Options, len(v.watched)
 	v.screen.reset()
+	v.scene.Work = 0
 	v.panel.Reset()
 	v.panel.Style = panel.Style{
 		Compact: count > 1 || o.Touch || screen.Dy() < 480, Touch: o.Touch, Calm: o.ReducedMotion, Inputs: o.Inputs,
-		Link: panel.Link(o.Link), Ping: o.Ping, Session: o.Session,
+		Link: panel.Link(o.Link), Ping: o.Ping, Session: o.Session, Brief: v.ration.sight < 0.6,
 	}
 	for i := range count {
 		p := &v.ports[i]
-		v.scene.Light = v.field.World.Theme.Light(v.field.Wetness)
-		v.scene.Detail = [...]float32{1: 1, 0.75, 0.5, 0.5}[count]
-		v.scene.Light.Reach *= [...]float32{1: 1, 0.85, 0.65, 0.65}[count]
+		v.scene.Light = v.field.World.Theme.Light(v.field.Weather)
+		v.scene.Detail = [...]float32{1: 1, 0.75, 0.5, 0.5}[count] * v.ration.detail
+		v.scene.Light.Reach = min(v.scene.Light.Reach, theme.Reach*[...]float32{1: 1, 0.85, 0.65, 0.65}[count]*v.ration.sight)
 		v.film(p, p.rig.Camera, p.bounds, scale)
 		if o.HidePanel || p.bounds.Empty() {
 			continue
 		}
 		v.panel.Aim(p.bounds)
+		v.panel.ResetKey = o.ResetKeys[i]
 		lens, hidden := render.NewLens(p.rig.Camera, p.bounds), p.rig.Racer
 		if p.rig.Angle >= camera.Trackside {
 			hidden = -1
 		}
 		v.panel.DrawNames(&lens, p.rig.Racer, hidden)
 		if p.mirrorLeft > 0 && o.Camera != Director {
-			v.scene.Light.Reach, v.scene.Detail = 130, 0.2
+			v.scene.Light.Reach, v.scene.Detail = 130*geom.Sqrt(v.ration.sight), 0.2*v.ration.detail
 			v.film(p, camera.Mirror(&v.field.Racers[p.rig.Racer]), v.panel.FrameMirror(), scale)
 		}
 		v.panel.Draw(&v.field.Racers[p.rig.Racer])
 		v.panel.Link = panel.NoLink // one connection needs one sign
 	}
+	v.ration.worked(v.scene.Work, count)
 	if spare := split(screen, count, count); count == MaxViews-1 && !spare.Empty() {
 		v.panel.Aim(spare)
 		v.panel.DrawOverview(v.watched)
@@ -99,6 +103,7 @@ func (v *View) film(p *port, cam render.Camera, bounds image.Rectangle, scale fl
 	if picture == nil {
 		return
 	}
+	picture.place, picture.blur, picture.mirror = bounds, p.rig.Blur, cam.Mirrored
 	r := &f.Racers[p.rig.Racer]
 	s.Begin(render.NewLens(cam, picture.bounds), &picture.Batch)
 	if s.Subject = nil; p.rig.Angle == camera.Overhead {

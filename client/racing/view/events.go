@@ -49,10 +49,13 @@ func (v *View) Cancel(event core.Event) {
 	cause := effects.CauseOf(event)
 	v.pending = slices.DeleteFunc(v.pending, func(e core.Event) bool { return effects.CauseOf(e) == cause })
 	v.effects.Cancel(cause)
+	v.panel.Cancel(event)
 }
 
 func (v *View) playEvents() {
 	for _, event := range v.pending {
+		// A notice that was taken back must come again with its event.
+		v.panel.Event(event)
 		if !v.recent.first(effects.CauseOf(event), v.field.Seconds) {
 			continue
 		}
@@ -73,7 +76,7 @@ func jolt(kind core.EventKind) float32 {
 	switch kind {
 	case sim.EventSpin, sim.EventTyreStack, sim.EventWreck:
 		return 1
-	case sim.EventWall, sim.EventBump, sim.EventLand, sim.EventRaisedKerb:
+	case sim.EventWall, sim.EventBump, sim.EventLand, sim.EventRaisedKerb, sim.EventDebrisHit, sim.EventPuncture:
 		return 0.5
 	}
 	return 0

@@ -7,7 +7,8 @@ import (
 )
 
 // scales are the resolutions of the 3D picture, as shares of the screen's. Those above one smooth its edges.
-var scales = [...]float32{0.35, 0.5, 0.7, 1, 1.5, 2}
+// Every level above nativeLevel is polished, so the polish goes before any of the screen's own pixels do.
+var scales = [...]float32{0.35, 0.5, 0.7, 1, 1, 1.5, 2}
 
 const (
 	nativeLevel = 3
@@ -44,10 +45,12 @@ func newGovernor() governor {
 
 func (g *governor) scale() float32 { return scales[g.level] }
 
+func (g *governor) polished() bool { return g.level > nativeLevel }
+
 // observe takes the time since the last frame, on a screen of some size.
 func (g *governor) observe(frame time.Duration, screen image.Point) {
 	top := len(scales) - 1
-	for top > nativeLevel && float32(screen.X*screen.Y)*scales[top]*scales[top] > maxSmoothedPixels {
+	for top > nativeLevel+1 && float32(screen.X*screen.Y)*scales[top]*scales[top] > maxSmoothedPixels {
 		top--
 	}
 	g.level = min(g.level, top)
@@ -89,7 +92,7 @@ func (g *governor) fall(typical time.Duration) {
 	case g.level > 0:
 		g.level--
 	case typical > g.fellAt*17/20:
-		g.level, g.limit, g.fellAt = g.fellFrom, max(typical, g.fellAt)*6/5, 0
+		g.level, g.limit, g.fellAt = min(g.fellFrom, nativeLevel), max(typical, g.fellAt)*6/5, 0
 	default:
 		g.limit, g.fellAt = typical*6/5, 0
 	}

@@ -55,3 +55,17 @@ func TestResolutionRecovers(t *testing.T) {
 		t.Errorf("scale %v when busy, and %v afterwards", busy, idle)
 	}
 }
+
+func TestPolishGoesBeforeTheScreensOwnPixels(t *testing.T) {
+	g, screen := newGovernor(), image.Pt(1280, 720)
+	device{time.Second / 60, 3 * time.Millisecond, time.Millisecond}.run(&g, screen)
+	if !g.polished() {
+		t.Fatal("a fast device has no polish")
+	}
+	for g.polished() {
+		g.observe(2*slowFrame, screen)
+	}
+	if g.scale() != 1 {
+		t.Errorf("the polish went at a scale of %v", g.scale())
+	}
+}

@@ -17,6 +17,8 @@ type Options struct {
 	Follow  []int
 	Camera  Camera
 	Mirrors [MaxViews]Mirror
+	// ResetKeys names each driver's reset control, for the notice that a stuck car gets.
+	ResetKeys [MaxViews]string
 
 	// RacingLine paints the racing line on the road, coloured by braking.
 	RacingLine bool
@@ -26,8 +28,10 @@ type Options struct {
 	HidePanel bool
 	// Touch lays the panel out for a small screen, with its bottom corners clear.
 	Touch bool
-	// ReducedMotion leaves out camera shake and sweeps, the wider view on a boost, wind lines and pulsing.
+	// ReducedMotion leaves out camera shake and sweeps, the wider view on a boost, wind lines, blur and pulsing.
 	ReducedMotion bool
+	// Plain leaves out the glow, blur, colour fringes and vignette, as a slow device does by itself.
+	Plain bool
 	// Paused silences the view.
 	Paused bool
 

@@ -19,9 +19,10 @@ type rig struct {
 	frame core.PackedFrame
 }
 
-func newRig(tb testing.TB, setup sim.Setup, assets ...[]byte) *rig {
+// start opens a match and a view of it, whose scenery is not built yet.
+func start(tb testing.TB, seed uint64, setup sim.Setup, assets ...[]byte) (*core.Match, *View) {
 	tb.Helper()
-	spec, err := sim.Game.Spec(1, 1, setup, assets...)
+	spec, err := sim.Game.Spec(seed, 1, setup, assets...)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -33,6 +34,12 @@ func newRig(tb testing.TB, setup sim.Setup, assets ...[]byte) *rig {
 	if err != nil {
 		tb.Fatal(err)
 	}
+	return match, v
+}
+
+func newRig(tb testing.TB, setup sim.Setup, assets ...[]byte) *rig {
+	tb.Helper()
+	match, v := start(tb, 1, setup, assets...)
 	tb.Cleanup(v.Close)
 	v.Prepare(time.Hour)
 	return &rig{View: v, tb: tb, match: match, frame: match.NewFrame()}

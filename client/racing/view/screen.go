@@ -21,6 +21,10 @@ func Fragment(dst vec4, src vec2, colour vec4) vec4 { return colour }
 type picture struct {
 	render.Batch
 	bounds image.Rectangle
+	// place is where it ends up on the screen itself.
+	place  image.Rectangle
+	blur   float32
+	mirror bool
 	// target is that rectangle of parent. It is kept because making one allocates.
 	parent, target *ebiten.Image
 }
@@ -33,6 +37,7 @@ type screen struct {
 
 	shader    *ebiten.Shader
 	scaled    *ebiten.Image
+	polish    polish
 	governor  governor
 	lastFrame time.Time
 	flat      ebiten.DrawTrianglesShaderOptions
@@ -46,21 +51,20 @@ func newScreen() (*screen, error) {
 	}
 	s := &screen{shader: shader, governor: newGovernor()}
 	s.stretch.Filter, s.stretch.Blend, s.stretch.DisableMipmaps = ebiten.FilterLinear, ebiten.BlendCopy, true
-	return s, nil
+	return s, s.polish.compile()
 }
 
 func (s *screen) close() {
 	s.shader.Deallocate()
-	if s.scaled != nil {
-		s.scaled.Deallocate()
-	}
+	s.polish.close()
+	free(&s.scaled)
 }
 
-// scale is called once a frame, and returns the scale to draw it at.
-func (s *screen) scale(size image.Point, fixed float64) float32 {
-	now := time.Now()
+// adapt is called once a frame. It decides on the polish, and returns the scale to draw at.
+func (s *screen) adapt(now time.Time, size image.Point, fixed float64, plain bool) float32 {
 	s.governor.observe(now.Sub(s.lastFrame), size)
 	s.lastFrame = now
+	s.polish.fade(!plain && (fixed > 0 || s.governor.polished()))
 	if fixed > 0 {
 		return min(max(float32(fixed), scales[0]), scales[len(scales)-1])
 	}
@@ -86,19 +90,38 @@ func (s *screen) addPicture(bounds image.Rectangle, scale float32) *picture {
 	return p
 }
 
-func (s *screen) present(screen *ebiten.Image, scale float32) {
-	if s.count == 0 {
-		return
+// fit makes an image anew unless it has a size already.
+func fit(kept **ebiten.Image, size image.Point) *ebiten.Image {
+	if *kept == nil || (*kept).Bounds().Max != size {
+		free(kept)
+		*kept = ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true})
 	}
+	return *kept
+}
+
+func free(kept **ebiten.Image) {
+	if *kept != nil {
+		(*kept).Deallocate()
+		*kept = nil
+	}
+}
+
+// present draws the pictures. Night says how dark the track is, from 0 to 1.
+func (s *screen) present(screen *ebiten.Image, scale, night float32) {
+	switch {
+	case s.count == 0:
+	case s.polish.strength == 0:
+		s.paint(screen, scale)
+	default:
+		s.paint(fit(&s.polish.plain, screen.Bounds().Max), scale)
+		s.polish.draw(screen, s.pictures[:s.count], night)
+	}
+}
+
+func (s *screen) paint(screen *ebiten.Image, scale float32) {
 	canvas, full := screen, screen.Bounds().Max
 	if scale != 1 {
-		if size := scaled(full, scale); s.scaled == nil || s.scaled.Bounds().Max != size {
-			if s.scaled != nil {
-				s.scaled.Deallocate()
-			}
-			s.scaled = ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true})
-		}
-		canvas = s.scaled
+		canvas = fit(&s.scaled, scaled(full, scale))
 	}
 	for i := range s.pictures[:s.count] {
 		p := &s.pictures[i]

@@ -43,6 +43,7 @@ type View struct {
 	director camera.Director
 	scene    render.Scene
 	screen   *screen
+	ration   ration
 
 	ports   [MaxViews]port
 	watched []int
@@ -67,6 +68,9 @@ func New(config Config) (*View, error) {
 	v := &View{field: f, effects: effects.New(f), panel: panel.New(canvas, f), watched: make([]int, 0, MaxViews), pending: make([]core.Event, 0, maxPending)}
 	if v.screen, err = newScreen(); err != nil {
 		return nil, fmt.Errorf("view: %w", err)
+	}
+	if v.ration = newRation(); config.Previous != nil {
+		v.screen.governor = config.Previous.screen.governor
 	}
 	if config.Speaker != nil {
 		v.audio = audio.New(f, config.Speaker)
@@ -100,6 +104,7 @@ func (v *View) Show(state *sim.State, tick int, rewound bool) { v.field.Show(sta
 func (v *View) Jump() {
 	v.field.Jump()
 	v.effects.Clear()
+	v.panel.Forget()
 	v.pending, v.recent = v.pending[:0], recentEvents{}
 }
 
@@ -111,11 +116,13 @@ func (v *View) Followed(part int) int { return v.ports[min(max(part, 0), MaxView
 
 // Draw fills the screen with the moment that is a fraction of the way from the tick before the newest to the newest.
 func (v *View) Draw(screen *ebiten.Image, fraction float64) {
-	scale := v.screen.scale(screen.Bounds().Size(), v.Options.Scale)
+	start := time.Now()
+	scale := v.screen.adapt(start, screen.Bounds().Size(), v.Options.Scale, v.Options.Plain || v.ration.short())
 	v.advance(screen.Bounds(), fraction)
 	v.compose(screen.Bounds(), scale)
-	v.screen.present(screen, scale)
+	v.screen.present(screen, scale, v.field.World.Theme.Night)
 	v.panel.DrawOn(screen)
+	v.ration.spent(time.Since(start))
 }
 
 // advance moves the racers, cameras, effects and sound on to a moment.
@@ -143,9 +150,9 @@ func (v *View) advance(bounds image.Rectangle, fraction float64) {
 		v.watched = append(v.watched, racer)
 	}
 
-	v.effects.Density = [...]float32{1: 1, 0.7, 0.45, 0.45}[count]
+	v.effects.Density = [...]float32{1: 1, 0.7, 0.45, 0.45}[count] * v.ration.sight
 	if v.audio != nil {
-		v.audio.Listen(v.watched, &v.ports[0].rig.Frame, o.Paused)
+		v.audio.Listen(v.watched, &v.ports[0].rig.Frame, v.ports[0].rig.Angle != camera.Trackside, o.Paused)
 	}
 	v.playEvents()
 	if bang := v.effects.Advance(v.watched); bang && v.audio != nil {

@@ -25,12 +25,16 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	for _, setup := range []sim.Setup{
 		{Track: "harbour", Bots: sim.Ace, Laps: 2, Tyres: true, Rain: true},
 		{Track: "esses", Class: sim.CircuitClass, Bots: sim.Ace, Laps: 2},
+		{Track: "horseshoe", Class: sim.CircuitClass, Bots: sim.Ace, Laps: 9, Rain: true, RaceControl: true, Compounds: true, ManualGears: true, BatteryModes: true},
 	} {
 		r := newRig(t, setup)
 		r.Options = Options{Follow: []int{0, 3, 5}, RacingLine: true, Inputs: true, Link: LinkGood, Mirrors: [MaxViews]Mirror{MirrorOn}}
 		r.step(40 * sim.TickRate)
 		frame := func() {
 			r.step(2)
+			if setup.RaceControl {
+				r.showEverything()
+			}
 			r.build(0.5)
 		}
 		// The first frames size the buffers.

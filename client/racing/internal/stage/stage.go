@@ -27,7 +27,7 @@ type Stage struct {
 	Options view.Options
 	// Silent applies to races that are first drawn while it is set.
 	Silent bool
-	// Saver draws 30 frames a second at one pixel for each point.
+	// Saver draws 30 frames a second at one pixel for each point, with no glow or blur.
 	Saver bool
 	// BuildTime, unless zero, is about how long one Draw spends on a new track's scenery.
 	BuildTime time.Duration
@@ -63,7 +63,7 @@ func (s *Stage) Draw(screen *ebiten.Image, shot *smooth.Shot) error {
 		s.view.Options.Session = race.Client.View().Label
 	}
 	if s.Saver {
-		s.view.Options.Scale = 1
+		s.view.Options.Scale, s.view.Options.Plain = 1, true
 	}
 	if shot.Jumped {
 		s.view.Jump()

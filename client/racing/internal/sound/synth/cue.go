@@ -34,6 +34,12 @@ const (
 	Firework
 	Respawn
 	Shift
+	Caution
+	AllClear
+	Siren
+	Penalty
+	Puncture
+	Grind
 	cueCount
 )
 
@@ -77,4 +83,10 @@ var cues = [cueCount][]note{
 	Firework:   {{noiseWave, 0, 0.5, 500, 80, 0.7}, {noiseWave, 0.25, 0.6, 6000, 4000, 0.05}},
 	Respawn:    {{sineWave, 0, 0.4, 250, 1100, 0.3}},
 	Shift:      {{noiseWave, 0, 0.05, 900, 300, 0.3}},
+	Caution:    run(squareWave, 0.16, 0.25, 0.18, 81, 77, 81, 77),
+	AllClear:   run(triangleWave, 0.08, 0.35, 0.28, 74, 81, 86),
+	Siren:      {{triangleWave, 0, 0.5, 520, 980, 0.3}, {triangleWave, 0.45, 0.5, 520, 980, 0.3}, {triangleWave, 0.9, 0.8, 980, 480, 0.3}},
+	Penalty:    {{sawWave, 0, 0.25, 155, 150, 0.35}, {sawWave, 0.28, 0.6, 116, 110, 0.35}},
+	Puncture:   {{noiseWave, 0, 0.07, 1800, 400, 0.8}, {noiseWave, 0.05, 1.5, 7000, 2500, 0.2}},
+	Grind:      {{sawWave, 0, 0.2, 95, 85, 0.3}, {squareWave, 0, 0.16, 1370, 1240, 0.08}, {noiseWave, 0, 0.2, 2500, 2000, 0.15}},
 }

@@ -3,6 +3,7 @@ package synth
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -130,7 +131,7 @@ func TestForgottenMixFades(t *testing.T) {
 func TestSamplesStayInRange(t *testing.T) {
 	nan := float32(math.NaN())
 	mix := everything()
-	mix.Engines[0] = Engine{Revs: nan, Load: 1e9, Gain: 7, Pan: nan}
+	mix.Engines[0] = Engine{Revs: nan, Load: 1e9, Gain: 7, Pan: nan, Shift: nan}
 	s := New()
 	for cue := range cueCount + 1 {
 		s.Play(cue, 9, nan)
@@ -151,5 +152,69 @@ func TestReadingAllocatesNothing(t *testing.T) {
 		_, _ = s.Read(buffer)
 	}); n != 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+// formula is the sound of a formula car in a steady state, after it has been in another.
+func formula(before, now Engine) []float64 {
+	s := New()
+	before.Motor, before.Gain, now.Motor, now.Gain = FormulaMotor, 1, FormulaMotor, 1
+	listen(s, Mix{Engines: [6]Engine{before}}, 40)
+	left, _ := listen(s, Mix{Engines: [6]Engine{now}}, 10)
+	return left
+}
+
+// swing is how much louder the loudest hundredth of a second is than the quietest.
+func swing(samples []float64) float64 {
+	var levels []float64
+	for part := range slices.Chunk(samples, SampleRate/100) {
+		levels = append(levels, loudness(part))
+	}
+	return slices.Max(levels) / slices.Min(levels)
+}
+
+func TestTurboWhistlesUnderLoad(t *testing.T) {
+	flatOut, coasting := Engine{Revs: 1, Load: 1}, Engine{Revs: 1}
+	hz := float64(timbres[FormulaMotor].turboHz)
+	if on, off := strength(formula(flatOut, flatOut), hz), strength(formula(coasting, coasting), hz); on < 10*off {
+		t.Errorf("the whistle has strength %v under load and %v without", on, off)
+	}
+}
+
+func TestEngineCracklesOnlyAfterALift(t *testing.T) {
+	flatOut, coasting := Engine{Revs: 1, Load: 1}, Engine{Revs: 1}
+	const settled = SampleRate / 3
+	if lifted, steady := swing(formula(flatOut, coasting)[settled:]), swing(formula(coasting, coasting)[settled:]); lifted < 1.6 || steady > 1.3 {
+		t.Errorf("the level swings by %v after a lift, and by %v long after", lifted, steady)
+	}
+}
+
+func TestLimiterChops(t *testing.T) {
+	free, limited := Engine{Revs: 1, Load: 1}, Engine{Revs: 1, Load: 1, Limiting: true}
+	if chopped, steady := swing(formula(free, limited)), swing(formula(free, free)); chopped < 4 || steady > 1.3 {
+		t.Errorf("the level swings by %v at the limiter, and by %v below it", chopped, steady)
+	}
+}
+
+func TestShiftMovesThePitch(t *testing.T) {
+	closing, hz := Engine{Revs: 1, Shift: 0.25}, float64(timbres[FormulaMotor].redlineHz)
+	if heard := formula(closing, closing); strength(heard, 1.25*hz) < 10*strength(heard, hz) {
+		t.Errorf("strength %v at the shifted pitch and %v at its own", strength(heard, 1.25*hz), strength(heard, hz))
+	}
+}
+
+func TestWindGrowsLouderAndHigher(t *testing.T) {
+	// Neighbouring samples differ more in a higher sound.
+	measure := func(wind float32) (level, height float64) {
+		left, _ := listen(New(), Mix{Wind: wind}, 20)
+		steps := make([]float64, len(left)-1)
+		for i := range steps {
+			steps[i] = left[i+1] - left[i]
+		}
+		return loudness(left), loudness(steps) / loudness(left)
+	}
+	slowLevel, slowHeight := measure(0.2)
+	if level, height := measure(1); level < 4*slowLevel || height < 1.3*slowHeight {
+		t.Errorf("level %v and height %v in a gale, and %v and %v in a breeze", level, height, slowLevel, slowHeight)
 	}
 }

@@ -32,7 +32,9 @@ type Audio struct {
 	speaker Speaker
 	watched []int
 	ears    *geom.Frame
-	silent  bool
+	// velocity is that of the ears.
+	velocity geom.Vec
+	silent   bool
 	// voices holds the racer in each of the mix's engine slots.
 	voices [slots]int
 	// waits holds how long each racer's item reel had left, when last heard.
@@ -64,15 +66,29 @@ func (a *Audio) hear(racer int) (gain, pan float32) {
 	return gain, pan
 }
 
-// Listen sets what sounds in this frame, for ears that follow the first watched racer.
-func (a *Audio) Listen(watched []int, ears *geom.Frame, paused bool) {
+// shift is how much a racer's pitch is raised by its coming closer, or lowered by its going away.
+func (a *Audio) shift(r *field.Racer) float32 {
+	// Sound is slower than in life, since rivals pass each other at a walk.
+	const soundSpeed = 200
+	if len(a.watched) > 1 && slices.Contains(a.watched, r.Index) {
+		return 0
+	}
+	closing := r.Velocity.Sub(a.velocity).Dot(a.ears.Origin.Sub(r.At).Unit())
+	return geom.Clamp(closing/soundSpeed, -0.3, 0.3)
+}
+
+// Listen sets what sounds in this frame, for ears that ride with the first watched racer, or else stand by the track.
+func (a *Audio) Listen(watched []int, ears *geom.Frame, riding, paused bool) {
 	f := a.field
+	if a.velocity = (geom.Vec{}); riding {
+		a.velocity = f.Racers[watched[0]].Velocity
+	}
 	a.watched, a.ears, a.silent = watched, ears, paused || f.State.Phase == sim.Finished
 	if a.silent {
 		a.speaker.Set(synth.Mix{})
 		return
 	}
-	mix := synth.Mix{Rain: f.Wetness, Tune: uint8(f.Course.Track.Theme)}
+	mix := synth.Mix{Rain: f.Rain, Tune: uint8(f.Course.Track.Theme)}
 	a.mixEngines(&mix)
 	for _, i := range watched {
 		r := &f.Racers[i]
@@ -86,7 +102,10 @@ func (a *Audio) Listen(watched []int, ears *geom.Frame, paused bool) {
 				mix.Gravel = max(mix.Gravel, pace)
 			}
 		}
-		mix.Wind = max(mix.Wind, 0.5*geom.Ramp(r.Pace(), 10, 70)+0.5*r.Rush)
+		mix.Wind = max(mix.Wind, 0.8*geom.Ramp(r.Pace(), 8, 90)+0.4*r.Rush)
+		if r.Car.Punctured() {
+			mix.Kerb = max(mix.Kerb, 0.6*pace)
+		}
 		mix.Echo = max(mix.Echo, 1.8*r.Gloom)
 		mix.Star = mix.Star || r.Kart.Star > 0
 		if f.State.Phase == sim.Racing && r.Status == sim.Running {
@@ -126,6 +145,7 @@ func (a *Audio) mixEngines(mix *synth.Mix) {
 		}
 		mix.Engines[slot] = synth.Engine{
 			Motor: synth.Motor(r.Kind), Revs: float32(r.Revs) / 255, Load: float32(r.Input.Throttle) / input.Full, Gain: gain, Pan: pan,
+			Shift: a.shift(r), Limiting: r.Car.Limiting || r.Car.Axles[sim.Rear].Spinning,
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/retick/retick/client/racing/view/internal/field"
 	"github.com/retick/retick/client/racing/view/internal/geom"
 	"github.com/retick/retick/client/racing/view/internal/world"
+	"github.com/retick/retick/core"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
 )
@@ -21,8 +22,8 @@ func (r *recorder) Set(mix synth.Mix) { r.mix = mix }
 
 func (r *recorder) Play(cue synth.Cue, _, _ float32) { r.cues[cue]++ }
 
-func TestARaceIsHeard(t *testing.T) {
-	spec, err := sim.Game.Spec(1, 1, sim.Setup{Track: "harbour", Bots: sim.Ace, Laps: 2})
+func start(t *testing.T, setup sim.Setup) (*core.Match, *field.Field) {
+	spec, err := sim.Game.Spec(1, 1, setup)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,8 +31,43 @@ func TestARaceIsHeard(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return match, field.New(sim.CourseOf(match), world.New(sim.CourseOf(match).Track), sim.Game.State(match), nil)
+}
+
+func TestPassingCarsShiftInPitch(t *testing.T) {
+	_, f := start(t, sim.Setup{Track: "speedway", Class: sim.CircuitClass, Field: 2})
+	heard, ears := &recorder{}, geom.At(geom.Vec{})
+	a, me, rival := New(f, heard), &f.Racers[0], &f.Racers[1]
+	me.At, me.Velocity, rival.Velocity = geom.V(6, 0, 0), geom.V(60, 0, 0), geom.V(70, 0, 0)
+	shift := func(racer int, rivalAt float32, riding bool) float32 {
+		rival.At = geom.V(rivalAt, 3, 0)
+		a.Listen([]int{0}, &ears, riding, false)
+		return heard.mix.Engines[slices.Index(a.voices[:], racer)].Shift
+	}
+	if closing, leaving, own := shift(1, -15, true), shift(1, 15, true), shift(0, 15, true); closing < 0.03 || leaving > -0.03 || own != 0 {
+		t.Errorf("a rival shifts by %v as it closes and %v as it leaves, and one's own car by %v", closing, leaving, own)
+	}
+	if past := shift(0, 15, false); past > -0.2 {
+		t.Errorf("a car that has passed the trackside shifts by %v", past)
+	}
+}
+
+func TestADriverHearsOnlyTheirOwnFlags(t *testing.T) {
+	_, f := start(t, sim.Setup{Track: "speedway", Class: sim.CircuitClass, Field: 2})
+	heard, ears := &recorder{}, geom.At(geom.Vec{})
+	a := New(f, heard)
+	a.Listen([]int{0}, &ears, true, false)
+	a.Event(core.Event{Kind: sim.EventFlag, Values: [2]int32{int32(sim.NoFlag)}})
+	a.Event(core.Event{Kind: sim.EventFlag, Values: [2]int32{int32(sim.YellowFlag)}})
+	a.Event(core.Event{Kind: sim.EventFlag, Subject: 1, Values: [2]int32{int32(sim.BlueFlag)}})
+	if heard.cues != [256]int{synth.Caution: 1} {
+		t.Errorf("the cues sounded so often: %v", heard.cues)
+	}
+}
+
+func TestARaceIsHeard(t *testing.T) {
+	match, f := start(t, sim.Setup{Track: "harbour", Bots: sim.Ace, Laps: 2})
 	state, frame, heard := sim.Game.State(match), match.NewFrame(), &recorder{}
-	f := field.New(sim.CourseOf(match), world.New(sim.CourseOf(match).Track), state, nil)
 	a, me := New(f, heard), &f.Racers[0]
 
 	var tempos []synth.Tempo
@@ -43,7 +79,7 @@ func TestARaceIsHeard(t *testing.T) {
 		f.Show(state, int(match.Tick()), false)
 		f.Advance(1)
 		ears := geom.Facing(me.At, me.Facing)
-		a.Listen([]int{0}, &ears, false)
+		a.Listen([]int{0}, &ears, true, false)
 		for _, e := range match.Events() {
 			if a.Event(e); e.Kind == sim.EventCoin && e.Subject == 0 {
 				coins++

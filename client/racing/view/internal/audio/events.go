@@ -16,6 +16,8 @@ var private = map[core.EventKind]synth.Cue{
 	sim.EventCharge: synth.Charge, sim.EventCoin: synth.Coin, sim.EventTrick: synth.Trick,
 	sim.EventHop: synth.Hop, sim.EventJump: synth.Hop, sim.EventRespawn: synth.Respawn, sim.EventTrail: synth.Drop,
 	sim.EventShift: synth.Shift, sim.EventWing: synth.ReelTick, sim.EventBattery: synth.Charge, sim.EventBestLap: synth.ItemReady,
+	sim.EventTrackLimits: synth.Warning, sim.EventGiveBack: synth.Warning, sim.EventLapDeleted: synth.Drop, sim.EventPenalty: synth.Penalty,
+	sim.EventPitRequest: synth.Radio, sim.EventShiftRefused: synth.Grind,
 }
 
 // public holds those that carry to whoever is near.
@@ -24,6 +26,12 @@ var public = map[core.EventKind]synth.Cue{
 	sim.EventBump: synth.Bump, sim.EventCleared: synth.Bump, sim.EventLand: synth.Land, sim.EventRaisedKerb: synth.Land,
 	sim.EventPitStop: synth.WheelGun, sim.EventPitGo: synth.Land, sim.EventStall: synth.Stall,
 	sim.EventBoost: synth.Boost, sim.EventBox: synth.ItemBox, sim.EventSpin: synth.SpinOut,
+	sim.EventDebrisHit: synth.Bump, sim.EventPuncture: synth.Puncture,
+}
+
+// flags holds the sound of being shown each flag.
+var flags = map[sim.Flag]synth.Cue{
+	sim.GreenFlag: synth.AllClear, sim.BlueFlag: synth.Whistle, sim.YellowFlag: synth.Caution, sim.SafetyCarFlag: synth.Siren,
 }
 
 // items holds the sound of using each item. A boost's comes with its own event.
@@ -38,14 +46,18 @@ func (a *Audio) Event(e core.Event) {
 		return
 	}
 	if racer >= len(a.field.Racers) {
-		a.announce(e.Kind)
+		a.announce(e)
 		return
 	}
-	if cue, ok := private[e.Kind]; ok && slices.Contains(a.watched, racer) {
+	cue, ok := private[e.Kind]
+	if e.Kind == sim.EventFlag {
+		cue, ok = flags[sim.Flag(e.Values[0])]
+	}
+	if ok && slices.Contains(a.watched, racer) {
 		a.speaker.Play(cue, 1, 0)
 		return
 	}
-	cue, ok := public[e.Kind]
+	cue, ok = public[e.Kind]
 	gain, pan := a.hear(racer)
 	switch e.Kind {
 	case sim.EventItem:
@@ -59,8 +71,12 @@ func (a *Audio) Event(e core.Event) {
 }
 
 // announce sounds an event of the whole race.
-func (a *Audio) announce(kind core.EventKind) {
-	switch kind {
+func (a *Audio) announce(e core.Event) {
+	switch e.Kind {
+	case sim.EventSafetyCar:
+		if sim.SafetyCarPhase(e.Values[0]) == sim.SafetyCarComingIn {
+			a.speaker.Play(synth.Radio, 1, 0)
+		}
 	case sim.EventLight:
 		a.speaker.Play(synth.StartLight, 1, 0)
 	case sim.EventGo:

@@ -31,6 +31,8 @@ type Rig struct {
 	Angle Angle
 	// Rush is how strongly the picture should feel fast.
 	Rush float32
+	// Blur is how much the edges of the picture smear, from 0 to 1.
+	Blur float32
 
 	placed                 bool
 	heading, height, slope float32
@@ -64,8 +66,9 @@ func (g *Rig) Follow(f *field.Field, racer int, angle Angle, aspect float32, cal
 	if g.swing = min(g.swing+step/2, 1); r.Status == sim.Running || calm {
 		g.swing = 0
 	}
-	if g.Rush = r.Rush; calm || angle > Cockpit || g.swing > 0 {
-		g.Rush = 0
+	g.Rush, g.Blur = r.Rush, min(geom.Ramp(r.Pace(), 20, 85)+0.45*r.Rush, 1)
+	if calm || angle > Cockpit || g.swing > 0 {
+		g.Rush, g.Blur = 0, 0
 	}
 
 	// A narrow picture keeps enough of the road's width, and a very wide one does not stretch at its ends.
@@ -97,12 +100,20 @@ func (g *Rig) orbit(f *field.Field, calm bool) float32 {
 	if f.State.Phase == sim.Countdown && !calm {
 		return geom.Turn * 0.4 * geom.Ease(f.Seconds, 2.4, 0)
 	}
+	if f.Racers[g.Racer].Status == sim.Retired {
+		return 0 // its nose is often in a wall
+	}
 	return geom.Turn * 0.42 * geom.Ease(g.swing, 0, 1)
 }
 
 func (g *Rig) chase(f *field.Field, r *field.Racer, orbit float32) {
 	shape := r.Shape
 	behind, above := 3.1+0.8*shape.Length-0.55*g.Rush, 1.05+0.85*shape.Height+0.1*shape.Length
+	if r.Status == sim.Retired {
+		// It draws back, to show the marshals at work.
+		back := geom.Ease(g.swing, 0, 1)
+		behind, above = behind+4*back, above+2.5*back
+	}
 	around := geom.Ramp(orbit, 0, 2)
 	ahead := geom.Heading(g.heading + orbit).Add(geom.Up(g.slope * geom.Cos(orbit)))
 	subject := geom.V(r.At.X, r.At.Y, g.height)

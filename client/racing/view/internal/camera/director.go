@@ -31,9 +31,13 @@ func (d *Director) Choose(f *field.Field) (racer int, angle Angle) {
 	return d.racer, angles[shot%len(angles)]
 }
 
-// interest scores a racer: a close fight counts most, then being near the front, being human and being about to finish.
+// interest scores a racer: being about to win counts most, then a crash, leading behind the safety car, a close
+// fight, being near the front and being human.
 func interest(f *field.Field, rank int) float32 {
 	r := &f.Racers[f.State.Order[rank]]
+	if r.Status == sim.Retired && r.Why != sim.Quit && f.State.Clock-r.FinishTicks < shotSeconds*sim.TickRate {
+		return 4
+	}
 	if r.Status != sim.Running {
 		return 0
 	}
@@ -46,6 +50,9 @@ func interest(f *field.Field, rank int) float32 {
 	}
 	if r.Kart.Star > 0 || r.Kart.Warned {
 		score++
+	}
+	if rank == 0 && f.State.Control.SafetyCar.Phase > sim.SafetyCarWaiting {
+		score += 2
 	}
 	toGo := world.Float(f.Course.Track.Length)*float32(f.Course.Setup.Laps) - world.Float(r.Distance)
 	if rank == 0 && toGo < r.Pace()*shotSeconds*1.5 {

@@ -14,7 +14,7 @@ func (e *Effects) DrawRain(s *render.Scene, velocity geom.Vec) {
 	const drops, box, fall = 320, 16, 15
 	centre := s.Origin.Along(s.Forward, box*0.55)
 	streak := geom.Up(fall).Along(velocity, 0.5).Scale(0.04)
-	for i := range int(drops * e.field.Wetness * e.Density) {
+	for i := range int(drops * e.field.Rain * e.Density) {
 		wrap := func(axis int, shift float32) float32 { return (geom.Fract(geom.Hash(i, axis)-shift/box) - 0.5) * box }
 		at := centre.Add(geom.V(wrap(0, centre.X), wrap(1, centre.Y), wrap(2, centre.Z+e.field.Seconds*fall)))
 		s.Streak(geom.RGB(0xe4f0ff).Fade(0.45), render.BodyLead, at, at.Add(streak), 0.028)

@@ -129,7 +129,7 @@ func (e *Effects) Advance(watched []int) (bang bool) {
 	e.owed -= float32(ticks) * tick
 	for i := range f.Racers {
 		r := &f.Racers[i]
-		if !e.near(r.At, watched) {
+		if r.Car.Recovered || !e.near(r.At, watched) {
 			continue
 		}
 		e.marks.lay(r, e.markColour(r), f.Seconds)

@@ -51,7 +51,9 @@ func (e *Effects) Event(event core.Event) {
 		e.burst(3, 2, dust)
 	case sim.EventDamage, sim.EventWreck:
 		e.burst(14, 6, particle{shape: flake, pos: middle, velocity: geom.Up(4), carried: r.Velocity.Scale(0.9), colour: r.Colour, size: 0.14, life: 0.9, gravity: 12})
-	case sim.EventLand, sim.EventRaisedKerb, sim.EventPitGo:
+	case sim.EventDebrisHit:
+		e.burst(10, 5, particle{shape: flake, pos: middle, velocity: geom.Up(4), carried: r.Velocity.Scale(0.85), colour: geom.Slate, size: 0.12, life: 0.8, gravity: 12})
+	case sim.EventLand, sim.EventRaisedKerb, sim.EventPitGo, sim.EventPuncture, sim.EventRecovered:
 		e.burst(8, 3.5, dust)
 	case sim.EventTrick:
 		e.burst(8, 4, particle{shape: star, pos: middle, carried: r.Velocity, size: 0.22, life: 0.5, drag: 2})

@@ -52,7 +52,7 @@ func (e *Effects) emit(r *field.Racer, back geom.Vec) {
 	}
 }
 
-// emitCar makes what only circuit cars do: locked wheels, damage, the battery, and the floor striking sparks.
+// emitCar makes what only circuit cars do: locked wheels, damage, the limiter, the battery, and the floor striking sparks.
 func (e *Effects) emitCar(r *field.Racer, back geom.Vec) {
 	car, tail := &r.Car, r.Body.Point(geom.V(-r.Shape.Length/2, 0, 0.3)).Add(back)
 	for i, wheel := range r.Shape.Wheels {
@@ -62,6 +62,18 @@ func (e *Effects) emitCar(r *field.Racer, back geom.Vec) {
 	}
 	if harm := world.Float(car.Damage.Chassis); (car.Wrecked || harm > 0.4) && e.chance(0.1+0.2*harm) {
 		e.burst(1, 0.5, particle{pos: r.At.Add(geom.Up(r.Shape.Height * 0.7)), velocity: geom.Up(2).Along(r.Velocity, 0.8), colour: geom.RGB(0x383844).Fade(0.6), size: 0.2, swell: 0.6, life: 1.3, drag: 0.5})
+	}
+	if r.Why == sim.BrokeDown && e.chance(0.3) {
+		e.burst(1, 0.6, particle{pos: tail.Add(geom.Up(0.4)), velocity: geom.Up(2).Along(r.Velocity, 0.7), colour: smoke, size: 0.25, swell: 0.8, life: 1.4, drag: 0.5})
+	}
+	for axle := range car.Axles {
+		if world.Float(car.Axles[axle].Puncture) > 0.6 && r.Pace() > 5 && e.chance(0.7) {
+			rim := contact(r, min(2*(sim.Rear-axle)+1, len(r.Shape.Wheels)-1)).Add(back)
+			e.burst(1, 2, particle{shape: spark, pos: rim, velocity: r.Body.Forward.Scale(-6).Add(geom.Up(1.5)), carried: r.Velocity, colour: geom.Orange, size: 0.05, life: 0.25, gravity: 6})
+		}
+	}
+	if car.Limiting && e.chance(0.25) {
+		e.add(particle{pos: r.Body.Point(r.Shape.Exhaust), carried: r.Velocity, velocity: r.Body.Forward.Scale(-4), colour: geom.Orange, size: 0.1, swell: 0.12, life: 0.08})
 	}
 	if car.Boosting && e.chance(0.8) {
 		e.burst(1, 2, particle{shape: spark, pos: tail, velocity: r.Body.Forward.Scale(-7), carried: r.Velocity, colour: geom.Cyan, size: 0.08, life: 0.2})

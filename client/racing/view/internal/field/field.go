@@ -26,11 +26,13 @@ type Field struct {
 	Ghost   Racer
 	Haunted bool
 	Wheel   sim.Wheel
+	// SafetyCar means something only while the state has it visible.
+	SafetyCar geom.Frame
 
 	// Seconds is the race's own time, which every animation follows, so pausing and slow motion need no more work.
 	// Step is how far it moved, either way, for this frame.
 	Seconds, Step float32
-	Wetness       float32
+	render.Weather
 	// Backwards is set while time runs backwards.
 	Backwards bool
 
@@ -42,6 +44,8 @@ type Field struct {
 	items       *vehicle.Items
 	crew, flags scenery.Model
 	props       props
+	forecast    render.Weather
+	control     control
 }
 
 // New makes the field of a course in its world, for a match's first state and its seats' names.
@@ -54,8 +58,14 @@ func New(course *sim.Course, w *world.World, state *sim.State, names []string) *
 	for i := range f.Racers {
 		f.Racers[i] = newRacer(i, sim.RacerName(names, i), kindOf(state, i), sim.Liveries()[course.Setup.Driver(i).Livery])
 		teams[i] = f.Racers[i].Colour
+		if slices.Contains(teams[:i], teams[i]) {
+			f.Racers[i].livery.markSecondCar()
+		}
 	}
 	w.PaintGarages(teams)
+	if course.Setup.RaceControl && len(state.Cars) > 0 {
+		f.control = newControl(w.Course)
+	}
 	f.Show(state, int(state.Tick), false)
 	return f
 }
@@ -76,7 +86,7 @@ func (f *Field) Show(state *sim.State, tick int, rewound bool) {
 	f.State = *state
 	s := &f.State
 	s.Racers, s.Order, s.Karts = append(old.Racers[:0], s.Racers...), append(old.Order[:0], s.Order...), append(old.Karts[:0], s.Karts...)
-	s.Cars = append(old.Cars[:0], s.Cars...)
+	s.Cars, s.Control.Debris = append(old.Cars[:0], s.Cars...), append(old.Control.Debris[:0], s.Control.Debris...)
 	s.Hazards, s.Homings = append(old.Hazards[:0], s.Hazards...), append(old.Homings[:0], s.Homings...)
 	s.CoinsBack, s.BoxesBack = append(old.CoinsBack[:0], s.CoinsBack...), append(old.BoxesBack[:0], s.BoxesBack...)
 
@@ -87,7 +97,8 @@ func (f *Field) Show(state *sim.State, tick int, rewound bool) {
 	wasRolling := f.Wheel.Rolling
 	f.Wheel = f.Course.Wheel(state)
 	f.runaway.follow(pose{pos: world.Point(f.Wheel.Pos, f.Wheel.Z)}, geom.Vec{}, f.ticks, false, !f.settled || !wasRolling)
-	f.Wetness = world.Float(state.Wetness)
+	f.followSafetyCar(old.Control.SafetyCar.Phase, rewound)
+	f.forecast = forecast(state, f.Course.Track)
 }
 
 // ShowGhost takes the state of the ghost's match, after Show. Nil hides the ghost.
@@ -108,15 +119,17 @@ func (f *Field) Advance(fraction float32) {
 	seconds := (float32(f.tick) - 1 + fraction) / sim.TickRate
 	f.Backwards = seconds < f.Seconds
 	f.Step, f.Seconds = min(geom.Abs(seconds-f.Seconds), longestStep), seconds
-	f.settled = true
+	f.changeWeather()
 	for i := range f.Racers {
 		f.Racers[i].animate(f)
 	}
 	if f.Haunted {
 		f.Ghost.animate(f)
 	}
+	f.SafetyCar = f.poseSafetyCar()
+	f.settled = true
 	s := &f.State
-	f.World.Pose(f.Seconds, f.Wetness, s.Lights(), s.Phase == sim.Racing && s.PhaseTicks < 3*sim.TickRate)
+	f.World.Pose(f.Seconds, f.Cloud, s.Lights(), s.Phase == sim.Racing && s.PhaseTicks < 3*sim.TickRate)
 }
 
 // Draw queues the racers and the items. The camera follows one racer, perhaps from inside.
@@ -125,12 +138,12 @@ func (f *Field) Draw(s *render.Scene, followed int, inside bool) {
 	var depths [sim.MaxRacers]float32
 	seen := depths[:0]
 	for i := range f.Racers {
-		if r := &f.Racers[i]; s.Sees(r.At, r.Shape.Length) {
+		if r := &f.Racers[i]; !r.Car.Recovered && s.Sees(r.At, r.Shape.Length) {
 			seen = append(seen, s.Origin.To(r.At))
 		}
 	}
 	fineWithin := f.Racers[followed].fineReach(s)
-	if most := int(2 + 3*s.Detail); len(seen) > most {
+	if most := int(1.5 + 3.5*s.Detail); len(seen) > most {
 		slices.Sort(seen)
 		fineWithin = min(fineWithin, seen[most])
 	}
@@ -141,6 +154,9 @@ func (f *Field) Draw(s *render.Scene, followed int, inside bool) {
 		f.Ghost.draw(s, f, fineWithin, inside, false)
 	}
 	f.drawCrews(s)
+	if f.control.posts != nil {
+		f.drawControl(s, &f.Racers[followed])
+	}
 	if len(f.State.Karts) > 0 {
 		f.drawPickups(s)
 		f.drawItems(s)

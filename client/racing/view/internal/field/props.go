@@ -87,7 +87,8 @@ func (f *Field) drawRunaway(s *render.Scene) {
 		return
 	}
 	section := f.World.Section(int(zones[0].Progress / track.Spacing))
-	f.props.marshal[scenery.Overalls], f.props.marshal[vehicle.RimSlot] = geom.Orange, geom.Red
+	f.props.marshal[scenery.Overalls], f.props.marshal[scenery.Cloth] = geom.Orange, geom.Gold
+	f.props.marshal[vehicle.RimSlot], f.props.marshal[vehicle.BandSlot] = geom.Red, vehicle.Rubber
 	for _, side := range [...]track.Side{track.Left, track.Right} {
 		// A marshal stands on each wall, to be seen over it.
 		post := geom.Facing(section.At(section.WallAt(side, 0.25)).Add(geom.Up(0.95)), section.Ahead.Scale(-1).Angle()).Scaled(1.25)

@@ -56,6 +56,9 @@ func (l *livery) haunt() {
 	l.clear = 0.65
 }
 
+// markSecondCar tells a racer from a team-mate in the same livery.
+func (l *livery) markSecondCar() { l.plain[vehicle.HelmetSlot] = geom.RGB(0xe4ff20) }
+
 func newRacer(index int, name string, kind vehicle.Kind, paint sim.Livery) Racer {
 	return Racer{
 		Index: index, Name: name, Colour: vehicle.Colour(paint.Body), Kind: kind, Shape: vehicle.Of(kind),
@@ -131,7 +134,7 @@ func (r *Racer) animate(f *Field) {
 	r.paint(f)
 }
 
-// perform adds the turns that the rules leave to the eye: a spin-out, a trick, tipping over, a stall and the jacks of a pit stop.
+// perform adds the turns that the rules leave to the eye: a spin-out, a trick, tipping over, a flat tyre, a stall and the jacks of a pit stop.
 func (r *Racer) perform(f *Field) {
 	k := &r.Kart
 	if k.Spin > 0 {
@@ -149,6 +152,9 @@ func (r *Racer) perform(f *Field) {
 		pivot := geom.V(0, r.Shape.Width/2*(2*flag(r.tip < 0)-1), 0)
 		r.Chassis = r.Chassis.Moved(pivot).Rolled(r.tip).Moved(pivot.Scale(-1))
 	}
+	if flat := world.Float(r.Car.Axles[sim.Rear].Puncture - r.Car.Axles[sim.Front].Puncture); r.Car.Punctured() {
+		r.Chassis = r.Chassis.Pitched(0.025 * flat).Rolled(geom.Abs(flat) * (0.04 + 0.012*geom.Sin(r.pose.Rolled*4)))
+	}
 	if k.Stall > 0 {
 		r.Chassis = r.Chassis.Yawed(0.06 * geom.Sin(f.Seconds*35))
 	}
@@ -164,8 +170,14 @@ func (r *Racer) paint(f *Field) {
 	if r.Input.Brake > input.Full/8 || f.Wetness > 0.3 && geom.Fract(f.Seconds*3) < 0.5 {
 		l.now[vehicle.LampSlot] = geom.RGB(0xff4838)
 	}
-	if r.Car.Boosting {
+	switch {
+	case r.Car.Boosting:
 		l.now[vehicle.LampSlot] = geom.Cyan
+	case r.Car.Harvesting:
+		l.now[vehicle.LampSlot] = geom.Green
+	}
+	if r.Car.Compound != input.Standard && l.clear == 0 {
+		l.now[vehicle.BandSlot], l.now[vehicle.RimSlot] = vehicle.CompoundColour(r.Car.Compound), vehicle.CompoundColour(r.Car.Compound)
 	}
 	scorched := 1 - 0.55*world.Float(r.Car.Damage.Chassis)
 	l.now[vehicle.BodySlot] = l.now[vehicle.BodySlot].Shade(scorched)
@@ -181,9 +193,9 @@ const distantTimes = 3
 
 // fineReach is how far away the racer is worth drawing in full.
 func (r *Racer) fineReach(s *render.Scene) float32 {
-	reach := 12 * s.Detail / s.Spread * geom.Sqrt(r.Shape.Length/2.3)
+	reach := 12 * geom.Sqrt(s.Detail) / s.Spread * geom.Sqrt(r.Shape.Length/2.3)
 	if s.Mirrored {
-		return 0.6 * reach // it has so few pixels
+		return 0.3 * reach // it has so few pixels
 	}
 	return reach
 }
@@ -192,11 +204,11 @@ func (r *Racer) draw(s *render.Scene, f *Field, fineWithin float32, cockpit, fol
 	shape := r.Shape
 	distance := s.Origin.To(r.At)
 	// A mirror looks back from behind its own racer.
-	if distance > s.Light.Reach/2 || !s.Sees(r.At, shape.Length) || followed && s.Mirrored && !r.Kart.Trailing {
+	if r.Car.Recovered || distance > max(s.Light.Reach/2, 130) || !s.Sees(r.At, shape.Length) || followed && s.Mirrored && !r.Kart.Trailing {
 		return
 	}
-	model := render.Model{Mesh: shape.Far, Frame: r.Body, Palette: &r.livery.now, Gloom: 0.06 + r.Gloom*0.75, Fill: 0.24, Clear: r.livery.clear}
-	if distance > distantTimes*r.fineReach(s) {
+	model := render.Model{Mesh: shape.Far, Frame: r.Body, Palette: &r.livery.now, Gloom: 0.06 + r.Gloom*0.75, Fill: f.fill(), Clear: r.livery.clear}
+	if distance > distantTimes*r.fineReach(s)*geom.Clamp(3*s.Detail+0.2, 0, 1) {
 		model.Mesh = shape.Distant
 	}
 	if r.Respawned > 0 {
@@ -226,7 +238,7 @@ func (r *Racer) draw(s *render.Scene, f *Field, fineWithin float32, cockpit, fol
 	if lift > 0 && r.Grounded() {
 		ground.Origin.Z = r.At.Z // on a ramp
 	}
-	cast := ground.Origin.Along(s.Light.Sun.Level(), -0.22*shape.Height*(1-f.Wetness))
+	cast := ground.Origin.Along(s.Light.Sun.Level(), -0.22*shape.Height*(1-f.Cloud))
 	size := 0.5 / (1 + 0.15*lift)
 	s.Disc(shadowColour.Fade(1-model.Clear), render.ShadowLead, cast, ground.Forward.Scale(shape.Length*size*1.05), ground.Left.Scale(shape.Width*size*1.1))
 	if f.Wetness > 0.2 && distance < fineWithin && r.Surface <= track.Kerb && model.Clear == 0 {
@@ -238,6 +250,9 @@ func (r *Racer) draw(s *render.Scene, f *Field, fineWithin float32, cockpit, fol
 		f.drawHazard(s, r.Chassis.Point(geom.V(-1.9, 0, 0)))
 	}
 }
+
+// fill is the light from the camera that makes a vehicle stand out. The night needs more.
+func (f *Field) fill() float32 { return 0.24 + 0.3*f.World.Theme.Night }
 
 var shadowColour = geom.RGB(0x0a1030).Fade(0.38)
 

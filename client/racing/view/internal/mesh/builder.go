@@ -71,11 +71,7 @@ func (b *Builder) Decal(points ...geom.Vec) {
 			face.Points = append(face.Points, b.Frame.Point(p))
 		}
 	}
-	first := face.Points
-	for i := 2; i < len(first); i++ {
-		face.Normal = face.Normal.Add(first[i-1].Sub(first[0]).Cross(first[i].Sub(first[0])))
-	}
-	if face.Normal.Len() < 1e-7 {
+	if face.Normal = face.spread(); face.Normal.Len() < 1e-7 {
 		return
 	}
 	face.Normal = face.Normal.Unit()

@@ -16,6 +16,8 @@ const (
 	Glow
 	// Tarmac darkens and mirrors the sky when it is wet.
 	Tarmac
+	// RacingLine is tarmac that dries before the rest.
+	RacingLine
 )
 
 // Slot names a colour that is chosen when a mesh is drawn. The zero slot is none.
@@ -50,6 +52,14 @@ type Face struct {
 	// Socket, unless zero, makes this no face but the turn of a moving part, counted from one. Its plane is zero.
 	Socket uint8
 	Points []geom.Vec
+}
+
+// spread is square to the face, and twice as long as its area.
+func (f *Face) spread() (sum geom.Vec) {
+	for i := 2; i < len(f.Points); i++ {
+		sum = sum.Add(f.Points[i-1].Sub(f.Points[0]).Cross(f.Points[i].Sub(f.Points[0])))
+	}
+	return sum
 }
 
 // node splits space. Its run of the mesh's faces lies in its plane; a leaf's faces never hide each other.

@@ -1,6 +1,8 @@
 package panel
 
 import (
+	"cmp"
+
 	"github.com/retick/retick/client/racing/view/internal/field"
 	"github.com/retick/retick/client/racing/view/internal/geom"
 	"github.com/retick/retick/client/racing/view/internal/overlay"
@@ -15,6 +17,9 @@ func seconds(ticks int32) float32 { return float32(ticks) / sim.TickRate }
 func (p *Panel) drawBanners(r *field.Racer) {
 	s, y := &p.field.State, max(p.Height*0.3, 150)
 	lap, timed := seconds(r.LapTicks), p.field.Course.Setup.Session.Timed()
+	if r.Car.Flag != sim.NoFlag {
+		y += noticePitch
+	}
 	switch {
 	case s.Phase == sim.Countdown && timed:
 		title, _ := p.sessionNames()
@@ -27,7 +32,7 @@ func (p *Panel) drawBanners(r *field.Racer) {
 	case r.Status == sim.Flagged:
 		p.drawFinish(r, y)
 	case r.Status == sim.Retired:
-		p.drawBanner(y, "RETIRED", geom.Slate, 1)
+		p.drawBanner(y, cmp.Or(r.Why.String(), "retired"), geom.Slate, 1)
 	case s.Phase != sim.Racing:
 		p.drawBanner(y, "TIME IS UP", geom.Blue, 1)
 	case r.WrongWay:
@@ -43,7 +48,7 @@ func (p *Panel) drawBanners(r *field.Racer) {
 		p.Text(p.Width/2, y+36, bold(22, colour, overlay.Centre), p.words.start().clock(r.LastLap).String())
 	}
 
-	p.drawNotices(r, timed)
+	p.drawNotices(r)
 }
 
 // sessionNames returns a timed session's name in full and in short. A match does not know whether its first part of
@@ -54,34 +59,6 @@ func (p *Panel) sessionNames() (title, short string) {
 		return "Qualifying", "QUAL"
 	}
 	return session.Title(), [...]string{sim.Practice: "PRAC", "Q1", "Q2", "Q3"}[session]
-}
-
-func (p *Panel) drawNotices(r *field.Racer, timed bool) {
-	y := float32(108) // under the mirror, and above the road
-	if p.narrow() {
-		y = p.Height * 0.38
-	}
-	switch {
-	case r.Status != sim.Running || p.field.State.Phase == sim.Countdown:
-	case r.Car.Wrecked:
-		p.drawNotice(y, "WRECKED", geom.RGB(0xff8088))
-	case r.Car.MayReset:
-		p.drawNotice(y, "STUCK? PRESS RESET", geom.Gold)
-	case r.Kart.Warned:
-		p.Disc(at(p.Width/2, p.Height-62), 30+3*p.pulse(4), geom.Ink)
-		p.Disc(at(p.Width/2, p.Height-62), 27+3*p.pulse(4), geom.RGB(0xff7078))
-		p.drawIcon(sim.ItemHoming, at(p.Width/2, p.Height-62), 19)
-	case r.Pit == sim.PitStopped:
-		p.drawNotice(y, p.words.start().add("PIT STOP ").seconds(int32(r.PitLength-r.PitTicks), 1).String(), geom.Cyan)
-	case r.Pit != sim.OnTrack:
-		p.drawNotice(y, "PIT LIMITER", geom.Cyan)
-	case r.RadioCall:
-		p.drawNotice(y, [...]string{"< RADIO: PIT FOR TYRES", "RADIO: PIT FOR TYRES >"}[p.field.Course.Track.Pit.Side], geom.Gold)
-	case r.Kart.Stall > 0:
-		p.drawNotice(y, "STALLED", geom.Orange)
-	case timed && r.Checkpoints == 0:
-		p.drawNotice(y, "OUT LAP", geom.White)
-	}
 }
 
 func (p *Panel) drawLights(y float32, lit int, colour geom.Colour) {
@@ -121,7 +98,7 @@ func (p *Panel) drawFinish(r *field.Racer, y float32) {
 			p.Plate(p.Width/2+lean-reach-check/2, top, check, check, colour)
 		}
 	}
-	ticks := r.FinishTicks
+	ticks := r.FinishTicks + r.Penalty
 	if p.field.Course.Setup.Session.Timed() {
 		ticks = r.BestLap
 	}
@@ -130,12 +107,7 @@ func (p *Panel) drawFinish(r *field.Racer, y float32) {
 		text = p.words.start().number(int(r.Place), 1).add(ordinal(r.Place)).add("  ").clock(ticks).String()
 	}
 	p.Text(p.Width/2, y+40, bold(26, placeColour(r.Place), overlay.Centre), text)
-}
-
-func (p *Panel) drawNotice(y float32, text string, colour geom.Colour) {
-	letters := pen(15, geom.Ink, overlay.Centre)
-	width := letters.Width(text) + 30
-	p.Plate((p.Width-width)/2-2, y-17, width+4, 35, geom.Ink)
-	p.Plate((p.Width-width)/2, y-15, width, 30, colour)
-	p.Text(p.Width/2, y, letters, text)
+	if r.Penalty > 0 {
+		p.Text(p.Width/2, y+70, bold(14, alarm, overlay.Centre), p.words.start().add("WITH ").number(int(r.Penalty/sim.TickRate), 1).add(" SEC OF PENALTIES").String())
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/retick/retick/client/racing/view/internal/overlay"
 	"github.com/retick/retick/client/racing/view/internal/world"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/input"
 )
 
 // drawCar draws a circuit car's battery, wing, tyres and damage, upwards from a bottom left corner.
@@ -13,15 +14,24 @@ func (p *Panel) drawCar(r *field.Racer, x, y float32) {
 	car, info := &r.Car, r.Car.Vehicle.Info()
 	if info.HasBattery {
 		y -= 22
-		colour := geom.Cyan
-		if car.Boosting {
-			colour = geom.White
+		name, colour := "BATT", [...]geom.Colour{input.Balanced: geom.Cyan, input.Harvest: geom.Green, input.Attack: geom.Orange}[car.BatteryMode]
+		if p.field.Course.Setup.BatteryModes {
+			name = [...]string{input.Balanced: "BALANCED", input.Harvest: "HARVEST", input.Attack: "ATTACK"}[car.BatteryMode]
 		}
-		p.drawGauge(x, y, "BATT", world.Float(car.Battery), colour)
+		if car.Boosting {
+			colour = colour.Mix(geom.White, 0.7)
+		}
+		p.drawGauge(x, y, name, world.Float(car.Battery), colour)
 	}
 	const height = 62
 	x, y = x+height*overlay.Slant*0.6, y-height-3
 	p.Plate(x, y, dashWidth, height, plate)
+	if aside := x - 22; car.Compound != input.Standard {
+		if p.Touch {
+			aside = x + dashWidth + 26
+		}
+		p.drawTyreSets(r, aside, y)
+	}
 
 	// The car from above: its bodywork is coloured by damage, and its tyres by heat.
 	middle := x + 34
@@ -37,9 +47,7 @@ func (p *Panel) drawCar(r *field.Racer, x, y float32) {
 		line, life := y+18+27*float32(i), 1-world.Float(axle.Wear)
 		p.Text(x+88, line, pen(10, heat, overlay.Right), p.words.start().number(int(axle.Temperature.Round()), 1).add("C").String())
 		p.Text(x+128, line, pen(10, p.health(life), overlay.Right), p.words.start().number(int(life*100+0.5), 1).add("%").String())
-		if world.Float(axle.FlatSpot) > 0.15 {
-			p.Text(x+128, line+11, pen(6.5, geom.Orange, overlay.Right), "FLAT SPOT")
-		}
+		p.Text(x+128, line+11, pen(7, geom.Orange, overlay.Right), tyreTrouble(axle))
 	}
 	if info.HasWing {
 		colour := geom.White
@@ -53,6 +61,18 @@ func (p *Panel) drawCar(r *field.Racer, x, y float32) {
 	}
 }
 
+func tyreTrouble(axle *sim.Axle) string {
+	switch {
+	case axle.Puncture > 0:
+		return "PUNCTURE"
+	case world.Float(axle.Graining) > max(0.15, world.Float(axle.FlatSpot)):
+		return "GRAINING"
+	case world.Float(axle.FlatSpot) > 0.15:
+		return "FLAT SPOT"
+	}
+	return ""
+}
+
 func (p *Panel) repair(damage float32) geom.Colour {
 	if damage < 0.05 {
 		return geom.Steel
@@ -63,6 +83,8 @@ func (p *Panel) repair(damage float32) geom.Colour {
 func (p *Panel) tyreColour(car *sim.Car, axle *sim.Axle) geom.Colour {
 	low, high := p.field.Course.TyreWindow(car.Compound)
 	switch {
+	case axle.Puncture > 0:
+		return p.health(0)
 	case axle.Locked || axle.Spinning:
 		return geom.White
 	case axle.Temperature < low:

@@ -25,18 +25,16 @@ func (p *Panel) drawDash(r *field.Racer, x, bottom float32) {
 		if int(r.Revs)*lights < i*255+60 {
 			colour = faint
 		}
+		if r.Car.Limiting {
+			colour = geom.Red.Mix(geom.White, 0.7*(1-p.pulse(2.5)))
+		}
 		p.Plate(x+15+14.1*float32(i), y+8, 11.5, 8, colour)
 	}
 	speed := int(geom.Abs(world.Float(r.Speed))*3.6 + 0.5)
 	p.Text(x+141, y+41, pen(33, geom.White.Mix(geom.Gold, geom.Clamp(r.Rush, 0, 1)), overlay.Right), p.words.start().number(speed, 1).String())
 	p.Text(x+146, y+53, pen(8.5, label, overlay.Left), "KM/H")
 
-	gear := "R"
-	if r.Gear >= 0 {
-		gear = p.words.start().number(int(r.Gear), 1).String()
-	}
-	p.Plate(x+8, y+24, 32, 34, geom.White)
-	p.Text(x+24, y+41, pen(22, geom.Ink, overlay.Centre), gear)
+	p.drawGear(r, x+8, y+24)
 
 	if r.Kind != vehicle.Kart {
 		p.drawCar(r, x+8, y)
@@ -44,6 +42,27 @@ func (p *Panel) drawDash(r *field.Racer, x, bottom float32) {
 		life := world.Float(r.TyreLife)
 		p.drawGauge(x+8, y-22, "TYRES", life, p.health(life))
 	}
+}
+
+// drawGear draws the gear. A driver who shifts by hand is told when to shift up.
+func (p *Panel) drawGear(r *field.Racer, x, y float32) {
+	const due = 245
+	gear, back := "R", geom.White
+	if r.Gear >= 0 {
+		gear = p.words.start().number(int(r.Gear), 1).String()
+	}
+	if p.field.Course.Setup.ManualGears && r.Kind != vehicle.Kart {
+		word, colour := "MANUAL", label
+		switch {
+		case r.Car.Limiting:
+			word, colour, back = "LIMIT", alarm, alarm
+		case r.Revs >= due && r.Gear > 0 && r.Gear < r.Car.Vehicle.Info().Gears:
+			word, colour, back = "SHIFT", geom.Gold, geom.Gold
+		}
+		p.Text(x+138, y+9, pen(6.5, colour, overlay.Left), word)
+	}
+	p.Plate(x, y, 32, 34, back)
+	p.Text(x+16, y+17, pen(22, geom.Ink, overlay.Centre), gear)
 }
 
 // health is the colour of something that is whole at 1 and gone at 0.
@@ -58,11 +77,13 @@ func (p *Panel) health(left float32) geom.Colour {
 }
 
 func (p *Panel) drawGauge(x, y float32, name string, level float32, colour geom.Colour) {
-	const bar = 84
+	const end = 144
+	letters := pen(9, label, overlay.Left)
+	bar := min(end-16-letters.Width(name), 84)
 	p.Plate(x, y, dashWidth, 19, plate)
-	p.Text(x+9, y+9.5, pen(9, label, overlay.Left), name)
-	p.Plate(x+60, y+5, bar, 9, faint)
-	p.Plate(x+60, y+5, bar*geom.Clamp(level, 0, 1), 9, colour)
+	p.Text(x+9, y+9.5, letters, name)
+	p.Plate(x+end-bar, y+5, bar, 9, faint)
+	p.Plate(x+end-bar, y+5, bar*geom.Clamp(level, 0, 1), 9, colour)
 	p.Text(x+dashWidth-8, y+9.5, pen(10, geom.White, overlay.Right), p.words.start().number(int(level*100+0.5), 1).add("%").String())
 }
 

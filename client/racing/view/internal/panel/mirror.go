@@ -11,7 +11,7 @@ func (p *Panel) FrameMirror() image.Rectangle {
 	// It hangs between the item slot and the lap counter, or below them if the picture is narrow.
 	width, y := geom.Clamp(p.Width-480, 170, 250), float32(margin-4)
 	if p.narrow() {
-		y += 104
+		y += 104 + 26*float32(geom.Count(p.field.Course.Setup.Compounds))
 	}
 	x, height := (p.Width-width)/2, width*0.27
 	corners := [...]struct{ x, y float32 }{{x, y}, {x + width, y}, {x + width, y + height}, {x, y + height}}

@@ -38,6 +38,8 @@ type Style struct {
 	Compact bool
 	// Touch keeps the bottom corners clear for thumbs.
 	Touch bool
+	// Brief lists only the nearest rivals, as Compact does, to spare a slow device.
+	Brief bool
 	// Calm leaves out pulsing and popping.
 	Calm   bool
 	Inputs bool
@@ -45,6 +47,8 @@ type Style struct {
 	Ping   time.Duration
 	// Session is the name that a weekend gives the session, if that is known.
 	Session string
+	// ResetKey names the driver's reset control, if it has a name.
+	ResetKey string
 }
 
 // Panel draws the instruments of a field.
@@ -60,6 +64,8 @@ type Panel struct {
 		place uint8
 		at    float32
 	}
+	// news holds the latest for each racer.
+	news [sim.MaxRacers]news
 }
 
 // New makes a panel.
@@ -89,6 +95,7 @@ func (p *Panel) Draw(r *field.Racer) {
 		p.drawOrder(r, margin, top, p.Height-top-118)
 		p.drawPlace(r, margin+4, p.Height-margin-37, 68)
 		p.drawDash(r, p.Width-margin-dashWidth-10, p.Height-margin)
+		p.drawRecord(r, margin+150, p.Height-margin-chipPitch, -chipPitch)
 	}
 	bottom := p.drawTimes(r)
 	size := geom.Clamp(p.Height-bottom-130, 0, 150)
@@ -120,6 +127,7 @@ func (p *Panel) drawForThumbs(r *field.Racer) {
 	p.Zoom(zoom)
 	p.drawDash(r, margin/zoom, bottom/zoom)
 	p.Zoom(1 / zoom)
+	p.drawRecord(r, margin, bottom+5, chipPitch)
 }
 
 // DrawOverview fills a spare part of a split screen with the map and the order.

@@ -38,7 +38,7 @@ func (p *Panel) drawOrder(r *field.Racer, x, y, room float32) {
 		pitch, width = 21, 168
 	}
 	rows := min(len(order), int(room/pitch))
-	if p.Compact {
+	if p.Compact || p.Brief {
 		rows = min(rows, 4)
 	}
 	first := min(max(int(r.Place)-1-rows/2, 0), len(order)-rows)
@@ -65,6 +65,7 @@ func (p *Panel) drawRow(r *field.Racer, mine bool, x, y, width, pitch float32) {
 		room -= small.Width(note) + pitch*0.2
 	}
 	p.Name(r.Index, x+pitch*1.7, middle, pitch*0.82, room, geom.White)
+	p.drawRowTags(r, x+width, middle, pitch)
 }
 
 // note is what the order says of a racer besides the name.
@@ -72,7 +73,7 @@ func (p *Panel) note(r *field.Racer) (string, geom.Colour) {
 	timed := p.field.Course.Setup.Session.Timed()
 	switch {
 	case r.Status == sim.Retired:
-		return "OUT", geom.RGB(0xff8088)
+		return "OUT", alarm
 	case r.Status == sim.Flagged && !timed:
 		return "FIN", geom.Green
 	case r.Human && r.AwayTicks > 0:
@@ -179,7 +180,7 @@ func (p *Panel) DrawNames(lens *render.Lens, followed, hidden int) {
 		r := &p.field.Racers[i]
 		// The distance is as it looks through the lens. A racer on another road may be behind a bridge or a hill.
 		distance := lens.Origin.To(r.At) * lens.Spread
-		if i == hidden || distance > reach || !lens.Sees(r.At, 0) ||
+		if i == hidden || r.Car.Recovered || distance > reach || !lens.Sees(r.At, 0) ||
 			p.field.Course.Track.Gap(eye.Progress, r.Progress).Abs() > 30*track.Spacing {
 			continue
 		}

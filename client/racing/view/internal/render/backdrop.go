@@ -8,6 +8,15 @@ import (
 // Backdrop at once adds a polygon that is infinitely far away, given as directions from the eye.
 // Its colour goes from one at the height of its first corner to another at the height of its third.
 func (s *Scene) Backdrop(low, high geom.Colour, directions ...geom.Vec) {
+	s.backdrop(low, high, geom.Up(1), directions)
+}
+
+// Curtain is a Backdrop that rises from a hem, which may slope, and whose colour goes from the hem to the top.
+func (s *Scene) Curtain(hem, top geom.Colour, from, to, rise geom.Vec) {
+	s.backdrop(hem, top, from.Level().Cross(to.Sub(from)), []geom.Vec{from, to, to.Add(rise), from.Add(rise)})
+}
+
+func (s *Scene) backdrop(low, high geom.Colour, axis geom.Vec, directions []geom.Vec) {
 	points := s.face[:len(directions)]
 	var left, right, above, below int
 	for i, d := range directions {
@@ -23,12 +32,12 @@ func (s *Scene) Backdrop(low, high geom.Colour, directions ...geom.Vec) {
 	if len(s.clipped) < 3 {
 		return
 	}
-	up := s.Resolve(geom.Up(1))
+	up, from, to := s.Resolve(axis), directions[0].Dot(axis), directions[2].Dot(axis)
 	vertices := s.out.Fan(len(s.clipped))
 	for i, p := range s.clipped {
 		c := low
 		if low != high {
-			c = low.Mix(high, geom.Ramp(p.Dot(up), directions[0].Z, directions[2].Z))
+			c = low.Mix(high, geom.Ramp(p.Dot(up), from, to))
 		}
 		v := &vertices[i]
 		v.DstX, v.DstY = s.centreX+p.Y/p.X*s.focalX, s.centreY+p.Z/p.X*s.focalY

@@ -46,7 +46,7 @@ func (r *ray) paint(m *mesh.Mesh, f geom.Frame, parts []render.Part) {
 			continue
 		}
 		height, closing := face.Height(from), -face.Normal.Dot(direction)
-		if closing > 0 && inside(face, from.Along(direction, height/closing)) {
+		if closing > 0 && face.Colour.A == 1 && inside(face, from.Along(direction, height/closing)) {
 			r.painted = height / closing
 			r.nearest = min(r.nearest, r.painted)
 		}
@@ -124,13 +124,13 @@ func survey(w *world.World, s *render.Scene, frame geom.Frame, roofs bool) (rays
 }
 
 func TestTracksPaintAsADepthBufferWould(t *testing.T) {
-	for _, id := range []string{"fairground", "airfield", "harbour", "mountain"} {
+	for _, id := range []string{"fairground", "airfield", "harbour", "mountain", "eight", "streets"} {
 		course, err := track.Builtin(id)
 		if err != nil {
 			t.Fatal(err)
 		}
 		w := world.New(course)
-		s := &render.Scene{Light: w.Theme.Light(0), Detail: 1}
+		s := &render.Scene{Light: w.Theme.Light(render.Weather{}), Detail: 1}
 		for _, height := range []float32{2.6, 24} {
 			var rays, wrong, gaps, worst int
 			for i := 0; i < len(w.Sections); i += max(len(w.Sections) / *places, 1) {

@@ -98,6 +98,7 @@ func (s *Scene) paintMesh(m *Model, shape *mesh.Mesh, f *geom.Frame, stacked int
 	}
 	list := s.listed[stacked:]
 	list = list[:shape.BackToFront(list, &sp.eye)]
+	s.Work += len(list)
 
 	light, out, palette, faces := &s.Light, s.out, m.Palette, shape.Faces
 	if palette == nil {

@@ -16,16 +16,19 @@ const (
 	BodyLead = 3
 )
 
+// Weather is how much cloud there is, how hard it rains and how wet the road is, each from 0 to 1.
+type Weather struct{ Cloud, Rain, Wetness float32 }
+
 // Light is the weather's part in a frame.
 type Light struct {
+	Weather
 	// Sun is the unit direction to the sun.
 	Sun geom.Vec
 	// Direct is the sun's light; Above and Below are the sky's and the ground's.
 	Direct, Above, Below geom.Colour
 	Haze                 geom.Colour
 	// Reach is the distance at which haze hides everything.
-	Reach   float32
-	Wetness float32
+	Reach float32
 }
 
 // Model is a mesh in a place.
@@ -72,6 +75,8 @@ type Scene struct {
 	Detail float32
 	// Subject, unless nil, is a point that bridges must not hide.
 	Subject *geom.Vec
+	// Work counts up the models and faces that Paint goes through, to which its time is nearly proportional.
+	Work int
 
 	out     *Batch
 	world   space
@@ -96,10 +101,13 @@ func (s *Scene) Begin(lens Lens, out *Batch) {
 	s.Lens, s.out, s.haze = lens, out, 1/s.Light.Reach
 	s.enter(&s.world, &unmoved)
 	s.pixels = pixelsOf(lens.Bounds)
+	tarmac := finish{lit: 1 - 0.24*s.Light.Wetness, haze: s.haze * (1 + 2.5*s.Light.Wetness)}
+	drying := geom.Ramp(s.Light.Wetness, 0, 0.25) * geom.Ramp(s.Light.Cloud, 0.7, 0.5)
 	s.finishes = [finishes]finish{
-		mesh.Matt:   {lit: 1, haze: s.haze},
-		mesh.Glow:   {glow: 1, haze: s.haze},
-		mesh.Tarmac: {lit: 1 - 0.18*s.Light.Wetness, haze: s.haze * (1 + 2.5*s.Light.Wetness)},
+		mesh.Matt:       {lit: 1, haze: s.haze},
+		mesh.Glow:       {glow: 1, haze: s.haze},
+		mesh.Tarmac:     tarmac,
+		mesh.RacingLine: {lit: geom.Lerp(tarmac.lit, 1.2, drying), haze: tarmac.haze},
 	}
 	s.entries, s.sprites, s.corners, s.moved = s.entries[:0], s.sprites[:0], s.corners[:0], 0
 	s.order.reset()
@@ -149,6 +157,13 @@ func (s *Scene) Disc(colour geom.Colour, lead float32, centre, u, v geom.Vec) {
 		centre.Sub(a), centre.Sub(b), centre.Sub(c), centre.Sub(d))
 }
 
+// Halo queues the glare round a lamp.
+func (s *Scene) Halo(colour geom.Colour, centre geom.Vec, radius float32) {
+	for _, size := range [...]float32{radius, 0.6 * radius} {
+		s.Disc(colour.Fade(0.28), BodyLead-0.5, centre, s.Left.Scale(size), s.Up.Scale(size))
+	}
+}
+
 // Streak queues a thin diamond between two points, turned to face the eye.
 func (s *Scene) Streak(colour geom.Colour, lead float32, from, to geom.Vec, width float32) {
 	side := to.Sub(from).Cross(from.Sub(s.Origin)).Unit().Scale(width / 2)
@@ -158,6 +173,7 @@ func (s *Scene) Streak(colour geom.Colour, lead float32, from, to geom.Vec, widt
 
 // Paint adds everything queued to the batch, farthest first.
 func (s *Scene) Paint() {
+	s.Work += len(s.entries)
 	for _, key := range s.order.sorted() {
 		e := &s.entries[uint32(key)]
 		if e.model != nil {

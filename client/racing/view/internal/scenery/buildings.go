@@ -148,6 +148,13 @@ func Tent(s Size, variant int) Model {
 		b.Lathe(eaves, crown, sides, []mesh.Ring{{Radius: radius}, {Along: 0.2, Radius: radius}, {Along: 1, Radius: radius * 0.3}}, stripes)
 		b.Lathe(crown, up(s.Height*0.9), sides, []mesh.Ring{{Radius: radius * 0.3}, {Along: 1}}, stripes)
 		b.Colour(Bright(variant+1)).Sheet(up(s.Height*0.88), up(s.Height), v(s.Height*0.2, 0, s.Height*0.95))
+	}).orCutout(func(b *mesh.Builder) {
+		radius := min(s.Length, s.Width) / 2
+		for i := range 4 {
+			from, to := radius*(float32(i)/2-1), radius*(float32(i+1)/2-1)
+			b.Colour([...]geom.Colour{Bright(variant), geom.RGB(0xfff8ec)}[i%2]).Face(v(1, 0, 0), v(0, from, 0), v(0, to, 0), v(0, to, s.Height*0.4), v(0, from, s.Height*0.4))
+			b.Face(v(1, 0, 0), v(0, from, s.Height*0.4), v(0, to, s.Height*0.4), v(-radius, 0, s.Height*0.85))
+		}
 	})
 }
 
@@ -172,21 +179,25 @@ func Stand(s Size, variant, pose int) Model {
 				v(x, back-0.3, s.Height*0.9), v(x, s.Width*0.42, s.Height-0.35), v(x, s.Width*0.42, s.Height), v(x, back-0.3, s.Height*0.94))
 		}
 	})
-	m.Distant = distantStand(s, variant)
+	m.Distant = slopeOfSeats(s, variant, 2, 3)
 	return m
 }
 
-// distantStand is a slope with patches of colour for a crowd, under a roof.
-func distantStand(s Size, variant int) *mesh.Mesh {
-	const rows, columns = 3, 4
+// Terrace is a tall grandstand, too long to have each spectator modelled.
+func Terrace(s Size, variant int) Model {
+	return Model{Near: slopeOfSeats(s, variant, 8, 12), Far: slopeOfSeats(s, variant, 4, 6), Distant: slopeOfSeats(s, variant, 3, 3)}
+}
+
+// slopeOfSeats has patches of colour for a crowd, under a roof.
+func slopeOfSeats(s Size, variant, rows, columns int) *mesh.Mesh {
 	b, dice := mesh.New(), geom.Dice(variant*1000)
 	run, end, back := v(s.Length, 0, 0), -s.Length/2, -s.Width/2
 	low, high := v(end, -back, 1.3), v(end, back, s.Height*0.62+0.6)
 	b.Hex(0xdfe4ee).Extrude(run, v(end, -back, -footing), low, high, v(end, back, -footing))
 	for i := range rows * columns {
-		seat := low.Lerp(high, (float32(i/columns)+0.5)/rows).Along(run, (float32(i%columns)+0.5)/columns)
+		seat := low.Lerp(high, (float32(i/columns)+0.5)/float32(rows)).Along(run, (float32(i%columns)+0.5)/float32(columns))
 		b.Glow(Bright(dice.Pick(7)).Mix(geom.White, dice.Between(0, 0.35)).Shade(0.9))
-		b.Decal(mesh.Rectangle(seat, run.Scale(0.48/columns), high.Sub(low).Scale(0.48/rows))...)
+		b.Decal(mesh.Rectangle(seat, run.Scale(0.48/float32(columns)), high.Sub(low).Scale(0.48/float32(rows)))...)
 	}
 	b.Colour(geom.Steel).Sheet(high, high.Add(run), v(-end, back, s.Height*0.9), v(end, back, s.Height*0.9))
 	for i, colour := range [...]geom.Colour{Bright(variant), geom.White} {

@@ -96,9 +96,9 @@ func ControlTower(s Size) Model {
 
 // Jet is an aeroplane on its wheels.
 func Jet(s Size, variant int) Model {
-	return Single(func(b *mesh.Builder) {
-		half, r, trim := s.Length/2, s.Length*0.065, Bright(variant*2)
-		axis := up(r * 1.7)
+	half, r, trim := s.Length/2, s.Length*0.065, Bright(variant*2)
+	axis := up(r * 1.7)
+	jet := Single(func(b *mesh.Builder) {
 		rings := []mesh.Ring{{Radius: r * 0.3}, {Along: 0.25, Radius: r}, {Along: 0.8, Radius: r}, {Along: 0.9, Radius: r * 0.75}, {Along: 1, Radius: r * 0.1}}
 		b.Lathe(axis.Add(v(-half, 0, 0)), axis.Add(v(half, 0, 0)), 8, rings, func(band, side int) {
 			switch {
@@ -120,6 +120,12 @@ func Jet(s Size, variant int) Model {
 		b.Box(v(half*0.65, 0, 0), r*0.4, r*0.25, r*0.8)
 		b.Colour(trim).Extrude(v(0, 0.2, 0), v(-half*0.55, -0.1, axis.Z), v(-half*0.88, -0.1, s.Height), v(-half*1.03, -0.1, s.Height), v(-half*0.93, -0.1, axis.Z))
 	})
+	b := mesh.New()
+	b.Hex(0xe4e8f0).Sheet(v(half*0.3, 0, r*1.2), v(-half*0.4, s.Width/2, r*1.5), v(-half*0.4, -s.Width/2, r*1.5))
+	b.Colour(trim).Sheet(v(-half*0.55, 0, axis.Z), v(-half*0.88, 0, s.Height), v(-half*1.03, 0, s.Height), v(-half*0.93, 0, axis.Z))
+	b.Colour(geom.White).Lathe(axis.Add(v(-half, 0, 0)), axis.Add(v(half, 0, 0)), 4, []mesh.Ring{{Radius: r * 0.8}, {Along: 0.82, Radius: r * 1.3}, {Along: 1}}, nil)
+	jet.Distant = b.Layers()
+	return jet
 }
 
 // Yacht floats with its waterline at the origin. Odd variants have sails.

@@ -12,6 +12,8 @@ type Model struct {
 	Near, Far, Distant *mesh.Mesh
 	// Cutout says that the distant mesh has only a front, towards +X, which must be turned to the eye.
 	Cutout bool
+	// Stump, unless nil, stands in for a model that is so tall that it would hide the road from an overhead camera.
+	Stump *mesh.Mesh
 }
 
 // orCutout adds a cut-out for the distance.
@@ -72,7 +74,7 @@ func Tree(leaves geom.Colour) Model {
 		b.Colour(leaves.Shade(0.86)).Ball(v(1.9, 0.5, 3.7), 1.5, 2.5, 5)
 	}).orCutout(func(b *mesh.Builder) {
 		b.Hex(bark).Face(v(1, 0, 0), v(0, -0.4, 0), v(0, 0.4, 0), up(6))
-		fold(b.Colour(leaves), 0, 2.4, 1.8, 2.4, 2.8, 4.6, 1, 8, 0, 8)
+		fold(b.Colour(leaves), 0, 2.2, 2.8, 3.5, 1.9, 7.2, 0, 8.2)
 	})
 }
 
@@ -96,6 +98,27 @@ func Pine(leaves geom.Colour, snowy bool) Model {
 		fold(b.Colour(leaves), 0, 0.6, 2.6, 0.6, 0, 10)
 		b.Colour(top).Face(v(1, 0, 0), v(-1.6, -1.2, 6.4), v(-1.6, 1.2, 6.4), v(-2.5, 0, 10))
 	})
+}
+
+// TallPine is a conifer 22 m tall, on a long bare trunk.
+func TallPine(leaves geom.Colour) Model {
+	const trunk = 0x4c3428
+	pine := Both(func(b *mesh.Builder, fine bool) {
+		b.Hex(trunk).Cone(up(-0.5), up(6), 0.5, 0.38, 4)
+		if !fine {
+			b.Colour(leaves).Cone(up(6), up(22), 3.8, 0, 5)
+			return
+		}
+		for tier := range 3 {
+			t := float32(tier)
+			b.Colour(leaves.Shade(0.9+0.15*t)).Cone(up(6+4.5*t), up(10.5+4.5*t+2.5*float32(tier/2)), 4.1-0.9*t, 1.9-0.95*t, 5)
+		}
+	}).orCutout(func(b *mesh.Builder) {
+		b.Hex(trunk).Face(v(1, 0, 0), v(0, -0.55, 0), v(0, 0.55, 0), up(16))
+		fold(b.Colour(leaves), 0, 6, 3.7, 6, 0, 22)
+	})
+	pine.Stump = Pine(leaves, false).Near
+	return pine
 }
 
 // Cypress is a slim tree 9 m tall.
@@ -169,6 +192,9 @@ func Cactus() Model {
 			b.Beam(up(elbow.Z), elbow, 0.5)
 			b.Cone(elbow.Sub(up(0.25)), elbow.Add(up(1.6)), 0.34, 0.28, 4)
 		})
+	}).orCutout(func(b *mesh.Builder) {
+		b.Hex(0x4c9c50).Face(v(1, 0, 0), mesh.Rectangle(up(2.5), v(0, 0.45, 0), up(2.5))...)
+		b.Face(v(1, 0, 0), v(0, -1.4, 3.4), up(1.6), v(0, 1.4, 4.2))
 	})
 }
 

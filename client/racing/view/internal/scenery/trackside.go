@@ -125,8 +125,37 @@ func TyreStack() Model {
 	})
 }
 
-// Overalls is the slot for the colour that a person wears.
-const Overalls mesh.Slot = 1
+// The slots of a person and a marshal's post: what is worn, the flag that is waved, and the light that goes with it.
+const (
+	Overalls mesh.Slot = 1 + iota
+	Cloth
+	Signal
+)
+
+// SignalHeight is that of the middle of a marshal's light board.
+const SignalHeight = 3.6
+
+// SignalBoard is the light board of a marshal's post, which faces +X. It may have some words on it.
+func SignalBoard(words string) *mesh.Mesh {
+	b, middle := mesh.New(), v(0.15, 0, SignalHeight)
+	b.Colour(geom.Steel).Box(zero, 0.2, 0.2, SignalHeight-1.1)
+	b.Colour(geom.Ink).Box(up(SignalHeight-1.1), 0.3, 2.9, 2.2)
+	b.Paint(mesh.Paint{Colour: geom.White, Slot: Signal, Finish: mesh.Glow}).Decal(mesh.Rectangle(middle, v(0, 1.28, 0), up(0.93))...)
+	b.Glow(geom.Ink).Text(middle, v(0, 1, 0), up(1.05), words)
+	return b.Layers()
+}
+
+// Shards is what a car leaves on the road: a piece of wing and some splinters.
+func Shards() *mesh.Mesh {
+	b, dice := mesh.New(), geom.Dice(3)
+	for i := range 7 {
+		at := dice.Scatter(0.75).Level()
+		b.Colour([...]geom.Colour{geom.Ink, geom.White, geom.Orange}[i%3]).Sheet(at, at.Add(dice.Scatter(0.5).Level()), at.Add(v(0.1, 0.1, dice.Between(0.15, 0.35))))
+	}
+	b.Colour(geom.White).Extrude(v(0.4, 0.1, 0), v(0, -0.55, 0), v(0, 0.5, 0.3), v(0, 0.5, 0))
+	b.Colour(geom.Red).Box(v(0.2, 0.58, 0), 0.55, 0.06, 0.45)
+	return b.Mesh()
+}
 
 // Person is a mechanic or marshal who faces +X. With a flag, both arms are up.
 func Person(flag bool) Model {
@@ -143,7 +172,7 @@ func Person(flag bool) Model {
 		b.Colour(geom.White).Ball(up(1.47), 0.25, 0.46, 6)
 		b.Colour(geom.Ink).Box(v(0.2, 0, 1.42), 0.08, 0.26, 0.13)
 		if flag {
-			b.Glow(geom.Gold).Sheet(v(0.1, 0.45, 1.75), v(0.1, 0.45, 2.6), v(0.1, 1.6, 2.5), v(0.1, 1.5, 1.7))
+			b.Paint(mesh.Paint{Colour: geom.White, Slot: Cloth, Finish: mesh.Glow}).Sheet(v(0.1, 0.45, 1.75), v(0.1, 0.45, 2.6), v(0.1, 1.6, 2.5), v(0.1, 1.5, 1.7))
 		}
 	})
 }

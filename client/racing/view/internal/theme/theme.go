@@ -28,21 +28,33 @@ type Theme struct {
 	Skyline geom.Colour
 	Peaks   float32
 	Snowy   bool
+
+	// Night runs from 0, by day, to 1. Mist is the share of the eye's reach that it takes away.
+	Night, Mist float32
+	Venue       Venue
 }
 
-// Of returns the look of a theme.
-func Of(t track.Theme) *Theme { return &themes[t] }
+// Of returns the look of a track.
+func Of(t *track.Track) *Theme {
+	if own, ok := venues[t.ID]; ok {
+		return own
+	}
+	return &themes[t.Theme]
+}
 
-// Light is the theme's light, which rain turns grey and close.
-func (t *Theme) Light(wetness float32) render.Light {
+// Storm is what the heaviest cloud makes of a colour of the sky, by day or night.
+func (t *Theme) Storm(byDay uint32) geom.Colour { return rgb(byDay).Mix(rgb(0x1c2034), 0.85*t.Night) }
+
+// Light is the theme's light, which cloud turns grey, and rain close.
+func (t *Theme) Light(w render.Weather) render.Light {
 	return render.Light{
+		Weather: w,
 		Sun:     geom.Heading(t.SunHeading).Scale(geom.Cos(t.SunHeight)).Add(geom.Up(geom.Sin(t.SunHeight))),
-		Direct:  t.Direct.Mix(rgb(0x24262a), wetness),
-		Above:   t.Above.Mix(rgb(0xa0aec2), wetness),
-		Below:   t.Above.Mix(rgb(0xe6d8cc), 0.8).Shade(1 - 0.25*wetness),
-		Haze:    t.Horizon.Mix(rgb(0x9fadbd), 0.9*wetness),
-		Reach:   geom.Lerp(Reach, 0.6*Reach, wetness),
-		Wetness: wetness,
+		Direct:  t.Direct.Mix(rgb(0x24262a), w.Cloud),
+		Above:   t.Above.Mix(rgb(0xa0aec2), w.Cloud*(1-t.Night)),
+		Below:   t.Above.Mix(rgb(0xe6d8cc), 0.8).Shade(1 - 0.25*w.Cloud - 0.2*t.Night),
+		Haze:    t.Horizon.Mix(t.Storm(0x9fadbd), 0.9*w.Cloud),
+		Reach:   Reach * (1 - max(t.Mist, 0.4*w.Rain)),
 	}
 }
 

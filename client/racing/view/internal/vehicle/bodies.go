@@ -65,7 +65,7 @@ func formula() *Shape {
 		b.Slot(BodySlot, 1).Body(0, 0.75, rib(-1.9, 0.14, 0.2, 0.56), rib(-0.2, 0.32, 0.2, 1.14))
 		mesh.Sides(func(side float32) {
 			b.Slot(BodySlot, 0.9).Body(side*0.52, 0.55, rib(-1.1, 0.16, 0.1, 0.3), rib(0.35, 0.26, 0.1, 0.56))
-			b.Hex(0xf0f0f4).Box(v(-2, side*0.575, 0.78), 0.56, 0.04, 0.36)
+			b.Slot(AccentSlot, 1).Box(v(-2, side*0.575, 0.78), 0.56, 0.04, 0.36)
 		})
 		b.Slot(BodySlot, 1).Extrude(v(0, 1.1, 0), v(-2.26, -0.55, 0.72), v(-1.85, -0.55, 0.86), v(-1.85, -0.55, 0.78))
 		if !fine {
@@ -77,6 +77,7 @@ func formula() *Shape {
 		b.Socket(flapPart, s.flap.Add(v(0.14, 0, -0.08)), v(0.14, 0.55, 0.12))
 		b.Colour(carbon).Taper(v(-1.85, 0, 0.08), 0.5, 1, 0.24, 0.5, 0.7)
 		lamp(b, v(-2.1, 0, 0.22), 0.1, 0.07)
+		b.Slot(HelmetSlot, 1).Box(v(-0.36, 0, 1.08), 0.16, 0.3, 0.12)
 		b.Colour(carbon).Box(v(-1.95, 0, 0.32), 0.14, 0.06, 0.44)
 		s.pipes(b, 0.2, 0.07)
 		mesh.Sides(func(side float32) {

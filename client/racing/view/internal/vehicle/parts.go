@@ -8,9 +8,11 @@ import (
 var (
 	v      = geom.V
 	up     = geom.Up
-	rubber = geom.RGB(0x2c2e3a)
 	carbon = geom.RGB(0x363a4c)
 )
+
+// Rubber is the colour of a tyre.
+var Rubber = geom.RGB(0x2c2e3a)
 
 func rib(x, halfWidth, bottom, top float32) mesh.Rib {
 	return mesh.Rib{X: x, HalfWidth: halfWidth, Bottom: bottom, Top: top}
@@ -42,9 +44,9 @@ func (s Shape) assemble(head, helm float32, bodywork func(b *mesh.Builder, fine 
 
 	bodywork(b, false)
 	for _, w := range s.Wheels {
-		b.Colour(rubber).Cone(w.Hub.Sub(v(0, w.Width/2, 0)), w.Hub.Add(v(0, w.Width/2, 0)), w.Radius*1.1, w.Radius*1.1, 6)
+		b.Colour(Rubber).Cone(w.Hub.Sub(v(0, w.Width/2, 0)), w.Hub.Add(v(0, w.Width/2, 0)), w.Radius*1.1, w.Radius*1.1, 6)
 	}
-	b.Slot(BodySlot, 1).Lathe(s.neck, s.neck.Add(up(head*2)), 5, []mesh.Ring{ring(0, head*0.7), ring(0.55, head*1.15), ring(1, head*0.5)}, nil)
+	b.Slot(HelmetSlot, 1).Lathe(s.neck, s.neck.Add(up(head*2)), 5, []mesh.Ring{ring(0, head*0.7), ring(0.55, head*1.15), ring(1, head*0.5)}, nil)
 	s.Far = b.Mesh()
 	s.Distant = s.blocks(b, head)
 	return &s
@@ -60,7 +62,7 @@ func (s *Shape) blocks(b *mesh.Builder, head float32) *mesh.Mesh {
 	b.Slot(BodySlot, 1).Box(up(rear.Radius/2), s.Length*0.9, 2*rear.Hub.Y-rear.Width, s.neck.Z-rear.Radius/2)
 	b.Box(s.neck, head*1.8, head*1.8, head*2)
 	for _, w := range s.Wheels {
-		b.Colour(rubber).Box(w.Hub.Level(), 1.8*w.Radius, w.Width, 2*w.Radius)
+		b.Colour(Rubber).Box(w.Hub.Level(), 1.8*w.Radius, w.Width, 2*w.Radius)
 	}
 	return b.Mesh()
 }
@@ -68,8 +70,12 @@ func (s *Shape) blocks(b *mesh.Builder, head float32) *mesh.Mesh {
 func wheel(b *mesh.Builder, radius, width float32) *mesh.Mesh {
 	const sides = 10
 	axis, r := v(0, width/2, 0), radius*1.04
-	b.Colour(rubber).Lathe(axis.Scale(-1), axis, sides, []mesh.Ring{ring(0, r*0.82), ring(0.16, r), ring(0.84, r), ring(1, r*0.82)},
-		func(_, side int) { b.Colour(rubber.Shade(1 + 0.22*float32(side%2))) })
+	b.Colour(Rubber).Lathe(axis.Scale(-1), axis, sides, []mesh.Ring{ring(0, r*0.82), ring(0.11, r), ring(0.89, r), ring(1, r*0.82)},
+		func(band, side int) {
+			if b.Colour(Rubber.Shade(1 + 0.22*float32(side%2))); band != 1 {
+				b.Slot(BandSlot, 1)
+			}
+		})
 	mesh.Sides(func(side float32) {
 		face := axis.Scale(side)
 		b.Slot(RimSlot, 1).Decal(mesh.Circle(face, axis, r*0.56, sides)...)
@@ -89,7 +95,7 @@ func helmet(b *mesh.Builder, r float32) *mesh.Mesh {
 		case band == 2:
 			b.Slot(AccentSlot, 1)
 		default:
-			b.Slot(BodySlot, 1.05)
+			b.Slot(HelmetSlot, 1.05)
 		}
 	})
 	return b.Layers()
@@ -103,7 +109,7 @@ func steeringWheel(b *mesh.Builder, r float32) *mesh.Mesh {
 	b.Colour(geom.Slate).Sheet(mesh.Rectangle(geom.Vec{}, v(0, r*0.75, 0), up(r*0.12))...)
 	b.Slot(BodySlot, 1).Sheet(mesh.Circle(geom.Vec{}, axis, r*0.26, 6)...)
 	for i := range sides {
-		if b.Colour(rubber); i == 2 {
+		if b.Colour(Rubber); i == 2 {
 			b.Colour(geom.Gold)
 		}
 		next := (i + 1) % sides

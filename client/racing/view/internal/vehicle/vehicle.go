@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/client/racing/view/internal/mesh"
 	"github.com/retick/retick/client/racing/view/internal/render"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/input"
 )
 
 // Kind is a kind of vehicle.
@@ -35,9 +36,11 @@ var shapes = [...]func() *Shape{
 const (
 	BodySlot mesh.Slot = 1 + iota
 	AccentSlot
-	// LampSlot is the brake lamp, and RimSlot the stripe on the tyres.
+	// LampSlot is the brake lamp, RimSlot the wheels, and BandSlot the shoulders of the tyres.
 	LampSlot
 	RimSlot
+	BandSlot
+	HelmetSlot
 	// patternSlot is the first of nine: three rows, by three columns from the middle outwards.
 	patternSlot
 )
@@ -52,6 +55,7 @@ func Colour(c color.RGBA) geom.Colour {
 func Palette(livery sim.Livery) mesh.Palette {
 	var p mesh.Palette
 	p[BodySlot], p[AccentSlot], p[RimSlot] = Colour(livery.Body).Shade(1.12), Colour(livery.Accent), geom.Gold
+	p[BandSlot], p[HelmetSlot] = Rubber, p[BodySlot]
 	cells := [...]string{
 		sim.PatternStripe: "#..#..#..", sim.PatternTwinStripe: ".#..#..#.", sim.PatternChevron: "..#.#.#..",
 		sim.PatternChecks: "#.#.#.#.#", sim.PatternHalves: "##.##.##.", sim.PatternHoops: "...###...",
@@ -64,6 +68,14 @@ func Palette(livery sim.Livery) mesh.Palette {
 		}
 	}
 	return p
+}
+
+// CompoundColour is the colour that marks a kind of tyre.
+func CompoundColour(c input.Compound) geom.Colour {
+	return [...]geom.Colour{
+		input.Standard: Rubber, input.Soft: geom.RGB(0xff4048), input.Medium: geom.Gold, input.Hard: geom.White,
+		input.Intermediate: geom.Green, input.Wet: geom.RGB(0x3c94ff),
+	}[c]
 }
 
 // Wheel is where a wheel is.

@@ -14,6 +14,10 @@ const (
 	cellSize = 40
 	// joinedBeyond is how far away a cell's ground is drawn as one piece, and not as hundreds.
 	joinedBeyond = 120
+	// coarseBeyond is how far away its road and walls lose their stripes, and keep within coarseness of their curves.
+	coarseBeyond, coarseness = 190, 0.1
+	// flatness is how many metres land may rise and fall by, and still be drawn from afar as a plate.
+	flatness = 3
 )
 
 // layer orders the kinds of ground.
@@ -40,6 +44,8 @@ type cell struct {
 	// pieces has those that are seen from farthest first. Ground holds the rest, and joined is all of that in one.
 	pieces, ground []*piece
 	joined         render.Model
+	// land and ribbons, which is the road and walls, are the same ground made coarse. Flat land also has a plate.
+	land, plate, ribbons render.Model
 }
 
 func (c *cell) seal() {
@@ -55,11 +61,31 @@ func (c *cell) seal() {
 		return
 	}
 	c.pieces, c.ground = c.pieces[:first], c.pieces[first:]
-	meshes := make([]*mesh.Mesh, 0, len(c.ground))
+	var layers [wallLayer + 1][]*mesh.Mesh
 	for _, p := range c.ground {
-		meshes = append(meshes, p.meshes.Far)
+		layers[p.layer] = append(layers[p.layer], p.meshes.Far)
 	}
-	c.joined = render.Model{Mesh: mesh.Join(meshes), Palette: c.ground[0].Palette}
+	c.joined = render.Model{Mesh: mesh.Join(slices.Concat(layers[:]...)), Palette: c.ground[0].Palette}
+	c.land, c.plate, c.ribbons = c.joined, c.joined, c.joined
+	c.ribbons.Mesh = mesh.Join([]*mesh.Mesh{mesh.Ribbons(layers[roadLayer], coarseness), mesh.Ribbons(layers[wallLayer], coarseness)})
+	if len(layers[landLayer]) < len(c.ground) {
+		c.land.Mesh = mesh.Join(layers[landLayer])
+	}
+	c.plate.Mesh = mesh.Plate(c.land.Mesh, flatness)
+}
+
+// queueCoarse queues ground that is far away. Flat land that is seen nearly edge on is a few pixels high, whatever is on it.
+func (c *cell) queueCoarse(s *render.Scene, distance, depth float32) {
+	const edgeOn = 0.025
+	if plate := c.plate.Mesh; plate != nil && geom.Abs(s.Origin.Z-plate.Centre.Z) < edgeOn*distance {
+		// A plate overlaps its neighbours, so it goes under their roads.
+		s.Add(&c.plate, depth+2*cellSize)
+	} else if len(c.land.Mesh.Faces) > 0 {
+		s.Add(&c.land, depth)
+	}
+	if len(c.ribbons.Mesh.Faces) > 0 {
+		s.Add(&c.ribbons, depth)
+	}
 }
 
 func (w *World) queueCell(s *render.Scene, c *cell, roofs bool) {
@@ -71,10 +97,14 @@ func (w *World) queueCell(s *render.Scene, c *cell, roofs bool) {
 	switch {
 	case c.ground == nil:
 	case distance > joinedBeyond*s.Detail+cellSize:
-		s.Add(&c.joined, s.Depth(c.joined.Mesh.Centre)+c.joined.Mesh.Radius*0.8)
+		if depth := s.Depth(c.joined.Mesh.Centre) + c.joined.Mesh.Radius*0.8; distance > coarseBeyond*s.Detail+cellSize {
+			c.queueCoarse(s, distance, depth)
+		} else {
+			s.Add(&c.joined, depth)
+		}
 	default:
 		for _, p := range c.ground {
-			w.queue(s, p)
+			w.queue(s, p, roofs)
 		}
 	}
 	for _, p := range c.pieces {
@@ -82,7 +112,7 @@ func (w *World) queueCell(s *render.Scene, c *cell, roofs bool) {
 			break
 		}
 		if roofs || !p.roof {
-			w.queue(s, p)
+			w.queue(s, p, roofs)
 		}
 	}
 }

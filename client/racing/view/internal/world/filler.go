@@ -36,7 +36,7 @@ var (
 		return scenery.Flowers([...]geom.Colour{geom.White, geom.Gold}[v])
 	}, false}
 	bale     = species{"bale", 1, 1.7, 1.2, 200, func(*theme.Theme, int) scenery.Model { return scenery.Bale() }, false}
-	balloons = species{"balloons", 3, 5, 1.2, 200, func(_ *theme.Theme, v int) scenery.Model { return scenery.Balloons(v) }, false}
+	balloons = species{"balloons", 3, 5, 1.2, 130, func(_ *theme.Theme, v int) scenery.Model { return scenery.Balloons(v) }, false}
 	windsock = species{"windsock", 1, 6, 1.5, 260, func(*theme.Theme, int) scenery.Model { return scenery.Windsock() }, false}
 	house    = species{"house", 12, 11, 5.6, 560, func(_ *theme.Theme, v int) scenery.Model {
 		return scenery.Building(size(8+float32(v%2), 7, 8+3*float32(v/2%3)), v+v/6)
@@ -55,8 +55,12 @@ type flora struct {
 	cover float32
 }
 
-func floraOf(t track.Theme) flora {
-	type list = []*species
+type list = []*species
+
+func floraOf(t track.Theme, venue theme.Venue) flora {
+	if venue != 0 {
+		return venueFlora(venue)
+	}
 	return [...]flora{
 		track.Meadow:     {list{&broadleaf, &broadleaf, &broadleaf, &bush, &bush, &flowers, &flowers, &bale}, list{&broadleaf, &broadleaf, &broadleaf, &broadleaf, &broadleaf, &broadleaf, &pine, &pine, &pine, &cabin}, 0.5},
 		track.Fairground: {list{&tent, &tent, &broadleaf, &broadleaf, &balloons, &bush}, list{&broadleaf, &broadleaf, &broadleaf, &pine, &tent}, 0.55},
@@ -98,7 +102,7 @@ func (s *site) free(at geom.Vec, radius, margin float32) bool {
 
 // scatter fills the land with trees and the like, in clumps, and the water and sky with a few craft.
 func (s *site) scatter() {
-	flora := floraOf(s.Track.Theme)
+	flora := floraOf(s.Track.Theme, s.Theme.Venue)
 	sow := func(kinds []*species, step, from, to, scale float32) {
 		s.sow(step, to, func(p geom.Vec, clearance float32, _ *Section) {
 			kind := kinds[s.dice.Pick(len(kinds))]
@@ -127,7 +131,7 @@ func (s *site) scatter() {
 		case clearance > 25 && at.Z > s.land.On(p).Z+3 && variant%2 == 1:
 			boat := s.model("boat", variant, scenery.Size{}, func() scenery.Model { return scenery.Yacht(size(11, 3.4, 12), variant) })
 			s.float(boat, geom.Facing(at, s.dice.Between(0, geom.Turn)), 5)
-		case clearance > 70 && s.dice.Pick(16) == 0 && s.Track.Theme != track.Airfield:
+		case clearance > 70 && s.dice.Pick(16) == 0 && s.Track.Theme != track.Airfield && s.Theme.Night+s.Theme.Mist == 0:
 			balloon := s.model("balloon", variant, scenery.Size{}, func() scenery.Model { return scenery.Balloon(variant) })
 			s.put(balloon, geom.At(at.Add(geom.Up(s.dice.Between(30, 75)))), 0, always)
 		}

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"slices"
+
 	"github.com/retick/retick/client/racing/view/internal/geom"
 	"github.com/retick/retick/client/racing/view/internal/mesh"
 	"github.com/retick/retick/client/racing/view/internal/render"
@@ -14,7 +16,7 @@ const headroom = 6.2
 // buildGantries spans the road at the start line, and with a banner or bunting here and there.
 func (s *site) buildGantries() {
 	s.buildStart(&s.Sections[0])
-	festive := s.Track.Theme == track.Fairground || s.Track.Theme == track.Harbour
+	festive := s.festive()
 	gap := 170
 	if festive {
 		gap = 42
@@ -32,6 +34,11 @@ func (s *site) buildGantries() {
 	}
 }
 
+// festive reports whether the road has bunting and old lamps.
+func (s *site) festive() bool {
+	return (s.Track.Theme == track.Fairground || s.Track.Theme == track.Harbour) && s.Theme.Venue == 0
+}
+
 // openAround reports whether a section has room for posts on both sides and nothing overhead nearby.
 func (s *site) openAround(index int) bool {
 	for i := index - 10; i <= index+10; i++ {
@@ -40,6 +47,13 @@ func (s *site) openAround(index int) bool {
 		}
 	}
 	sec := s.Section(index)
+	// A banner would hide an arch.
+	const archRoom = 170
+	if s.Track.Class == track.Circuit && slices.ContainsFunc(s.Sections, func(other Section) bool {
+		return other.Flags&track.Bridge != 0 && other.Centre.To(sec.Centre) < archRoom
+	}) {
+		return false
+	}
 	for _, side := range sides {
 		post := sec.At(sec.WallAt(side, 2))
 		if gap, _ := s.nearest(post, 0); gap < 1.3 || sec.Edges[side].Wall.Round() > 20 {

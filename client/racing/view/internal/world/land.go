@@ -5,6 +5,7 @@ import (
 
 	"github.com/retick/retick/client/racing/view/internal/geom"
 	"github.com/retick/retick/client/racing/view/internal/mesh"
+	"github.com/retick/retick/client/racing/view/internal/theme"
 	"github.com/retick/retick/sim/track"
 )
 
@@ -154,6 +155,9 @@ func (s *site) paintLand(facet []geom.Vec, centre geom.Vec) []geom.Vec {
 	grain := geom.Hash(int(centre.X*7), int(centre.Y*7))
 	level := geom.Abs(facet[1].Sub(facet[0]).Cross(facet[2].Sub(facet[0])).Unit().Z)
 	colour := t.Land[0].Mix(t.Land[1], geom.Ease(geom.Noise(centre.X/60, centre.Y/60), 0.25, 0.85))
+	if t.Venue == theme.Polder {
+		colour = crop(colour, centre)
+	}
 	colour = colour.Mix(t.Rock, geom.Ease(level, 0.86, 0.74)).Shade(0.965 + 0.07*grain)
 
 	band := func(low, high float32) []geom.Vec {

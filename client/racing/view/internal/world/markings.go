@@ -106,6 +106,7 @@ func (s *site) markings() [][]mark {
 			p.lettering("WING", float32(i)*spacing+4, 0, 1.5)
 		}
 	}
+	p.markVenue()
 	return p.bySpan
 }
 

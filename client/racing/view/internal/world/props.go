@@ -5,6 +5,7 @@ import (
 	"github.com/retick/retick/client/racing/view/internal/mesh"
 	"github.com/retick/retick/client/racing/view/internal/render"
 	"github.com/retick/retick/client/racing/view/internal/scenery"
+	"github.com/retick/retick/client/racing/view/internal/theme"
 	"github.com/retick/retick/sim/track"
 )
 
@@ -93,13 +94,20 @@ func (s *site) placeProps() {
 		switch prop.Kind {
 		case track.Tree, track.Pine, track.Palm, track.Rock:
 			kind := map[track.PropKind]*species{track.Tree: &broadleaf, track.Pine: &pine, track.Palm: &palm, track.Rock: &boulder}[prop.Kind]
+			if s.Theme.Venue == theme.Pinewood && kind == &pine {
+				kind = &blackPine
+			}
 			s.plant(kind, variant, s.land.On(f.Origin), size.Height/kind.height)
 		case track.Stand:
 			s.placeStand(f, size, variant)
 		case track.Garage:
 			s.stand(scenery.Garage(size, variant, teamPaint(variant)), f, footprint, always)
 		case track.Building:
-			s.stand(shared(func() scenery.Model { return scenery.Building(size, variant) }), f, footprint, always)
+			build := scenery.Building
+			if s.Theme.Venue == theme.City {
+				build = scenery.Tower
+			}
+			s.stand(shared(func() scenery.Model { return build(size, variant) }), f, footprint, always)
 		case track.Chalet:
 			s.stand(shared(func() scenery.Model { return scenery.Chalet(size, variant, s.Track.Theme == track.Alpine) }), f, footprint, always)
 		case track.Billboard:

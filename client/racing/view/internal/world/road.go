@@ -77,7 +77,7 @@ func (s *site) paintAsphalt(road strip, fine bool) {
 			return geom.Clamp(Float(sec.Line)+shift, edge(track.Right, 0)(sec), edge(track.Left, 0)(sec))
 		}
 	}
-	s.tarmac(asphalt.Shade(0.93)).Floor(road.strip(line(-1.2), line(1.2)).corners()...)
+	s.b.Paint(mesh.Paint{Colour: asphalt.Shade(0.93), Finish: mesh.RacingLine}).Floor(road.strip(line(-1.2), line(1.2)).corners()...)
 	for _, side := range sides {
 		s.b.Hex(0xf4f4f0).Floor(road.strip(edge(side, -0.42), edge(side, -0.18)).corners()...)
 	}

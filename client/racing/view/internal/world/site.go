@@ -3,6 +3,7 @@ package world
 import (
 	"github.com/retick/retick/client/racing/view/internal/geom"
 	"github.com/retick/retick/client/racing/view/internal/mesh"
+	"github.com/retick/retick/client/racing/view/internal/render"
 	"github.com/retick/retick/client/racing/view/internal/scenery"
 	"github.com/retick/retick/client/racing/view/internal/terrain"
 	"github.com/retick/retick/client/racing/view/internal/theme"
@@ -47,7 +48,7 @@ func (sp *span) at(share, offset float32) geom.Vec {
 
 func newSite(w *World) *site {
 	s := &site{
-		World: w, sun: w.Theme.Light(0).Sun, b: mesh.New(), land: terrain.New(),
+		World: w, sun: w.Theme.Light(render.Weather{}).Sun, b: mesh.New(), land: terrain.New(),
 		plots: atlas[plot]{}, shadows: atlas[shadow]{}, foundations: atlas[foundation]{}, models: map[modelKey]scenery.Model{},
 		corners: map[*mesh.Mesh][]geom.Vec{},
 	}

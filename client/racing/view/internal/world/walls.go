@@ -19,12 +19,12 @@ func (s *site) buildWalls() {
 		colour := [...]geom.Colour{s.Theme.Wall, geom.RGB(0xeceef2)}[sp.index/4%2]
 		for _, side := range sides {
 			st := sp.strip(func(sec *Section) float32 { return sec.WallAt(side, 0) }, func(sec *Section) float32 { return sec.WallAt(side, wallThickness) })
-			s.buildWall(st, colour, s.dropBehind(st))
+			s.buildWall(st, colour, s.dropBehind(st), s.fenced(sp.from, side))
 		}
 		if sp.from.Flags&track.PitWall != 0 {
 			middle, half := Float(s.Track.Pit.Wall), Float(track.PitWallHalfWidth)
 			st := strip{sp, [2]float32{middle - half, middle - half}, [2]float32{middle + half, middle + half}}
-			s.buildWall(st, [...]geom.Colour{geom.Gold, geom.RGB(0xeceef2)}[sp.index/2%2], 0)
+			s.buildWall(st, [...]geom.Colour{geom.Gold, geom.RGB(0xeceef2)}[sp.index/2%2], 0, false)
 		}
 		if sp.from.Flags&track.Bridge != 0 {
 			s.buildDeck(sp)
@@ -46,7 +46,7 @@ func (s *site) dropBehind(wall strip) float32 {
 }
 
 // buildWall raises a wall on a strip.
-func (s *site) buildWall(st strip, colour geom.Colour, drop float32) {
+func (s *site) buildWall(st strip, colour geom.Colour, drop float32, fenced bool) {
 	foot := st.corners()
 	var top [4]geom.Vec
 	for i, p := range foot {
@@ -61,6 +61,9 @@ func (s *site) buildWall(st strip, colour geom.Colour, drop float32) {
 		}
 		s.b.Colour(colour).Face(outward, foot[1], foot[2], top[2], top[1])
 		s.b.Colour(s.Theme.Rock.Mix(geom.White, 0.4)).Decal(foot[1], foot[2], foot[2].Add(below), foot[1].Add(below))
+		if fine && fenced {
+			fence(s.b, outward.Scale(-1), top[1], top[2])
+		}
 		before, after := s.Section(st.index-1), st.to
 		if (before.Flags^st.from.Flags|after.Flags^st.from.Flags)&track.PitWall != 0 {
 			s.b.Colour(colour).Face(foot[0].Sub(foot[3]), foot[0], foot[1], top[1], top[0])

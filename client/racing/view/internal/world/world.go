@@ -3,6 +3,7 @@ package world
 
 import (
 	"math"
+	"runtime"
 	"time"
 
 	"github.com/retick/retick/client/racing/view/internal/geom"
@@ -74,7 +75,7 @@ type World struct {
 
 // New begins a track's world, and leaves its scenery to [World.Build].
 func New(t *track.Track) *World {
-	w := &World{Course: newCourse(t), Theme: theme.Of(t.Theme)}
+	w := &World{Course: newCourse(t), Theme: theme.Of(t)}
 	margin := geom.V(landReach+2*cellSize, landReach+2*cellSize, 0)
 	w.corner = Point(t.Min, 0).Sub(margin)
 	extent := Point(t.Max, 0).Add(margin).Sub(w.corner)
@@ -83,7 +84,8 @@ func New(t *track.Track) *World {
 
 	s := newSite(w)
 	s.phases = []func(){
-		s.shapeLand, s.placeProps, s.placeThemeProps, s.buildGantries, s.buildWalls, s.buildCovers, s.placeStacks, s.markBraking, s.lineRoad, s.scatter,
+		s.shapeLand, s.placeProps, s.placeThemeProps, s.buildGantries, s.buildWalls, s.buildCovers, s.placeStacks, s.markBraking,
+		s.buildArches, s.lineVenue, s.lineRoad, s.scatter,
 		// The ground comes last, because it takes the shadows of everything else.
 		s.buildRoad, s.buildLand, s.finish,
 	}
@@ -104,6 +106,8 @@ func (s *site) finish() {
 func (w *World) Build(allowed time.Duration) bool {
 	if w.unfinished != nil && w.unfinished.work(allowed) {
 		w.unfinished = nil
+		// The builder's garbage would otherwise be collected in the race, and a browser has no other thread to do it on.
+		runtime.GC()
 	}
 	return w.unfinished == nil
 }
@@ -140,10 +144,10 @@ func (w *World) cellAt(p geom.Vec) (column, row int) {
 	return min(max(int(p.X), 0), w.columns-1), min(max(int(p.Y), 0), w.rows-1)
 }
 
-// Pose sets the time, in seconds, the weather and how many start lights are on. Green shows just after the start.
-func (w *World) Pose(seconds, wetness float32, lights int, green bool) {
+// Pose sets the time, in seconds, the share of cloud and how many start lights are on. Green shows just after the start.
+func (w *World) Pose(seconds, cloud float32, lights int, green bool) {
 	w.seconds = seconds
-	w.palette[shadowSlot] = geom.RGB(0x101c48).Fade(0.3 - 0.22*wetness)
+	w.palette[shadowSlot] = geom.RGB(0x101c48).Fade(0.3 - 0.22*cloud)
 	for i := range mesh.Slot(2) {
 		w.palette[rippleSlot+i] = geom.White.Shade(1 + 0.035*geom.Sin(seconds*1.3+2*float32(i)))
 	}
@@ -162,12 +166,13 @@ func (w *World) Pose(seconds, wetness float32, lights int, green bool) {
 	}
 }
 
-// Draw finishes the scenery if need be, paints the sky and queues the rest. Without roofs, tunnels and hangars are open to the sky.
+// Draw finishes the scenery if need be, paints the sky and queues the rest. Without roofs, tunnels and hangars are open to the sky,
+// and towers are cut down.
 func (w *World) Draw(s *render.Scene, roofs bool) {
 	w.Build(math.MaxInt64)
 	w.sky.paint(s, w.seconds)
 	for _, p := range w.landmarks {
-		w.queue(s, p)
+		w.queue(s, p, roofs)
 	}
 	reach := s.Light.Reach
 	span := geom.V(reach+cellSize, reach+cellSize, 0)
@@ -202,13 +207,15 @@ func (p *piece) veil(eye, subject geom.Vec) float32 {
 // always is the reach of what is drawn as far as the haze allows, whatever the detail.
 const always = 1e6
 
-func (w *World) queue(s *render.Scene, p *piece) {
+func (w *World) queue(s *render.Scene, p *piece, roofs bool) {
 	distance := s.Origin.To(p.centre)
 	reach := p.reach * s.Detail
 	if distance > reach || (distance-p.radius)*(1-p.Looming) > s.Light.Reach || !s.Sees(p.centre, p.radius) {
 		return
 	}
 	switch fine := p.fine * s.Detail; {
+	case !roofs && p.meshes.Stump != nil:
+		p.Mesh = p.meshes.Stump
 	case distance <= fine:
 		p.Mesh = p.meshes.Near
 	case distance <= 2*fine || p.meshes.Distant == nil:
