@@ -102,6 +102,10 @@ func (c *chaos) seat() {
 		c.add(fmt.Sprint("freeze NATS ", server), func() func() { return c.nats.Freeze(server) })
 	}
 	c.add("take a player offline", func() func() { return pick(c.random, c.racers).goOffline() })
+	c.add("take the backend down", func() func() {
+		c.backend.down.Store(true)
+		return func() { c.backend.down.Store(false) }
+	})
 	c.add("reload a page", func() func() { return pick(c.random, c.racers).reload })
 	c.add("empty NATS", func() func() {
 		c.storeLostData = true

@@ -111,6 +111,8 @@ type judge struct {
 	// ends are the races whose results were shown, and links the results that had one.
 	ends  []race
 	links map[string]message.Result
+	// safe are the results that were shown with a link and no warning.
+	safe map[string]race
 	// missed are races whose players came back after the room had moved on, and were told of no loss.
 	missed []race
 	// storeLostData excuses a room that is no longer there, which a player is told in so many words.
@@ -354,9 +356,11 @@ func (p *racer) observeResult(result *message.Result, notice string) {
 		p.wrong("was given a link that another result has")
 	} else if result.Replay != "" {
 		if j.links == nil {
-			j.links = map[string]message.Result{}
+			j.links, j.safe = map[string]message.Result{}, map[string]race{}
 		}
-		j.links[result.Replay] = *result
+		if j.links[result.Replay] = *result; notice == "" {
+			j.safe[result.Replay] = end
+		}
 	}
 }
 
@@ -365,6 +369,14 @@ func (f *fleet) verdict() []string {
 	for _, r := range f.missed {
 		if !slices.ContainsFunc(f.ends, r.leadsTo) {
 			f.wrongs = append(f.wrongs, fmt.Sprintf("%v was lost with no notice", r))
+		}
+	}
+	for _, end := range f.safe {
+		reported := func() bool {
+			return slices.ContainsFunc(f.backend.results(), func(r room.Finished) bool { return len(r.Results) >= 8 && bytes.Equal(r.Results[8:], end.trail) })
+		}
+		if !f.storeLostData && !f.within(7*time.Minute, reported) {
+			f.wrongs = append(f.wrongs, fmt.Sprintf("%v never reached the backend", end))
 		}
 	}
 	f.tally.links = len(f.links)

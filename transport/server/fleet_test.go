@@ -21,6 +21,7 @@ import (
 	"github.com/retick/retick/replay/store/cluster/testdata/natssim"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/link"
+	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/server"
 )
 
@@ -44,6 +45,7 @@ type fleet struct {
 	began   time.Time
 	running sync.WaitGroup
 	judge
+	backend backend
 
 	mu    sync.Mutex
 	lines []*line
@@ -194,13 +196,20 @@ func (l *life) run(ctx context.Context) error {
 	defer shelf.Close()
 	s, err := server.New(f.sockets, server.Config{
 		Rules: trailGame.Rules, Lobby: trailLobby{judge: &f.judge}.withDefaults(), Store: shelf, Limits: f.limits, Log: l.logger(),
-		PublicURL: "http://balancer", NodeURL: l.url,
+		PublicURL: "http://balancer", NodeURL: l.url, OnResult: l.report,
 	})
 	if err != nil {
 		return err
 	}
 	l.serving.Store(&serving{s, shelf, s.Routes()})
 	return s.RunRooms(ctx)
+}
+
+func (l *life) report(ctx context.Context, f room.Finished) error {
+	if l.waitForThaw(); l.dead.Load() {
+		return errNoProcess
+	}
+	return l.fleet.backend.take(ctx, f)
 }
 
 // stop is SIGTERM. Healing starts the node again.

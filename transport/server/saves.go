@@ -39,7 +39,7 @@ type saveNotes struct {
 
 // saveShelf is what a server knows of the saved matches.
 type saveShelf struct {
-	// saveCount is as of the last sweep, with those that this server has added since.
+	// saveCount is as of the last sweep, with those that this server has added and deleted since.
 	saveCount atomic.Int64
 	// savedAt belongs to the sweep.
 	savedAt map[string]time.Time
@@ -135,7 +135,11 @@ func (s *Server) readSave(ctx context.Context, id string) (saved []byte, err err
 }
 
 func (s *Server) deleteSave(ctx context.Context, id string) error {
-	return s.withSave(ctx, id, s.config.Store.Claim, func(lease store.Lease) error { return lease.Delete(ctx) })
+	err := s.withSave(ctx, id, s.config.Store.Claim, func(lease store.Lease) error { return lease.Delete(ctx) })
+	if err == nil {
+		s.saveCount.Add(-1)
+	}
+	return err
 }
 
 // openSave returns the one room that goes on from a saved match, and makes it if there is none.

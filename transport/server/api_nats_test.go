@@ -1,0 +1,48 @@
+//go:build unix
+
+package server_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/retick/retick/replay/store/cluster"
+	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
+	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/tally"
+	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/server"
+)
+
+func TestAnyNodeAnswersTheBackendForAll(t *testing.T) {
+	t.Parallel()
+	var results backend
+	nats := natstest.StartCluster(t, 1)
+	newNode := func() *rig {
+		r := &rig{t: t, dir: t.TempDir(), http: &http.Client{Transport: &http.Transport{}}}
+		r.adjust = func(config *server.Config) {
+			shared, err := cluster.Open(t.Context(), cluster.Options{URL: nats.Address(0), Node: r.url})
+			must(t, err)
+			t.Cleanup(func() { must(t, shared.Close()) })
+			config.Store, config.NodeURL, config.APIKey, config.OnResult = shared, r.url, apiKey, results.take
+		}
+		r.start()
+		return r
+	}
+	a, b, p := newNode(), newNode(), newParty(t)
+	made := a.call(http.MethodPost, "/api/rooms", `{"setup":{"ticks":9000},"players":[{"identity":"ada"}]}`).created(t)
+	b.call(http.MethodGet, "/api/rooms", "").want(t, http.StatusOK, made.Code, a.url, `"silent":[]`)
+	join := func(code string) *play.Client {
+		client := play.Join(play.Config{Rules: tally.Game.Rules, Dial: b.dialer(transport.WebSocket), Code: code, Token: made.Tokens[0]})
+		p.clients = append(p.clients, client)
+		p.untilTick(client, 1)
+		return client
+	}
+	join(made.Code)
+	save := b.call(http.MethodPost, "/api/rooms/"+made.Code+"/save", "").created(t).Save
+	code := join(save).Code()
+	a.call(http.MethodGet, "/api/rooms/"+code, "").want(t, http.StatusOK, b.url, "playing")
+	a.call(http.MethodDelete, "/api/rooms/"+code, "").want(t, http.StatusNoContent)
+	a.call(http.MethodDelete, "/api/saves/"+save, "").want(t, http.StatusNoContent)
+	p.until("both results", results.has(2))
+}
