@@ -48,6 +48,8 @@ func Explain(err error) Closing {
 		return Closing{Heading: "Playing in another tab", Remedy: Rejoin, Label: "Play here instead"}
 	case message.Outdated:
 		return Closing{Heading: "The game has been updated", Remedy: Reload, Label: "Reload"}
+	case message.NotAdmitted, message.Unchecked, message.Invalid:
+		return Closing{Heading: "Not let in", Remedy: Rejoin, Label: "Try again"}
 	case message.Removed:
 		return Closing{Heading: "Out of the room", Forget: true}
 	default:

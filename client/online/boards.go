@@ -42,16 +42,17 @@ func (c *Client) boardKey() string { return "boards " + c.server }
 func (c *Client) askBoard(name string, request board.Request, reply BoardReply) {
 	address, platform := c.server+board.Path+url.PathEscape(name), c.options.Platform
 	request.Key = string(platform.Lasting().Bytes(c.boardKey()))
+	credential := c.Credential()
 	c.requests.run(func() (_ []byte, err error) {
 		// Anybody may look.
-		if request.Credential, err = c.Credential(context.Background()); err != nil && (request.Replay != nil || request.Withdraw) {
+		if request.Credential, err = credential.Get(context.Background()); err != nil && (request.Replay != nil || request.Withdraw) {
 			return nil, err
 		}
 		body, err := wire.Marshal(&request)
 		if err != nil {
 			return nil, err
 		}
-		return platform.Post(address, body)
+		return platform.Post(address, "", body)
 	}, func(body []byte, err error) {
 		var answer board.Answer
 		if err == nil && wire.Unmarshal(body, &answer) != nil {

@@ -134,7 +134,7 @@ func (c *Client) askOfBuilds(question string, file []byte, answered func(answer 
 	open := c.screening
 	c.requests.run(func() ([]byte, error) {
 		if file != nil {
-			return platform.Post(address, file)
+			return platform.Post(address, "", file)
 		}
 		return platform.Get(address)
 	}, func(answer []byte, err error) {

@@ -40,7 +40,7 @@ func (t buildTab) Get(url string) ([]byte, error) {
 }
 
 // Post finds the build at the second asking.
-func (t buildTab) Post(string, []byte) ([]byte, error) {
+func (t buildTab) Post(string, string, []byte) ([]byte, error) {
 	if *t.posts++; *t.posts == 1 {
 		return []byte("searching\n"), nil
 	}

@@ -2,7 +2,6 @@ package online
 
 import (
 	"cmp"
-	"context"
 	"sync"
 	"time"
 
@@ -26,7 +25,8 @@ type Options struct {
 	Link string
 	// Name is the player's. The room numbers those who have none.
 	Name string
-	// Credential, if set, says who the player is to a server that admits only known players.
+	// Credential says who the player is, to a server that admits only known players. In a browser it defaults to the
+	// page's function retickCredential, and elsewhere to the variable RETICK_TICKET.
 	Credential roomlink.Credential
 	Session    rollback.SessionOptions
 	// Show is called when the status has changed, and must not call the client. By default a browser sends the status
@@ -55,6 +55,10 @@ type Client struct {
 	options Options
 	// server is the origin that the client was opened on.
 	server string
+	// trusted is the first of those, once a link has been followed.
+	trusted string
+	// saves is nil until the storage has been read.
+	saves []heldSave
 	history
 	// returning is where the tab was before a reload, until it is back there.
 	returning *place
@@ -108,6 +112,9 @@ func newClient(rules *core.Rules, options Options) *Client {
 	}
 	if options.Platform == nil {
 		options.Platform = DefaultPlatform()
+	}
+	if options.Credential == nil {
+		options.Credential = options.Platform.Credential
 	}
 	c := &Client{rules: rules, options: options, updated: time.Now()}
 	c.depth = options.Platform.Depth()
@@ -208,9 +215,13 @@ func (c *Client) SendCommand(command []byte) error {
 	return c.visit.room.Session().SendCommand(c.Seat(), command)
 }
 
-// Credential blocks while it asks for the player's. It is empty for a guest.
-func (c *Client) Credential(ctx context.Context) (string, error) {
-	return c.options.Credential.Get(ctx)
+// Credential returns the player's, for the client's server. It is nil after a link has led to another server than the
+// first, which must not learn it.
+func (c *Client) Credential() roomlink.Credential {
+	if c.trusted != "" && c.trusted != c.server {
+		return nil
+	}
+	return c.options.Credential
 }
 
 // SetName gives the name that the player takes into the next room.

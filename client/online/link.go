@@ -96,7 +96,7 @@ func (l Link) Path() string {
 // Follow goes where a link leads, in place of where the client is.
 func (c *Client) Follow(text string) {
 	link, err := ParseLink(text)
-	c.server = cmp.Or(link.Server, c.server)
+	c.trusted, c.server = cmp.Or(c.trusted, c.server, link.Server), cmp.Or(link.Server, c.server)
 	switch {
 	case err != nil:
 		c.problem = &Problem{Heading: "That link does not work", Err: err, speaksForItself: true}

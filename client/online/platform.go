@@ -1,6 +1,8 @@
 package online
 
 import (
+	"context"
+
 	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/transport"
 )
@@ -10,9 +12,11 @@ import (
 type Platform interface {
 	// Dialer returns the way to a server's rooms.
 	Dialer(server string) transport.Dial
-	// Get and Post block until a URL has answered.
+	// Get and Post block until a URL has answered. A credential, unless empty, goes as a bearer token.
 	Get(url string) ([]byte, error)
-	Post(url string, body []byte) ([]byte, error)
+	Post(url, credential string, body []byte) ([]byte, error)
+	// Credential is the default for [Options.Credential].
+	Credential(context.Context) (string, error)
 	// PublicLink returns the link by which other devices reach a path on a server, where this one's may be localhost.
 	PublicLink(server, path string) string
 

@@ -1,6 +1,7 @@
 package online
 
 import (
+	"context"
 	"strings"
 	"sync"
 	"syscall/js"
@@ -48,8 +49,13 @@ func (*tab) Dialer(server string) transport.Dial {
 	return browser.Dialer(browser.Options{Server: server})
 }
 
-func (*tab) Get(url string) ([]byte, error)               { return dom.Get(url) }
-func (*tab) Post(url string, body []byte) ([]byte, error) { return dom.Post(url, body) }
+func (*tab) Get(url string) ([]byte, error) { return dom.Get(url) }
+
+func (*tab) Post(url, credential string, body []byte) ([]byte, error) {
+	return dom.Post(url, credential, body)
+}
+
+func (*tab) Credential(ctx context.Context) (string, error) { return browser.Credential(ctx) }
 
 func (*tab) PublicLink(server, path string) string {
 	if server != address.Server() {

@@ -4,6 +4,7 @@ package online
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -30,9 +31,18 @@ func (*desktop) Dialer(server string) transport.Dial { return native.Dialer(serv
 
 func (d *desktop) Get(url string) ([]byte, error) { return readAnswer(d.web.Get(url)) }
 
-func (d *desktop) Post(url string, body []byte) ([]byte, error) {
-	return readAnswer(d.web.Post(url, "application/octet-stream", bytes.NewReader(body)))
+func (d *desktop) Post(url, credential string, body []byte) ([]byte, error) {
+	request, err := http.NewRequest(http.MethodPost, url, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	if request.Header.Set("Content-Type", "application/octet-stream"); credential != "" {
+		request.Header.Set("Authorization", "Bearer "+credential)
+	}
+	return readAnswer(d.web.Do(request))
 }
+
+func (*desktop) Credential(context.Context) (string, error) { return os.Getenv("RETICK_TICKET"), nil }
 
 func readAnswer(response *http.Response, err error) ([]byte, error) {
 	if err != nil {

@@ -31,7 +31,7 @@ func (c *Client) keptSearch() keptSearch {
 // client joins their room, whose match starts by itself. Leave gives up.
 func (c *Client) QuickMatch(wish quick.Wish) {
 	c.leave()
-	config := quick.SearchConfig{Rules: c.rules, Dial: c.options.Platform.Dialer(c.server), Wish: wish, Name: c.options.Name, Credential: c.Credential}
+	config := quick.SearchConfig{Rules: c.rules, Dial: c.options.Platform.Dialer(c.server), Wish: wish, Name: c.options.Name, Credential: c.Credential()}
 	if kept := c.keptSearch(); kept.Room == "" && kept.Wish.Mode == wish.Mode && kept.Wish.Party == wish.Party {
 		config.ID = kept.ID
 	}

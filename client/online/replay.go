@@ -3,6 +3,7 @@ package online
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -104,9 +105,16 @@ func (c *Client) Fetching() bool { return c.requests.fetching != nil }
 // Upload sends a file to the server, which verifies it and lets anyone with its link watch it. A later update calls done
 // with its id, or with "" once the failure is the client's Problem.
 func (c *Client) Upload(file []byte, done func(id string)) {
-	address, platform := c.server+"/replays", c.options.Platform
+	address, platform, credential := c.server+"/replays", c.options.Platform, c.Credential()
+	post := func() ([]byte, error) {
+		bearer, err := credential.Get(context.Background())
+		if err != nil {
+			return nil, err
+		}
+		return platform.Post(address, bearer, file)
+	}
 	c.requests.uploads++
-	c.requests.run(func() ([]byte, error) { return platform.Post(address, file) }, func(answer []byte, err error) {
+	c.requests.run(post, func(answer []byte, err error) {
 		id := strings.TrimSpace(string(answer))
 		if c.requests.uploads--; err == nil && c.visit != nil {
 			c.visit.noteUpload(file, id)

@@ -2,6 +2,7 @@ package online
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"github.com/retick/retick/client/lobby"
@@ -9,6 +10,7 @@ import (
 	"github.com/retick/retick/client/theatre"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
@@ -37,6 +39,8 @@ type visit struct {
 	reported uint64
 	// explained is set once the player has been told that the room has closed.
 	explained bool
+	// minded is the number of the last match whose result has been looked at for a save.
+	minded uint32
 
 	results
 	// files holds the replays of a solo room's results, by the ids in those.
@@ -49,7 +53,7 @@ type visit struct {
 }
 
 // Join enters a room on the client's server, or makes one if the config has no Code. The client fills in Rules and
-// Session, and unless they are set, Dial, Name and the Token from before a reload or from a tab that was closed.
+// Session, and unless they are set, Dial with the Credential, Name and the Token from before a reload or from a tab that was closed.
 func (c *Client) Join(config play.Config) {
 	if code, err := roomcode.Parse(config.Code); err == nil {
 		config.Code = code
@@ -59,7 +63,9 @@ func (c *Client) Join(config play.Config) {
 		c.offerTokens(v, &config)
 	}
 	if config.Dial == nil {
-		config.Dial = c.options.Platform.Dialer(c.server)
+		if config.Dial = c.options.Platform.Dialer(c.server); config.Credential == nil {
+			config.Credential = c.Credential()
+		}
 	}
 	config.Rules, config.Session = c.rules, v.taping(c.options.Session)
 	config.Name = cmp.Or(config.Name, c.options.Name)
@@ -154,6 +160,7 @@ func (c *Client) advanceVisit(elapsed time.Duration, inputs []core.PackedInput, 
 		c.keepToken(v, token)
 		c.showAddress()
 	}
+	c.mindSaves(v)
 	if c.Playing() {
 		v.Saw = v.room.View().Matches
 	}
@@ -170,6 +177,9 @@ func (c *Client) explainClosing(v *visit) {
 	closing := lobby.Explain(v.room.Err())
 	if v.solo {
 		closing = lobby.Closing{Heading: "The match has stopped"}
+	}
+	if refusal, ok := errors.AsType[*transport.Refusal](v.room.Err()); ok && refusal.Cause == transport.NoRoom {
+		c.replaceSaves(func(s heldSave) bool { return s.Code == v.link.Code })
 	}
 	if closing.Forget {
 		c.keepToken(v, "")

@@ -23,6 +23,7 @@ func (c *Client) offerTokens(v *visit, config *play.Config) {
 	if config.Token = string(c.options.Platform.Tab().Bytes(v.tokenKey())); config.Token != "" {
 		return
 	}
+	config.Spares = append(config.Spares, c.savedTokens(v.link)...)
 	for _, seat := range storage.Load(c.options.Platform.Lasting(), seatsKey, []heldSeat(nil)) {
 		if seat.Room == v.tokenKey() && len(config.Spares) < message.MaxSpares {
 			config.Spares = append(config.Spares, seat.Token)
@@ -53,5 +54,6 @@ func (c *Client) keepToken(v *visit, token string) {
 // the room again as a player.
 func (c *Client) SeatIsFree() bool {
 	v := c.visit
-	return v != nil && v.link.Role == message.RoleSpectator && len(v.room.View().Players) < v.room.View().MaxPlayers
+	return v != nil && v.link.Role == message.RoleSpectator && !v.room.View().Booked && !v.room.View().Resuming &&
+		len(v.room.View().Players) < v.room.View().MaxPlayers
 }

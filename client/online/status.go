@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"
@@ -160,8 +161,16 @@ func (c *Client) statusBetweenMatches() Status {
 		if result.Replay != "" && !v.solo {
 			status.Replay = c.PublicLink(Link{Replay: result.Replay}.Path())
 		}
+		if result.Saved != "" {
+			status.Link = c.PublicLink(Link{Code: result.Saved}.Path())
+		}
 	}
-	if !v.room.Leads() {
+	if view.Booked || view.Resuming {
+		status.Text, status.Start = strings.TrimSpace(status.Text+" "+lobby.Expecting(view)), ""
+		if v.room.Leads() {
+			status.Start = "Go on without them"
+		}
+	} else if !v.room.Leads() {
 		status.Text, status.Start = status.Text+" Waiting for the room's leader to start.", ""
 		if own := v.lobby.Own(); v.lobby.Menu().Ready && len(own) > 0 && !own[0].Ready {
 			status.Start = "Ready"

@@ -29,6 +29,7 @@ func (s *Site) matchPage() ui.Node {
 		ui.Button("#resume.primary", "Back to the match", func() { s.setMenu(false) }),
 		ui.If(!c.IsSolo() && room.MayPause(), ui.Button("#pause", "Pause for everyone", then(c.Pause))),
 		network.With("aria-pressed", strconv.FormatBool(s.room.showsNetwork)),
+		ui.If(room.Leads() && room.View().CanSave, ui.Button("#save", "Save for another day", then(room.SaveMatch))),
 		ui.If(room.Leads(), ui.Button("#end", "End the match", then(s.endMatch))),
 		s.seatButton(),
 		s.leaveButton(),

@@ -18,6 +18,7 @@ func (s *Site) resultsPage() ui.Node {
 	}
 	return ui.New("div#results.sheet", ui.New("div.card",
 		roompage.Outcome(c.Lobby()),
+		s.savedLink(),
 		ui.If(r.ID != "", s.linkRow("#replay-link", "The replay's link", c.PublicLink(online.Link{Replay: r.ID}.Path()))),
 		ui.If(r.Exists(), ui.New("div.row",
 			ui.Button("#watch", "Watch the replay", func() { c.Watch(r, 0) }),

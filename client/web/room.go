@@ -16,6 +16,9 @@ func (s *Site) roomPage() ui.Node {
 	c, lobby := s.Client, s.Client.Lobby()
 	room, view := c.Room(), c.Room().View()
 	me, _ := view.Member(room.Me())
+	if view.Booked || view.Resuming {
+		return s.expectingPage(me)
+	}
 	own, fewest := len(lobby.Own()), 1
 	if me.Role == message.RoleScreen {
 		fewest = 0

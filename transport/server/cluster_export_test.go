@@ -4,14 +4,17 @@ import (
 	"context"
 	"net/http"
 	"net/netip"
+	"sync"
 )
 
 // RunRooms is Run with no sockets.
 func (s *Server) RunRooms(ctx context.Context) error {
 	go s.repeat(ctx, sweepEvery, s.sweep)
+	var logging sync.WaitGroup
+	defer logging.Wait()
 	stopped := make(chan struct{})
 	defer close(stopped)
-	go s.writeReports(stopped)
+	logging.Go(func() { s.writeReports(stopped) })
 	<-ctx.Done()
 	return s.stopRooms()
 }

@@ -43,9 +43,13 @@ var ErrUnreachable = errors.New("the server could not be reached")
 // Get blocks while it downloads a URL.
 func Get(url string) ([]byte, error) { return fetch(url, map[string]any{}) }
 
-// Post blocks while it sends bytes to a URL, and returns the answer.
-func Post(url string, body []byte) ([]byte, error) {
-	return fetch(url, map[string]any{"method": "POST", "body": toArray(body)})
+// Post blocks while it sends bytes to a URL, and returns the answer. A credential goes as a bearer token.
+func Post(url, credential string, body []byte) ([]byte, error) {
+	headers := map[string]any{}
+	if credential != "" {
+		headers["Authorization"] = "Bearer " + credential
+	}
+	return fetch(url, map[string]any{"method": "POST", "headers": headers, "body": toArray(body)})
 }
 
 func fetch(url string, options map[string]any) ([]byte, error) {

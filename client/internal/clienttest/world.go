@@ -38,6 +38,7 @@ type World struct {
 	rooms   map[string]*play.Host
 	uploads map[string][]byte
 	queue   *queue
+	saves   *saves
 	loops   []*func()
 }
 
@@ -54,6 +55,9 @@ func (w *World) Dial(ctx context.Context, code string) (transport.Conn, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if conn := w.queue.dial(code); conn != nil {
+		return conn, nil
+	}
+	if conn := w.saves.dial(w.config, code); conn != nil {
 		return conn, nil
 	}
 	if code == "" {
@@ -116,7 +120,10 @@ type Tab struct {
 	// StorageBlocked makes the lasting storage keep nothing.
 	StorageBlocked bool
 	Reloads        int
-	Hooks          online.Hooks
+	// Ticket is what its page gives as a credential, and Posted the one that its last Post had.
+	Ticket string
+	Posted atomic.Pointer[string]
+	Hooks  online.Hooks
 	// Left is set once Back has left the site.
 	Left          bool
 	behind, ahead []string
@@ -142,6 +149,8 @@ func (t *Tab) Reload()                               { t.Reloads++ }
 func (t *Tab) Tab() *storage.Store                   { return &storage.Store{Backend: t.tab} }
 func (t *Tab) Hidden() bool                          { return t.IsHidden }
 func (t *Tab) Attach(hooks online.Hooks)             { t.Hooks = hooks }
+
+func (t *Tab) Credential(context.Context) (string, error) { return t.Ticket, nil }
 
 func (t *Tab) Lasting() *storage.Store {
 	if t.StorageBlocked {
@@ -169,7 +178,8 @@ func (t *Tab) Get(url string) ([]byte, error) {
 	})
 }
 
-func (t *Tab) Post(_ string, file []byte) ([]byte, error) {
+func (t *Tab) Post(_, credential string, file []byte) ([]byte, error) {
+	t.Posted.Store(&credential)
 	return t.world.answer(func() ([]byte, error) {
 		id := "upload" + strconv.Itoa(len(t.world.uploads))
 		t.world.uploads[id] = file

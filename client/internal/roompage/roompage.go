@@ -142,7 +142,12 @@ func choice(pick menu.Pick, now int, locked func(option int) bool, choose func(o
 // Start is the leader's start button, with a label of the caller's. Anyone else gets a way to be ready, or a sentence.
 func Start(l *lobby.Lobby, label string) ui.Node {
 	link, own := l.Link(), l.Own()
-	switch {
+	switch view := link.View(); {
+	case view.Booked || view.Resuming:
+		expecting := lobby.Expecting(view)
+		return ui.If(expecting != "", ui.New("div.expecting",
+			ui.Text("p.note", expecting), ui.If(link.Leads(), ui.Button("#start", "Go on without them", link.Start)),
+		))
 	case link.Leads():
 		if link.View().Phase == message.PhaseLesson {
 			label = "Skip the lesson"

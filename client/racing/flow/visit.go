@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	clientlobby "github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/sim"
@@ -152,6 +153,8 @@ func (v *Visit) Waiting() string {
 	switch room := v.Client.View(); {
 	case room.Phase == message.PhaseLesson:
 		return "Lesson: follow the steps on your phone."
+	case room.Resuming:
+		return clientlobby.Expecting(room)
 	case room.Booked && room.Result() != nil:
 		return wording.Either(midWeekend, "The next session starts by itself.", "")
 	case room.Booked:

@@ -47,7 +47,7 @@ func (b browser) Get(url string) ([]byte, error) {
 	return b.folder.Replay(context.Background(), strings.TrimSuffix(path.Base(url), replay.Extension))
 }
 
-func (b browser) Post(url string, body []byte) ([]byte, error) {
+func (b browser) Post(url, _ string, body []byte) ([]byte, error) {
 	if b.Offline.Load() {
 		return nil, errors.New("the server could not be reached")
 	}
