@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -91,7 +92,9 @@ func (f *Flow) noteResult(result *message.Result) {
 	if shown := cmp.Or(o.Own, o.Winner); shown != nil {
 		o.Racer = shown.Racer
 	}
-	if mine := o.Own; fresh && mine != nil && v.Match != nil && !v.Planned() && !mine.SatOut && f.remember(result, mine) {
+	if result.Saved != "" {
+		f.noteSave(result.Saved, fresh)
+	} else if mine := o.Own; fresh && mine != nil && v.Match != nil && !v.Planned() && !mine.SatOut && f.remember(result, mine) {
 		s.About = wording.JoinPresent(s.About, "your best lap here!")
 	}
 	o.About = wording.JoinPresent(result.Label, s.About, result.Cut)
@@ -99,6 +102,16 @@ func (f *Flow) noteResult(result *message.Result) {
 	if finished := f.Claimant().Finished; finished != nil && err == nil && !s.Told {
 		s.Told = true
 		finished(o)
+	}
+}
+
+// noteSave keeps a race that is not over from passing for a result.
+func (f *Flow) noteSave(id string, fresh bool) {
+	if f.Visit.Outcome.Heading = "Race saved"; fresh {
+		f.Client.Report(online.Problem{
+			Heading: "Race saved", Err: errors.New("to go on, each driver opens this link, or picks the race on the title page"),
+			Link: f.Client.PublicLink(online.Link{Code: id}.Path()),
+		})
 	}
 }
 

@@ -44,6 +44,7 @@ type app struct {
 	// outcome is the one whose tables are on show.
 	outcome  *flow.Outcome
 	backdrop backdrop
+	entries  map[flow.Group]*ui.Root
 	screens  map[flow.Page]*ui.Root
 	// extra is what a screen adds to its results.
 	extra, table, members *ui.Root
@@ -137,6 +138,7 @@ func (a *app) refresh() {
 	switch a.page {
 	case flow.TitlePage:
 		if changed {
+			a.showEntries()
 			a.showPicks()
 		}
 	case flow.RoomPage:

@@ -33,6 +33,9 @@ func (a *app) bindWeekend() {
 
 // startWording names what the leader would start now.
 func (a *app) startWording() string {
+	if a.visit.Client.View().Resuming {
+		return "Go on without them"
+	}
 	if next, due := a.visit.NextStage(); due {
 		return "Start " + next.Label
 	}
