@@ -22,7 +22,7 @@ func TestARaceIsSavedAndDrivenOnAnotherDay(t *testing.T) {
 		host.Rematch()
 		guest.until("the race", func() bool { return guest.Visit.Match != nil && guest.Visit.Match.Tick() > 90 })
 		host.Visit.Client.SaveMatch()
-		guest.until("the link", func() bool { return guest.Client.Problem() != nil })
+		guest.until("the link", func() bool { return guest.Client.Problem() != nil && host.Client.Problem() != nil })
 		link := guest.Client.Problem().Link
 		if heading := guest.Visit.Outcome.Heading; heading != "Race saved" || len(guest.History().Recent) > 0 {
 			t.Errorf("the heading is %q, and the history %v", heading, guest.History().Recent)
