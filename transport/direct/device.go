@@ -105,7 +105,7 @@ func Join(config Config, connect Connect) Room {
 }
 
 func (d *device) run() {
-	defer keepAwake(d.signal)()
+	defer mindTab(d.signal, func() { d.Close() })()
 	for {
 		select {
 		case <-d.wake:

@@ -83,7 +83,7 @@ func (d *device) closeLine(l *link) {
 
 func (d *device) receiveSignal(l *link, attempt byte, text string) {
 	isOffer := l.id < d.id && attempt != l.attempt && strings.HasPrefix(text, "v=")
-	if isOffer && d.willing(l) && (l.signalsHeard == 0 && l.tries == 0 || d.now-l.openedAt >= lineRetry/2) {
+	if isOffer && d.willing(l) && d.now-l.openedAt >= lineRetry/2 {
 		d.openLine(l, attempt, false)
 	}
 	// A description may have candidates in it.

@@ -95,7 +95,7 @@ type link struct {
 
 func (d *device) newLink(id meeting.ID) *link {
 	d.counter++
-	return &link{id: id, epoch: d.counter, heardAt: d.now, toldAt: longAgo, lineState: lineState{lineHeardAt: longAgo}}
+	return &link{id: id, epoch: d.counter, heardAt: d.now, toldAt: longAgo, lineState: lineState{openedAt: longAgo, lineHeardAt: longAgo}}
 }
 
 func (d *device) link(id meeting.ID) *link {

@@ -7,8 +7,8 @@ import (
 	"github.com/retick/retick/transport/room"
 )
 
-// maxJournals bounds the memory.
-const maxJournals = 16
+// The oldest journals give way at either limit.
+const maxJournals, maxBytes = 16, 64 << 20
 
 // Room is what is kept of one room. The zero value is empty.
 type Room struct {
@@ -43,7 +43,14 @@ func (r *Room) Open(id string) *Journal {
 		opened = *j
 	}
 	r.journals = slices.DeleteFunc(r.journals, func(j Journal) bool { return j.ID == id })
-	r.journals = append(slices.Delete(r.journals, 0, max(len(r.journals)+1-maxJournals, 0)), opened)
+	size := len(opened.Data)
+	for i, j := range slices.Backward(r.journals) {
+		if size += len(j.Data); size > maxBytes || len(r.journals)-i == maxJournals {
+			r.journals = slices.Delete(r.journals, 0, i+1)
+			break
+		}
+	}
+	r.journals = append(r.journals, opened)
 	return &r.journals[len(r.journals)-1]
 }
 
