@@ -133,7 +133,7 @@ func lastState(t *testing.T, game *core.Rules, link string) *core.Match {
 	return player.Match()
 }
 
-func startBrowser(t *testing.T) context.Context {
+func startBrowser(t *testing.T, more ...chromedp.ExecAllocatorOption) context.Context {
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(chromium.Need(t)), chromedp.StartTimeout(patience)}
 	for _, arg := range chromium.Flags(t.TempDir()) {
 		if name, value, valued := strings.Cut(strings.TrimPrefix(arg, "--"), "="); valued {
@@ -142,7 +142,7 @@ func startBrowser(t *testing.T) context.Context {
 			options = append(options, chromedp.Flag(name, true))
 		}
 	}
-	allocator, release := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	allocator, release := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), append(options, more...)...)
 	ctx, _ := chromedp.NewContext(allocator)
 	t.Cleanup(func() {
 		_ = chromedp.Cancel(ctx)

@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/client/theatre"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport/direct"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
@@ -35,6 +36,10 @@ type Options struct {
 
 	// Lobby plans solo matches. Give it the server's, if that has one.
 	Lobby room.Lobby
+	// Direct opts in to rooms that players host. Pass webrtc.Join, from transport/direct/webrtc. Such a room has the
+	// Lobby, and Netcode as the server would.
+	Direct  direct.Joiner
+	Netcode rollback.HostOptions
 	// Highlights finds the moments worth a mark in a replay.
 	Highlights theatre.Highlights
 	// TitlePage is for a game that has a title page. The server's home then makes no room, and the client leaves a room
@@ -234,6 +239,6 @@ func (c *Client) Close() {
 	if c.visit != nil {
 		c.visit.room.Leave()
 		c.keepToken(c.visit, "")
-		flush()
+		flush(c.closeDirect(c.visit))
 	}
 }

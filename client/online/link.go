@@ -28,6 +28,8 @@ type Link struct {
 	Solo   bool
 	// Quick is a mode of quick match, and Party the secret of friends who enter it together.
 	Quick, Party string
+	// Direct makes a room that this device hosts. It does not go with a Code, so no link can show a guest's address.
+	Direct bool
 }
 
 // ParseLink reads a link. It ignores parameters that it does not know, which chat programs add. The word "solo" is a
@@ -45,6 +47,7 @@ func ParseLink(text string) (Link, error) {
 	switch kind, name, _ := strings.Cut(strings.Trim(address.Path, "/"), "/"); {
 	case name == "" && (kind == "" || kind == "index.html"):
 		l.Solo, l.Quick, l.Party = query.Has("solo"), query.Get("quick"), query.Get("party")
+		l.Direct = query.Has("direct")
 	case kind == "r":
 		if query.Has("watch") {
 			l.Role = message.RoleSpectator
@@ -88,6 +91,8 @@ func (l Link) Path() string {
 		return "/?quick=" + url.QueryEscape(l.Quick)
 	case l.Solo:
 		return "/?solo"
+	case l.Direct:
+		return "/?direct"
 	default:
 		return "/"
 	}
@@ -106,6 +111,8 @@ func (c *Client) Follow(text string) {
 		c.QuickMatch(quick.Wish{Mode: link.Quick, Party: link.Party})
 	case link.Solo:
 		c.Solo()
+	case link.Direct:
+		c.JoinDirect(play.Config{}, true)
 	case link.Code == "" && c.options.TitlePage:
 		c.Leave()
 	default:

@@ -118,4 +118,4 @@ func show(status Status) {
 }
 
 // flush has nothing to wait for: the page outlives the client.
-func flush() {}
+func flush(<-chan struct{}) {}

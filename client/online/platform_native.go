@@ -79,7 +79,13 @@ func (*desktop) Reload()            {}
 func (*desktop) Hidden() bool       { return false }
 func (*desktop) Attach(Hooks)       {}
 
-func flush() { native.Flush() }
+// flush waits for the channel of a direct room first, unless that is nil.
+func flush(parted <-chan struct{}) {
+	if parted != nil {
+		<-parted
+	}
+	native.Flush()
+}
 
 // show quotes, because a server's text must not drive the terminal.
 func show(status Status) {

@@ -13,6 +13,8 @@ type Problem struct {
 	// Remedy, unless nil, may put it right. Label is for its button.
 	Label  string
 	Remedy func()
+	// Decline, if set, labels the button that closes a question.
+	Decline string
 	// Link, if set, is shown where it can be copied.
 	Link string
 

@@ -41,6 +41,7 @@ func (c *Client) Unload() {
 		return
 	}
 	c.forgetPlace()
+	c.keepDirect()
 	here := place{Address: c.address, Homes: c.homes, Kept: Kept{Room: Link{Server: c.server}}}
 	if v := c.visit; v != nil && v.room.Err() == nil {
 		if here.Kept.Room, here.Results = v.link, v.results; v.ownSolo || c.options.Pages.Return != nil {

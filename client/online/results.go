@@ -50,14 +50,14 @@ func (c *Client) LastReplay() (Recording, error) {
 	return c.ReplayOf(*c.visit.room.View().Result())
 }
 
-// ReplayOf returns the recording of any result in the room's view. That of a solo match has no ID until it is uploaded.
+// ReplayOf returns the recording of any result in the room's view. That of a solo or a direct match has no ID until it is uploaded.
 func (c *Client) ReplayOf(result message.Result) (Recording, error) {
 	v := c.visit
-	if v == nil || !v.solo {
+	if v == nil || !v.solo && v.direct == nil {
 		return Recording{ID: result.Replay}, nil
 	}
 	if v.files[result.Replay] == nil {
-		file, err := v.room.ReplayOf(result)
+		file, err := v.ownReplay(result)
 		if err != nil {
 			return Recording{}, err
 		}
@@ -70,6 +70,13 @@ func (c *Client) ReplayOf(result message.Result) (Recording, error) {
 		v.files = files
 	}
 	return Recording{ID: v.Uploaded[result.Replay], File: v.files[result.Replay]}, nil
+}
+
+func (v *visit) ownReplay(result message.Result) ([]byte, error) {
+	if v.direct != nil {
+		return v.direct.Replay(result.Replay)
+	}
+	return v.room.ReplayOf(result)
 }
 
 // noteUpload gives its id to whichever of the visit's replays is a file that the server has taken.

@@ -42,6 +42,7 @@ type visit struct {
 	// minded is the number of the last match whose result has been looked at for a save.
 	minded uint32
 
+	directVisit
 	results
 	// files holds the replays of a solo room's results, by the ids in those.
 	files map[string][]byte
@@ -55,12 +56,19 @@ type visit struct {
 // Join enters a room on the client's server, or makes one if the config has no Code. The client fills in Rules and
 // Session, and unless they are set, Dial with the Credential, Name and the Token from before a reload or from a tab that was closed.
 func (c *Client) Join(config play.Config) {
+	if v := c.newVisit(&config); !c.returnToDirect(v, config) {
+		c.enter(v, play.Join(config))
+	}
+}
+
+// newVisit fills the config in.
+func (c *Client) newVisit(config *play.Config) *visit {
 	if code, err := roomcode.Parse(config.Code); err == nil {
 		config.Code = code
 	}
-	v := &visit{link: Link{Server: c.server, Code: config.Code, Role: config.Role}, rejoin: config}
+	v := &visit{link: Link{Server: c.server, Code: config.Code, Role: config.Role}, rejoin: *config}
 	if config.Code != "" && config.Token == "" {
-		c.offerTokens(v, &config)
+		c.offerTokens(v, config)
 	}
 	if config.Dial == nil {
 		if config.Dial = c.options.Platform.Dialer(c.server); config.Credential == nil {
@@ -69,7 +77,7 @@ func (c *Client) Join(config play.Config) {
 	}
 	config.Rules, config.Session = c.rules, v.taping(c.options.Session)
 	config.Name = cmp.Or(config.Name, c.options.Name)
-	c.enter(v, play.Join(config))
+	return v
 }
 
 func (c *Client) enter(v *visit, room *play.Client) {
@@ -94,6 +102,7 @@ func (c *Client) leave() {
 			c.keepToken(v, "")
 		}
 	}
+	c.closeDirect(c.visit)
 	c.visit, c.screening, c.problem, c.returning = nil, nil, nil, nil
 	c.requests.abandonFetch()
 }
@@ -149,7 +158,7 @@ func (c *Client) advanceVisit(elapsed time.Duration, inputs []core.PackedInput, 
 		}
 		v.room.SetInput(player, input)
 	}
-	v.room.Update(elapsed)
+	c.updateRoom(v, elapsed)
 	v.shot.Follow(v.room.Session(), v.room.Output())
 	v.shot.Paused = v.room.Paused()
 	v.advanceFlashback(elapsed)
@@ -174,6 +183,9 @@ func (c *Client) advanceVisit(elapsed time.Duration, inputs []core.PackedInput, 
 }
 
 func (c *Client) explainClosing(v *visit) {
+	if c.closeDirect(v); c.turnDirect(v) {
+		return
+	}
 	closing := lobby.Explain(v.room.Err())
 	if v.solo {
 		closing = lobby.Closing{Heading: "The match has stopped"}

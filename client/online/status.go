@@ -34,6 +34,8 @@ func (c *Client) Status() Status { return c.status }
 func (c *Client) Start() {
 	switch {
 	case c.status.Start == "":
+	case c.isAsking():
+		c.Dismiss(true)
 	case c.screening != nil:
 		if c.status.Ended {
 			c.screening.Seek(0)
@@ -66,7 +68,7 @@ func (c *Client) report() {
 			v.reported = v.room.Changes() + 1
 		}
 	}
-	if status := c.newStatus(); status != c.status {
+	if status := c.withDirect(c.newStatus()); status != c.status {
 		c.status = status
 		c.options.Show(status)
 	}

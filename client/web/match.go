@@ -26,6 +26,7 @@ func (s *Site) matchPage() ui.Node {
 	menu := ui.New("div#menu.sheet", ui.New("div.card",
 		ui.Text("h1", heading),
 		ui.Text("p.note", s.options.Help),
+		s.path(),
 		ui.Button("#resume.primary", "Back to the match", func() { s.setMenu(false) }),
 		ui.If(!c.IsSolo() && room.MayPause(), ui.Button("#pause", "Pause for everyone", then(c.Pause))),
 		network.With("aria-pressed", strconv.FormatBool(s.room.showsNetwork)),

@@ -25,6 +25,7 @@ func (s *Site) resultsPage() ui.Node {
 			ui.Button("#download", "Download", func() { s.download(r) }),
 			ui.If(r.ID == "", upload),
 		)),
+		s.path(),
 		ui.If(!r.Exists(), ui.Text("p.note", "The replay could not be stored.")),
 		onward,
 	))

@@ -33,7 +33,7 @@ func (s *Site) roomPage() ui.Node {
 	return ui.New("div#room.sheet", ui.New("div.card.wide",
 		ui.Text("h1", heading),
 		ui.New("div.columns",
-			ui.New("div.column", ui.If(!c.IsSolo(), s.invitation(me)), roompage.Players(lobby)),
+			ui.New("div.column", ui.If(!c.IsSolo(), s.invitation(me)), roompage.Players(lobby), s.path()),
 			ui.New("div.column", roompage.Picks(lobby), roompage.Own(lobby, s.rename), ui.New("div.row",
 				ui.If(mayAdd, ui.Button("#add-player", "Add a player here", func() { lobby.AddPlayer("") })),
 				ui.If(own > fewest, ui.Button("#remove-player", "Take one away", lobby.RemoveLastPlayer)),

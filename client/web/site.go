@@ -182,7 +182,7 @@ func (s *Site) problem() ui.Node {
 		ui.If(p.Link != "", s.linkRow("#problem-link", "The link", p.Link)),
 		ui.New("div.row",
 			ui.If(p.Remedy != nil, ui.Button(".primary", p.Label, func() { s.Client.Dismiss(true) })),
-			ui.Button("", "Close", func() { s.Client.Dismiss(false) }),
+			ui.Button("", cmp.Or(p.Decline, "Close"), func() { s.Client.Dismiss(false) }),
 		),
 	).With("role", "alertdialog").With("aria-label", p.Heading))
 }

@@ -20,6 +20,7 @@ func (s *Site) titlePage() ui.Node {
 		ui.If(!s.options.HideSolo, ui.Button("#solo.primary", "Play solo", c.Solo)),
 		s.quickButtons(),
 		ui.Button("#create", "Create a room", func() { c.Join(play.Config{}) }),
+		s.directButton(),
 		ui.If(s.options.Pads, ui.Button("#party", "Party screen, with phones", func() { c.Join(play.Config{Role: message.RoleScreen}) })),
 		s.savedMatches(),
 		ui.New("div.row", code.With("placeholder", "Room code").With("autocapitalize", "characters"), ui.Button("#join", "Join", s.joinTyped)),

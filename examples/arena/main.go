@@ -7,6 +7,6 @@ import (
 )
 
 func main() {
-	serve := tools.ServeConfig{Title: "Arena", Lobby: rules.Lobby, Modes: rules.Modes, Client: "./client", Programs: map[string]string{"pad.wasm": "./pad"}}
+	serve := tools.ServeConfig{Title: "Arena", Lobby: rules.Lobby, Modes: rules.Modes, Client: "./client", Direct: true, Programs: map[string]string{"pad.wasm": "./pad"}}
 	tools.Main(tools.Config{Rules: rules.Game.Rules, Serve: serve})
 }

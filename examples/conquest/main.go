@@ -10,7 +10,7 @@ import (
 func main() {
 	tools.Main(tools.Config{
 		Rules: rules.Game.Rules,
-		Serve: tools.ServeConfig{Title: "Conquest", Client: "./client", Netcode: rollback.HostOptions{Mode: rollback.Lockstep}},
+		Serve: tools.ServeConfig{Title: "Conquest", Client: "./client", Direct: true, Netcode: rollback.HostOptions{Mode: rollback.Lockstep}},
 		Soak:  tools.SoakConfig{Command: rules.RandomOrder},
 	})
 }

@@ -10,6 +10,6 @@ import (
 func main() {
 	tools.Main(tools.Config{
 		Rules: rules.Game.Rules,
-		Serve: tools.ServeConfig{Title: "Crates", Client: "./client", Lobby: room.DefaultLobby{Rules: rules.Game.Rules, Seats: rules.Seats}},
+		Serve: tools.ServeConfig{Title: "Crates", Client: "./client", Direct: true, Lobby: room.DefaultLobby{Rules: rules.Game.Rules, Seats: rules.Seats}},
 	})
 }

@@ -9,6 +9,6 @@ import (
 func main() {
 	tools.Main(tools.Config{
 		Rules: rules.Game.Rules,
-		Serve: tools.ServeConfig{Title: "Pong", Client: "./client"},
+		Serve: tools.ServeConfig{Title: "Pong", Client: "./client", Direct: true},
 	})
 }

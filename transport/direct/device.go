@@ -82,6 +82,7 @@ func Join(config Config, connect Connect) Room {
 	d.resume(config.Resume)
 
 	joining := config.Play
+	joining.Credential = nil // It is for the server, and the host is another player.
 	if joining.Dial != nil {
 		joining.Dial, joining.DialInPlace = d.dial, true
 	}

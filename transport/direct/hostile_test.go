@@ -15,7 +15,7 @@ import (
 	"github.com/retick/retick/transport/room/message"
 )
 
-const testCode = "DRCT"
+const testCode, testCredential = "DRCT", "a ticket"
 
 // stub is a device, and a test in the place of both the server and the one other device.
 type stub struct {
@@ -27,7 +27,8 @@ type stub struct {
 func newStub(code string) stub {
 	near, far := transport.Pipe()
 	dial := func(context.Context, string) (transport.Conn, error) { return near, nil }
-	d := Join(Config{Play: play.Config{Rules: tally.Game.Rules, Dial: dial, DialInPlace: true, Code: code}}, nil).(*device)
+	ticket := func(context.Context) (string, error) { return testCredential, nil }
+	d := Join(Config{Play: play.Config{Rules: tally.Game.Rules, Dial: dial, DialInPlace: true, Code: code, Credential: ticket}}, nil).(*device)
 	_ = far.SendMessage(meeting.Encode(&meeting.Roster{Code: testCode, Devices: []meeting.ID{1, d.id}}, meeting.KindRoster))
 	d.Update(0)
 	s := stub{d, d.link(1)}
@@ -113,4 +114,16 @@ func FuzzWhatAnotherDeviceSends(f *testing.F) {
 			s.Close()
 		}
 	})
+}
+
+func TestTheHostIsNotSentTheCredential(t *testing.T) {
+	s := newStub(testCode)
+	if len(s.other.stream.pieces) == 0 {
+		t.Fatal("the host was sent nothing")
+	}
+	for _, p := range s.other.stream.pieces {
+		if strings.Contains(string(p.data), testCredential) {
+			t.Errorf("the host was sent %q", p.data)
+		}
+	}
 }

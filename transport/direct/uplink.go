@@ -39,8 +39,9 @@ type uplink struct {
 }
 
 type dialed struct {
-	conn transport.Conn
-	err  error
+	conn  transport.Conn
+	hello meeting.Hello
+	err   error
 }
 
 func newUplink() uplink {
@@ -70,12 +71,15 @@ func (d *device) dialServer() {
 	u := &d.server
 	if u.answer == nil && d.now >= u.nextDial {
 		ctx, cancel := context.WithTimeout(context.Background(), dialTimeout)
-		answer, dial := make(chan dialed, 1), d.config.Play.Dial
+		answer, config, hello := make(chan dialed, 1), &d.config.Play, u.hello
 		ask := meeting.Ask{Code: d.code, Again: u.answered || d.config.Play.Token != ""}
 		u.answer, u.cancel = answer, cancel
 		attempt := func() {
-			conn, err := dial(ctx, ask.String())
-			answer <- dialed{conn, err}
+			result := dialed{hello: hello}
+			if result.hello.Credential, result.err = config.Credential.Get(ctx); result.err == nil {
+				result.conn, result.err = config.Dial(ctx, ask.String())
+			}
+			answer <- result
 			d.signal()
 		}
 		if d.timer == nil {
@@ -93,7 +97,7 @@ func (d *device) dialServer() {
 		}
 		u.conn = result.conn
 		u.conn.Notify(d.wake)
-		_ = u.conn.SendMessage(u.hello.Encode()) // A failure ends the connection, which the next poll sees.
+		_ = u.conn.SendMessage(result.hello.Encode()) // A failure ends the connection, which the next poll sees.
 	default:
 	}
 }

@@ -22,8 +22,7 @@ import (
 
 var (
 	errNoDirect  = &transport.Refusal{Cause: transport.NoRoom, Message: "This server does not offer direct play."}
-	errNotDirect = &transport.Refusal{Cause: transport.NoRoom, Message: "The direct room has ended, and its code is now another room's."}
-	errNoHello   = &transport.Refusal{Cause: transport.Unavailable, Message: "The server heard no hello."}
+	errNotDirect = &transport.Refusal{Cause: transport.NoRoom, Message: "That code is another room's, which no player hosts."}
 )
 
 // directRoom is a meeting that is open on this server.
@@ -67,8 +66,11 @@ func (s *Server) findDirect(ctx context.Context, address netip.Prefix, ask meeti
 	if ask.Code == "" {
 		return nil, "", nil
 	}
-	_, err := s.lookUp(ctx, address, ask.Code)
 	code, notACode := roomcode.Parse(ask.Code)
+	if roomcode.IsSave(code) {
+		return nil, "", errNotDirect
+	}
+	_, err := s.lookUp(ctx, address, ask.Code)
 	switch refusal := refusalFor(err); {
 	case err == nil:
 		return nil, "", errNotDirect
@@ -155,18 +157,26 @@ func (s *Server) holdDirect(r *directRoom, lease store.Lease) {
 
 // attendDirect relays for one device, and lasts until its connection or the room ends.
 func (s *Server) attendDirect(conn directCaller, address netip.Prefix) error {
-	wake := make(chan struct{}, 1)
-	conn.Notify(wake)
-	hello, err := s.awaitHello(conn, wake)
+	first, err := s.firstMessage(conn)
 	if err != nil {
 		return err
+	}
+	hello, refusal := meeting.ParseHello(first)
+	if refusal != nil {
+		return refusal
 	}
 	r, code, err := s.findDirect(context.Background(), address, conn.ask)
-	if err == nil && r == nil {
-		r, err = s.openDirect(address, code)
-	}
 	if err != nil {
 		return err
+	}
+	// The server cannot see who only watches.
+	if _, refusal := s.identify(context.Background(), Applicant{Credential: hello.Credential, Purpose: ToPlay, Room: code, Address: address.Addr()}); refusal != nil {
+		return refusal
+	}
+	if r == nil {
+		if r, err = s.openDirect(address, code); err != nil {
+			return err
+		}
 	}
 	defer r.attendance.arrive()()
 	device, refusal := r.Join(conn, hello.ID(), conn.servers)
@@ -174,6 +184,8 @@ func (s *Server) attendDirect(conn directCaller, address netip.Prefix) error {
 		return refusal
 	}
 	defer device.Leave()
+	wake := make(chan struct{}, 1)
+	conn.Notify(wake)
 	for {
 		bytes, open := device.Relay()
 		if s.relayed.Add(float64(bytes)); !open {
@@ -186,24 +198,4 @@ func (s *Server) attendDirect(conn directCaller, address netip.Prefix) error {
 			return errRestarting
 		}
 	}
-}
-
-func (s *Server) awaitHello(conn roomConn, wake chan struct{}) (meeting.Hello, error) {
-	for deadline := time.After(s.limits.HandshakeTime); conn.Err() == nil; {
-		if packet, ok := conn.Poll(); ok {
-			hello, refusal := meeting.ParseHello(packet.Data)
-			if refusal != nil {
-				return hello, refusal
-			}
-			return hello, nil
-		}
-		select {
-		case <-wake:
-		case <-deadline:
-			return meeting.Hello{}, errNoHello
-		case <-s.stopping:
-			return meeting.Hello{}, errRestarting
-		}
-	}
-	return meeting.Hello{}, errNoHello
 }

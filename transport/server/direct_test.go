@@ -20,6 +20,7 @@ import (
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"
+	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/server"
 )
 
@@ -153,4 +154,33 @@ func TestABadICEServerIsRefusedWithoutItsPassword(t *testing.T) {
 			t.Errorf("%s: %v", text, err)
 		}
 	}
+}
+
+func TestADirectRoomIsForAdmittedPlayersAndReportsNoResult(t *testing.T) {
+	r := newRig(t, func(c *server.Config) {
+		c.Direct = true
+		c.Admit = func(_ context.Context, a server.Applicant) (room.Identity, error) {
+			if a.Credential != "a ticket" {
+				return room.Identity{}, server.Refuse("Sign in first.")
+			}
+			return room.Identity{}, nil
+		}
+		c.OnResult = func(context.Context, room.Finished) error {
+			t.Error("the server was given a result")
+			return nil
+		}
+	})
+	p, config := &directParty{t: t}, direct.Config{Play: play.Config{Dial: r.dialer(transport.WebSocket)}}
+	stranger := config
+	config.Play.Credential = func(context.Context) (string, error) { return "a ticket", nil }
+	ada := p.join(config, nil)
+	for _, stranger.Play.Code = range []string{"", ada.Client().Code()} {
+		if err := p.join(stranger, nil).Client().Err(); err == nil || err.Error() != "Sign in first." {
+			t.Errorf("a stranger got %v", err)
+		}
+	}
+	ada.Client().Start()
+	ada.Client().Stop()
+	p.until("a result", func() bool { return ada.Client().View().Result() != nil })
+	r.stop()
 }

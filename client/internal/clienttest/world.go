@@ -17,6 +17,7 @@ import (
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/direct/directtest"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/room"
 )
@@ -33,6 +34,8 @@ type World struct {
 	config room.Config
 	// Offline makes the server fail its replays' requests, and Hung leave them unanswered.
 	Offline, Hung atomic.Bool
+	// Direct has the server's one direct room, and its players' lines.
+	Direct directtest.Network
 
 	mu      sync.Mutex
 	rooms   map[string]*play.Host
@@ -51,6 +54,9 @@ func NewWorld(t *testing.T, rules *core.Rules, lobby room.Lobby) *World {
 func (w *World) Dial(ctx context.Context, code string) (transport.Conn, error) {
 	if err := w.reachQueue(ctx, code); err != nil {
 		return nil, err
+	}
+	if conn, isDirect, err := w.dialDirect(ctx, code); isDirect {
+		return conn, err
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -93,6 +99,7 @@ func (w *World) Run(d time.Duration) {
 			(*loop)()
 		}
 		synctest.Wait()
+		w.Direct.Pump()
 		w.mu.Lock()
 		for _, host := range w.rooms {
 			host.Update(Frame)

@@ -5,6 +5,7 @@ package desktop
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/retick/retick/client/racing/internal/controls"
@@ -24,6 +25,8 @@ type Drive struct {
 	Joined   func(code string)
 	Denied   func(error)
 	Finished func(*message.Result) error
+	// Path, if set, says in the title how a direct room is reached.
+	Path func() string
 
 	joined, paused bool
 	reported       uint32
@@ -105,6 +108,9 @@ func (d *Drive) title() string {
 	room, place := d.Client.View(), "solo"
 	if d.Online() {
 		place = fmt.Sprintf("room %s, %d driving", room.Code, len(room.Players))
+	}
+	if d.Path != nil {
+		place = strings.TrimSpace(d.Path() + " " + room.Notice + " " + place)
 	}
 	next, due := d.NextStage()
 	switch status := d.Client.Status(); {

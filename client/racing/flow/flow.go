@@ -75,7 +75,7 @@ func Open(platform online.Platform) *Flow {
 		Download: func(string, []byte) {}, AskForFile: func() {},
 	}
 	options := scene.ClientOptions()
-	options.Platform = platform
+	options.Platform, options.Direct = platform, joinDirect
 	options.Pages = online.OwnPages{Follow: f.follow, Home: f.goHome, Keep: f.keep, Return: f.comeBack, Stake: f.stake}
 	f.Client = online.New(sim.Game.Rules, address.Server, options)
 	f.Season.shelf.Backend = f.lasting.Backend
@@ -145,6 +145,7 @@ func (f *Flow) Advance(elapsed time.Duration, rig *controls.Rig, held bool) {
 	}
 	f.followClient()
 	f.noteRoom()
+	f.notePath()
 	f.finishWork()
 	for screen := range f.running {
 		if screen.Advance != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/client/racing/scene"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby/picks"
+	"github.com/retick/retick/transport/direct"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
@@ -26,6 +27,7 @@ type Visit struct {
 	Tag string
 
 	changes uint64
+	path    direct.Status
 	// planned is set for a solo race with a lobby of its own.
 	planned bool
 	summary summary
@@ -65,12 +67,18 @@ func (f *Flow) JoinTyped(typed string) {
 // Join enters a room, or makes one if there is no code.
 func (f *Flow) Join(code string, role message.Role) {
 	before := f.takeReleasedPlace(code, role)
-	f.Client.Join(play.Config{
-		Code: code, Role: role, Token: before.Token, Name: f.Settings.Name, Players: f.entrants(role, nil),
-		Picks: picks.Encode(f.Settings.Race), Assets: f.ownTrack(),
-	})
+	config := f.joining(code, role)
+	config.Token = before.Token
+	f.Client.Join(config)
 	if f.followClient(); before.Devices != nil {
 		f.setDevices(before.Devices)
+	}
+}
+
+func (f *Flow) joining(code string, role message.Role) play.Config {
+	return play.Config{
+		Code: code, Role: role, Name: f.Settings.Name, Players: f.entrants(role, nil),
+		Picks: picks.Encode(f.Settings.Race), Assets: f.ownTrack(),
 	}
 }
 

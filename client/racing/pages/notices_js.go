@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -31,7 +32,7 @@ func (a *app) showNotices() {
 		dom.ID("problem-text").SetText(problem.Text())
 		dom.ID("problem-link").SetValue(problem.Link)
 		dom.ID("problem-share").Show(problem.Link != "")
-		dom.ID("problem-close").SetText(wording.Either(strings.HasSuffix(problem.Heading, "?"), "Cancel", "Close"))
+		dom.ID("problem-close").SetText(cmp.Or(problem.Decline, wording.Either(strings.HasSuffix(problem.Heading, "?"), "Cancel", "Close")))
 		dom.ID("problem-action").SetText(problem.Label)
 		dom.ID("problem-action").Show(problem.Remedy != nil)
 		dom.ID("problem").Open()

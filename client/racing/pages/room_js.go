@@ -22,6 +22,7 @@ func (a *app) bindRoom() {
 	a.onClick("start-lesson", func() { a.visit.Client.StartLesson() })
 	a.onClick("become-screen", func() { a.Join(a.visit.Client.Code(), message.RoleScreen) })
 	a.onClick("add-keyboard", a.AddKeyboardDriver)
+	a.bindPath()
 	a.members = a.mount(dom.ID("member-list"))
 	for _, id := range seatButtons {
 		a.onClick(id, a.TakeSeat)
@@ -43,8 +44,9 @@ func (a *app) showRoom() {
 	dom.ID("room-pad-hint").SetText(wording.Either(v.IsScreen(), "A phone can also open "+a.Client.PublicLink("/pad")+" and type the code.", ""))
 
 	a.showMembers(room)
+	a.showPath()
 	dom.ID("room-naming").Show(v.Role == message.RolePlayer)
-	dom.ID("become-screen").Show(v.Role == message.RolePlayer && !v.Client.Leads())
+	dom.ID("become-screen").Show(v.Role == message.RolePlayer && !v.Client.Leads() && a.Client.Direct() == nil)
 	dom.ID("screen-tools").Show(v.IsScreen())
 	dom.ID("add-keyboard").Enable(len(room.AppendPlayersOn(nil, v.Client.Me())) < scene.MaxViews && len(room.Players) < room.MaxPlayers)
 	a.showPicks()

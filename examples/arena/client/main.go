@@ -13,6 +13,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/examples/arena/draw"
 	"github.com/retick/retick/examples/arena/rules"
+	"github.com/retick/retick/transport/direct/webrtc"
 )
 
 const help = "WASD moves, F fires and G dashes. A second player has the arrows, K and L."
@@ -51,7 +52,7 @@ func (w window) beep(kind core.EventKind) {
 }
 
 func main() {
-	options := online.Options{Lobby: rules.Lobby, Highlights: rules.Highlight}
+	options := online.Options{Lobby: rules.Lobby, Highlights: rules.Highlight, Direct: webrtc.Join}
 	client := web.Open(rules.Game.Rules, web.Options{Title: "Arena", Help: help, Pads: true, Modes: rules.Modes, Client: options})
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	err := ebiten.RunGame(window{draw.New(client), client, audio.NewContext(48000)})

@@ -14,6 +14,8 @@ import (
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/examples/conquest/rules"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/transport/direct/webrtc"
 )
 
 const (
@@ -91,7 +93,8 @@ func (w *window) colour(owner int32) color.Color {
 func (*window) Layout(int, int) (int, int) { return 2 * middle, 2 * middle }
 
 func main() {
-	if err := ebiten.RunGame(&window{online.Open(rules.Game.Rules, online.Options{}), none}); err != nil {
+	options := online.Options{Direct: webrtc.Join, Netcode: rollback.HostOptions{Mode: rollback.Lockstep}}
+	if err := ebiten.RunGame(&window{online.Open(rules.Game.Rules, options), none}); err != nil {
 		log.Fatal(err)
 	}
 }

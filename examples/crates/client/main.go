@@ -10,6 +10,8 @@ import (
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/smooth"
 	"github.com/retick/retick/examples/crates/rules"
+	"github.com/retick/retick/transport/direct/webrtc"
+	"github.com/retick/retick/transport/room"
 )
 
 type window struct {
@@ -53,8 +55,9 @@ func (w *window) Draw(screen *ebiten.Image) {
 func (*window) Layout(int, int) (int, int) { return width, height }
 
 func main() {
+	options := online.Options{Direct: webrtc.Join, Lobby: room.DefaultLobby{Rules: rules.Game.Rules, Seats: rules.Seats}}
 	ebiten.SetWindowSize(width, height)
-	if err := ebiten.RunGame(&window{client: online.Open(rules.Game.Rules, online.Options{}), poses: smooth.Track(rules.Game, listBodies)}); err != nil {
+	if err := ebiten.RunGame(&window{client: online.Open(rules.Game.Rules, options), poses: smooth.Track(rules.Game, listBodies)}); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/web"
 	"github.com/retick/retick/examples/pong/rules"
+	"github.com/retick/retick/transport/direct/webrtc"
 )
 
 type window struct{ client *online.Client }
@@ -51,7 +52,8 @@ func (w window) Draw(screen *ebiten.Image) {
 func (window) Layout(int, int) (int, int) { return 2 * rules.HalfWidth, 2 * rules.HalfHeight }
 
 func main() {
-	client := web.Open(rules.Game.Rules, web.Options{Title: "Pong", Help: "The arrow keys move the yellow paddle."})
+	options := online.Options{Direct: webrtc.Join} // optional: a player may host a room
+	client := web.Open(rules.Game.Rules, web.Options{Title: "Pong", Help: "The arrow keys move the yellow paddle.", Client: options})
 	if err := ebiten.RunGame(window{client}); err != nil {
 		log.Fatal(err)
 	}
