@@ -198,7 +198,7 @@ func TestForecastChangesThePredictionAndNothingSealed(t *testing.T) {
 		t.Error("a forecast was ignored, gave way to an older one, or changed the sealed state")
 	}
 	d.expectUnharmed(t)
-	if err := forecast(sent+100, make([]byte, 16)...); !errors.Is(err, rollback.ErrMalformed) {
+	if err := forecast(sent+100, make([]byte, 25)...); !errors.Is(err, rollback.ErrMalformed) {
 		t.Errorf("a forecast past the horizon: %v", err)
 	}
 }

@@ -61,8 +61,9 @@ const (
 	maxBeat = time.Second / 30
 	// maxHold is the longest that either side keeps back what the other has guessed.
 	maxHold = 100 * time.Millisecond
-	// horizon is how far a forecast reaches. It covers the margin of a poor link.
-	horizon = 250 * time.Millisecond
+	// horizon is how far a forecast reaches. It covers the margin of a poor link, and the lead of a hosting player who
+	// keeps level with a far one.
+	horizon = 400 * time.Millisecond
 	// maxDelay covers the longest round trip and its margin with no prediction.
 	maxDelay = MaxRoundTrip + 500*time.Millisecond
 	// maxPause is the longest gap between calls that is caught up on. The rest of a longer one never happened.
