@@ -45,8 +45,8 @@ type builds struct {
 	stayHere bool
 }
 
-// openHanded reports whether another build's page has left a file for this one.
-func (c *Client) openHanded() bool {
+// openReplayFromLastPage reports whether another build's page has left a file for this one.
+func (c *Client) openReplayFromLastPage() bool {
 	tab := c.options.Platform.Tab()
 	left := storage.Load(tab, replayForNextPageKey, replayForNextPage{})
 	if left.File == nil {
@@ -61,7 +61,7 @@ func (c *Client) openHanded() bool {
 func (c *Client) mindBuilds() {
 	if !c.begun {
 		c.begun = true
-		if !c.openHanded() && c.page.Watching && c.IsSolo() {
+		if !c.openReplayFromLastPage() && c.page.Watching && c.IsSolo() {
 			c.Resume() // The author has saved a file, and wants to see the match go on.
 		}
 	}

@@ -91,7 +91,7 @@ type Client struct {
 // Open returns a client that connects as it is updated. Whatever goes wrong is told in its Status.
 func Open(rules *core.Rules, options Options) *Client {
 	c := newClient(rules, options)
-	if !c.openHanded() && !c.Restore() {
+	if !c.openReplayFromLastPage() && !c.Restore() {
 		c.Follow(cmp.Or(options.Link, c.options.Platform.Address()))
 	}
 	c.report()

@@ -50,4 +50,6 @@ func Public(path string) string {
 }
 
 // File returns the URL of one of the pages' files. It is of this page's own build, whatever has been deployed since.
-func File(name string) string { return cmp.Or(dom.Meta("retick-files"), "/") + name }
+func File(name string) string { return folder() + name }
+
+var folder = sync.OnceValue(func() string { return cmp.Or(dom.Meta("retick-files"), "/") })

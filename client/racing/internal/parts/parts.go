@@ -2,6 +2,7 @@
 package parts
 
 import (
+	"github.com/retick/retick/client/browser/address"
 	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/sim/lobby"
 )
@@ -19,7 +20,7 @@ func Actions(back func(), buttons ...ui.Node) ui.Node {
 
 // Icon returns a symbol of icons.svg.
 func Icon(id string) ui.Node {
-	return ui.New("svg.icon", ui.New("use").With("href", "/icons.svg#"+id)).With("aria-hidden", "true")
+	return ui.New("svg.icon", ui.New("use").With("href", address.File("icons.svg")+"#"+id)).With("aria-hidden", "true")
 }
 
 // Button returns a button with an icon. It is disabled if press is nil.

@@ -25,15 +25,17 @@
   if (server && origin === "null") {
     return stop("The game cannot run from a file, or in a frame whose sandbox lacks allow-same-origin.");
   }
-  // A reload of the page around a frame puts the frame back at its first address, which names no room or replay.
+  // A reload of the page around a frame puts the frame back at its first address, and not where the player was.
   if (server && parent !== window) {
     const key = `retick-frame:${location.pathname}`;
-    const hasPlace = () => /[?&](room|replay)=/.test(location.search);
     try {
-      const [left, search] = JSON.parse(sessionStorage.getItem(key)) ?? [];
+      const was = JSON.parse(sessionStorage.getItem(key)) ?? {};
+      const first = location.search === was.last ? was.first : location.search;
       const fromOwnLink = document.referrer.split("?")[0] === location.href.split("?")[0];
-      if (search && !hasPlace() && !fromOwnLink && Date.now() - left < 30000) history.replaceState(null, "", search);
-      addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify([Date.now(), hasPlace() && location.search])));
+      if (location.search === was.first && !fromOwnLink && Date.now() - was.left < 30000) {
+        history.replaceState(history.state, "", location.pathname + was.last);
+      }
+      addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify({ first, last: location.search, left: Date.now() })));
     } catch {} // The browser gives frames no storage.
   }
 
