@@ -65,6 +65,9 @@ func TestTypesThatCannotBeDeterministicAreRefusedByPath(t *testing.T) {
 		`State.N: tag "since=3" must name a revision`: refusalOf[none, struct {
 			N int8 `retick:"since=3"`
 		}, none](),
+		"State.N: tags since=2 and until=1 leave it in no revision": refusalOf[none, struct {
+			N int8 `retick:"until=1,since=2"`
+		}, none](),
 		`State.N: unknown tag "snice=2"`: refusalOf[none, struct {
 			N int8 `retick:"snice=2"`
 		}, none](),

@@ -2,6 +2,7 @@ package online
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -131,12 +132,16 @@ func (c *Client) searchForBuild(r Recording, tick core.Tick, send []byte, rounds
 func (c *Client) askOfBuilds(question string, file []byte, answered func(answer string)) {
 	address, platform, ticket := c.server+"/builds/"+question, c.options.Platform, new(int)
 	c.requests.fetching = ticket
-	open := c.screening
+	open, credential := c.screening, c.Credential()
 	c.requests.run(func() ([]byte, error) {
-		if file != nil {
-			return platform.Post(address, "", file)
+		if file == nil {
+			return platform.Get(address)
 		}
-		return platform.Get(address)
+		bearer, err := credential.Get(context.Background())
+		if err != nil {
+			return nil, err
+		}
+		return platform.Post(address, bearer, file)
 	}, func(answer []byte, err error) {
 		if c.requests.fetching != ticket {
 			return

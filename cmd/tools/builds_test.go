@@ -104,3 +104,18 @@ func TestAServerDoesNotStartWithPagesOfOtherRules(t *testing.T) {
 		expect(t, crate(9, 1), 1, complaint, "serve", "--pages", pages, "--data", t.TempDir(), "--listen", "127.0.0.1:0")
 	}
 }
+
+func TestRerecordSaysWhatANewFixtureLacks(t *testing.T) {
+	t.Setenv("PATH", "")
+	type state struct{ Ticks, Harm int32 }
+	endless := func(harm func() int32) *core.Rules {
+		return core.Must(core.NewGame(core.Info{Name: "crate"},
+			func(*struct{}, core.Opening) state { return state{} },
+			func(s *state, _ *struct{}, _ *core.Frame[struct{ Hit bool }]) { s.Harm += harm() },
+			func(*state) bool { return false })).Rules
+	}
+	file, calls := recordCrate(t, ""), int32(0)
+	expect(t, endless(func() int32 { calls++; return calls }), 1, "do not rerun their own recording", "replay", "rerecord", file)
+	expect(t, crate(9, 1), 0, "verified", "replay", "verify", file)
+	expect(t, endless(func() int32 { return 1 }), 0, "its inputs run out before the match is over", "replay", "rerecord", file)
+}

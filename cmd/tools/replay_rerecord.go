@@ -24,6 +24,8 @@ type rerecordedFile struct {
 	Changed  bool      `json:"changed"`
 	Ticks    core.Tick `json:"ticks"`
 	OldTicks core.Tick `json:"old_ticks"`
+	// Unfinished says that the inputs of a file that has changed run out before its match is over.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Tick is the first at which Fields differ, with the old value as A. Without fields it is the first checksum that does.
 	Tick   *core.Tick       `json:"tick,omitempty"`
 	Fields []core.FieldDiff `json:"fields,omitempty"`
@@ -72,7 +74,8 @@ func (f *rerecordedFile) rerecord(cmd *cobra.Command, rules *core.Rules, earlier
 	if err != nil {
 		return err
 	}
-	summary, mismatch := replay.Verify(rules, data, replay.Limits{Progress: func(_, _ core.Tick) error { return cmd.Context().Err() }})
+	limits := replay.Limits{Progress: func(_, _ core.Tick) error { return cmd.Context().Err() }}
+	summary, mismatch := replay.Verify(rules, data, limits)
 	old := summary.Replay
 	if old == nil {
 		return mismatch
@@ -87,17 +90,22 @@ func (f *rerecordedFile) rerecord(cmd *cobra.Command, rules *core.Rules, earlier
 		return nil
 	}
 	fresh, err := replay.Rerecord(rules, old, "")
-	if err == nil {
+	if errors.Is(err, core.ErrNeedsNewerVersion) {
+		// CanRun has ruled out a later revision, so it is the setup that has changed.
+		return fmt.Errorf(`%w; if you have renamed or removed that field, tag the setup with retick:"was=NAME"`, err)
+	} else if err == nil {
 		fresh, err = replay.Compact(fresh)
 	}
 	if err != nil {
 		return err
 	}
-	renewed, err := replay.Parse(fresh)
+	// Rules that are not deterministic would leave a fixture that can never pass.
+	again, err := replay.Verify(rules, fresh, limits)
 	if err != nil {
-		return err
+		return fmt.Errorf("it is left as it was, since today's rules do not rerun their own recording of it: %w", err)
 	}
-	f.Changed, f.Ticks = true, renewed.Ticks
+	renewed := again.Replay
+	f.Changed, f.Ticks, f.Unfinished = true, renewed.Ticks, !again.Match.Over()
 	if agreed, parted, differs := firstDifference(old, renewed); differs {
 		f.Tick = &parted
 		if tick, fields, err := earlier.compare(f.Path, old, data, fresh, agreed, parted); err != nil {
@@ -140,5 +148,8 @@ func (f *rerecordedFile) print(cmd *cobra.Command) {
 	}
 	if f.Ticks != f.OldTicks {
 		cli.Printf(cmd, "  it now ends at tick %d, not %d\n", f.Ticks, f.OldTicks)
+	}
+	if f.Unfinished {
+		cli.Printf(cmd, "  its inputs run out before the match is over\n")
 	}
 }

@@ -143,6 +143,11 @@ func (s *Server) serveSearch(w http.ResponseWriter, r *http.Request) {
 	var data []byte
 	var err error
 	if r.Method == http.MethodPost {
+		// It costs as much as an upload, so it is for those who may upload.
+		if _, err := s.Identify(r, ToUpload); err != nil {
+			refuseApplicant(w, err)
+			return
+		}
 		data, err = s.readUpload(w, r)
 		sum := sha256.Sum256(data)
 		key = "/" + string(sum[:]) // No replay's id has a slash.

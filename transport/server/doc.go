@@ -8,6 +8,7 @@
 //	/replays/ID.rtk     a replay; POST /replays uploads one
 //	/previews/ID.png    the picture with which its link unfurls
 //	/qr/PATH            a QR code, in SVG, of a link above, query and all
+//	/builds/BUILD/NAME  a file of a build that is kept
 //	/connect, /play     what a transport.Dial uses
 //	/healthz, /readyz   for a supervisor and a load balancer
 //	anything else       a file of the pages

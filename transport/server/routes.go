@@ -31,6 +31,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET "+playPath, s.serveWebSocket)
 	mux.HandleFunc("GET "+buildsPath+"{$}", s.serveSearch)
 	mux.HandleFunc("POST "+buildsPath+"{$}", s.serveSearch)
+	mux.HandleFunc("OPTIONS "+buildsPath+"{$}", s.serveUploadPreflight)
 	mux.HandleFunc("GET "+buildsPath+"{id}", s.serveBuild)
 	mux.HandleFunc("GET "+buildsPath+"{id}/{name...}", s.serveBuildFile)
 	if s.config.Watching {

@@ -9,6 +9,7 @@ import (
 
 // readTag notes a field's tag in f, and returns cleared or scratch if it leaves the field out.
 func (d *deriver) readTag(f *field, member reflect.StructField) (handling role, _ error) {
+	since, until := 1, d.Newest
 	for option := range strings.SplitSeq(member.Tag.Get("retick"), ",") {
 		name, value, hasValue := strings.Cut(strings.TrimSpace(option), "=")
 		switch name {
@@ -25,7 +26,15 @@ func (d *deriver) readTag(f *field, member reflect.StructField) (handling role, 
 			if name == "until" && d.Input {
 				return inline, fmt.Errorf("tag %q is for a state; a field of an input keeps its place, so just stop reading it", option)
 			}
-			f.absent = f.absent || name == "since" && revision > d.Revision || name == "until" && revision < d.Revision
+			if name == "since" {
+				since = revision
+			} else {
+				until = revision
+			}
+			if since > until {
+				return inline, fmt.Errorf("tags since=%d and until=%d leave it in no revision", since, until)
+			}
+			f.absent = f.absent || d.Revision < since || d.Revision > until
 		case "was": // The state may hold a struct of the setup, and goes by no names.
 		case "delta":
 			f.delta = true
