@@ -74,8 +74,9 @@ func measureFrame(t *table, _ []inputs) error {
 	if err != nil {
 		return err
 	}
-	t.row("Yardsticks of Go for a frame in Chromium, on the worst track: one view / four", atMost(8000, 16000),
-		r.worst("BrowserFrame/*/views=1", yardsticks), r.worst("BrowserFrame/*/views=4", yardsticks))
+	t.row("Yardsticks of Go for a frame in Chromium, at p99: one view / four", atMost(8000, 16000),
+		r.figure("BrowserFrame", "p99-yardsticks"), r.figure("BrowserFrame", "four-p99-yardsticks"))
+	t.row("Milliseconds for that frame with the processor slowed four times, at p95", atMost(12), r.figure("BrowserFrame", "slowed-p95-ms"))
 	return nil
 }
 

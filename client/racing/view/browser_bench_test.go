@@ -52,31 +52,34 @@ WebAssembly.instantiateStreaming(fetch("stopwatch.wasm"), go.importObject).then(
 </script>`
 
 // BenchmarkBrowserFrame reports the processor time that Chromium's main thread spends in script for a frame: a tick
-// of the rules, the view, Ebitengine and its WebGL calls. Each frame is timed by itself.
+// of the rules, the view, Ebitengine and its WebGL calls. Each frame is timed by itself, and the figures are over
+// the frames of all tracks: with one view, with four, and with one on a processor that is slowed four times.
 func BenchmarkBrowserFrame(b *testing.B) {
 	// The yardstick is taken here, first: in the page the software renderer competes with it, and flatters the result.
 	unit := yardstick.Nanoseconds()
 	page := openStopwatch(b)
-	page.timeRace(b, "oval", 1, 1) // The browser optimises what has run for a while.
-	for _, info := range track.Builtins() {
-		for _, run := range []struct {
-			name            string
-			views, slowdown int
-		}{{"views=1", 1, 1}, {"views=4", MaxViews, 1}, {"slowed", 1, 4}} {
-			b.Run(info.ID+"/"+run.name, func(b *testing.B) {
-				var frames []float64
-				for b.Loop() {
-					frames = append(frames, page.timeRace(b, info.ID, run.views, run.slowdown)...)
-				}
-				slices.Sort(frames)
-				percentile := func(p int) float64 { return frames[(len(frames)*p+99)/100-1] }
-				b.ReportMetric(percentile(50), "ns/op")
-				b.ReportMetric(percentile(50)/unit, "yardsticks/op")
-				b.ReportMetric(percentile(95)/1e6, "p95-ms")
-				b.ReportMetric(percentile(99)/unit, "p99-yardsticks")
-			})
+	// The browser optimises what has run for a while.
+	page.timeRace(b, "oval", MaxViews, 1)
+	page.timeRace(b, "speedway", MaxViews, 1)
+	var one, four, slowed []float64
+	for b.Loop() {
+		for _, info := range track.Builtins() {
+			o, f, s := page.timeRace(b, info.ID, 1, 1), page.timeRace(b, info.ID, MaxViews, 1), page.timeRace(b, info.ID, 1, 4)
+			b.Logf("%-10s median and p95 in ms: one view %.1f %.1f, four %.1f %.1f, slowed %.1f %.1f", info.ID,
+				percentile(o, 50)/1e6, percentile(o, 95)/1e6, percentile(f, 50)/1e6, percentile(f, 95)/1e6, percentile(s, 50)/1e6, percentile(s, 95)/1e6)
+			one, four, slowed = append(one, o...), append(four, f...), append(slowed, s...)
 		}
 	}
+	b.ReportMetric(percentile(one, 50), "ns/op")
+	b.ReportMetric(percentile(one, 50)/unit, "yardsticks/op")
+	b.ReportMetric(percentile(one, 99)/unit, "p99-yardsticks")
+	b.ReportMetric(percentile(four, 99)/unit, "four-p99-yardsticks")
+	b.ReportMetric(percentile(slowed, 95)/1e6, "slowed-p95-ms")
+}
+
+func percentile(frames []float64, p int) float64 {
+	slices.Sort(frames)
+	return frames[(len(frames)*p+99)/100-1]
 }
 
 type stopwatch struct{ ctx context.Context }
@@ -134,10 +137,10 @@ func (s stopwatch) slow(b *testing.B, times int) {
 	check(b, err)
 }
 
-// timeRace returns the nanoseconds of each frame in ten short runs, from the green light to 81 seconds later. A few
+// timeRace returns the nanoseconds of each frame in five short runs, from the start to 68 seconds later. A few
 // frames go before each run, in which the view settles after the jump.
 func (s stopwatch) timeRace(b *testing.B, trackID string, views, slowdown int) (frames []float64) {
-	const runs, settling, timed, apart = 10, 4, 10, 9 * sim.TickRate
+	const runs, settling, timed, apart = 5, 4, 10, 17 * sim.TickRate
 	s.run(b, fmt.Sprintf("race(%q, %d), skip(%d), play(1)", trackID, views, 5*sim.TickRate))
 	s.slow(b, slowdown)
 	defer s.slow(b, 1)

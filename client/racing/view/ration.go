@@ -44,8 +44,9 @@ func (r *ration) worked(work, views int) {
 }
 
 // spent takes the time that a frame took to draw.
-func (r *ration) spent(took time.Duration) {
-	r.times[r.seen] = took
+func (r *ration) spent(took time.Duration, views int) {
+	// Four views may take half as long again.
+	r.times[r.seen] = took * 6 / time.Duration(5+views)
 	if r.seen++; r.seen < len(r.times) {
 		return
 	}

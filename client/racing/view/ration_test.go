@@ -18,7 +18,7 @@ func TestWorkKeepsToItsRation(t *testing.T) {
 		for frame := range 200 {
 			r.step(1)
 			r.build(1)
-			if r.ration.spent(time.Duration(r.scene.Work) * each); frame >= 60 {
+			if r.ration.spent(time.Duration(r.scene.Work)*each, 1); frame >= 60 {
 				works = append(works, r.scene.Work)
 			}
 		}

@@ -143,7 +143,7 @@ func (f *Field) Draw(s *render.Scene, followed int, inside bool) {
 		}
 	}
 	fineWithin := f.Racers[followed].fineReach(s)
-	if most := int(1.5 + 3.5*s.Detail); len(seen) > most {
+	if most := int(1.2 + 4*geom.Sqrt(s.Detail)); len(seen) > most {
 		slices.Sort(seen)
 		fineWithin = min(fineWithin, seen[most])
 	}

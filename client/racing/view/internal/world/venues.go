@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	skyscraper = species{"skyscraper", 8, 60, 15, 700, func(_ *theme.Theme, v int) scenery.Model {
+	skyscraper = species{"skyscraper", 8, 60, 15, 1400, func(_ *theme.Theme, v int) scenery.Model {
 		return scenery.Tower(size(22, 20, 45+9*float32(v)), v)
 	}, true}
 	tulips    = species{"tulips", 5, 1, 5.5, 300, func(_ *theme.Theme, v int) scenery.Model { return scenery.FlowerBed(tulipColours[v]) }, true}
@@ -78,7 +78,7 @@ func (s *site) lineVenue() {
 				f.Origin.Z = min(at.Z, s.land.On(at).Z)
 				s.claim(plot{f, box.Length / 2, box.Width / 2})
 				model := s.model(name, variant, box, func() scenery.Model { return build(box, variant) })
-				s.put(model, f, max(box.Length, box.Width)/2, 6*theme.Reach/5).fine = 80
+				s.put(model, f, max(box.Length, box.Width)/2, always).fine = 80
 			}
 			switch venue := s.Theme.Venue; {
 			case sec.Covered():
