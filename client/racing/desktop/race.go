@@ -54,7 +54,7 @@ func (d *Drive) press(w *window, key controls.Key) {
 	case key == "Backspace" && d.Timed():
 		d.Finish()
 	case d.Running() && (key == "Enter" || key == "Escape" || key == "KeyP"):
-		d.togglePause()
+		d.togglePause(key == "KeyP")
 	case key == "KeyC" && watching:
 		w.NextCamera(len(stage.Cameras))
 	case key == "KeyC":
@@ -66,14 +66,14 @@ func (d *Drive) press(w *window, key controls.Key) {
 	}
 }
 
-// togglePause stops a solo race at once. Online it asks the room, which may say no.
-func (d *Drive) togglePause() {
+// togglePause stops a solo race at once. Online it asks the room, which may say no, and only if that is meant.
+func (d *Drive) togglePause(forEveryone bool) {
 	switch {
 	case !d.Online():
 		d.paused = !d.paused
 	case d.Client.View().Pause != nil:
 		d.Client.Resume()
-	default:
+	case forEveryone:
 		d.Client.Pause()
 	}
 }
@@ -85,7 +85,7 @@ func (d *Drive) advance(w *window, elapsed time.Duration) (string, error) {
 	names := w.rig.NamesInUse()
 	names.SetUpAt = "with F2"
 	advice := d.Advise(&w.coach, &w.rig, names)
-	w.tip = advice.Tips[0]
+	w.tip, w.Options.ResetKeys = advice.Tips[0], advice.ResetKeys
 	if err := d.Client.Err(); err != nil {
 		return "", err
 	}

@@ -137,7 +137,7 @@ func TestAPartyFromTheLessonToTheResults(t *testing.T) {
 		ada.turn(12)
 		bob.Press("Skip")
 
-		bob.Sees("Steer  | Slide |  · Throttle  | Go")
+		bob.Sees("Slide |  to steer, and hold  | Go")
 		p.untilRacing()
 		bob.hold(cockpit.Strip, 1)
 		bob.hold(controls.Hop, 0.5)

@@ -101,7 +101,7 @@ func (a *app) drive() ui.Node {
 		held = racer.Item
 	}
 	item := zone(controls.Item, ui.If(!racer.Flags.Has(feed.Car), symbol(".icon", "#item-"+held.String())))
-	strip := ui.New("div#"+string(cockpit.Strip)+".zone", a.icon("left"), wheelPicture(), a.icon("right"), a.noTiltNote("small"))
+	strip := ui.New("div#"+string(cockpit.Strip)+".zone", a.icon("left"), wheelPicture(), a.icon("right"))
 	drive := ui.New("section#drive", dash, a.hands.SystemsRow("", racer),
 		strip.With("role", "img").With("aria-label", "Steering: slide left or right").WithFlag("hidden", a.tilting()),
 		zone(controls.Brake),

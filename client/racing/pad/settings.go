@@ -84,7 +84,7 @@ func (a *app) steeringRows() ui.Node {
 			a.saveSettings()
 			a.startTilt()
 		}),
-		a.noTiltNote("p.hint"),
+		a.noTiltNote(),
 		ui.If(a.tilting(), ui.New("div",
 			ui.New("div.meter-row", meter, ui.Button(".recentre", "Recentre", a.wheel.Recentre)),
 			ui.New("label", ui.Text("span", "Sensitivity"), sensitivity.With("name", "sensitivity").With("min", "0.5").With("max", "2").With("step", "0.1")),

@@ -32,9 +32,9 @@ func (a *app) whyNoTilt() error {
 	return a.noTilt
 }
 
-func (a *app) noTiltNote(selector string) ui.Node {
+func (a *app) noTiltNote() ui.Node {
 	if why := a.whyNoTilt(); why != nil {
-		return ui.Text(selector+".no-tilt", "You steer by touch: "+why.Error()+".")
+		return ui.Text("p.hint.no-tilt", "You steer by touch: "+why.Error()+".")
 	}
 	return ui.Node{}
 }
@@ -53,5 +53,5 @@ func (a *app) steeringCard() ui.Node {
 			ui.Button(".ask-again", "Ask again", a.startTilt))
 	}
 	how := either(a.tilting(), "Hold the phone sideways and turn it like a wheel. Try it now.", "Slide your left thumb to steer. The pedals are under your right.")
-	return ui.New("div.card.steering", wheelPicture(), ui.New("div.stack", ui.Text("h2", "Steering"), ui.Text("p", how), a.noTiltNote("p.hint")), remedy)
+	return ui.New("div.card.steering", wheelPicture(), ui.New("div.stack", ui.Text("h2", "Steering"), ui.Text("p", how), a.noTiltNote()), remedy)
 }

@@ -60,5 +60,6 @@ func (a *app) showDevices() {
 		}
 		tips = tips.With("data-views", strconv.Itoa(views))
 	}
+	a.stage.Options.ResetKeys = advice.ResetKeys
 	d.tips.Show(tips)
 }

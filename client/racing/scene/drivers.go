@@ -75,7 +75,7 @@ func (r *Race) Advise(teacher *coach.Coach, rig *controls.Rig, alone controls.Na
 		return Advice{}
 	}
 	ticks := r.Match.Tick() - d.lookedAt
-	if ticks < lookTicks {
+	if ticks >= 0 && ticks < lookTicks {
 		return d.advice
 	}
 	d.advice, d.lookedAt = Advice{}, r.Match.Tick()
@@ -87,7 +87,7 @@ func (r *Race) Advise(teacher *coach.Coach, rig *controls.Rig, alone controls.Na
 		if len(r.Devices) > 0 {
 			names, in = rig.NamesOf(r.Devices[driver]), rig.Input(r.Devices[driver])
 		}
-		elapsed := time.Duration(min(ticks, sim.TickRate)) * time.Second / sim.TickRate
+		elapsed := time.Duration(min(max(ticks, 0), sim.TickRate)) * time.Second / sim.TickRate
 		d.advice.Tips[view] = teacher.Advise(&d.pupils[driver], elapsed, lobby.FeedOf(r.Match, seat), in, names)
 		d.advice.ResetKeys[view] = strings.ToUpper(controls.Spelt(names.Of(controls.Reset)))
 	}

@@ -14,8 +14,9 @@ import (
 type topic struct {
 	name string
 	// text has the controls in braces. One that a device lacks leaves the topic untaught there.
-	text string
-	due  func(*moment) bool
+	// touchText, if there is one, is for controls that wear their names.
+	text, touchText string
+	due             func(*moment) bool
 	// done says that the driver has used the control. A topic without it only explains.
 	done func(*moment) bool
 	// A warning is given whenever it is due. An urgent topic waits for no other.
@@ -35,7 +36,11 @@ func (t *topic) key(names controls.Names) string {
 }
 
 func (t *topic) tip(names controls.Names) (tip Tip) {
-	for rest := t.text; rest != ""; {
+	rest := t.text
+	if names.Kind == controls.TouchKind {
+		rest = cmp.Or(t.touchText, rest)
+	}
+	for rest != "" {
 		words, after, found := strings.Cut(rest, "{")
 		if tip = append(tip, words); !found {
 			break
@@ -43,8 +48,7 @@ func (t *topic) tip(names controls.Names) (tip Tip) {
 		var action string
 		action, rest, _ = strings.Cut(after, "}")
 		name := names.Of(controls.Action(action))
-		// A strip or a tilted phone steers both ways.
-		if name == "" && controls.Action(action) != controls.SteerRight {
+		if name == "" {
 			return nil
 		}
 		tip = append(tip, name)
@@ -88,7 +92,8 @@ var topics = []topic{
 	},
 	{
 		name: "drive", urgent: true, stays: patience, text: "Steer {steer-left}{steer-right} · Throttle {throttle} · Brake {brake}",
-		due: func(*moment) bool { return true }, done: (*moment).driven,
+		touchText: "{steer-left} to steer, and hold {throttle} to drive.",
+		due:       func(*moment) bool { return true }, done: (*moment).driven,
 	},
 	{
 		name: "gear-up", urgent: true, text: "The gears are yours: {gear-up} shifts up as the revs peak.",
@@ -113,7 +118,7 @@ var topics = []topic{
 		due: func(m *moment) bool { return m.Shown == feed.YellowFlag },
 	},
 	{
-		name: "brake", urgent: true, text: "A car must slow before a corner, not in it. Brake early with {brake}",
+		name: "brake", urgent: true, text: "A car must slow before a corner, not in it. Brake early with {brake}", touchText: "A car must slow before a corner, not in it: {brake} early.",
 		due:  func(m *moment) bool { return m.car() && m.Speed > flatOut },
 		done: func(m *moment) bool { return m.car() && m.Speed > cornering && m.in.Brake > 0 },
 	},

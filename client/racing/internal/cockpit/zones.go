@@ -29,7 +29,7 @@ func (h *Hands) SystemsRow(prefix string, racer feed.Feed) ui.Node {
 
 // Names returns what the zones are called.
 func (h *Hands) Names(racer feed.Feed) controls.Names {
-	return controls.Names{Kind: "touch", Of: func(action controls.Action) string {
+	return controls.Names{Kind: controls.TouchKind, Of: func(action controls.Action) string {
 		switch {
 		case action == controls.SteerLeft && h.Tilting:
 			return "Tilt"

@@ -7,6 +7,9 @@ import (
 	"github.com/retick/retick/client/browser/gamepad"
 )
 
+// TouchKind is the kind of a touch screen's controls.
+const TouchKind = "touch"
+
 // Names says what one driver's controls are called.
 type Names struct {
 	// Kind is the same for devices on which the controls are in the same places.
