@@ -19,7 +19,7 @@ const (
 type feeder struct {
 	state  *sim.State
 	course *sim.Course
-	feeds [sim.MaxSeats]feed.Feed
+	feeds  [sim.MaxSeats]feed.Feed
 }
 
 // NewFeed implements room.Lobby.
