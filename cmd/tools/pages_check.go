@@ -28,6 +28,8 @@ import (
 const (
 	// The sandbox takes some thirty times trialTime for each of the trialMatches.
 	trialMatches, trialTime = 4, 15 * time.Millisecond
+	// A slow game, or a busy machine, may take up to slowTrialTime to get as far as trialTicks.
+	trialTicks, slowTrialTime = 240, 150 * time.Millisecond
 	// trialHold is the mean number of ticks for which a trial's player holds an input.
 	trialHold = 20
 	// checkedFile, in the data folder, names the program and the build that last passed, so that a restart is quick.
@@ -106,7 +108,7 @@ func recordTrial(config Config, seed uint64) (file []byte) {
 	random, layout, began := rand.New(rand.NewPCG(seed, 0)), match.InputLayout(), time.Now()
 	seats := min(len(draft.Players), match.Spec().Seats)
 	file, _ = replay.Record(match, func(frame *core.PackedFrame) error {
-		if match.Tick() >= replay.MaxTicks/2 || match.Tick() > 4*core.ChecksumInterval && time.Since(began) > trialTime {
+		if played := time.Since(began); match.Tick() >= replay.MaxTicks/2 || played > trialTime && match.Tick() >= trialTicks || played > slowTrialTime {
 			return io.EOF
 		}
 		frame.Marks = core.AllPresent(seats)

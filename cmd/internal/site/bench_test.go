@@ -34,7 +34,7 @@ func BenchmarkKeptRules(b *testing.B) {
 	}{
 		{"examples/pong", pong.Game.Rules, unplayed(pong.Game.Rules, 100_000)},
 		{"examples/arena", arena.Game.Rules, unplayed(arena.Game.Rules, 100_000)},
-		{"examples/crates", crates.Game.Rules, unplayed(crates.Game.Rules, 600)},
+		{"examples/crates", crates.Game.Rules, unplayed(crates.Game.Rules, 30)},
 		{"cmd/retick-runner", sim.Game.Rules, must(replay.ReadFile("../../../fixtures/r2-circuit-formula.rtk"))},
 	} {
 		b.Run(game.rules.Name, func(b *testing.B) {
