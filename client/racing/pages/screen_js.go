@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"github.com/retick/retick/client/browser/address"
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/racing/flow"
@@ -21,7 +22,7 @@ func (a *app) bindScreens() {
 		if kind.Styles != "" {
 			link := dom.Document().Find("head").Add("link", "")
 			link.SetAttribute("rel", "stylesheet")
-			link.SetAttribute("href", "/"+kind.Styles)
+			link.SetAttribute("href", address.File(kind.Styles))
 		}
 		if len(dom.Body().FindAll("#"+string(kind.Name))) == 0 {
 			section := dom.Body().Find("main").AddFrom("screen")
