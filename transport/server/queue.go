@@ -28,8 +28,8 @@ import (
 
 const (
 	bookingPath = nodePath + "/bookings"
-	// bookingsAtOnce hides the round trips to the store.
-	bookingsAtOnce = 32
+	// bookingsAtOnce hides the round trips to the store, which are slow just when a crowd arrives.
+	bookingsAtOnce = 256
 	// arrangeTime is for a mode's Arrange, and peerBookingTime for another server to make a room.
 	arrangeTime, peerBookingTime = time.Second, 2 * time.Second
 	maxBookingBytes              = 1 << 20

@@ -123,9 +123,11 @@ func (s *screen) node() ui.Node {
 	link := s.Client.PublicLink("/?" + string(Page) + "=" + url.QueryEscape(s.Place()))
 	copyLink := parts.Button("#quick-copy", "link", "Copy link", func() { s.Say("The link is copied.") })
 	copyLink.Copies = link
+	shown := ui.New("input#quick-link").With("aria-label", "The link for your friends").WithFlag("readonly", true)
+	shown.Value = link
 	invitation := ui.New("div.stack",
 		ui.Text("p.hint", "Send your friends this link. When they are here, any of you can start."),
-		ui.New("div.share", ui.New("input#quick-link").With("aria-label", "The link for your friends").With("value", link).WithFlag("readonly", true), copyLink),
+		ui.New("div.share", shown, copyLink),
 	)
 	var begin func()
 	if search == nil && s.Client.Room() == nil {

@@ -114,7 +114,7 @@ func TestFriendsEnterAQuickRaceTogetherAndBackLeavesTheQueue(t *testing.T) {
 		ada.reader.Press("Quick race", "Bring friends")
 		ada.reader.Sees("Waiting for friends")
 		w.Run(time.Minute)
-		bob := open(w, w.NewTab(ada.reader.Find("Copy link").Copies))
+		bob := open(w, w.NewTab(ada.reader.Find("The link for your friends").Value))
 		bob.reader.Sees("Ada")
 		bob.reader.Press("Find a race")
 		if people := ada.races(); people != 2 || stranger.Page() != flow.TitlePage {
