@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -19,31 +18,21 @@ import (
 
 func defaultDataFolder(config Config) string { return cmp.Or(config.Name, config.Rules.Name) + "-data" }
 
-// buildsFlags say which store the builds are in.
-type buildsFlags struct {
-	config     Config
-	data, nats string
-}
-
 func buildsCommand(config Config) *cobra.Command {
-	flags := &buildsFlags{config: config}
 	group := &cobra.Command{
 		Use:   "builds",
 		Short: "List and withdraw the builds that a server keeps",
 		Long: "A server keeps the pages and the rules of each build that it has served, so that old replays play after the\n" +
 			"rules have changed. These commands may be used while it runs.",
 	}
-	group.PersistentFlags().StringVar(&flags.data, "data", defaultDataFolder(config), "the server's data `folder`")
-	if config.Serve.Cluster != nil {
-		group.PersistentFlags().StringVar(&flags.nats, "nats", "", "the `URL` of a cluster's NATS, in place of --data (or set RETICK_NATS)")
-	}
+	flags := declareStoreFlags(group, config)
 	group.AddCommand(listBuildsCommand(flags), rulesCommand(config), &cobra.Command{
 		Use:   "withdraw BUILD",
 		Short: "Delete a kept build",
 		Long:  "Delete a kept build for good. Its replays then play only if today's rules rerun them exactly.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return flags.with(cmd, func(ctx context.Context, library *builds.Library) error {
+			return flags.withLibrary(cmd, func(ctx context.Context, library *builds.Library) error {
 				err := library.Withdraw(ctx, args[0])
 				if errors.As(err, new(*builds.UnknownError)) {
 					return fmt.Errorf("there is no build %q; `builds list` names those that are kept", args[0])
@@ -76,30 +65,16 @@ func rulesCommand(config Config) *cobra.Command {
 	}
 }
 
-func (f *buildsFlags) with(cmd *cobra.Command, use func(context.Context, *builds.Library) error) error {
-	if f.config.Serve.Cluster != nil && !cmd.Flag("data").Changed {
-		f.nats = cmp.Or(f.nats, os.Getenv("RETICK_NATS"))
-	}
-	if f.nats == "" {
-		library := builds.NewLibrary(store.BuildsIn(f.data))
-		if _, err := library.List(cmd.Context()); err != nil {
-			return fmt.Errorf("--data: %w", err)
+func (f *storeFlags) withLibrary(cmd *cobra.Command, use func(context.Context, *builds.Library) error) error {
+	return withShelf(cmd, f, store.BuildsIn, func(ctx context.Context, shelf store.Builds) error {
+		library := builds.NewLibrary(shelf)
+		if f.nats == "" {
+			if _, err := library.List(ctx); err != nil {
+				return fmt.Errorf("--data: %w", err)
+			}
 		}
-		return use(cmd.Context(), library)
-	}
-	ctx, cancel := context.WithTimeout(cmd.Context(), keptTime)
-	defer cancel()
-	// This is a node that no player can be sent to.
-	shared, err := f.config.Serve.Cluster(ctx, f.nats, f.config.Rules.Name, "about:builds", 0)
-	if err != nil {
-		return err
-	}
-	defer shared.Close()
-	shelf, ok := shared.(store.Builds)
-	if !ok {
-		return errors.New("this game's shared store keeps no builds")
-	}
-	return use(ctx, builds.NewLibrary(shelf))
+		return use(ctx, library)
+	})
 }
 
 type buildsReport struct {
@@ -117,7 +92,7 @@ type listedBuild struct {
 	Error string    `json:"error,omitempty"`
 }
 
-func listBuildsCommand(flags *buildsFlags) *cobra.Command {
+func listBuildsCommand(flags *storeFlags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the kept builds, and check that each is whole",
@@ -126,7 +101,7 @@ func listBuildsCommand(flags *buildsFlags) *cobra.Command {
 	}
 	asJSON := cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return flags.with(cmd, func(ctx context.Context, library *builds.Library) error {
+		return flags.withLibrary(cmd, func(ctx context.Context, library *builds.Library) error {
 			entries, err := library.List(ctx)
 			if err != nil {
 				return err
