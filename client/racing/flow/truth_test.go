@@ -48,6 +48,13 @@ func (b *tab) drive(hands func(tick core.Tick, bot input.Input) input.Input) *fl
 func well(_ core.Tick, bot input.Input) input.Input  { return bot }
 func intoTheWall(core.Tick, input.Input) input.Input { return input.Input{Throttle: input.Full} }
 
+func afterASlowStart(tick core.Tick, bot input.Input) input.Input {
+	if tick < 9*sim.TickRate {
+		return input.Input{}
+	}
+	return bot
+}
+
 // line is a row of the Results page's table, as it reads.
 type line struct {
 	place, name, notes, time, bestLap string
@@ -98,7 +105,7 @@ func previewOf(file []byte) string {
 
 func TestNobodyWinsWithoutFinishing(t *testing.T) {
 	inWorld(t, func(t *testing.T, visit func(string) *tab) {
-		b := visit("/?track=esses&bots=none")
+		b := visit("/?seed=1&track=esses&bots=none")
 		o := b.drive(intoTheWall)
 		recent, best := b.myRaces()
 		if mine := ownLine(o); !strings.HasPrefix(o.Heading, "You did not finish") || mine.place != "–" || recent[0] != mine.time || best != nil {
@@ -109,15 +116,10 @@ func TestNobodyWinsWithoutFinishing(t *testing.T) {
 
 func TestLosingToYourGhostIsALoss(t *testing.T) {
 	inWorld(t, func(t *testing.T, visit func(string) *tab) {
-		b := visit("/?track=oval&laps=1&bots=none")
+		b := visit("/?seed=1&track=oval&laps=1&bots=none")
 		first := b.drive(well)
 		b.RaceGhost(first.Recording, 0)
-		o := b.drive(func(tick core.Tick, bot input.Input) input.Input {
-			if tick < 7*sim.TickRate {
-				return input.Input{}
-			}
-			return bot
-		})
+		o := b.drive(afterASlowStart)
 		gap := laptime.Short(o.Own.Ticks - first.Own.Ticks)
 		if recent, _ := b.myRaces(); o.Heading != "The ghost wins by "+gap || !strings.HasSuffix(recent[0], gap+" behind the ghost") {
 			t.Errorf("%s behind, the heading is %q and My races has %q", gap, o.Heading, recent)
@@ -184,9 +186,9 @@ func TestPracticeWithNoLapIsNoPlace(t *testing.T) {
 
 func TestAFlyingLapLeavesTheStandingOne(t *testing.T) {
 	inWorld(t, func(t *testing.T, visit func(string) *tab) {
-		b := visit("/?track=oval&laps=1&bots=none")
-		standing := ownLine(b.drive(well)).bestLap
-		flying := ownLine(b.beside("/?track=oval&laps=1&bots=none&flying").drive(well)).bestLap
+		b := visit("/?seed=1&track=oval&laps=1&bots=none")
+		standing := ownLine(b.drive(afterASlowStart)).bestLap
+		flying := ownLine(b.beside("/?seed=1&track=oval&laps=1&bots=none&flying").drive(well)).bestLap
 		if _, best := b.myRaces(); fmt.Sprint(best) != fmt.Sprint([]string{flying, standing}) || flying >= standing {
 			t.Errorf("after %s and a flying %s, the best laps are %q", standing, flying, best)
 		}
