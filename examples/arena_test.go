@@ -35,7 +35,7 @@ func TestArenaInTwoPagesAndAPhone(t *testing.T) {
 	screen := openTab(t, browser, home, fewFrames)
 	screen.do(chromedp.EmulateViewport(960, 540))
 	screen.shows("#title", "Arena")
-	screen.shoot("arena-title")
+	screen.fits("arena-title")
 	screen.press("Party screen, with phones")
 	screen.press("Add a player here")
 	screen.shows("#room", "1 of 4")
@@ -45,6 +45,8 @@ func TestArenaInTwoPagesAndAPhone(t *testing.T) {
 	screen.press("1")
 
 	guest := openTab(t, browser, screen.eval(`document.querySelector("#room-link").value`), fewFrames)
+	guest.shows("#room", "3 of 4")
+	guest.eval(`(field => { field.value = "W".repeat(20); field.dispatchEvent(new Event("input", {bubbles: true})) })(document.querySelector(".name"))`)
 	guest.press("Scout")
 	guest.press("Ready")
 	phone := openTab(t, browser, screen.eval(`document.querySelector(".phones img").src.replace("/qr/", "/")`), "")
@@ -52,8 +54,8 @@ func TestArenaInTwoPagesAndAPhone(t *testing.T) {
 	phone.shows("#room", "4 of 4")
 	screen.press("Ready")
 	screen.shows("#room", "Not ready after all")
-	screen.shoot("arena-room")
-	phone.shoot("arena-pad-room")
+	screen.fits("arena-room")
+	phone.fits("arena-pad-room")
 
 	phone.press("Lesson first")
 	phone.shows("#call", "Push the stick")
@@ -78,7 +80,7 @@ func TestArenaInTwoPagesAndAPhone(t *testing.T) {
 
 	screen.shows("#results", " wins, 1 to 0")
 	phone.shows("#results", " wins, 1 to 0")
-	screen.shoot("arena-results")
+	screen.fits("arena-results")
 	s := arena.Game.State(lastState(t, arena.Game.Rules, screen.eval(`document.querySelector("#replay-link").value`)))
 	for seat, want := range []arena.Fighter{{Class: 0, Team: 0}, {Class: 2, Team: 1}, {Class: 1, Team: 0}, {Class: 0, Team: 1}} {
 		if f := s.Fighters[seat]; f.Class != want.Class || f.Team != want.Team || f.BulletIDs == core.NewIDs(seat) {
@@ -92,7 +94,7 @@ func TestArenaInTwoPagesAndAPhone(t *testing.T) {
 	screen.do(chromedp.MouseClickXY(screen.middleOf(`document.querySelector("#scrub")`)))
 	screen.press("Inspect")
 	screen.shows("#inspector", "Fighters[3].Health")
-	screen.shoot("arena-theatre")
+	screen.fits("arena-theatre")
 	// The theatre's keys work after a click.
 	screen.hold("Home")
 	screen.shows("#inspector", "at tick 0")
@@ -105,7 +107,7 @@ func TestArenaInTwoPagesAndAPhone(t *testing.T) {
 	guest.press("Menu")
 	guest.press("Network figures")
 	guest.shows("#stats", "Round trip")
-	guest.shoot("arena-solo-menu")
+	guest.fits("arena-solo-menu")
 }
 
 // touch puts fingers on the page, or adds to those that are there.

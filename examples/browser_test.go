@@ -229,6 +229,21 @@ func (p tab) press(label string) {
 	p.do(chromedp.MouseClickXY(x, y))
 }
 
+// fits checks the page's text in windows from a phone's to a television's, and then photographs it.
+func (p tab) fits(name string) {
+	p.t.Helper()
+	var width, height int64
+	_, err := fmt.Sscan(p.eval(`innerWidth + " " + innerHeight`), &width, &height)
+	must(p.t, err)
+	for _, size := range [][2]int64{{360, 640}, {667, 320}, {900, 520}, {1024, 768}, {1920, 1080}, {width, height}} {
+		p.do(chromedp.EmulateViewport(size[0], size[1]))
+		if faults := p.eval(chromium.TextFaults); faults != "" {
+			p.t.Errorf("%s at %d×%d:\n%s", name, size[0], size[1], faults)
+		}
+	}
+	p.shoot(name)
+}
+
 func (p tab) shoot(name string) {
 	p.t.Helper()
 	if *shots != "" {

@@ -1,7 +1,5 @@
 package clienttest
 
-import "maps"
-
 // PushAddress adds an entry to the history, and drops those that Forward would have reached.
 func (t *Tab) PushAddress(link string) {
 	t.behind, t.URL, t.ahead = append(t.behind, t.URL), link, nil
@@ -31,6 +29,3 @@ func (t *Tab) Beside(path string) *Tab {
 	other.lasting = t.lasting
 	return other
 }
-
-// Stock puts text in the lasting storage, by key.
-func (t *Tab) Stock(stored map[string]string) { maps.Copy(t.lasting, stored) }

@@ -58,9 +58,8 @@ func showChart(standings []verdict.Row, own []int) {
 		paint(chart.AddSVG("path", "class", wording.Either(slices.Contains(own, s.Racer), "trace own", "trace"), "d", path.String()), s.Livery)
 		label(s.Position, "lap", chartLeft/3, down(s.Place))
 		name := label(wording.Isolated(s.Name), "name", chartRight+8, down(s.Place))
-		if room := chartWidth - chartRight - 10; name.Call("getComputedTextLength").Int() > room {
-			name.SetAttribute("textLength", strconv.Itoa(room))
-			name.SetAttribute("lengthAdjust", "spacingAndGlyphs")
+		if room, length := chartWidth-chartRight-16, name.Call("getComputedTextLength").Int(); length > room {
+			name.SetStyle("font-size", strconv.Itoa(100*room/length)+"%")
 		}
 	}
 }

@@ -97,7 +97,7 @@ func (a *app) showSeason(changed bool) {
 	dom.ID("season-heading").SetText("Championship")
 	dom.ID("season-about").SetText("A weekend at each circuit, against nineteen rivals. It is kept in this browser.")
 	if drafting {
-		a.showCalendarPicks()
+		offerRounds()
 	}
 	if due {
 		dom.ID("season-drive-label").SetText(fmt.Sprintf("Round %d: %s", next.Round+1, next.Stage.Label))
@@ -111,11 +111,15 @@ func (a *app) showSeason(changed bool) {
 	}
 }
 
-func (a *app) showCalendarPicks() {
-	calendar := weekend.DefaultCalendar()
-	for i, row := range dom.ID("season-tracks").Rows("round-card", len(calendar)) {
-		row.Find("input").SetValue(calendar[i])
-		fillTrack(row, parts.BuiltinTrack(calendar[i]))
+// offerRounds fills the form's calendar, once.
+func offerRounds() {
+	if holder := dom.ID("season-tracks"); len(holder.FindAll("input")) == 0 {
+		for _, id := range weekend.FullCalendar() {
+			row := holder.AddFrom("round-card")
+			row.Find("input").SetValue(id)
+			row.Find("input").SetChecked(slices.Contains(weekend.DefaultCalendar(), id))
+			fillTrack(row, parts.BuiltinTrack(id))
+		}
 	}
 }
 

@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"flag"
 	"fmt"
 	"io/fs"
 	"log"
@@ -37,7 +39,9 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func retickPath() string { return filepath.Join(scratch, "retick") }
+var prebuilt = flag.String("retick", "", "play this `program`, in place of a release that is built for the tests")
+
+func retickPath() string { return cmp.Or(*prebuilt, filepath.Join(scratch, "retick")) }
 
 // ringPath is a track whose lap takes about twelve seconds.
 func ringPath() string { return filepath.Join(scratch, "ring.rtrack") }
@@ -52,6 +56,9 @@ var build = sync.OnceValue(func() error {
 		{"tar", "-xzf", archive, "-C", scratch},
 		{retickPath(), "track", "build", filepath.Join("testdata", "ring.track"), "-o", ringPath()},
 	} {
+		if *prebuilt != "" && command[0] != *prebuilt {
+			continue
+		}
 		if _, err := run(nil, command[0], command[1:]...); err != nil {
 			return err
 		}
@@ -83,17 +90,22 @@ func run(env []string, program string, args ...string) (string, error) {
 }
 
 // startBrowser starts the one browser that all tests share.
-var startBrowser = sync.OnceValues(func() (context.Context, error) {
+var startBrowser = sync.OnceValues(func() (ctx context.Context, err error) {
+	ctx, closeBrowser, err = launch(filepath.Join(scratch, "profile"))
+	return ctx, err
+})
+
+func launch(profile string) (_ context.Context, quit func(), _ error) {
 	path, err := chromium.Find()
 	if err != nil {
-		return nil, err
+		return nil, func() {}, err
 	}
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path), chromedp.StartTimeout(patience),
 		// Pages at this name are on loopback, but insecure as those of a home network are.
 		chromedp.Flag("host-resolver-rules", "MAP sofa.internal 127.0.0.1"),
 	}
-	for _, flag := range chromium.Flags(filepath.Join(scratch, "profile")) {
+	for _, flag := range chromium.Flags(profile) {
 		if name, value, valued := strings.Cut(strings.TrimPrefix(flag, "--"), "="); valued {
 			options = append(options, chromedp.Flag(name, value))
 		} else {
@@ -102,12 +114,12 @@ var startBrowser = sync.OnceValues(func() (context.Context, error) {
 	}
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, _ := chromedp.NewContext(allocator)
-	closeBrowser = func() {
+	quit = func() {
 		_ = chromedp.Cancel(ctx)
 		release()
 	}
-	return ctx, chromedp.Do(ctx)
-})
+	return ctx, quit, chromedp.Do(ctx)
+}
 
 func must(t *testing.T, err error) {
 	t.Helper()

@@ -14,8 +14,9 @@ func TestACareersReplayOutlivesTheTab(t *testing.T) {
 	p := open(t, "the player", serve(t).url, device{})
 	p.write("#name", oddName)
 	p.click("#show-career")
-	p.maybePhotograph("career-new")
+	p.inspect("career-new", "#career-begin")
 	p.click("#career-begin")
+	p.inspect("career-offers")
 	p.click(".career-offer button")
 	p.click("#career-drive")
 	p.finishSession(sim.Qualifying1)
@@ -23,7 +24,6 @@ func TestACareersReplayOutlivesTheTab(t *testing.T) {
 	shown := p.text("#standings tr:first-child bdi")
 	p.click("#leave-results")
 	p.shows("#career", "Qualifying at Willow Esses")
-	p.maybePhotograph("career-season")
 
 	p.visit(eval[string](p, "location.href") + "=record")
 	file, err := os.ReadFile(p.download(`#career [aria-label="Export"]`))

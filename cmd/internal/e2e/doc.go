@@ -5,5 +5,5 @@
 // small and draws two frames a second. A test never sleeps in place of waiting for a condition, and
 // it steers by what the page's retick() reports.
 //
-// To photograph every page, run the tests with -run TestScreenshots -shots DIR.
+// To photograph every page, run the tests with -run TestTextFits -shots DIR.
 package e2e

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/sim"
@@ -131,8 +129,7 @@ func TestARaceOutlastsEveryInterruption(t *testing.T) {
 	spectator.until("retick().racing && retick().racers.length == 0")
 	spectator.shows("#spectating", "Player 1")
 
-	player.do(chromedp.Reload())
-	player.untilLoaded()
+	player.reload()
 	loaded := eval[float64](player, "performance.now()")
 	player.until(inOwnSeat)
 	t.Logf("back in the seat %.0f ms after loading", eval[float64](player, "performance.now()")-loaded)

@@ -26,8 +26,8 @@ const (
 
 // Scripts that run before a page's own, to make it another kind of browser.
 const (
-	// slowDisplay gives two frames a second, as the weakest device might.
-	slowDisplay    = `window.requestAnimationFrame = (draw) => setTimeout(() => document.hidden ? requestAnimationFrame(draw) : draw(performance.now()), 500);`
+	// slowDisplay gives two frames a second, as the weakest device might, and none while window.still is set.
+	slowDisplay    = `window.requestAnimationFrame = (draw) => setTimeout(() => document.hidden || window.still ? requestAnimationFrame(draw) : draw(performance.now()), 500);`
 	noWebTransport = `delete window.WebTransport;`
 	noWebGL        = `HTMLCanvasElement.prototype.getContext = () => null;`
 	blockedStorage = `for (const area of ["localStorage", "sessionStorage"])
@@ -61,6 +61,12 @@ func open(t *testing.T, name, url string, on device) *page {
 	parent, err := startBrowser()
 	must(t, err)
 	ctx, cancel := chromedp.NewContext(parent, chromedp.WithNewBrowserContext())
+	return attach(t, name, ctx, cancel, url, on)
+}
+
+// attach is open for a tab that has been made already.
+func attach(t *testing.T, name string, ctx context.Context, cancel func(), url string, on device) *page {
+	t.Helper()
 	p := &page{t: t, ctx: ctx, name: name, phone: on.phone}
 	must(t, chromedp.Do(ctx))
 	var listening sync.WaitGroup
@@ -222,6 +228,20 @@ func (p *page) click(selector string) {
 	}
 }
 
+func (p *page) doubleClick(selector string) {
+	p.t.Helper()
+	at := p.locate(selector, 0.5)
+	p.do(chromedp.MouseClickXY(at.X, at.Y))
+	time.Sleep(200 * time.Millisecond) // A slow double click gives the page time to change under the pointer.
+	p.do(chromedp.MouseClickXY(at.X, at.Y, chromedp.ClickCount(2)))
+}
+
+func (p *page) reload() {
+	p.t.Helper()
+	p.do(chromedp.Reload())
+	p.untilLoaded()
+}
+
 // write replaces the text of a field by typing, and presses Enter.
 func (p *page) write(selector, text string) {
 	p.t.Helper()
@@ -272,7 +292,7 @@ func (p *page) download(selector string) string {
 	p.click(selector)
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(pollInterval) {
 		// The browser gives the file its name once it is whole.
-		if saved, _ := filepath.Glob(filepath.Join(folder, "*.rt*[kp]")); len(saved) > 0 {
+		if saved, _ := filepath.Glob(filepath.Join(folder, "*.rt*[kpr]")); len(saved) > 0 {
 			if info, err := os.Stat(saved[0]); err == nil && info.Size() > 0 {
 				return saved[0]
 			}

@@ -16,7 +16,6 @@ func TestChampionshipIsSavedExportedAndImported(t *testing.T) {
 	p.write("#name", oddName)
 	p.click("#show-championship")
 	p.shows("#season-tracks", "Esses")
-	p.maybePhotograph("championship-new")
 	for _, track := range []string{"fjord", "causeway", "mountain"} {
 		p.click(`[name="round"][value="` + track + `"]`)
 	}
@@ -25,7 +24,6 @@ func TestChampionshipIsSavedExportedAndImported(t *testing.T) {
 	p.click("#season-drive")
 	p.finishSession(sim.Qualifying1)
 	p.shows("#results-heading", "You start 20th")
-	p.maybePhotograph("championship-qualifying")
 	p.click("#rematch")
 	p.finishSession(sim.RaceSession)
 	p.shows("#results-status", "Saved.")
@@ -35,7 +33,6 @@ func TestChampionshipIsSavedExportedAndImported(t *testing.T) {
 	p.shows("#calendar", "you are 20th after qualifying")
 	p.shows("#season-standings", oddName)
 	table := p.text("#season-standings")
-	p.maybePhotograph("championship")
 	unchanged := func() {
 		t.Helper()
 		p.shows("#season-about", "verified from 3 replays")
@@ -65,5 +62,5 @@ func TestChampionshipIsSavedExportedAndImported(t *testing.T) {
 	p.dropFile(exported)
 	unchanged()
 	p.shows("#season-warning", "Not saved")
-	p.maybePhotograph("championship-unsaved")
+	p.inspect("championship-unsaved")
 }

@@ -17,14 +17,6 @@ func (p *page) finishSession(session sim.Session) {
 	p.click("#finish-session")
 }
 
-// maybePhotograph takes pictures if the test was given -shots.
-func (p *page) maybePhotograph(name string) {
-	p.t.Helper()
-	if *shots != "" {
-		p.photograph(name)
-	}
-}
-
 func endOf(t *testing.T, file *replay.Replay) (sim.Setup, []sim.Result) {
 	t.Helper()
 	player, err := replay.NewPlayer(sim.Game.Rules, file)
@@ -42,19 +34,17 @@ func TestWeekendOnline(t *testing.T) {
 	host.write("#name", "Host")
 	host.click(`#picks [name="class"][value="circuit"]`)
 	host.shows("#tracks", "Esses")
-	host.maybePhotograph("weekend-title")
 	host.pickRing()
-	host.click(`#picks .chips [name="reset"]`)
 	host.choose(`#picks [name="vehicle"]`, "2")
 	host.choose(`#picks [name="minutes"]`, "20") // The leader ends each session, so none may run out first.
 	link := host.createRoom("#create-room")
-	host.click(`#picks [name="format"][value="full"]`)
+	host.choose(`#picks [name="format"]`, "full")
 	guest := open(t, "the guest", link, device{})
 	guest.write("#room-name", oddName)
 	guest.choose(`#picks [name="vehicle"]`, "1")
 	host.shows("#members", "racing truck")
 	host.shows("#start-race", "Start weekend")
-	host.maybePhotograph("weekend-room")
+	host.inspect("weekend-room")
 	host.click("#start-race")
 	players := []*page{host, guest}
 
@@ -80,14 +70,13 @@ func TestWeekendOnline(t *testing.T) {
 	if a, b := host.text("#standings"), guest.text("#standings"); a != b {
 		t.Errorf("the host's results are\n%s\nand the guest's\n%s", a, b)
 	}
-	host.maybePhotograph("weekend-qualifying")
 	links = append(links, host.text("#share-link"))
 	_, qualified := endOf(t, verify(t, guest.download("#download")))
 	host.click("#rematch")
 
 	guest.shows("#race-note", "You are out of qualifying")
 	guest.until("retick().watched.racer > 1")
-	host.maybePhotograph("weekend-knocked-out")
+	host.inspect("weekend-knocked-out")
 	host.click("#skip-session")
 	host.shows("#rematch", "On to Qualifying 3")
 	links = append(links, host.text("#share-link"))
@@ -98,7 +87,6 @@ func TestWeekendOnline(t *testing.T) {
 	guest.finishSession(sim.RaceSession)
 	host.on("results")
 	stop()
-	host.maybePhotograph("weekend-race")
 	links = append(links, host.text("#share-link"))
 	if slices.Sort(links); len(slices.Compact(links)) != 4 || !strings.Contains(links[0], "/w/") {
 		t.Errorf("the four sessions have the links %q", links)
