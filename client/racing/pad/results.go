@@ -15,12 +15,16 @@ func (a *app) results() ui.Node {
 	table, place := ui.New("ol#standings.drivers"), ""
 	for _, row := range verdict.Of(standings, verdict.Session{}, verdict.Viewer{}).Rows {
 		own, tag := row.Racer < len(result.Players) && result.Players[row.Racer] == me.ID, row.Note
+		position := row.Position
+		if row.Timed {
+			position = strconv.Itoa(row.Place) // It may be a place on the grid.
+		}
 		if own {
 			if place, tag = "P"+strconv.Itoa(row.Place), cmp.Or(tag, row.Penalty, "you"); !row.Ranked {
 				place, tag = "–", row.Time
 			}
 		}
-		table.Children = append(table.Children, a.row(row.Name, row.Livery, tag, own))
+		table.Children = append(table.Children, a.row(row.Name, row.Livery, tag, own).With("data-place", position))
 	}
 	share := button("#copy-replay", "Copy the replay's link", func() { a.Say("The replay's link is copied.") }, a.icon("link"), ui.Text("span", "Copy the replay's link"))
 	share.Copies = a.publicLink("/w/" + result.Replay)
