@@ -23,8 +23,8 @@ const (
 	KindPong
 	KindSetPaused
 	KindSetSpeed
-	KindSave
 	KindSetIdle
+	KindSave
 )
 
 // What a room sends.
