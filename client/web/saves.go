@@ -31,13 +31,12 @@ func (s *Site) savedLink() ui.Node {
 // expectingPage stands for the room's page where the players and the picks are settled.
 func (s *Site) expectingPage(me message.Member) ui.Node {
 	lobby, heading := s.Client.Lobby(), "Room "+s.Client.Room().Code()
-	resuming := lobby.Link().View().Resuming
-	if resuming {
+	if lobby.Link().View().Resuming {
 		heading = "A saved match"
 	}
 	return ui.New("div#room.sheet", ui.New("div.card",
 		ui.Text("h1", heading),
-		ui.If(resuming || me.Role == message.RoleScreen, s.invitation(me)),
+		ui.If(me.Role == message.RoleScreen, s.invitation(me)),
 		roompage.Players(lobby),
 		roompage.Start(lobby, ""),
 		ui.New("div.row", s.leaveButton()),

@@ -32,10 +32,10 @@ type backendFlags struct {
 	apiKey                 string
 }
 
-func (f *backendFlags) declare(set *pflag.FlagSet, config Config) {
+func (f *backendFlags) declare(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.ticketKeys, "ticket-key", nil,
 		"admit only players with a ticket (JWT) signed for the secret or public key in this `file` (or set "+ticketKeyVariable+")")
-	set.StringVar(&f.audience, "ticket-audience", config.Rules.Name, "the `aud` that a ticket must have")
+	set.StringVar(&f.audience, "ticket-audience", "", "the `aud` that a ticket must have (default the game's name)")
 	set.StringSliceVar(&f.guests, "guests", nil, fmt.Sprintf("with tickets, a `purpose` that needs none, among %v", purposes))
 	set.StringVar(&f.webhook, "webhook", "", "post each match's result to this `URL` (or set "+webhookURLVariable+")")
 	set.StringVar(&f.webhookSecret, "webhook-secret", "", "sign the webhook with the secret in this `file` (or set "+webhookSecretVariable+")")
@@ -51,7 +51,7 @@ func (f *backendFlags) apply(config *server.Config, pages string) (err error) {
 		}
 		return text
 	}
-	tickets := server.Tickets{Audience: f.audience}
+	tickets := server.Tickets{Audience: cmp.Or(f.audience, config.Rules.Name)}
 	for _, file := range f.ticketKeys {
 		if file == "" {
 			return errors.New("--ticket-key needs a file")
@@ -86,8 +86,8 @@ func (f *backendFlags) admit(config *server.Config, tickets server.Tickets) (err
 		tickets.Guests = append(tickets.Guests, server.Purpose(guest))
 	}
 	switch {
-	case tickets.Keys == nil && f.guests != nil:
-		return errors.New("--guests is for a server with --ticket-key: without one, everyone is a guest")
+	case tickets.Keys == nil && (f.guests != nil || f.audience != ""):
+		return errors.New("--guests and --ticket-audience are for a server with --ticket-key: without one, everyone is a guest")
 	case tickets.Keys == nil:
 		return nil
 	case config.Admit != nil:

@@ -70,7 +70,7 @@ func (f *serveFlags) declare(cmd *cobra.Command, config Config) {
 		set.IntVar(&f.replicas, "nats-replicas", 0, "how many NATS servers keep each piece of data (default: as before, or 3 if there are as many)")
 		set.StringVar(&f.nodeURL, "node-url", "", "with --nats, the `URL` at which players reach this server and no other")
 	}
-	f.backend.declare(set, config)
+	f.backend.declare(set)
 	set.StringVar(&f.metrics, "metrics", "", "serve Prometheus metrics at this private `address`, such as localhost:9090")
 	set.Var(&f.keep, "keep-replays", "delete replays older than this, such as 180d or 36h (default never)")
 	set.Var(&f.keepSaves, "keep-saves", "delete saved matches that nobody has opened for this long (default 90d)")

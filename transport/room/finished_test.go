@@ -218,3 +218,28 @@ func FuzzResume(f *testing.F) {
 		}
 	})
 }
+
+func TestAPlayerWhoDoesNotComeBackAfterACrashIsReportedAsDisconnected(t *testing.T) {
+	w := newWorld(t, withBackend)
+	ada, bob := w.as("ada").player(""), w.as("bob").player("")
+	w.start(ada.Link, 200)
+	w.untilTick(100)
+	w.crash()
+	w.unplug(bob.Link)
+	if err := w.restore(); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "seats", fmt.Sprint(w.reported().Seats), "[{ada ADA present []} {bob BOB disconnected []}]")
+}
+
+func TestASavedMatchDoesNotGoOnUnderOtherRules(t *testing.T) {
+	w := newWorld(t, withBackend)
+	ada := w.player("Ada")
+	w.start(ada.Link, 300)
+	w.untilTick(100)
+	saved := w.disk.saves[w.saveAndLeave(ada).Saved]
+	w.config.Rules = tally.Changed.Rules
+	if _, err := room.Resume(w.config, saved, w.now); err == nil {
+		t.Error("it goes on from a state that its players never saw")
+	}
+}

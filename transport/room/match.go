@@ -255,6 +255,7 @@ func (r *Room) feedPads() {
 
 // endMatch fixes the result, which is shown once the store holds the replay and the result too.
 func (r *Room) endMatch(cut string) {
+	r.noteSitters()
 	m := r.match
 	if !m.state.Over() {
 		m.host = nil
