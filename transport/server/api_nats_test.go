@@ -11,12 +11,11 @@ import (
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/server"
 )
 
-func TestAnyNodeAnswersTheBackendForAll(t *testing.T) {
-	t.Parallel()
-	var results backend
+func twoNodes(t *testing.T, onResult server.ResultFunc) (a, b *rig) {
 	nats := natstest.StartCluster(t, 1)
 	newNode := func() *rig {
 		r := &rig{t: t, dir: t.TempDir(), http: &http.Client{Transport: &http.Transport{}}}
@@ -24,12 +23,19 @@ func TestAnyNodeAnswersTheBackendForAll(t *testing.T) {
 			shared, err := cluster.Open(t.Context(), cluster.Options{URL: nats.Address(0), Node: r.url})
 			must(t, err)
 			t.Cleanup(func() { must(t, shared.Close()) })
-			config.Store, config.NodeURL, config.APIKey, config.OnResult = shared, r.url, apiKey, results.take
+			config.Store, config.NodeURL, config.APIKey, config.OnResult = shared, r.url, apiKey, onResult
 		}
 		r.start()
 		return r
 	}
-	a, b, p := newNode(), newNode(), newParty(t)
+	return newNode(), newNode()
+}
+
+func TestAnyNodeAnswersTheBackendForAll(t *testing.T) {
+	t.Parallel()
+	var results backend
+	a, b := twoNodes(t, results.take)
+	p := newParty(t)
 	made := a.call(http.MethodPost, "/api/rooms", `{"setup":{"ticks":9000},"players":[{"identity":"ada"}]}`).created(t)
 	b.call(http.MethodGet, "/api/rooms", "").want(t, http.StatusOK, made.Code, a.url, `"silent":[]`)
 	join := func(code string) *play.Client {
@@ -45,4 +51,16 @@ func TestAnyNodeAnswersTheBackendForAll(t *testing.T) {
 	a.call(http.MethodDelete, "/api/rooms/"+code, "").want(t, http.StatusNoContent)
 	a.call(http.MethodDelete, "/api/saves/"+save, "").want(t, http.StatusNoContent)
 	p.until("both results", results.has(2))
+}
+
+func TestAnIdleRoomLeavesADrainingNodeWhileAnotherPlaysOn(t *testing.T) {
+	t.Parallel()
+	a, b := twoNodes(t, nil)
+	p := newParty(t)
+	playing := p.join(a.dialer(transport.WebSocket), "", tally.Setup{Ticks: endless})
+	idle := p.join(a.dialer(transport.WebSocket), "", tally.Setup{})
+	playing.Start()
+	p.untilTick(playing, 1)
+	go func() { _ = a.Drain(t.Context()) }()
+	p.until("the room to move", func() bool { return b.hasMetric("retick_players 1") && idle.Status() == roomlink.Connected })
 }

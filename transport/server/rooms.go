@@ -119,7 +119,9 @@ func (s *Server) takeOver(ctx context.Context, code string) (_ *runner, err erro
 	defer cancel()
 	r := s.newRunner(code)
 	if r.lease, err = s.config.Store.Claim(ctx, code); err == nil {
-		if err = s.restore(ctx, r); err != nil {
+		if err = s.restore(ctx, r); errors.As(err, new(*store.HeldError)) {
+			r.yieldLease()
+		} else if err != nil {
 			r.releaseLease()
 		}
 	}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"net/netip"
 	"sync/atomic"
@@ -89,6 +90,9 @@ func (r *runner) retire() {
 		delete(s.rooms, r.code)
 	}
 	s.mu.Unlock()
+	if s.draining.Load() && !s.isStopping() {
+		r.yieldLease()
+	}
 	r.releaseLease()
 	r.release()
 	close(r.ended)
@@ -98,6 +102,14 @@ func (r *runner) retire() {
 func (r *runner) releaseLease() {
 	defer r.server.contain(r.code, new(error))
 	r.lease.Release()
+}
+
+// yieldLease lets another server take the room while this one still lives.
+func (r *runner) yieldLease() {
+	err := r.withStore(func(ctx context.Context) error { return store.Yield(ctx, r.lease) })
+	if err != nil && !errors.Is(err, store.ErrLeaseLost) {
+		r.server.storeFailed("cannot hand over room "+r.code, err)
+	}
 }
 
 func (r *runner) run(w *watch) {
