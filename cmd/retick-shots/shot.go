@@ -87,7 +87,7 @@ func (s *shot) take(size image.Point) (*image.RGBA, error) {
 	}
 	screen, thumbnail := ebiten.NewImage(size.X, size.Y), ebiten.NewImage(16, max(16*size.Y/size.X, 1))
 	defer screen.Deallocate()
-	v.Options.Scale = 1
+	v.Options.Scale, v.Options.Unhurried = 1, true
 	for more := true; more && int(match.Tick()) < tick; {
 		if more, err = step(); err != nil {
 			return nil, err

@@ -15,7 +15,7 @@ import (
 
 // allShots lists every shot. The part of a name before its first hyphen names its contact sheet.
 func allShots(recorded []race) []shot {
-	return slices.Concat(posterShots(), trackShots(), sceneShots(), circuitShots(), tellShots(recorded), controlShots(recorded))
+	return slices.Concat(posterShots(recorded), trackShots(), sceneShots(), circuitShots(), tellShots(recorded), controlShots(recorded))
 }
 
 func on(id string, change func(*sim.Setup)) []race {
@@ -96,11 +96,15 @@ func event(kind core.EventKind, values ...int32) func(moment) bool {
 }
 
 // posterShots are the pictures in the manual.
-func posterShots() []shot {
+func posterShots(recorded []race) []shot {
+	small := image.Pt(640, 360)
 	return []shot{
 		{name: "poster-race", races: on("harbour", nil), when: inThePack(0.12), options: view.Options{Mirrors: [view.MaxViews]view.Mirror{view.MirrorOff}}},
 		{name: "poster-fairground", races: on("fairground", nil), when: inThePack(0.85)},
 		{name: "poster-circuit", races: on("alpine", nil), when: func(m moment) bool { return m.Place == 9 && m.Distance > 420*fixed.One }},
+		{name: "poster-streets", races: on("streets", nil), when: midfield(0.51), size: small},
+		{name: "poster-eight", races: on("eight", nil), when: beforeUnderpass, after: -45, size: small},
+		{name: "poster-safety-car", races: recorded, when: behindSafetyCar(sim.SafetyCarLeading), after: 420, size: small},
 		{name: "poster-split-screen", races: on("airfield", nil), when: midfield(1.42), views: 4},
 	}
 }

@@ -141,7 +141,7 @@ func (s stopwatch) slow(b *testing.B, times int) {
 // frames go before each run, in which the view settles after the jump.
 func (s stopwatch) timeRace(b *testing.B, trackID string, views, slowdown int) (frames []float64) {
 	const runs, settling, timed, apart = 5, 4, 10, 17 * sim.TickRate
-	s.run(b, fmt.Sprintf("race(%q, %d), skip(%d), play(1)", trackID, views, 5*sim.TickRate))
+	s.run(b, fmt.Sprintf("race(%q, %d, %t), skip(%d), play(1)", trackID, views, slowdown > 1, 5*sim.TickRate))
 	s.slow(b, slowdown)
 	defer s.slow(b, 1)
 	s.run(b, "play(30)")

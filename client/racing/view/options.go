@@ -32,6 +32,8 @@ type Options struct {
 	ReducedMotion bool
 	// Plain leaves out the glow, blur, colour fringes and vignette, as a slow device does by itself.
 	Plain bool
+	// Unhurried sheds no detail however long a frame takes, so that a screenshot is the same on any machine.
+	Unhurried bool
 	// Paused silences the view.
 	Paused bool
 

@@ -122,7 +122,9 @@ func (v *View) Draw(screen *ebiten.Image, fraction float64) {
 	v.compose(screen.Bounds(), scale)
 	v.screen.present(screen, scale, v.field.World.Theme.Night)
 	v.panel.DrawOn(screen)
-	v.ration.spent(time.Since(start), len(v.watched))
+	if !v.Options.Unhurried {
+		v.ration.spent(time.Since(start), len(v.watched))
+	}
 }
 
 // advance moves the racers, cameras, effects and sound on to a moment.

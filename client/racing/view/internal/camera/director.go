@@ -35,7 +35,7 @@ func (d *Director) Choose(f *field.Field) (racer int, angle Angle) {
 // fight, being near the front and being human.
 func interest(f *field.Field, rank int) float32 {
 	r := &f.Racers[f.State.Order[rank]]
-	if r.Status == sim.Retired && r.Why != sim.Quit && f.State.Clock-r.FinishTicks < shotSeconds*sim.TickRate {
+	if (r.Why == sim.Crashed || r.Why == sim.BrokeDown) && f.State.Clock-r.FinishTicks < shotSeconds*sim.TickRate {
 		return 4
 	}
 	if r.Status != sim.Running {

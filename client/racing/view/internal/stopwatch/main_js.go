@@ -1,5 +1,5 @@
 // Command stopwatch draws races of bots in a browser, for the benchmark that times their frames.
-// The page calls race(trackID, views) to begin one, and skip(ticks) to move it on.
+// The page calls race(trackID, views, slowed) to begin one, and skip(ticks) to move it on.
 package main
 
 import (
@@ -24,7 +24,7 @@ type race struct {
 func main() {
 	r := &race{}
 	js.Global().Set("race", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		if err := r.begin(args[0].String(), args[1].Int()); err != nil {
+		if err := r.begin(args[0].String(), args[1].Int(), args[2].Bool()); err != nil {
 			log.Fatal(err)
 		}
 		return nil
@@ -38,8 +38,9 @@ func main() {
 	log.Fatal(ebiten.RunGame(r))
 }
 
-// begin starts a full grid, with every pick on that adds to what is drawn.
-func (r *race) begin(trackID string, views int) error {
+// begin starts a full grid, with every pick on that adds to what is drawn. Only a slowed race may shed detail
+// for lack of time, so a busy machine cannot flatter the others.
+func (r *race) begin(trackID string, views int, slowed bool) error {
 	t, err := track.Builtin(trackID)
 	if err != nil {
 		return err
@@ -61,7 +62,7 @@ func (r *race) begin(trackID string, views int) error {
 	if r.view, err = view.New(view.Config{Match: r.match, Previous: r.view}); err != nil {
 		return err
 	}
-	r.frame, r.view.Options = r.match.NewFrame(), view.Options{Follow: []int{5, 6, 7, 4}[:views], Scale: 1}
+	r.frame, r.view.Options = r.match.NewFrame(), view.Options{Follow: []int{5, 6, 7, 4}[:views], Scale: 1, Unhurried: !slowed}
 	return nil
 }
 

@@ -36,7 +36,7 @@ type Theme struct {
 
 // Of returns the look of a track.
 func Of(t *track.Track) *Theme {
-	if own, ok := venues[t.ID]; ok {
+	if own, ok := venues[t.ID+" "+t.Theme.String()]; ok {
 		return own
 	}
 	return &themes[t.Theme]

@@ -20,9 +20,9 @@ const (
 	Arctic
 )
 
-// venues holds the looks by the ids of their tracks.
+// venues holds the looks by their tracks' ids and themes. A namesake with another theme keeps that one.
 var venues = map[string]*Theme{
-	"streets": {
+	"streets harbour": {
 		Venue: City, Night: 1, Mist: 0.2,
 		Zenith: rgb(0x070a26), Horizon: rgb(0x3c2c6c), Cloud: rgb(0x342c5c),
 		SunHeading: -0.5, SunHeight: 1.1, Direct: rgb(0x6c6048), Above: rgb(0x9498bc),
@@ -30,7 +30,7 @@ var venues = map[string]*Theme{
 		Asphalt: rgb(0x40435a), Water: rgb(0x14286c), Leaves: trio(0x14684c, 0x207c54, 0x8c3c78),
 		Kerb: rgb(0xf0343c), Wall: rgb(0x8c94ac), Hills: 3, Skyline: rgb(0x181838), Peaks: 0.2,
 	},
-	"eight": {
+	"eight meadow": {
 		Venue:  Polder,
 		Zenith: rgb(0x3c98f4), Horizon: rgb(0xe4f4ff), Cloud: rgb(0xffffff),
 		SunHeading: -2.4, SunHeight: 0.8, Direct: rgb(0x8c7c58), Above: rgb(0xacb4cc),
@@ -38,7 +38,7 @@ var venues = map[string]*Theme{
 		Asphalt: rgb(0x565b6e), Water: rgb(0x3c98d8), Leaves: trio(0x3c9448, 0x74b444, 0xfff0f4),
 		Kerb: rgb(0xe8401c), Wall: rgb(0xff7a1a), Hills: 34, Skyline: rgb(0x84b4c0), Peaks: 0.025,
 	},
-	"speedway": {
+	"speedway fairground": {
 		Venue: Stadium, Night: 0.25,
 		Zenith: rgb(0x5c2478), Horizon: rgb(0xff9848), Cloud: rgb(0xff7c6c),
 		SunHeading: 0.15, SunHeight: 0.42, Direct: rgb(0xc88c48), Above: rgb(0xb4a0bc),
@@ -46,7 +46,7 @@ var venues = map[string]*Theme{
 		Asphalt: rgb(0x54505e), Water: rgb(0x5a8fe0), Leaves: trio(0x2c8450, 0x489c48, 0x58b858),
 		Kerb: rgb(0x2470e8), Wall: rgb(0xe02c34), Hills: 4, Skyline: rgb(0x84345c), Peaks: 0.05,
 	},
-	"aerodrome": {
+	"aerodrome airfield": {
 		Venue:  Runways,
 		Zenith: rgb(0x5c94cc), Horizon: rgb(0xe0e8ec), Cloud: rgb(0xf8fafc),
 		SunHeading: -2.2, SunHeight: 0.9, Direct: rgb(0x787058), Above: rgb(0xb4bccc),
@@ -54,7 +54,7 @@ var venues = map[string]*Theme{
 		Asphalt: rgb(0x8c8e94), Water: rgb(0x5c9cb8), Leaves: trio(0x4c7c48, 0x6c944c, 0x40704c),
 		Kerb: rgb(0x20263c), Wall: rgb(0xe0342c), Hills: 2, Skyline: rgb(0x94acb4), Peaks: 0.02,
 	},
-	"forest": {
+	"forest forest": {
 		Venue: Pinewood, Mist: 0.48,
 		Zenith: rgb(0x6c9ca8), Horizon: rgb(0xbcd4c4), Cloud: rgb(0xdce8e0),
 		SunHeading: 0.9, SunHeight: 0.62, Direct: rgb(0x847c50), Above: rgb(0x94acac),
@@ -62,7 +62,7 @@ var venues = map[string]*Theme{
 		Asphalt: rgb(0x484e58), Water: rgb(0x286c74), Leaves: trio(0x0c3c30, 0x18503c, 0x4c7c30),
 		Kerb: rgb(0xf0343c), Wall: rgb(0x7c5434), Hills: 44, Skyline: rgb(0x78a094), Peaks: 0.14,
 	},
-	"horseshoe": {
+	"horseshoe alpine": {
 		Venue: Arctic, Night: 0.8,
 		Zenith: rgb(0x081440), Horizon: rgb(0x2c6490), Cloud: rgb(0x2c4c7c),
 		SunHeading: -2.0, SunHeight: 0.9, Direct: rgb(0x405c58), Above: rgb(0x8ca0d0),

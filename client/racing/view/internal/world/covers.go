@@ -43,22 +43,49 @@ func (s *site) buildCovers() {
 		if kind == 0 {
 			return
 		}
-		steps := int(sp.length / spacing)
-		innerFrom, outerFrom := s.arches(sp.from, sp.index, kind)
-		innerTo, outerTo := s.arches(sp.to, sp.index+steps, kind)
-		middle := sp.at(0.5, 0).Add(geom.Up(3))
-		for j := range archPoints - 1 {
-			s.buildLining(sp, j, middle, innerFrom[j], innerFrom[j+1], innerTo[j+1], innerTo[j])
-			s.buildShell(sp, j, middle, outerFrom[j], outerFrom[j+1], outerTo[j+1], outerTo[j])
+		s.buildCover(sp, false)
+		if i == 0 || !sameBay(&s.spans[i-1], sp) {
+			bay := *sp
+			for j := i + 1; j < len(s.spans) && sameBay(sp, &s.spans[j]); j++ {
+				bay.to, bay.length = s.spans[j].to, bay.length+s.spans[j].length
+			}
+			s.buildCover(&bay, true)
 		}
+		innerFrom, outerFrom := s.arches(sp.from, sp.index, kind)
 		s.claim(plot{geom.Facing(sp.from.Centre, sp.from.Ahead.Angle()), 4, outerFrom[0].To(outerFrom[archPoints-1])/2 + 4})
 		if s.Section(sp.index-1).Flags&kind == 0 {
 			s.buildPortal(kind, sp.from.Ahead.Scale(-1), innerFrom, outerFrom)
 		}
 		if sp.to.Flags&kind == 0 {
+			innerTo, outerTo := s.arches(sp.to, sp.index+int(sp.length/spacing), kind)
 			s.buildPortal(kind, sp.to.Ahead, innerTo, outerTo)
 		}
 	})
+}
+
+// baySections is how many sections of a roof are drawn as one from afar.
+const baySections = 8
+
+func sameBay(a, b *span) bool {
+	return a.index/baySections == b.index/baySections && a.from.Flags&covered == b.from.Flags&covered
+}
+
+// buildCover roofs a span for seeing from close by, or a whole bay for seeing from afar.
+func (s *site) buildCover(sp *span, whole bool) {
+	kind, middle := sp.from.Flags&covered, sp.at(0.5, 0).Add(geom.Up(3))
+	innerFrom, outerFrom := s.arches(sp.from, sp.index, kind)
+	innerTo, outerTo := s.arches(sp.to, sp.index+int(sp.length/spacing), kind)
+	bay := &s.Section(sp.index / baySections * baySections).Centre
+	for j := range archPoints - 1 {
+		outside := []geom.Vec{outerFrom[j], outerFrom[j+1], outerTo[j+1], outerTo[j]}
+		lining, shell := s.buildLining(sp, j, middle, innerFrom[j], innerFrom[j+1], innerTo[j+1], innerTo[j]), s.buildShell(sp, j, middle, outside...)
+		lining.bay, lining.whole, shell.bay, shell.whole = bay, whole, bay, whole
+		if whole {
+			lining.lead, shell.lead = lining.lead-sp.length/4, shell.lead+sp.length/4
+		} else if shell.meshes.Near.Faces[0].Normal.Dot(s.sun) > 0 {
+			s.cast(sp.from.Centre.Z, outside...)
+		}
+	}
 }
 
 // inset gives the part of a panel between shares of its two sides.
@@ -67,7 +94,7 @@ func inset(panel []geom.Vec, from, to, start, end float32) []geom.Vec {
 	return []geom.Vec{at(from, start), at(to, start), at(to, end), at(from, end)}
 }
 
-func (s *site) buildLining(sp *span, index int, middle geom.Vec, panel ...geom.Vec) {
+func (s *site) buildLining(sp *span, index int, middle geom.Vec, panel ...geom.Vec) *piece {
 	// fromFloor counts panels up from the nearer wall: 0 is the wall and 3 the crown.
 	fromFloor := min(index, archPoints-2-index)
 	lit, tunnel := sp.index/2%2 == 0, sp.from.Flags&track.Tunnel != 0
@@ -94,10 +121,12 @@ func (s *site) buildLining(sp *span, index int, middle geom.Vec, panel ...geom.V
 	if fromFloor == 0 {
 		lead = -0.6 // behind the wall that stands against it
 	}
-	s.fix(s.b.Layers(), lead).roof = fromFloor > 0
+	p := s.fix(s.b.Layers(), lead)
+	p.roof = fromFloor > 0
+	return p
 }
 
-func (s *site) buildShell(sp *span, index int, middle geom.Vec, panel ...geom.Vec) {
+func (s *site) buildShell(sp *span, index int, middle geom.Vec, panel ...geom.Vec) *piece {
 	outward := geom.Centre(panel).Sub(middle)
 	if sp.from.Flags&track.Hangar != 0 {
 		s.b.Colour(geom.RGB(0xc8d2dc).Shade(1-0.08*float32(sp.index/2%2))).Face(outward, panel...)
@@ -109,12 +138,10 @@ func (s *site) buildShell(sp *span, index int, middle geom.Vec, panel ...geom.Ve
 		s.b.Colour(colour).Face(outward, panel[0], panel[1], panel[2])
 		s.b.Colour(colour.Shade(0.94)).Face(outward, panel[0], panel[2], panel[3])
 	}
-	shell := s.b.Layers()
-	if shell.Faces[0].Normal.Dot(s.sun) > 0 {
-		s.cast(sp.from.Centre.Z, panel...)
-	}
 	// The shell is only seen from outside, and must hide all that is within.
-	s.fix(shell, 2*render.BodyLead).roof = true
+	p := s.fix(s.b.Layers(), 2*render.BodyLead)
+	p.roof = true
+	return p
 }
 
 func (s *site) buildPortal(kind track.Flags, facing geom.Vec, inner, outer arch) {

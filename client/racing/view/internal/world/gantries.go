@@ -47,13 +47,6 @@ func (s *site) openAround(index int) bool {
 		}
 	}
 	sec := s.Section(index)
-	// A banner would hide an arch.
-	const archRoom = 170
-	if s.Track.Class == track.Circuit && slices.ContainsFunc(s.Sections, func(other Section) bool {
-		return other.Flags&track.Bridge != 0 && other.Centre.To(sec.Centre) < archRoom
-	}) {
-		return false
-	}
 	for _, side := range sides {
 		post := sec.At(sec.WallAt(side, 2))
 		if gap, _ := s.nearest(post, 0); gap < 1.3 || sec.Edges[side].Wall.Round() > 20 {
@@ -63,7 +56,11 @@ func (s *site) openAround(index int) bool {
 			return false
 		}
 	}
-	return true
+	// A banner would hide an arch.
+	const archRoom = 170
+	return s.Track.Class != track.Circuit || !slices.ContainsFunc(s.Sections, func(other Section) bool {
+		return other.Flags&track.Bridge != 0 && other.Centre.To(sec.Centre) < archRoom
+	})
 }
 
 // posts stands a post behind each wall, and returns their offsets.

@@ -50,6 +50,9 @@ type piece struct {
 	roof bool
 	// deck marks a part of a bridge, which fades while it hides the subject of an overhead camera.
 	deck bool
+	// bay, unless nil, is where the part of a roof is that this belongs to. From afar only its whole pieces are drawn.
+	bay   *geom.Vec
+	whole bool
 	// layer, unless zero, is its turn in its cell's ground, where that is drawn as one.
 	layer layer
 	// animate, if set, poses the model for a time in seconds.
@@ -208,6 +211,9 @@ func (p *piece) veil(eye, subject geom.Vec) float32 {
 const always = 1e6
 
 func (w *World) queue(s *render.Scene, p *piece, roofs bool) {
+	if p.bay != nil && p.whole != (s.Origin.To(*p.bay) > joinedBeyond*s.Detail+cellSize) {
+		return
+	}
 	distance := s.Origin.To(p.centre)
 	reach := p.reach * s.Detail
 	if distance > reach || (distance-p.radius)*(1-p.Looming) > s.Light.Reach || !s.Sees(p.centre, p.radius) {
