@@ -23,12 +23,13 @@ func Share[T any](s *Store, key string, value *T) *Shared[T] {
 // Merge stores the fields and map entries of value that have changed since the last call, and takes all others from
 // the store. So a tab never writes what is stale over another's change.
 func (s *Shared[T]) Merge(value *T) {
-	var base, stored T
-	_ = wire.Unmarshal(s.base, &base) // It was encoded here.
+	// Read back, the value differs from its base only where it has changed. Both were encoded here.
+	var base, mine, stored T
+	_, _ = wire.Unmarshal(s.base, &base), wire.Unmarshal(encode(*value), &mine)
 	if wire.Unmarshal(s.store.Bytes(s.key), &stored) != nil {
 		stored = *value
 	}
-	changed := !reflect.DeepEqual(base, *value)
+	changed := !reflect.DeepEqual(base, mine)
 	merge(reflect.ValueOf(base), reflect.ValueOf(value).Elem(), reflect.ValueOf(stored))
 	if s.base = encode(*value); changed {
 		s.store.SetBytes(s.key, s.base)
@@ -53,7 +54,7 @@ func merge(base, mine, theirs reflect.Value) {
 				mine.SetMapIndex(key, theirs.MapIndex(key))
 			}
 		}
-	case same(base, mine):
+	case same(base, mine), mine.Kind() == reflect.Slice && mine.Len()+base.Len() == 0:
 		mine.Set(theirs)
 	}
 }

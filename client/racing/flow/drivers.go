@@ -51,21 +51,46 @@ func (f *Flow) entrants(role message.Role, devices []controls.Device) []message.
 	return players
 }
 
-// SaveDriver keeps the settings after a change to the player's own choices, and tells the room.
-func (f *Flow) SaveDriver() {
+// Self returns the player's name and picks. In a room they are as the player last had them there, whatever another tab
+// has put in the settings since.
+func (f *Flow) Self() (name string, driver picks.Driver) {
+	switch v := f.Visit; {
+	case v == nil || v.Solo != nil || v.IsScreen() || len(f.OwnPlayers()) == 0:
+		return f.Settings.Name, f.Settings.Driver
+	case v.asked != nil:
+		return v.asked.name, v.asked.driver
+	case f.Settings.Name == "":
+		return "", DriverOf(f.OwnPlayers()[0])
+	default:
+		return f.OwnPlayers()[0].Name, DriverOf(f.OwnPlayers()[0])
+	}
+}
+
+// self is a player's own choices.
+type self struct {
+	name   string
+	driver picks.Driver
+}
+
+// changeSelf makes a change in the settings, and in the room.
+func (f *Flow) changeSelf(change func(*self)) {
+	var asked self
+	asked.name, asked.driver = f.Self()
+	kept := self{f.Settings.Name, f.Settings.Driver}
+	change(&asked)
+	change(&kept)
+	f.Settings.Name, f.Settings.Driver = kept.name, kept.driver
 	f.SaveSettings()
-	if v := f.Visit; v != nil && v.Solo == nil {
-		v.Client.SetPlayers(f.entrants(v.Role, v.Devices)...)
+	if v := f.Visit; v != nil && v.Solo == nil && v.Role == message.RolePlayer {
+		v.asked = &asked
+		v.Client.SetPlayers(message.Entrant{Name: asked.name, Picks: picks.Encode(asked.driver)})
 	}
 	// A room's page waits for the room's answer.
 	f.changed = f.changed || !f.InRoom()
 }
 
 // Rename takes the player's name as it is being typed.
-func (f *Flow) Rename(typed string) {
-	f.Settings.Name = room.CleanName(typed)
-	f.SaveDriver()
-}
+func (f *Flow) Rename(typed string) { f.changeSelf(func(s *self) { s.name = room.CleanName(typed) }) }
 
 // NameWarning says how a name is cut, if it is.
 func NameWarning(typed string) string {
@@ -76,14 +101,23 @@ func NameWarning(typed string) string {
 	return ""
 }
 
+// CarOf returns the picks of one of the [Flow.OwnDrivers].
+func (f *Flow) CarOf(owner string) picks.Driver {
+	if _, driver := f.Self(); owner == "" {
+		return driver
+	}
+	return f.Settings.DriverAt(owner)
+}
+
 // PickCar changes the car of one of the [Flow.OwnDrivers].
 func (f *Flow) PickCar(owner string, chosen Car) {
 	if owner == "" {
-		f.Settings.Driver = chosen.on(f.Settings.Driver)
-	} else {
-		f.Settings.Cars[owner] = chosen
+		f.changeSelf(func(s *self) { s.driver = chosen.on(s.driver) })
+		return
 	}
-	f.SaveDriver()
+	f.Settings.Cars[owner] = chosen
+	f.SaveSettings()
+	f.setDevices(f.Visit.Devices)
 }
 
 // PickTrim changes a driver's setup between sessions.
@@ -103,7 +137,7 @@ func (f *Flow) adjustCar(owner string, change func(*Car)) {
 		change(&car)
 		return car
 	}
-	f.PickCar(owner, changed(f.Settings.DriverAt(owner)))
+	f.PickCar(owner, changed(f.CarOf(owner)))
 	if v := f.Visit; v != nil && v.Solo != nil {
 		driver := DriverOf(f.OwnPlayers()[0])
 		v.Solo.Driver.Picks = picks.Encode(changed(driver).on(driver))

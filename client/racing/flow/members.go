@@ -75,8 +75,7 @@ func (f *Flow) PickColour(livery uint8) {
 		f.Say("Someone has that colour.")
 		return
 	}
-	f.Settings.Driver.Livery = livery
-	f.SaveDriver()
+	f.changeSelf(func(s *self) { s.driver.Livery = livery })
 }
 
 // TakeSeat makes a spectator a player.

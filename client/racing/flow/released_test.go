@@ -31,7 +31,9 @@ func TestWhatTheFirstReleaseStoredOpens(t *testing.T) {
 			}
 		}
 		b := open(t, w, browser)
-		b.until("the session", func() bool { return b.menu == "Paused" && b.InSeason() && b.Visit.Match != nil && b.Visit.Match.Tick() > 120 })
+		b.until("the session", func() bool {
+			return b.menu == "Paused" && b.InSeason() && b.Visit.Match != nil && b.Visit.Match.Tick() > 120
+		})
 		season := b.Season.Current
 		if top := season.Standings()[0]; season.Name != "Zoë" || len(season.Replays) != 2 || season.RacerName(top.Racer) != "Gudgeon" || top.Points != 25 {
 			t.Errorf("%s's championship has %d sessions, and is led by %+v", season.Name, len(season.Replays), top)

@@ -132,3 +132,23 @@ func TestOldResultsAreForThoseWhoWereThereUntilTheLeaderMovesOn(t *testing.T) {
 		guest.reaches(flow.RoomPage)
 	})
 }
+
+func TestTwoTabsOfOneBrowserStayTwoPeople(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		ada := visit("/")
+		ada.Rename("Ada")
+		ada.Join("", message.RolePlayer)
+		ada.reaches(flow.RoomPage)
+		bob := ada.beside("/r/BCDF")
+		bob.reaches(flow.RoomPage)
+		bob.Rename("Bob")
+		bob.PickColour(7)
+		ada.SyncSettings()
+		ada.PickCar("", flow.Car{Vehicle: 1})
+		ada.world.Run(time.Second)
+		players := ada.Visit.Client.View().Players
+		if first := flow.DriverOf(players[0]); players[0].Name != "Ada" || players[1].Name != "Bob" || first.Livery != 0 || first.Vehicle != 1 {
+			t.Errorf("the room has %s, and the first drives %+v", ada.Members(), first)
+		}
+	})
+}

@@ -86,8 +86,8 @@ func (f *Flow) SaveSettings() {
 	before := f.Settings.Race
 	if f.shared.Merge(&f.Settings); f.Settings.Race != before {
 		f.loadOwnTracks()
-		f.mendSettings()
 	}
+	f.mendSettings()
 }
 
 // SyncSettings is for a tab that the player has come back to from another.

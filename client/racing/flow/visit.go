@@ -31,6 +31,8 @@ type Visit struct {
 	// planned is set for a solo race with a lobby of its own.
 	planned bool
 	summary summary
+	// asked is what the player last asked an online room to know them as, or nil.
+	asked *self
 	// seated are this device's own players, as they were when Devices was last read from them.
 	seated []message.PlayerID
 }

@@ -27,7 +27,7 @@ func (a *app) showCar(form dom.Element) {
 	list.SetValue(owner)
 	dom.ID("owner-pick").Show(owner != "")
 	dom.ID("vehicle-label").SetText(wording.Either(owner == "", "Your car", "Car"))
-	driver := a.Settings.DriverAt(owner)
+	driver := a.CarOf(owner)
 	form.Field("vehicle").SetValue(strconv.Itoa(int(driver.Vehicle)))
 	form.Field("trim").SetValue(strconv.Itoa(int(driver.Trim)))
 	form.Field("compound").SetValue(strconv.Itoa(int(driver.Compound)))

@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"strings"
+
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/racing/flow"
 )
@@ -15,16 +17,19 @@ func (a *app) bindNames() {
 			dom.ID(id + "-warning").SetText(flow.NameWarning(dom.ID(id).Text()))
 		})
 	}
-	dom.Window().On("storage", func(dom.Event) {
-		a.SyncSettings()
-		a.applySettings()
+	dom.Window().On("storage", func(event dom.Event) {
+		if strings.HasSuffix(event.Get("key").String(), "settings") {
+			a.SyncSettings()
+			a.applySettings()
+		}
 	})
 }
 
 func (a *app) showNames() {
+	name, _ := a.Self()
 	for _, id := range nameFields {
 		if field := dom.ID(id); !field.Is(":focus") {
-			field.SetValue(a.Settings.Name)
+			field.SetValue(name)
 		}
 	}
 }
