@@ -50,6 +50,6 @@ func Public(path string) string {
 }
 
 // File returns the URL of one of the pages' files. It is of this page's own build, whatever has been deployed since.
-func File(name string) string { return folder() + name }
+func File(name string) string { return filesFolder() + name }
 
-var folder = sync.OnceValue(func() string { return cmp.Or(dom.Meta("retick-files"), "/") })
+var filesFolder = sync.OnceValue(func() string { return cmp.Or(dom.Meta("retick-files"), "/") })

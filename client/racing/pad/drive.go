@@ -108,7 +108,7 @@ func (a *app) drive() ui.Node {
 		ui.New("div#buttons", zone(controls.Reset), item.WithStyle("--charge", strconv.Itoa(100*int(racer.Battery)/math.MaxUint8)+"%"), zone(controls.Hop, symbol(".icon", "#hop-up"))),
 		zone(controls.Throttle),
 	)
-	if shown && a.View().Phase == message.PhaseLesson {
+	if a.learning() {
 		drive = drive.With("data-step", strconv.Itoa(a.lesson.steps()))
 	}
 	if flag := a.flag(); flag.colour != "" {
@@ -120,7 +120,7 @@ func (a *app) drive() ui.Node {
 func (a *app) dash() ui.Node {
 	recentre := button(".round.recentre", "Recentre the steering", a.wheel.Recentre, symbol(".icon", "#target"))
 	middle := a.instruments()
-	if a.View().Phase == message.PhaseLesson {
+	if a.learning() {
 		middle = a.lessonNode()
 	}
 	return ui.New("div#dash",

@@ -39,9 +39,11 @@ func (l *lesson) steps() int {
 	return 2
 }
 
+func (a *app) learning() bool { return a.InRoom() && a.View().Phase == message.PhaseLesson }
+
 // learn follows the lesson while there is one. The room keeps the steps, so a reload goes on from there.
 func (a *app) learn(in input.Input) {
-	if a.View().Phase != message.PhaseLesson {
+	if !a.learning() {
 		a.lesson = lesson{}
 		return
 	}

@@ -51,11 +51,11 @@ func show(phone *pad.Phone) {
 	})
 	cockpit.Bind("", func(zone controls.Action, thumb cockpit.Thumb) {
 		a.touch(zone, thumb)
-		pump(zone.IsOrder())
+		pump(zone.IsOrder() || a.learning())
 	})
 	sensor.OnTurn = func() {
 		a.tilted()
-		pump(false)
+		pump(a.learning())
 	}
 	// After a reload iOS may want to ask again, and it only asks in answer to a tap.
 	dom.Root().On("pointerup", func(dom.Event) {

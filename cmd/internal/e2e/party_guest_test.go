@@ -118,7 +118,7 @@ func (g *guest) learn() {
 	g.control(-1)
 	g.until(`document.querySelector("#try-left[data-done]")`)
 	g.control(1)
-	g.until(`document.querySelector("#try-right[data-done]")`)
+	g.shows("#lesson", "pedals")
 	g.control(0, "#brake", "#throttle")
 	g.control(0)
 }
