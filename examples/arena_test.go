@@ -108,6 +108,17 @@ func TestArenaInTwoPagesAndAPhone(t *testing.T) {
 	guest.press("Network figures")
 	guest.shows("#stats", "Round trip")
 	guest.fits("arena-solo-menu")
+
+	// A script stands in for a gamepad with no standard layout. Its tenth button is Start, and its first axis moves.
+	guest.eval(`window.push = (axis, held) => navigator.getGamepads = () => [{
+		index: 0, id: "Stand-in", mapping: "", axes: [axis], buttons: Array.from({length: 10}, (_, i) => ({value: +(i == held)})),
+	}], ""`)
+	guest.until(`push(0, 9) && !document.querySelector("#menu")`)
+	guest.press("Menu")
+	guest.shows("#menu", "Leave")
+	guest.eval(`document.querySelector("#end").focus()`)
+	guest.until(`push(1) && document.activeElement.id == "leave"`)
+	guest.until(`push(0, 0) && document.querySelector("#title")`)
 }
 
 // touch puts fingers on the page, or adds to those that are there.

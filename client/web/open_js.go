@@ -33,6 +33,7 @@ type document struct {
 	refreshed time.Time
 	gamepads  []gamepad.State
 	menus     gamepad.Menus
+	playedAt  time.Time
 }
 
 // Open returns a client whose pages follow its updates. A desktop has no pages, so there it is online.Open, and the
@@ -92,10 +93,13 @@ func (d *document) update() {
 // followGamepads lets them work the pages. During a match, only Start is not the game's.
 func (d *document) followGamepads() {
 	d.gamepads = gamepad.Read(d.gamepads)
+	if d.site.Page() == Match {
+		d.playedAt = time.Now()
+	}
 	for _, press := range d.menus.Update(d.gamepads) {
 		if audio.Wake(); press.Command == gamepad.Menu {
 			d.later(func() { d.site.Press("Escape") })
-		} else if d.site.Page() != Match || d.site.menuIsOpen() {
+		} else if time.Since(d.playedAt) > gamepad.SettleTime || d.site.menuIsOpen() {
 			gamepad.Navigate(dom.Body(), press.Command)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 const (
 	// leastTravel is above a worn stick's jitter, and below a quarter turn of a wheel that makes two and a half.
 	leastTravel = 0.15
-	// settleTime tells an axis that has been let go from one that is passing its rest.
-	settleTime = 250 * time.Millisecond
+	// restTime tells an axis that has been let go from one that is passing its rest.
+	restTime = 250 * time.Millisecond
 	// pedalEnd is the least that a pedal reads as it leaves its rest.
 	pedalEnd = 0.8
 )
@@ -93,5 +93,5 @@ func (w *axisWatch) follow(at float64, elapsed time.Duration) (Control, bool) {
 	if w.high-w.low < leastTravel {
 		return Control{}, false
 	}
-	return c, w.restingOn >= settleTime
+	return c, w.restingOn >= restTime
 }

@@ -3,6 +3,7 @@ package gamepad
 import (
 	"maps"
 	"slices"
+	"time"
 )
 
 // Command is what a control means in a menu.
@@ -17,6 +18,9 @@ const (
 	Left    Command = "left"
 	Right   Command = "right"
 )
+
+// SettleTime is how long a page that follows a match should ignore gamepads, whose buttons are still being hammered.
+const SettleTime = time.Second
 
 // The gap between these keeps an axis that trembles from pressing twice.
 const pressedAbove, releasedBelow = 0.6, 0.3

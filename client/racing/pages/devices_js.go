@@ -19,7 +19,7 @@ type devices struct {
 	coach           coach.Coach
 	sheet           controlsheet.Sheet
 	sheetRoot, tips *ui.Root
-	readAt          time.Time
+	readAt, racedAt time.Time
 	// answered is the key that has just been bound, until it comes up.
 	answered controls.Key
 }

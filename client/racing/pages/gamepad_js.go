@@ -22,7 +22,9 @@ func (a *app) readGamepads() {
 	)
 	dom.Exclusive(func() {
 		before, elapsed := len(a.rig.Gamepads()), time.Since(d.readAt)
-		d.readAt = time.Now()
+		if d.readAt = time.Now(); a.page == flow.RacePage {
+			d.racedAt = d.readAt
+		}
 		presses := a.rig.SetGamepads(gamepad.Read(a.rig.Gamepads()), elapsed, a.page == flow.RacePage && !a.covered)
 		if pads := a.rig.Gamepads(); len(pads) > before && a.rig.Unmapped(&pads[len(pads)-1]) {
 			a.Say("A wheel or a gamepad is plugged in. Set up its pedals and buttons under Controls.")
@@ -59,6 +61,7 @@ func (a *app) pressGamepad(press gamepad.Press, within dom.Element) bool {
 		if step := steps[press.Command]; step != 0 && a.spectating() {
 			a.stage.FollowNext(a.visit.Shot, step)
 		}
+	case a.page == flow.ResultsPage && time.Since(a.devices.racedAt) < gamepad.SettleTime:
 	case action == controls.Confirm && !inDialog && a.InRoom() && a.visit.IsScreen():
 		return !a.AddDriver(controls.Device{Gamepad: true, Index: press.Gamepad})
 	default:
