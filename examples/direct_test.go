@@ -91,7 +91,7 @@ func playDirectly(t *testing.T, left, right tab, kill func()) {
 	right.shoot("direct-menu")
 	left.do(chromedp.Reload())
 	right.shows("#path", "This device hosts: 1 connected directly.")
-	left.shows("#banner", "now hosts the room")
+	left.shows("#banner", "has taken over as host")
 	left.shoot("direct-takeover")
 	right.press("Back to the match")
 	if right.eval(`Boolean(document.querySelector("#match"))`) != "true" {

@@ -55,7 +55,7 @@ func TestADirectRoomThroughThePages(t *testing.T) {
 		ada.press("Start")
 		w.Until("play", func() bool { return bob.Client.Match() != nil && bob.Client.Match().Tick() > 20 }, func() any { return bob.Client.Status() })
 		ada = ada.reloadDirect(w)
-		bob.Sees("now hosts the room")
+		bob.Sees("has taken over as host")
 		bob.Sees("Get a link")
 		ada.Sees("Get a link")
 		ada.Sees("Connected directly to the host.")

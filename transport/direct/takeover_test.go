@@ -86,7 +86,7 @@ func TestAnotherTakesTheMatchOnWithinTwoSecondsAndLosesNoSealedFrame(t *testing.
 				equal(t, "the hosts", len(tb.hosts()), 1)
 				heir := tb.hosts()[0]
 				for _, p := range guests {
-					expectNotice(t, p, heir.Client().View().AppendPlayersOn(nil, heir.Client().Me())[0].Name+" now hosts the room")
+					expectNotice(t, p, heir.Client().View().AppendPlayersOn(nil, heir.Client().Me())[0].Name+" has taken over as host")
 				}
 				summary := tb.sameReplay(guests...)
 				equal(t, "the replay's ticks", summary.Ticks, 900)
@@ -121,7 +121,7 @@ func TestAHostThatReloadsComesBackToItsSeatAsAGuest(t *testing.T) {
 		tb.wiggle(2 * time.Second)
 		ada.reload(func() { tb.run(time.Second) })
 		tb.untilPath(ada, transport.Direct, 3*time.Second)
-		expectNotice(t, ada, "Bo now hosts")
+		expectNotice(t, ada, "Bo has taken over")
 		summary := tb.sameReplay(ada, bo)
 		equal(t, "the players", len(bo.Client().View().Players), 2)
 		equal(t, "the first host's mark at the end", seatOf(summary, ada).Mark, core.Present)
@@ -156,7 +156,7 @@ func TestAfterAPartitionTheSideThatWasCutOffGivesWayAndIsTold(t *testing.T) {
 				lost.Offline = true
 				tb.wiggle(6 * time.Second)
 				equal(t, "the hosts meanwhile", len(tb.hosts()), 2)
-				expectNotice(t, bo, "Bo now hosts")
+				expectNotice(t, bo, "Bo has taken over")
 				lost.Offline = false
 				tb.untilPath(lost, transport.Direct, 2*time.Second)
 				tb.run(time.Second)

@@ -1,7 +1,8 @@
 package room
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,8 @@ import (
 // takeoverWait is how long a match that has been taken over waits for its other players, who are connected already.
 const takeoverWait = time.Second
 
+const noticeApart = "Any play out of touch with the host is undone."
+
 // Takeover tells [Restore] that a room passes from one player's device to another's. Everyone is told so, and the match
 // does not wait for the device that has gone.
 type Takeover struct {
@@ -21,6 +24,10 @@ type Takeover struct {
 	From, To message.MemberID
 	// Known are states of the running match, which spare rerunning it from its start.
 	Known []*core.Match
+
+	// at is when the first member came back, and told are those who know.
+	at   time.Time
+	told []message.MemberID
 }
 
 func (t *Takeover) known() []*core.Match {
@@ -43,26 +50,34 @@ func (r *Room) reworded(notice string) string {
 	switch {
 	case !r.config.OnDevice:
 	case notice == noticeRewound:
-		return "Whatever was played out of touch with the present host is undone."
+		return noticeApart
 	case notice == noticeResultLost:
 		return "The players lost touch, and the result of your last match does not stand."
 	}
 	return notice
 }
 
-// announceTakeover tells a member who was in the room before it changed hands.
+// announceTakeover tells each member, once, that the room has changed hands.
 func (r *Room) announceTakeover(l *link) {
-	l.loss.notice = r.reworded(l.loss.notice)
-	t := r.config.Takeover
-	if t == nil || !l.member.joinedAt.IsZero() && l.member.Role != message.RoleSpectator || t.From == t.To && l.loss.notice == "" {
+	t, m := r.config.Takeover, l.member
+	if l.loss.notice = r.reworded(l.loss.notice); t == nil {
+		return
+	}
+	if m.ID == t.To && l.loss.notice == noticeApart {
+		l.loss.notice = "" // The match goes on from this member's own frames.
+	}
+	t.at = cmp.Or(t.at, r.now)
+	// A spectator is someone new on each connection.
+	wasThere := m.joinedAt.IsZero() || m.Role == message.RoleSpectator && r.now.Sub(t.at) < lossNoticeTime
+	if !wasThere || t.From == t.To || slices.Contains(t.told, m.ID) {
 		return
 	}
 	host := "Another player"
 	if players := r.view().AppendPlayersOn(nil, t.To); len(players) > 0 {
 		host = players[0].Name
 	}
-	l.loss.notice = strings.TrimSpace(fmt.Sprintf("%s now hosts the room, since the last host left or could not be reached. %s", host, l.loss.notice))
-	l.loss.until = r.now.Add(lossNoticeTime)
+	t.told, l.loss.until = append(t.told, m.ID), r.now.Add(lossNoticeTime)
+	l.loss.notice = strings.TrimSpace(host + " has taken over as host. " + l.loss.notice)
 }
 
 // SwapAssets returns a record with other assets in place of its own, and those. It lets a record travel often, and its
