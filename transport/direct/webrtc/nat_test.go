@@ -12,6 +12,7 @@ import (
 
 	"github.com/pion/logging"
 	"github.com/pion/transport/v5/vnet"
+	"github.com/pion/turn/v5"
 	pion "github.com/pion/webrtc/v4"
 
 	"github.com/retick/retick/replay"
@@ -32,6 +33,8 @@ const (
 	stunIP = "192.0.2.1"
 )
 
+var turnServer = direct.ICEServer{URL: "turn:" + stunIP + ":3479", Username: "ada", Password: "a password"}
+
 var (
 	fullCone       = vnet.NATType{MappingBehavior: vnet.EndpointIndependent, FilteringBehavior: vnet.EndpointIndependent}
 	restricted     = vnet.NATType{MappingBehavior: vnet.EndpointIndependent, FilteringBehavior: vnet.EndpointAddrDependent}
@@ -50,7 +53,7 @@ func check(err error) {
 	}
 }
 
-// internet returns the settings of a device behind each NAT. Between them is the server's own STUN.
+// internet returns the settings of a device behind each NAT. Between them are the server's own STUN, and a TURN server.
 func internet(t *testing.T, nats [2]vnet.NATType) (settings [2]pion.SettingEngine) {
 	quiet := &logging.DefaultLoggerFactory{DefaultLogLevel: logging.LogLevelDisabled}
 	wan := must(vnet.NewRouter(&vnet.RouterConfig{CIDR: "192.0.2.0/24", MinDelay: latency, LoggerFactory: quiet}))
@@ -73,8 +76,20 @@ func internet(t *testing.T, nats [2]vnet.NATType) (settings [2]pion.SettingEngin
 			_, _ = socket.WriteTo(meeting.AnswerSTUN(nil, request[:size], from.(*net.UDPAddr).AddrPort()), from)
 		}
 	}()
+	relay := must(turn.NewServer(turn.ServerConfig{
+		LoggerFactory: quiet,
+		AuthHandler: func(r *turn.RequestAttributes) (string, []byte, bool) {
+			return r.Username, turn.GenerateAuthKey(turnServer.Username, r.Realm, turnServer.Password), true
+		},
+		Realm: "test",
+		PacketConnConfigs: []turn.PacketConnConfig{{
+			PacketConn:            must(server.ListenPacket("udp4", stunIP+":3479")),
+			RelayAddressGenerator: &turn.RelayAddressGeneratorStatic{RelayAddress: net.ParseIP(stunIP), Address: stunIP, Net: server},
+		}},
+	}))
 	t.Cleanup(func() {
 		time.Sleep(time.Minute) // for pion's goroutines to end
+		check(relay.Close())
 		check(socket.Close())
 		check(wan.Stop())
 	})
@@ -97,7 +112,11 @@ func TestOrdinaryNATsAreCrossedAndSymmetricOnesRelayed(t *testing.T) {
 	}
 }
 
-func playAcross(t *testing.T, nats [2]vnet.NATType, want transport.Kind) {
+func TestAnOperatorsTURNServerCrossesSymmetricNATs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { playAcross(t, [2]vnet.NATType{symmetric, symmetric}, transport.Direct, turnServer) })
+}
+
+func playAcross(t *testing.T, nats [2]vnet.NATType, want transport.Kind, more ...direct.ICEServer) {
 	network := &directtest.Network{ToServer: netsim.Conditions{Latency: latency}}
 	var rooms []direct.Room
 	until := func(what string, limit time.Duration, done func() bool) time.Duration {
@@ -119,7 +138,7 @@ func playAcross(t *testing.T, nats [2]vnet.NATType, want transport.Kind) {
 		connect := webrtc.Pion(settings)
 		config := play.Config{Rules: tally.Game.Rules, Dial: network.NewDevice().Dial, DialInPlace: true, Code: []string{"", directtest.Code}[i]}
 		r := direct.Join(direct.Config{Play: config, ShowAddress: true}, func(line direct.LineConfig) (direct.Line, error) {
-			line.Servers = []direct.ICEServer{{URL: "stun:" + stunIP + ":3478"}}
+			line.Servers = append([]direct.ICEServer{{URL: "stun:" + stunIP + ":3478"}}, more...)
 			return connect(line)
 		})
 		defer r.Close()
