@@ -48,8 +48,9 @@ func (d *Driver) retires(draws *core.Rand, tier Tier) bool {
 
 // The lists' lengths have no common factor, so no name comes twice in a career.
 var (
-	givenNames = strings.Fields(`Ada Bo Cleo Dev Edda Finn Gia Hugo Ines Juno Kit Lio Mina Nils Oona Pia Quin Rafa Suki Teo Uma Vik Wren Yara Zeb`)
-	surnames   = strings.Fields(`Larkspur Camshaw Tamarind Oxbow Pinion Vellum Sorrel Dovetail Marlin Thistle Gimbal Halcyon Tinder
+	givenNames = strings.Fields(`Ada Bo Cleo Dev Edda Finn Gia Hugo Ines Juno Kit Lio Mina Nils Oona Pia Quin Rafa Suki Teo Uma Vik Wren Yara Zeb
+		Asha Bram Cato Dara Emil Freya Gus Hana Ivo Jude Kofi Lena Mateo Nia Otto Priya Remy Sana Tomas Veda Xia Yusuf`)
+	surnames = strings.Fields(`Larkspur Camshaw Tamarind Oxbow Pinion Vellum Sorrel Dovetail Marlin Thistle Gimbal Halcyon Tinder
 		Capstan Yarrow Bellwether Ratchet Saltmarsh Kestrel Nettle Flywheel Isinglass Cinder Mallow Trunnion Arbor Skerry Lodestar
 		Burdock Grommet Whimbrel Tolliver Quince Spindle Fathom Ormolu Plover Damson Keel Sextant Bracken Jessamy Ferrule Umber
 		Windlass Caraway Dunlin Mandrel Heddle Rushlight Petrel Almandine Vane Tansy Eyot Gantry Noggin Samphire Inkwell Cleat Zircon`)

@@ -37,7 +37,9 @@ func (c *Career) tables(tier Tier, standings []weekend.Standing) Tables {
 		for racer := range field {
 			standings = append(standings, weekend.Standing{Racer: racer})
 		}
-		slices.SortStableFunc(standings, func(a, b weekend.Standing) int { return c.CarRank(field[a.Racer].Team) - c.CarRank(field[b.Racer].Team) })
+		slices.SortStableFunc(standings, func(a, b weekend.Standing) int {
+			return c.CarRank(field[a.Racer].Team) - c.CarRank(field[b.Racer].Team)
+		})
 	}
 	for i, standing := range standings {
 		entry := field[standing.Racer]

@@ -75,7 +75,7 @@ func (s *screen) draftPage() ui.Node {
 			ui.Text("p.hint", "Talent is how you do in the sessions that you simulate. When you drive, it is up to you and the car."),
 			lists, switches,
 		),
-		s.actions(s.importButton(), parts.Main("#career-begin", "flag", "Begin", s.begin)),
+		s.actions(ui.If(s.book() != nil, s.exportButton()), s.importButton(), parts.Main("#career-begin", "flag", "Begin", s.begin)),
 	)
 }
 

@@ -51,8 +51,8 @@ func (s *screen) recordCards(c *career.Career) []ui.Node {
 		ui.New("div.card.career-card", ui.Text("h2", "The climb"), climb(seasons)),
 		ui.New("div.card.career-card", ui.Text("h2", "Your form"), ratings(skillNames, skills.Pace, skills.Consistency, skills.Racecraft),
 			ui.Text("p.hint", "This is how you drive in simulated sessions. A driver improves until 25, and loses pace after 32.")),
-		ui.New("div.wide", table("Seasons", []ui.Node{column(".extra", "World champion"), column(".extra", "Wins"), column(".extra", "Points"), column("", "Place")}, rows)),
 		s.saveCard(),
+		ui.New("div.wide", table("Seasons", []ui.Node{column(".extra", "World champion"), column(".extra", "Wins"), column(".extra", "Points"), column("", "Place")}, rows)),
 	}
 }
 

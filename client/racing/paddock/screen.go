@@ -136,12 +136,16 @@ func (s *screen) node() ui.Node {
 		s.viewed, s.cards = now, s.cardsAt(c, place)
 	}
 	heading, about := headingOf(c)
-	var drive ui.Node
-	if c.Racing() && year == 0 {
-		drive = parts.Main("#career-drive", "flag", "Drive "+sessionName(b.Session(b.Due())), s.idle(s.drive))
+	var main ui.Node
+	switch {
+	case year > 0:
+	case c.Racing():
+		main = parts.Main("#career-drive", "flag", "Drive "+sessionName(b.Session(b.Due())), s.idle(s.drive))
+	case place != "" && c.Year < career.MaxSeasons:
+		main = parts.Main("", "right", "See the offers", func() { s.SetPlace("") })
 	}
 	cards := append([]ui.Node{s.warning(), ui.If(year == 0, s.tabs(c, place))}, s.cards...)
-	return parts.Sheet(heading, about, append(cards, s.actions(drive))...)
+	return parts.Sheet(heading, about, append(cards, s.actions(main))...)
 }
 
 func (s *screen) cardsAt(c *career.Career, place string) []ui.Node {
@@ -177,7 +181,7 @@ func headingOf(c *career.Career) (heading, about string) {
 func (s *screen) tabs(c *career.Career, place string) ui.Node {
 	tab := func(to, label string) ui.Node {
 		return ui.Button("", label, func() { s.SetPlace(to) }).With("aria-pressed", strconv.FormatBool(to == place)).
-			WithFlag("data-focus", to == place && !c.Racing())
+			WithFlag("data-focus", to == "" && place == "" && !c.Racing())
 	}
 	return ui.New("nav.wide.career-tabs",
 		tab("", wording.Either(c.Racing(), "Season", wording.Either(c.Year < career.MaxSeasons, "Offers", "Farewell"))),

@@ -43,6 +43,7 @@ func (s *screen) nextCard(c *career.Career) ui.Node {
 			ui.If(session.Setup.Vehicle.Info().HasTrims,
 				list("Your setup", strconv.Itoa(int(s.Settings.Driver.Trim)), trims, func(value string) { s.PickTrim("", number(value)) })),
 		)),
+		ui.Text("p.career-stakes", stakes(c, c.Tables(), rounds-session.Round)),
 		ui.New("div.buttons.career-simulate", ui.Text("span", "Simulate"),
 			simulate(session.Stage.Label, done+1),
 			ui.If(roundEnd-done > 2, simulate("To the race", roundEnd-1)),
@@ -52,23 +53,48 @@ func (s *screen) nextCard(c *career.Career) ui.Node {
 	)
 }
 
+// stakes says what the title hangs on, once the races that are left make that worth saying.
+func stakes(c *career.Career, tables career.Tables, racesLeft int) string {
+	const lateSeason = 3
+	win := weekend.Points(sim.Result{Place: 1})
+	own, _ := tables.Report(career.Player)
+	leader, lead := tables.Drivers[0], tables.Drivers[0].Points-tables.Drivers[1].Points
+	leads, behind := own.Place == 1, leader.Points-own.Points
+	switch {
+	case lead > win*racesLeft:
+		return wording.Either(leads, "Nobody can catch you: the title is yours.", c.Drivers[leader.Driver].Name+" can no longer be caught.")
+	case leads && lead+win-weekend.Points(sim.Result{Place: 2}) > win*(racesLeft-1):
+		return "Win here, and the title is yours."
+	case !leads && racesLeft <= lateSeason && behind <= win*racesLeft:
+		return fmt.Sprintf("You are %s off the lead, with %d still to be won.", wording.Counted(behind, "point"), win*racesLeft)
+	default:
+		return ""
+	}
+}
+
 // goals shows the player's season against the two things that offers follow from.
 func goals(c *career.Career) ui.Node {
 	tables := c.Tables()
 	r, _ := tables.Report(career.Player)
 	started := len(r.Places) > 0
-	goal := func(figure, label string, met bool) ui.Node {
-		return ui.New("div"+wording.Either(!started, "", wording.Either(met, ".met", ".missed")), ui.Text("b", figure), ui.Text("small", label))
+	goal := func(value, label string, met bool) ui.Node {
+		shown := figure(value, label)
+		shown.Class = wording.Either(!started, "", wording.Either(met, "met", "missed"))
+		return shown
 	}
 	return ui.New("div.career-figures",
-		figure(wording.Either(started, verdict.Ordinal(r.Place), "–"), wording.JoinPresent(wording.Counted(r.Points, "point"), gapNote(c, tables, r))),
+		figure(wording.Either(started, verdict.Ordinal(r.Place), "–"), wording.Counted(r.Points, "point"), gapNote(c, tables, r)),
 		goal(fmt.Sprintf("Top %d", r.Aim), "the team's aim", r.MetAim()),
 		goal(fmt.Sprintf("%d–%d", r.Ahead, r.Behind), "against "+c.Drivers[r.Mate.Driver].Name+wording.Either(started, ", who is "+verdict.Ordinal(r.Mate.Place), ""), r.BeatMate()),
 	)
 }
 
-func figure(value, label string) ui.Node {
-	return ui.New("div", ui.Text("b", value), ui.Text("small", label))
+func figure(value string, labels ...string) ui.Node {
+	shown := ui.New("div", ui.Text("b", value))
+	for _, label := range labels {
+		shown.Children = append(shown.Children, ui.Text("small", label))
+	}
+	return shown
 }
 
 func gapNote(c *career.Career, tables career.Tables, r career.Report) string {
@@ -87,10 +113,11 @@ func ownResult(results []sim.Result) sim.Result {
 	return results[slices.IndexFunc(results, func(r sim.Result) bool { return r.Racer == int(career.Player) })]
 }
 
-// lastSessionCard shows the first three of the last session, and the two cars of the player's team.
+// lastSessionCard shows the first three of the last session, and the two cars of the player's team. Before there is one,
+// it has the winter's news.
 func lastSessionCard(c *career.Career) ui.Node {
 	if len(c.Results) == 0 {
-		return ui.Node{}
+		return movesCard(c, c.Team().Tier())
 	}
 	last, stages, tier := len(c.Results)-1, lobby.StagesOf(c.Weekend), c.Team().Tier()
 	stage, field := stages[last%len(stages)], c.Field(tier)

@@ -141,5 +141,4 @@ func (s *screen) sign(team career.TeamID) {
 		return
 	}
 	s.shelf.Keep(next)
-	s.Say("Welcome to " + team.Name() + "!")
 }

@@ -67,7 +67,9 @@ func driversTable(c *career.Career, full bool) ui.Node {
 		r := row(line.Driver == career.Player, line.Place, line.Team, driver.Name, note, append(cells, count("", line.Wins), count(".points", line.Points))...)
 		rows = append(rows, r.WithFlag("data-aim", line.Place == c.Aim(c.Team())))
 	}
-	return table("Drivers", append(columns, column("", "Wins"), column("", "Points")), rows)
+	card := table("Drivers", append(columns, column("", "Wins"), column("", "Points")), rows)
+	card.Children = append(card.Children, ui.Text("p.hint", "Your team asks for a place above the red line."))
+	return card
 }
 
 // bar draws a rating.

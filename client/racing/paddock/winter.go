@@ -93,36 +93,3 @@ func signButton(team career.TeamID, press func()) ui.Node {
 	button.Once = true
 	return button
 }
-
-// marketCards list the moves of the winter before this year, by the highest tier that each touches.
-func marketCards(c *career.Career) []ui.Node {
-	var lists [career.TierCount][]ui.Node
-	for _, move := range c.Moves {
-		driver, team := c.Drivers[move.Driver], max(move.From, move.To)
-		shown, class := move.To, ""
-		if shown == career.NoTeam {
-			shown, class = move.From, ".gone"
-		}
-		lists[team.Tier()] = append(lists[team.Tier()], ui.New("li"+class+wording.Either(move.Driver == career.Player, ".own", ""),
-			parts.Livery(shown.Livery()), ui.New("div", ui.Text("b", fmt.Sprintf("%s, %d", wording.Isolated(driver.Name), driver.Age)), ui.Text("small", newsOf(move)))))
-	}
-	tiers := ui.New("div.wide.career-offers")
-	for tier := career.TopTier; tier >= 0; tier-- {
-		tiers.Children = append(tiers.Children, ui.New("div.card.career-card",
-			ui.Text("small", fmt.Sprintf("Before season %d", c.Year)), ui.Text("h2", tier.Series().Name), ui.New("ul.career-moves", lists[tier]...)))
-	}
-	return []ui.Node{tiers}
-}
-
-func newsOf(move career.Move) string {
-	switch {
-	case move.From == career.NoTeam:
-		return "Debuts with " + move.To.Name()
-	case move.To == career.NoTeam:
-		return wording.Either(move.Dropped, "Dropped by ", "Retires from ") + move.From.Name()
-	case move.Dropped:
-		return "Dropped by " + move.From.Name() + ", joins " + move.To.Name()
-	default:
-		return wording.Either(move.To.Tier() > move.From.Tier(), "Steps up", "Moves") + " from " + move.From.Name() + " to " + move.To.Name()
-	}
-}
