@@ -61,6 +61,8 @@ type Screen struct {
 	OpenFile func(name string, file []byte)
 	// Backdrop returns the race to show behind the page.
 	Backdrop func() (sim.Setup, core.Assets)
+	// Busy reports whether the screen has long work under way. The backdrop then stands still, and leaves it the time.
+	Busy func() bool
 	// WouldLose reports whether closing the tab now would lose something, so that the browser asks first.
 	WouldLose func() bool
 

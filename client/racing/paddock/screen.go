@@ -39,8 +39,8 @@ func Declare(archive logbook.Archive) {
 		Open: func(f *flow.Flow) flow.Screen {
 			s := &screen{Flow: f, shelf: logbook.NewShelf(f.Platform().Lasting().Backend, archive), draft: newDraft(f.Settings.Name)}
 			return flow.Screen{
-				Node: s.node, Advance: s.advance, Close: s.close, Backdrop: s.backdrop, WouldLose: s.wouldLose, OpenFile: s.importFile,
-				Lobby: s.lobby, Finished: s.finished, Results: s.resultsCard, Onward: s.onward,
+				Node: s.node, Advance: s.advance, Close: s.close, Backdrop: s.backdrop, Busy: s.work.Busy, WouldLose: s.wouldLose,
+				OpenFile: s.importFile, Lobby: s.lobby, Finished: s.finished, Results: s.resultsCard, Onward: s.onward,
 			}
 		},
 	})
@@ -55,8 +55,6 @@ type screen struct {
 	fresh bool
 	// exported is the last book that a file was made of.
 	exported *logbook.Book
-	// scenery is the backdrop, which stays as it is while sessions are simulated.
-	scenery sim.Setup
 
 	// cards are those of the view that was last asked for.
 	viewed view
@@ -94,20 +92,17 @@ func (s *screen) wouldLose() bool {
 	return s.exported != s.shelf.Book && (s.shelf.Unsaved() != nil || s.shelf.Saving())
 }
 
+// backdrop is the round that is due, or between seasons the last one.
 func (s *screen) backdrop() (sim.Setup, core.Assets) {
-	b := s.book()
+	b, series := s.book(), career.Tier(0).Series()
 	switch {
-	case s.work.Busy() && s.scenery.Track != "":
-	case b != nil && b.Career().Racing():
-		s.scenery = b.Session(b.Due()).Setup
+	case b == nil || b.Career().Year == 0:
+	case b.Career().Racing():
+		return b.Session(b.Due()).Setup, nil
 	default:
-		series := career.Tier(0).Series()
-		if b != nil && b.Career().Year > 0 {
-			series = b.Career().Team().Tier().Series()
-		}
-		s.scenery = sim.Setup{Class: sim.CircuitClass, Vehicle: series.Vehicle, Track: series.Calendar[len(series.Calendar)-1]}
+		series = b.Career().Team().Tier().Series()
 	}
-	return s.scenery, nil
+	return sim.Setup{Class: sim.CircuitClass, Vehicle: series.Vehicle, Track: series.Calendar[len(series.Calendar)-1]}, nil
 }
 
 // idle returns press, or nil while work is under way, which disables its button.

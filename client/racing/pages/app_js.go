@@ -257,6 +257,9 @@ func (a *app) compose() *smooth.Shot {
 	case flow.TheatrePage:
 		return &a.theatre.Shot
 	default:
+		if busy := a.Screen().Busy; busy != nil && busy() {
+			return &smooth.Shot{}
+		}
 		a.stage.Follow(backdropRacer)
 		options.Camera = view.Chase
 		return a.backdrop.shot(a.reducedMotion)
