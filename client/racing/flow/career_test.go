@@ -200,10 +200,14 @@ func TestACareerIsNeverLostSilently(t *testing.T) {
 		b.reader().Press("Career", "Try again")
 		b.until("the save", func() bool { return !b.WouldLose() })
 
-		beside := open(t, b.world, b.browser.Beside("/?career=new"))
+		beside := open(t, b.world, b.browser.Beside("/?career"))
+		beside.reader().Press("Simulate Race")
+		b.reader().Sees("Round 2 of 5")
+		beside.reader().Press("Record", "New career")
 		beside.beginCareer()
-		beside.isTold("Replace the career?")()
-		b.reader().Press("Simulate Race")
+		replace := beside.isTold("Replace the career?")
+		b.reader().Press("Simulate Qualifying")
+		replace()
 		b.reader().Sees("Not saved: another tab has saved since")
 		if _, file := b.exportCareer(); b.WouldLose() || !logbook.IsSave(file) {
 			t.Error("an export did not make it safe to close the tab")

@@ -100,7 +100,9 @@ func (s *Shelf) Advance() {
 			return
 		}
 		s.pending = maps.Clone(s.pending)
-		maps.DeleteFunc(s.pending, func(id ReplayID, _ []byte) bool { return add[id] != nil })
+		for id := range add {
+			delete(s.pending, id)
+		}
 	})
 }
 

@@ -38,8 +38,9 @@ func Declare(archive logbook.Archive) {
 		Styles: "career.css", Extension: logbook.Extension, Holds: logbook.IsSave, Lasts: true,
 		Open: func(f *flow.Flow) flow.Screen {
 			s := &screen{Flow: f, shelf: logbook.NewShelf(f.Platform().Lasting().Backend, archive), draft: newDraft(f.Settings.Name)}
+			s.shelf.Refresh()
 			return flow.Screen{
-				Node: s.node, Advance: s.advance, Close: s.close, Backdrop: s.backdrop, Busy: s.work.Busy, WouldLose: s.wouldLose,
+				Node: s.node, Advance: s.advance, Close: s.work.Cancel, Backdrop: s.backdrop, Busy: s.work.Busy, WouldLose: s.wouldLose,
 				OpenFile: s.importFile, Lobby: s.lobby, Finished: s.finished, Results: s.resultsCard, Onward: s.onward,
 			}
 		},
@@ -51,8 +52,6 @@ type screen struct {
 	shelf *logbook.Shelf
 	work  job.Job
 	draft draft
-	// fresh is set once the shelf has been read, since the player last turned to the screen.
-	fresh bool
 	// exported is the last book that a file was made of.
 	exported *logbook.Book
 
@@ -70,22 +69,11 @@ type view struct {
 }
 
 // book returns the career's, or nil.
-func (s *screen) book() *logbook.Book {
-	if !s.fresh {
-		s.fresh = true
-		s.shelf.Refresh()
-	}
-	return s.shelf.Book
-}
+func (s *screen) book() *logbook.Book { return s.shelf.Book }
 
 func (s *screen) advance(time.Duration) {
 	s.work.Finish()
 	s.shelf.Advance()
-}
-
-func (s *screen) close() {
-	s.work.Cancel()
-	s.fresh = false
 }
 
 func (s *screen) wouldLose() bool {
@@ -114,6 +102,9 @@ func (s *screen) idle(press func()) func() {
 }
 
 func (s *screen) node() ui.Node {
+	if !s.work.Busy() {
+		s.shelf.Refresh() // Nobody should drive a session that another tab has already run.
+	}
 	b := s.book()
 	if b == nil || s.Place() == draftPlace {
 		return s.draftPage()
