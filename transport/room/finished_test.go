@@ -137,7 +137,7 @@ func (w *world) resume(id string) {
 
 func TestASavedMatchGoesOnWithItsPlayersInTheirSeats(t *testing.T) {
 	w := newWorld(t, withBackend)
-	ada, bob, cy, dan := w.as("ada").player(""), w.as("").player("Bob"), w.player("Cy"), w.player("Dan")
+	ada, bob, _, dan := w.as("ada").player(""), w.as("").player("Bob"), w.player("Cy"), w.player("Dan")
 	w.start(ada.Link, 300)
 	ada.SetInput(0, push(1))
 	w.untilTick(100)
@@ -151,7 +151,7 @@ func TestASavedMatchGoesOnWithItsPlayersInTheirSeats(t *testing.T) {
 	equal(t, "reason", stranger.Err().Error(), "This saved match waits for Bob, Cy, Dan. Join under the name that you had, or watch.")
 	token, _ := message.SplitToken(dan.Token())
 	dan = w.join(play.Config{Token: token})
-	cy = w.player(" cy")
+	cy := w.player(" cy")
 	w.crash()
 	equal(t, "save", room.SaveOf(w.disk.record), saved.Saved)
 	var err error

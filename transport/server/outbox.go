@@ -156,7 +156,7 @@ func (o *outbox) tryUnstored(f room.Finished) {
 	}
 	o.unstored[f.ID] = false
 	go func() {
-		delivered := o.try(o.server.lifetime, f)
+		delivered := o.inTurn(func() bool { return o.try(o.server.lifetime, f) })
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		if _, wanted := o.unstored[f.ID]; wanted && delivered {
@@ -197,13 +197,33 @@ func (o *outbox) take(f room.Finished, lease store.Lease) {
 }
 
 func (o *outbox) persist(f room.Finished, lease store.Lease) {
-	s, expired := o.server, false
-	for wait := firstRetry; !expired && !o.try(s.lifetime, f); wait = min(2*wait, lastRetry) {
-		if !pause(s.lifetime, wait/2+rand.N(wait/2)) {
-			return
+	lifetime := o.server.lifetime
+	// The turn covers the store's work too: each write that waits for a disk takes a thread.
+	settle := func() bool {
+		delivered := o.try(lifetime, f)
+		expired := !delivered && lifetime.Err() == nil && time.Since(time.UnixMilli(f.EndedAt)) > resultLife
+		if delivered || expired {
+			o.clear(f, lease, expired)
 		}
-		expired = time.Since(time.UnixMilli(f.EndedAt)) > resultLife
+		return delivered || expired
 	}
+	for wait := firstRetry; !o.inTurn(settle) && pause(lifetime, wait/2+rand.N(wait/2)); {
+		wait = min(2*wait, lastRetry)
+	}
+}
+
+func (o *outbox) inTurn(work func() bool) bool {
+	select {
+	case o.turns <- struct{}{}:
+		defer func() { <-o.turns }()
+		return o.server.lifetime.Err() == nil && work()
+	case <-o.server.lifetime.Done():
+		return false
+	}
+}
+
+func (o *outbox) clear(f room.Finished, lease store.Lease, expired bool) {
+	s := o.server
 	ctx, cancel := context.WithTimeout(context.Background(), storeTime)
 	defer cancel()
 	var err error
@@ -223,12 +243,6 @@ func (o *outbox) persist(f room.Finished, lease store.Lease) {
 }
 
 func (o *outbox) try(ctx context.Context, f room.Finished) (delivered bool) {
-	select {
-	case o.turns <- struct{}{}:
-		defer func() { <-o.turns }()
-	case <-ctx.Done():
-		return false
-	}
 	s := o.server
 	_, err := callHook(ctx, s, o.hook, "", func(ctx context.Context) (struct{}, error) { return struct{}{}, o.deliver(ctx, f) })
 	if err == nil {
