@@ -182,10 +182,9 @@ func TestAFirstCircuitRaceTeachesTheGearsTheBrakeTheInstrumentsAndTheReset(t *te
 		d := sitDown(t, everySystem, &storage.Store{})
 		d.until("the start", func() bool { return d.state().Phase == sim.Racing })
 		d.rig.Keyboard.Set("ArrowUp", true)
-		d.rig.Keyboard.Set("ArrowLeft", true)
-		d.world.Run(time.Second / 10)
-		d.rig.Keyboard.Set("ArrowLeft", false)
-		d.isTold(0, "X shifts up")
+		if d.isTold(0, "X shifts up"); d.state().Clock > 4*sim.TickRate {
+			t.Errorf("a driver who has yet to steer heard of the gears only at tick %d", d.state().Clock)
+		}
 		d.tap("KeyX", "KeyX")
 		d.isTold(0, "Brake early with ↓")
 		d.until("the car to be stuck", func() bool { return d.state().Cars[0].MayReset })

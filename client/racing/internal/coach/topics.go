@@ -91,11 +91,6 @@ var topics = []topic{
 		due: func(m *moment) bool { return m.has(feed.MayReset) }, done: func(m *moment) bool { return m.has(feed.MayReset) && m.in.Buttons.Has(input.Reset) },
 	},
 	{
-		name: "drive", urgent: true, stays: patience, text: "Steer {steer-left}{steer-right} · Throttle {throttle} · Brake {brake}",
-		touchText: "{steer-left} to steer, and hold {throttle} to drive.",
-		due:       func(*moment) bool { return true }, done: (*moment).driven,
-	},
-	{
 		name: "gear-up", urgent: true, text: "The gears are yours: {gear-up} shifts up as the revs peak.",
 		due:  func(m *moment) bool { return m.is(feed.ManualGears) && m.racing() && m.Revs > highRevs },
 		done: func(m *moment) bool { return m.is(feed.ManualGears) && m.before.Gear > 0 && m.Gear > m.before.Gear },
@@ -121,6 +116,11 @@ var topics = []topic{
 		name: "brake", urgent: true, text: "A car must slow before a corner, not in it. Brake early with {brake}", touchText: "A car must slow before a corner, not in it: {brake} early.",
 		due:  func(m *moment) bool { return m.car() && m.Speed > flatOut },
 		done: func(m *moment) bool { return m.car() && m.Speed > cornering && m.in.Brake > 0 },
+	},
+	{
+		name: "drive", urgent: true, stays: patience, text: "Steer {steer-left}{steer-right} · Throttle {throttle} · Brake {brake}",
+		touchText: "{steer-left} to steer, and hold {throttle} to drive.",
+		due:       func(*moment) bool { return true }, done: (*moment).driven,
 	},
 	{
 		name: "gear-down", text: "{gear-down} shifts down as you slow.",
