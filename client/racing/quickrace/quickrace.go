@@ -24,8 +24,9 @@ import (
 // Page is the screen's. Its place is the secret of a party of friends, or empty for a player who is alone.
 const Page flow.Page = "quick"
 
-// patience is when a player who is alone gets bots in this tab, if the server has given no race.
-const patience = 9 * time.Second
+// patience is when a player who is alone gets bots in this tab, if the server has given no race. It is longer
+// once they have seen strangers, whose race a slow device would otherwise leave.
+const patience, patienceInCompany = 9 * time.Second, 20 * time.Second
 
 func init() {
 	flow.Declare(flow.Kind{
@@ -37,9 +38,10 @@ func init() {
 type screen struct {
 	*flow.Flow
 	// asked is set once there has been a search at the place askedAt.
-	asked   bool
-	askedAt string
-	waited  time.Duration
+	asked     bool
+	askedAt   string
+	waited    time.Duration
+	inCompany bool
 	// searching and racing are as of the last frame.
 	searching, racing bool
 }
@@ -73,6 +75,7 @@ func (s *screen) advance(elapsed time.Duration) {
 	alone, wasSearching, wasRacing := s.Place() == "", s.searching, s.racing
 	s.searching, s.racing = s.Client.Search() != nil, s.Client.Room() != nil
 	s.waited += elapsed
+	s.inCompany = s.searching && (s.inCompany || s.Client.Search().Progress().Searching > 1)
 	switch {
 	case s.racing:
 		if _, found := s.Client.QuickWish(); found {
@@ -83,7 +86,7 @@ func (s *screen) advance(elapsed time.Duration) {
 		s.Back()
 	case wasRacing && s.Client.Problem() == nil, !wasRacing && (!s.asked || s.askedAt != s.Place()):
 		s.search()
-	case alone && s.searching && s.waited > patience:
+	case alone && s.searching && s.waited > patience && (!s.inCompany || s.waited > patienceInCompany):
 		s.raceBots("The server has not answered.")
 	case alone && wasSearching && !s.searching && s.Client.Problem() != nil && !s.needsReload():
 		s.raceBots(s.Client.Problem().Err.Error())

@@ -105,6 +105,18 @@ func TestWithNoServerAQuickRaceIsAgainstBotsInTheTab(t *testing.T) {
 	}
 }
 
+func TestASlowServerDoesNotPartStrangersWhoHaveSeenEachOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, slow := clienttest.NewWorld(t, sim.Game.Rules, lobby.Rules{}), lobby.QuickRace
+		slow.Wait = 12 * time.Second
+		w.OpenQueue(slow)
+		ada, _ := open(w, w.NewTab("/?quick")), open(w, w.NewTab("/?quick"))
+		if people := ada.races(); people != 2 {
+			t.Errorf("%d people race", people)
+		}
+	})
+}
+
 func TestFriendsEnterAQuickRaceTogetherAndBackLeavesTheQueue(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *clienttest.World) {
 		ada, stranger := open(w, w.NewTab("/")), open(w, w.NewTab("/?quick"))
