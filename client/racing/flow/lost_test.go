@@ -7,7 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/retick/retick/client/browser/ui"
+	"github.com/retick/retick/client/internal/clienttest"
 	"github.com/retick/retick/client/online"
+	"github.com/retick/retick/client/racing/championship"
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/route"
 	"github.com/retick/retick/sim"
@@ -186,6 +189,24 @@ func TestAChampionshipsResultsAndGhostRaceSurviveAReload(t *testing.T) {
 		b.back()
 		b.isTold("Leave?")()
 		b.isAt(flow.ChampionshipPage, "/?championship")
+	})
+}
+
+func TestResultsThatAdviseAnExportOfferOne(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		b := visit("/")
+		b.browser.StorageBlocked = true
+		b = b.reload()
+		b.Show(flow.ChampionshipPage, "")
+		b.BeginSeason(picks.Race{Laps: 1, Minutes: 1, Bots: "basic", Format: picks.ShortWeekend}, sim.Formula, weekend.DefaultCalendar()[:1])
+		var exported []byte
+		b.Download = func(_ string, file []byte) { exported = file }
+		b.DriveSeason()
+		card := clienttest.Reader{World: b.world, Page: func() ui.Node { return b.Claimant().Results(nil) }}
+		card.Sees("Export the championship")
+		if card.Press("Export"); !championship.IsSave(exported) || b.WouldLose() {
+			t.Errorf("the export has %d bytes", len(exported))
+		}
 	})
 }
 

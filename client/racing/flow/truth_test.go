@@ -104,14 +104,22 @@ func previewOf(file []byte) string {
 }
 
 func TestNobodyWinsWithoutFinishing(t *testing.T) {
-	inWorld(t, func(t *testing.T, visit func(string) *tab) {
-		b := visit("/?seed=1&track=esses&bots=none")
-		o := b.drive(intoTheWall)
-		recent, best := b.myRaces()
-		if mine := ownLine(o); !strings.HasPrefix(o.Heading, "You did not finish") || mine.place != "–" || recent[0] != mine.time || best != nil {
-			t.Errorf("%q over %+v, and My races has %q and %q", o.Heading, mine, recent, best)
-		}
-	})
+	standStill := func(core.Tick, input.Input) input.Input { return input.Input{Brake: input.Full} }
+	for link, hands := range map[string]func(core.Tick, input.Input) input.Input{
+		"/?seed=1&track=esses&bots=none": intoTheWall, "/?seed=1&track=oval&laps=1&bots=none": standStill,
+	} {
+		inWorld(t, func(t *testing.T, visit func(string) *tab) {
+			b := visit(link)
+			o := b.drive(hands)
+			recent, best := b.myRaces()
+			mine, unfurled := ownLine(o), previewOf(o.File)
+			if o.Heading != "You did not finish: "+mine.time || mine.place != "–" || recent[0] != mine.time || best != nil ||
+				strings.Contains(unfurled, "wins") || !strings.Contains(unfurled, "Player 1 "+mine.time) {
+				t.Errorf("%q over %+v, My races has %q and %q, and the preview %q", o.Heading, mine, recent, best, unfurled)
+			}
+			t.Log(o.Heading)
+		})
+	}
 }
 
 func TestLosingToYourGhostIsALoss(t *testing.T) {

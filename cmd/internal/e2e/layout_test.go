@@ -25,11 +25,14 @@ var windows = []device{
 // The widest name that a room takes, and a long one with spaces.
 var wideName, longName = strings.Repeat("W", 20), "Wilhelmina de Moraes"
 
+// menusOnly never draws the race behind the menus.
+var menusOnly = device{scripts: []string{"window.still = true;"}}
+
 // inspect checks the page's text at every size, and that some elements are in sight without scrolling. Given -shots, it
 // photographs the page too.
 func (p *page) inspect(name string, inSight ...string) {
 	p.t.Helper()
-	was := eval[[2]int64](p, "window.still = true, [innerWidth, innerHeight]")
+	was := eval[[2]int64](p, "window.wasStill = window.still, window.still = true, [innerWidth, innerHeight]")
 	if *shots == "" {
 		// The canvas takes the body's size, and each change of that costs a frame. The game's pages take the window's.
 		eval[chromedp.Void](p, `window.retick && Object.assign(document.body.style, {maxWidth: "64px", maxHeight: "64px"})`)
@@ -54,7 +57,7 @@ func (p *page) inspect(name string, inSight ...string) {
 			p.photograph(fmt.Sprintf("%s-%d.png", name, window.width), []string{"light", "dark"}[i%2])
 		}
 	}
-	eval[chromedp.Void](p, `window.still = false, Object.assign(document.body.style, {maxWidth: "", maxHeight: ""})`)
+	eval[chromedp.Void](p, `window.still = window.wasStill, Object.assign(document.body.style, {maxWidth: "", maxHeight: ""})`)
 	p.resize(device{width: was[0], height: was[1], phone: p.phone})
 }
 
@@ -111,6 +114,10 @@ func TestTextFitsOnTheSoloPages(t *testing.T) {
 
 	p.click("#race-solo")
 	p.until("retick().tick > 0")
+	p.press("KeyN")
+	p.shows("#stats", "Add latency")
+	p.inspect("race", "#race-menu")
+	p.press("KeyN")
 	p.click("#race-menu")
 	p.inspect("menu", "#resume")
 	p.click("#finish-session")
@@ -165,6 +172,10 @@ func TestTextFitsInRooms(t *testing.T) {
 	if said := host.text("#toast"); strings.Contains(said, "already") {
 		t.Errorf("a double click on Start gets %q", said)
 	}
+	watcher := open(t, "the spectator", host.text("#room-link")+"?watch", device{})
+	watcher.shows("#spectating", wideName)
+	watcher.inspect("spectating", "#race-seat", "#watch-next")
+	watcher.close()
 	screen.press("Escape")
 	screen.inspect("screen-menu", "#resume")
 	host.press("Escape")
@@ -177,7 +188,7 @@ func TestTextFitsInRooms(t *testing.T) {
 func TestTextFitsInQuickRaceAndTimeTrials(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
-	p := open(t, "the page", s.url+"/?quick=abcdefgh12", device{})
+	p := open(t, "the page", s.url+"/?quick=abcdefgh12", menusOnly)
 	p.inspect("quick", "#quick .back")
 	p.visit(s.url + "/?trials")
 	p.inspect("trials", "#trials .back")
@@ -207,7 +218,7 @@ func TestTextFitsOnThePhonePad(t *testing.T) {
 
 func TestTextFitsInTheCareer(t *testing.T) {
 	t.Parallel()
-	p := open(t, "the page", serve(t).url, device{})
+	p := open(t, "the page", serve(t).url, menusOnly)
 	p.dropFile(filepath.Join(moduleRoot, "client", "racing", "logbook", "testdata", "v1.rtcareer"))
 	p.shows("#career", "Record")
 	p.inspect("career")

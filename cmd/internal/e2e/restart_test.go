@@ -40,6 +40,7 @@ func TestWhatIsStoredOutlivesTheBrowser(t *testing.T) {
 	p.click("#season-begin")
 	p.click("#season-drive")
 	p.finishSession(sim.Qualifying1)
+	eval[bool](p, "window.still = true")
 	p.shows("#results-status", "Saved.")
 	quit()
 
