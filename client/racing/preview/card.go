@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"strings"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobolditalic"
@@ -28,7 +29,9 @@ var (
 	gold  = color.RGBA{0xff, 0xd2, 0x3e, 0xff}
 )
 
-// drawCard leaves people's names to the link's text, which has every script.
+// nameWidth is the room for a name, between its livery and the map.
+const nameWidth = 345
+
 func drawCard(t *track.Track, length string, finishers []verdict.Row) (image.Image, error) {
 	typeface, err := opentype.Parse(gobolditalic.TTF)
 	if err != nil {
@@ -48,7 +51,13 @@ func drawCard(t *track.Track, length string, finishers []verdict.Row) (image.Ima
 		c.stroke(at, 22, chalk)
 		c.stroke(at, 19, sim.Liveries()[s.Livery%sim.LiveryCount].Body)
 		c.write(fmt.Sprint(s.Place), 70, y, 44, gold)
-		c.write(s.Time, 195, y, 44, chalk)
+		if size := c.fit(s.Name, 38); size > 0 {
+			c.write(s.Name, 195, y-12, size, chalk)
+			_, mark, _ := strings.Cut(s.Summary(), ", ") // "taken over" or "by a bot"
+			c.write(s.Time+"  "+mark, 195, y+14, 24, chalk)
+		} else {
+			c.write(s.Time, 195, y, 44, chalk)
+		}
 	}
 	return c.picture, nil
 }
@@ -64,6 +73,18 @@ type point struct{ x, y float64 }
 func (c card) write(text string, x, y int, size float64, ink color.Color) {
 	face, _ := opentype.NewFace(c.typeface, &opentype.FaceOptions{Size: size, DPI: 72}) // It has no error to give.
 	(&font.Drawer{Dst: c.picture, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(x, y)}).DrawString(text)
+}
+
+// fit returns the largest size, up to a limit, at which a name has room. It is zero for one with a letter that the
+// typeface lacks, which is left to the link's text.
+func (c card) fit(name string, most float64) float64 {
+	for _, letter := range name {
+		if glyph, _ := c.typeface.GlyphIndex(nil, letter); glyph == 0 {
+			return 0
+		}
+	}
+	face, _ := opentype.NewFace(c.typeface, &opentype.FaceOptions{Size: most, DPI: 72}) // It has no error to give.
+	return most * min(1, nameWidth/float64(font.MeasureString(face, name).Ceil()))
 }
 
 func (c card) drawTrack(t *track.Track) {
