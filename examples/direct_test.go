@@ -131,7 +131,7 @@ func playDirectlyFromADesktop(t *testing.T, page tab, link string, kill func()) 
 	})
 	kill()
 
-	// A throttled host would seal once a second, or as packets come. Then frames would be far apart.
+	// A minimized window draws no frames, and its timers fire once a second.
 	page.setWindow("minimized")
 	page.until("document.hidden")
 	began, from, last, lastAt, longest := time.Now(), sealed(), sealed(), time.Now(), time.Duration(0)
