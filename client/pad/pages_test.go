@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/internal/clienttest"
+	"github.com/retick/retick/client/internal/roompage"
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport/play"
@@ -105,4 +107,23 @@ func TestAStickRestsInTheMiddleAndIsRoundAtItsEnds(t *testing.T) {
 	if stick.write(thumbAt(false, 1, 1)); x != 0 || y != 0 {
 		t.Errorf("let go, it gives %d, %d", x, y)
 	}
+}
+
+func TestAScreensOwnPlayerCanBeReadyForThePhoneThatLeads(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := clienttest.NewWorld(t, game.Rules, clienttest.NewLobby())
+		screen := online.New(game.Rules, clienttest.Origin, online.Options{Platform: w.NewTab("/"), Show: func(online.Status) {}})
+		screen.Join(play.Config{Role: message.RoleScreen, Players: []message.Entrant{{Name: "Keys"}}})
+		w.EachFrame(func() { screen.Update() })
+		w.Run(time.Second)
+		ada := arrive(w, &storage.Store{})
+		ada.phone.Join("BCDF", 0, "")
+		ada.Find("Start")
+		w.Run(time.Second)
+		sofa := clienttest.Reader{World: w, Page: func() ui.Node { return roompage.Start(screen.Lobby(), "Start") }}
+		sofa.Press("Ready")
+		sofa.Sees("Not ready after all | Start")
+		ada.Press("Start")
+		ada.Sees("Menu")
+	})
 }

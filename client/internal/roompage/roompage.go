@@ -142,6 +142,7 @@ func choice(pick menu.Pick, now int, locked func(option int) bool, choose func(o
 // Start is the leader's start button, with a label of the caller's. Anyone else gets a way to be ready, or a sentence.
 func Start(l *lobby.Lobby, label string) ui.Node {
 	link, own := l.Link(), l.Own()
+	mayBeReady := l.Menu().Ready && len(own) > 0
 	switch view := link.View(); {
 	case view.Booked || view.Resuming:
 		expecting := lobby.Expecting(view)
@@ -154,14 +155,24 @@ func Start(l *lobby.Lobby, label string) ui.Node {
 		}
 		start := ui.Button("#start.primary", label, l.Start)
 		start.Once = true
-		return start.WithFlag("disabled", len(link.View().Players) == 0)
-	case l.Menu().Ready && len(own) > 0 && own[0].Ready:
-		return ui.Button("#ready", "Not ready after all", func() { l.SetReady(false) })
-	case l.Menu().Ready && len(own) > 0:
-		return ui.Button("#ready.primary", "Ready", func() { l.SetReady(true) })
+		start = start.WithFlag("disabled", len(view.Players) == 0)
+		// A screen may start for the phone that leads, but that phone waits for the screen's own players to be ready.
+		if mayBeReady && view.Leader != link.Me() {
+			return ui.New("div.row", ready(l, own[0].Ready), start)
+		}
+		return start
+	case mayBeReady:
+		return ready(l, own[0].Ready)
 	default:
 		return ui.Text("p.note", "Waiting for the room's leader to start.")
 	}
+}
+
+func ready(l *lobby.Lobby, already bool) ui.Node {
+	if already {
+		return ui.Button("#ready", "Not ready after all", func() { l.SetReady(false) })
+	}
+	return ui.Button("#ready.primary", "Ready", func() { l.SetReady(true) })
 }
 
 // Outcome is the heading and the table of the result on show.
