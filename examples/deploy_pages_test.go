@@ -73,6 +73,7 @@ func TestDeploysReloadPagesAndOpenOldFiles(t *testing.T) {
 	left.press("Back to the room")
 	right.shows("#room", "2 of 2")
 	left.press("Leave")
+	right.shows("#room", "1 of 2") // Its buttons move as it becomes the leader.
 	right.press("Leave")
 
 	file := []byte(pageAt(strings.Replace(link, "/w/", "/replays/", 1) + ".rtk"))
