@@ -26,10 +26,10 @@ var database archive
 
 func init() { paddock.Declare(&database) }
 
-func (a *archive) Get(id logbook.ReplayID) ([]byte, error) {
+func (a *archive) Get([]logbook.ReplayID) (map[logbook.ReplayID][]byte, error) {
 	a.Lock()
 	defer a.Unlock()
-	return a.replays[id], nil
+	return maps.Clone(a.replays), nil
 }
 
 func (a *archive) Change(add map[logbook.ReplayID][]byte, remove []logbook.ReplayID) error {

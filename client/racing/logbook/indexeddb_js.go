@@ -13,14 +13,24 @@ type IndexedDB struct{}
 const objectStore = "replays"
 
 // Get implements [Archive].
-func (IndexedDB) Get(id ReplayID) (file []byte, err error) {
-	var request js.Value
-	err = transact("readonly", func(store js.Value) { request = store.Call("get", string(id)) })
-	if err == nil && request.Get("result").Truthy() {
-		file = make([]byte, request.Get("result").Length())
-		js.CopyBytesToGo(file, request.Get("result"))
+func (IndexedDB) Get(ids []ReplayID) (map[ReplayID][]byte, error) {
+	requests := map[ReplayID]js.Value{}
+	err := transact("readonly", func(store js.Value) {
+		for _, id := range ids {
+			requests[id] = store.Call("get", string(id))
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	files := map[ReplayID][]byte{}
+	for id, request := range requests {
+		if array := request.Get("result"); array.Truthy() {
+			files[id] = make([]byte, array.Length())
+			js.CopyBytesToGo(files[id], array)
+		}
+	}
+	return files, nil
 }
 
 // Change implements [Archive].

@@ -13,8 +13,8 @@ import (
 
 // Archive keeps replays, which a browser's localStorage has no room for. Its calls block.
 type Archive interface {
-	// Get returns nil for a replay that it does not have.
-	Get(ReplayID) ([]byte, error)
+	// Get returns those of some replays that it has.
+	Get([]ReplayID) (map[ReplayID][]byte, error)
 	// Change adds some replays and removes others, or does neither.
 	Change(add map[ReplayID][]byte, remove []ReplayID) error
 }
@@ -111,7 +111,9 @@ func (s *Shelf) Reader() func(ReplayID) ([]byte, error) {
 	pending := s.pending
 	return func(id ReplayID) (file []byte, err error) {
 		if file = pending[id]; file == nil {
-			file, err = s.archive.Get(id)
+			var found map[ReplayID][]byte
+			found, err = s.archive.Get([]ReplayID{id})
+			file = found[id]
 		}
 		if file == nil {
 			return nil, errors.Join(ErrNoReplay, err)
@@ -129,23 +131,27 @@ type Export struct {
 
 // Exporter returns the work that makes a file of the career as it stands, or of what the storage holds if that cannot be opened.
 func (s *Shelf) Exporter() func(job.Report) (Export, error) {
-	b, read := s.Book, s.Reader()
+	b, pending := s.Book, s.pending
 	if b == nil {
 		stored := s.slot.File()
 		return func(job.Report) (Export, error) { return Export{File: stored}, nil }
 	}
 	return func(report job.Report) (Export, error) {
-		const replaysInATurn = 16
+		// Each call to the archive waits for several turns of the page, so it asks for many.
+		const replaysInACall = 128
 		var replays [][]byte
 		ids := b.Replays()
-		for i, id := range ids {
-			if file, err := read(id); err == nil {
-				replays = append(replays, file)
-			}
-			if i%replaysInATurn == 0 {
-				if err := report("Gathering the replays…", float64(i)/float64(len(ids))); err != nil {
-					return Export{}, err
+		for some := range slices.Chunk(ids, replaysInACall) {
+			found, _ := s.archive.Get(some) // What it cannot read is counted as missing.
+			for _, id := range some {
+				if file := pending[id]; file != nil {
+					replays = append(replays, file)
+				} else if found[id] != nil {
+					replays = append(replays, found[id])
 				}
+			}
+			if err := report("Gathering the replays…", float64(len(replays))/float64(len(ids))); err != nil {
+				return Export{}, err
 			}
 		}
 		return Export{b.File(replays), len(ids) - len(replays)}, nil
