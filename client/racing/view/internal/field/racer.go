@@ -208,7 +208,9 @@ func (r *Racer) draw(s *render.Scene, f *Field, fineWithin float32, cockpit, fol
 		return
 	}
 	model := render.Model{Mesh: shape.Far, Frame: r.Body, Palette: &r.livery.now, Gloom: 0.06 + r.Gloom*0.75, Fill: f.fill(), Clear: r.livery.clear}
-	if distance > distantTimes*r.fineReach(s)*geom.Clamp(3*s.Detail+0.2, 0, 1) {
+	// However little detail there is, a rival alongside keeps its shape.
+	alongside := distance < 10+shape.Length && !s.Mirrored
+	if !alongside && distance > distantTimes*r.fineReach(s)*geom.Clamp(3*s.Detail+0.2, 0, 1) {
 		model.Mesh = shape.Distant
 	}
 	if r.Respawned > 0 {
