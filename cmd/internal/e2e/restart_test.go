@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -13,6 +14,7 @@ import (
 func inProfile(t *testing.T, profile, url string) (p *page, quit func()) {
 	ctx, quit, err := launch(profile)
 	must(t, err)
+	quit = sync.OnceFunc(quit)
 	t.Cleanup(quit)
 	tab, cancel := chromedp.NewContext(ctx)
 	return attach(t, "the page", tab, cancel, url, device{}), quit
