@@ -10,6 +10,7 @@ import (
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/keep"
 	"github.com/retick/retick/transport/internal/meeting"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -154,7 +155,7 @@ func (d *device) receiveCopy(own *ownTunnel, data []byte) {
 	var err error
 	switch {
 	case len(data) == 0:
-		err = message.ErrShort
+		err = protocol.ErrShort
 	case len(own.arriving)+len(data) > maxCopy:
 		err = transport.ErrTooLarge
 	default:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/meeting"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/room/message"
@@ -60,7 +61,7 @@ func TestAHostThatSaysWhatNoRoomWouldIsLeft(t *testing.T) {
 		"no picks":         &message.View{Code: testCode, MaxPlayers: 2, Members: members, Players: []message.Player{{Member: 1, Picks: []byte{9}}}},
 		"out of range":     &message.View{Code: testCode, Results: []message.Result{{Ticks: -1}}},
 		"cannot be used: ": &message.View{Code: testCode, Picks: []byte{0xc1}},
-		"no spec":          &message.Match{Number: 1},
+		"no spec":          &protocol.Match{Number: 1},
 	} {
 		s := newStub(testCode)
 		s.say(m)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -29,12 +30,12 @@ func unusable(err error) *transport.Refusal {
 
 func (in *inspector) check(data []byte) error {
 	if len(data) == 0 {
-		return message.ErrShort
+		return protocol.ErrShort
 	}
-	switch kind := message.Kind(data[0]); {
-	case kind != message.KindWelcome && kind != message.KindView && kind != message.KindAssets:
+	switch kind := protocol.Kind(data[0]); {
+	case kind != protocol.KindWelcome && kind != protocol.KindView && kind != protocol.KindAssets:
 		return nil
-	case kind != message.KindAssets && len(data) > maxView:
+	case kind != protocol.KindAssets && len(data) > maxView:
 		return transport.ErrTooLarge
 	}
 	decoded, err := message.Decode(data)
@@ -43,7 +44,7 @@ func (in *inspector) check(data []byte) error {
 		if m.Code != in.code || !bytes.Equal(m.Menu, in.lobby.Seating().Menu) {
 			return errors.New("a welcome to another room, or with another menu")
 		}
-	case *message.Assets:
+	case *protocol.Assets:
 		in.assets, in.checked = m.Assets, false
 	case *message.View:
 		if err := in.checkPeople(m); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retick/retick/transport"
 	socket "github.com/retick/retick/transport/internal/link"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -135,7 +136,7 @@ func (d *device) pumpOwn(l *link) {
 func (d *device) pumpGuest(l *link) {
 	g := l.guest
 	for packet, ok := g.end.Poll(); ok; packet, ok = g.end.Poll() {
-		if !g.welcomed && message.Kind(packet.Data[0]) == message.KindWelcome {
+		if !g.welcomed && protocol.Kind(packet.Data[0]) == protocol.KindWelcome {
 			welcome, _ := message.Decode(packet.Data) // The room made it.
 			g.welcomed, g.heir = true, welcome.(*message.Welcome).Token != ""
 		}

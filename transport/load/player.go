@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
@@ -157,7 +158,7 @@ func (c *meteredConn) Poll() (transport.Packet, bool) {
 	packet, ok := c.Conn.Poll()
 	p := c.player
 	p.table.bytesDown += int64(len(packet.Data))
-	if len(packet.Data) > 0 && !packet.Reliable && message.Kind(packet.Data[0]).IsNetcode() && p.arrived.IsZero() {
+	if len(packet.Data) > 0 && !packet.Reliable && protocol.Kind(packet.Data[0]).IsNetcode() && p.arrived.IsZero() {
 		p.arrived = packet.At
 	}
 	return packet, ok

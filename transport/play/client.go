@@ -10,6 +10,8 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
+	"github.com/retick/retick/transport/internal/wiring"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -46,12 +48,12 @@ type Config struct {
 // and the requests. It is not safe for concurrent use.
 type Client struct {
 	*roomlink.Link
-	wire    roomlink.Wire
+	wire    wiring.Wire
 	rules   *core.Rules
 	options rollback.SessionOptions
 
 	session *rollback.Session
-	match   *message.Match
+	match   *protocol.Match
 	// offered is set once the present connection has offered the match.
 	offered   bool
 	output    rollback.Output
@@ -71,7 +73,7 @@ func Join(config Config) *Client {
 		hello.Game, hello.Revision, hello.Schema = rules.Name, rules.Revision, rules.Fingerprint(rules.Revision)
 		hello.TickRate = rules.TickRate
 	}
-	c.Link, c.wire = roomlink.New(roomlink.Config{
+	c.Link, c.wire = roomlink.New(wiring.Config{
 		Dial: config.Dial, DialInPlace: config.DialInPlace, Code: config.Code, Hello: hello, Credential: config.Credential, Handler: handler{c},
 	})
 	switch {
@@ -129,7 +131,7 @@ func (c *Client) advance() {
 	}
 	if c.offered {
 		for _, packet := range output.Packets {
-			c.wire.Send(message.NetcodeKind(c.match.Number), packet.Data, packet.Reliable)
+			c.wire.Send(protocol.NetcodeKind(c.match.Number), packet.Data, packet.Reliable)
 		}
 	}
 	c.gather(output)
@@ -202,7 +204,7 @@ func (h handler) Viewed(view *message.View) {
 	}
 }
 
-func (h handler) Match(offer *message.Match) error {
+func (h handler) Match(offer *protocol.Match) error {
 	if offer.Spec == nil || slices.ContainsFunc(offer.Seats, func(seat int) bool { return seat < 0 || seat >= offer.Spec.Seats }) {
 		return errors.New("a match has no spec, or no such seat")
 	}
@@ -228,7 +230,7 @@ func (h handler) Match(offer *message.Match) error {
 }
 
 func (h handler) Packet(data []byte, at time.Duration) error {
-	if !h.offered || message.Kind(data[0]) != message.NetcodeKind(h.match.Number) {
+	if !h.offered || protocol.Kind(data[0]) != protocol.NetcodeKind(h.match.Number) {
 		return nil
 	}
 	err := h.session.Receive(at, data[1:])

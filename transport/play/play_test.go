@@ -10,6 +10,7 @@ import (
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"
@@ -152,12 +153,12 @@ func TestAHostTellsItsClientsThatItHasClosed(t *testing.T) {
 // FuzzClient has a server send any two packets to a client that is in a match.
 func FuzzClient(f *testing.F) {
 	spec, _ := tally.Game.Spec(1, 2, tally.Setup{})
-	f.Add(message.Encode(&message.Match{Number: 1, Spec: &spec, Seats: []int{1}}), []byte{byte(message.NetcodeKind(1)), 1, 2, 3})
-	f.Add(message.Encode(&message.View{Matches: 1, Phase: message.PhasePlaying, Players: []message.Player{{Member: 1, Seat: 40}}}), []byte{byte(message.KindPing), 1})
+	f.Add(message.Encode(&protocol.Match{Number: 1, Spec: &spec, Seats: []int{1}}), []byte{byte(protocol.NetcodeKind(1)), 1, 2, 3})
+	f.Add(message.Encode(&message.View{Matches: 1, Phase: message.PhasePlaying, Players: []message.Player{{Member: 1, Seat: 40}}}), []byte{byte(protocol.KindPing), 1})
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		near, server := transport.Pipe()
 		client := play.Join(play.Config{Rules: tally.Game.Rules, Dial: dialing(near), DialInPlace: true})
-		welcome, match := message.Encode(&message.Welcome{Member: 1}), message.Encode(&message.Match{Number: 1, Spec: &spec, Seats: []int{0}})
+		welcome, match := message.Encode(&message.Welcome{Member: 1}), message.Encode(&protocol.Match{Number: 1, Spec: &spec, Seats: []int{0}})
 		for _, data := range [][]byte{welcome, match, first, second} {
 			_ = server.SendMessage(data)
 			client.Update(frame)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -101,7 +102,7 @@ func Book(config Config, booking Booking, now time.Time) (_ *Room, tokens []stri
 		return nil, nil, err
 	}
 	if len(booking.Picks)+len(booking.Assets) > 0 {
-		if reason := r.setPicks(&message.SetPicks{Picks: booking.Picks, Assets: booking.Assets}); reason != nil {
+		if reason := r.setPicks(&protocol.SetPicks{Picks: booking.Picks, Assets: booking.Assets}); reason != nil {
 			return nil, nil, reason
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -43,7 +44,7 @@ func (l *link) send(data []byte) {
 }
 
 func (l *link) deny(reason *transport.Refusal) {
-	l.send(message.Encode(&message.Denied{Cause: string(reason.Cause), Text: reason.Message}))
+	l.send(message.Encode(&protocol.Denied{Cause: string(reason.Cause), Text: reason.Message}))
 }
 
 func refusal(cause transport.Cause, format string, args ...any) *transport.Refusal {
@@ -119,7 +120,7 @@ func (r *Room) receive(l *link, packet transport.Packet, at time.Time) *transpor
 	if packet.Reliable && !l.bytes.AllowN(r.now, len(packet.Data)) {
 		return refusal(transport.Limited, "Too much data was sent to the room.")
 	}
-	kind := message.Kind(packet.Data[0])
+	kind := protocol.Kind(packet.Data[0])
 	if packet.Reliable && !kind.IsNetcode() {
 		return r.receiveMessage(l, kind, packet.Data)
 	}
@@ -135,9 +136,9 @@ func (r *Room) receive(l *link, packet transport.Packet, at time.Time) *transpor
 		if r.match != nil && l.attached && kind == r.match.kind {
 			err = r.match.receive(l, packet, at)
 		}
-	case kind == message.KindPong:
+	case kind == protocol.KindPong:
 		var count uint8
-		if count, _, err = message.ReadCounted(packet.Data); err == nil && count == r.pingCount {
+		if count, _, err = protocol.ReadCounted(packet.Data); err == nil && count == r.pingCount {
 			l.roundTrip, l.answeredPing = max(at.Sub(r.pingSentAt), 0), r.pingSentAt
 		}
 	default:
@@ -151,11 +152,11 @@ func (r *Room) receive(l *link, packet transport.Packet, at time.Time) *transpor
 	return nil
 }
 
-func (r *Room) receiveMessage(l *link, kind message.Kind, data []byte) *transport.Refusal {
+func (r *Room) receiveMessage(l *link, kind protocol.Kind, data []byte) *transport.Refusal {
 	if !l.requests.AllowN(r.now, 1) {
 		return refusal(transport.Limited, "Too many requests were sent to the room.")
 	}
-	if kind == message.KindSetPicks && l.member != nil {
+	if kind == protocol.KindSetPicks && l.member != nil {
 		// Picks may be large, so they are turned down unread where possible.
 		if reason := r.mayLead(l.member); reason != nil {
 			l.deny(reason)
@@ -211,10 +212,10 @@ func (r *Room) drop(l *link, reason *transport.Refusal) {
 func (r *Room) ping() {
 	r.pingCount++
 	r.pingSentAt = r.now
-	r.scratch = message.AppendCounted(r.scratch[:0], message.KindPing, r.pingCount)
+	r.scratch = protocol.AppendCounted(r.scratch[:0], protocol.KindPing, r.pingCount)
 	for _, m := range r.Members {
 		if m.connected() && m.Role != message.RoleSpectator {
-			r.scratch = message.AppendRoundTrip(r.scratch, m.ID, m.link.roundTrip)
+			r.scratch = protocol.AppendRoundTrip(r.scratch, uint32(m.ID), m.link.roundTrip)
 		}
 	}
 	for _, l := range r.links {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
@@ -39,8 +40,8 @@ func TestTheHelloComparesBuilds(t *testing.T) {
 		want  transport.Cause
 	}{
 		"same":           {message.Encode(goodHello()), ""},
-		"older protocol": {[]byte{byte(message.KindHello), message.Protocol - 1, 0xc1}, message.Outdated},
-		"newer protocol": {[]byte{byte(message.KindHello), message.Protocol + 1, 0xc1}, message.Incompatible},
+		"older protocol": {[]byte{byte(protocol.KindHello), message.Protocol - 1, 0xc1}, message.Outdated},
+		"newer protocol": {[]byte{byte(protocol.KindHello), message.Protocol + 1, 0xc1}, message.Incompatible},
 		"other game":     {changed(func(h *message.Hello) { h.Game = "chess" }), message.Incompatible},
 		"older revision": {changed(func(h *message.Hello) { h.Revision-- }), message.Outdated},
 		"newer revision": {changed(func(h *message.Hello) { h.Revision++ }), message.Incompatible},
@@ -48,7 +49,7 @@ func TestTheHelloComparesBuilds(t *testing.T) {
 		"no schema":      {changed(func(h *message.Hello) { h.Schema = 0 }), message.Outdated},
 		"older pad":      {changed(func(h *message.Hello) { h.Role, h.Revision = message.RolePad, 1 }), message.Outdated},
 		"no such role":   {changed(func(h *message.Hello) { h.Role = 9 }), transport.Malformed},
-		"not a hello":    {message.Encode(&message.Start{}), transport.Malformed},
+		"not a hello":    {message.Encode(&protocol.Start{}), transport.Malformed},
 	} {
 		w := newWorld(t)
 		conn := w.connect()
@@ -86,15 +87,15 @@ func TestBadPacketsCostOnlyTheirSender(t *testing.T) {
 	}{
 		"empty":            {datagram(), transport.Malformed},
 		"unknown datagram": {datagram(99), transport.Malformed},
-		"short pong":       {datagram(byte(message.KindPong)), transport.Malformed},
-		"short netcode":    {datagram(byte(message.NetcodeKind(1))), transport.Malformed},
-		"another match's":  {datagram(byte(message.NetcodeKind(2))), ""},
-		"huge array":       {send([]byte{byte(message.KindSetPlayers), 0xdd, 4, 0, 0, 0}, 1), transport.Malformed},
+		"short pong":       {datagram(byte(protocol.KindPong)), transport.Malformed},
+		"short netcode":    {datagram(byte(protocol.NetcodeKind(1))), transport.Malformed},
+		"another match's":  {datagram(byte(protocol.NetcodeKind(2))), ""},
+		"huge array":       {send([]byte{byte(protocol.KindSetPlayers), 0xdd, 4, 0, 0, 0}, 1), transport.Malformed},
 		"second hello":     {send(message.Encode(goodHello()), 1), transport.Malformed},
 		"a room's message": {send(message.Encode(&message.View{}), 1), transport.Malformed},
 		"too large":        {send(message.Encode(&message.SetPlayers{Players: []message.Entrant{{Picks: make([]byte, 9000)}}}), 1), transport.Limited},
-		"too many":         {send(message.Encode(&message.Lesson{}), 200), transport.Limited},
-		"too much":         {send(message.Encode(&message.SetPicks{Picks: make([]byte, 1<<20)}), 7), transport.Limited},
+		"too many":         {send(message.Encode(&protocol.Lesson{}), 200), transport.Limited},
+		"too much":         {send(message.Encode(&protocol.SetPicks{Picks: make([]byte, 1<<20)}), 7), transport.Limited},
 	} {
 		w := newWorld(t)
 		ada, bo := w.player("Ada"), w.player("Bo")
@@ -111,7 +112,7 @@ func FuzzRoom(f *testing.F) {
 	var script []byte
 	for i, m := range []message.Message{
 		goodHello(), &message.Hello{Game: "tally", Role: message.RolePad}, &message.SetPlayers{Players: entrants(2)},
-		&message.Lesson{Steps: 2}, &message.Start{Lesson: true}, &message.Leave{}, &message.Remove{Member: 2}, &message.Stop{},
+		&protocol.Lesson{Steps: 2}, &protocol.Start{Lesson: true}, &protocol.Leave{}, &message.Remove{Member: 2}, &protocol.Stop{},
 	} {
 		data := message.Encode(m)
 		script = append(append(script, byte(i%2), byte(len(data))), data...)

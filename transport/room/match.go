@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -244,7 +245,7 @@ func (r *Room) feedPads() {
 		if l.closed || !l.attached || l.member.Role != message.RolePad {
 			continue
 		}
-		header := message.AppendCounted(r.scratch[:0], message.KindFeed, m.feedCount)
+		header := protocol.AppendCounted(r.scratch[:0], protocol.KindFeed, m.feedCount)
 		r.scratch = m.feed.Append(header, l.seats[0])
 		if size := len(r.scratch) - len(header); size > message.MaxFeed {
 			panic(fmt.Sprintf("a pad's feed may have %d bytes, not %d", message.MaxFeed, size))

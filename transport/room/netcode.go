@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -16,7 +17,7 @@ import (
 type netcode struct {
 	// host is nil once a match has been cut.
 	host   *rollback.Host
-	kind   message.Kind
+	kind   protocol.Kind
 	origin time.Time
 	// peers is indexed by PeerID. Its gaps are used again.
 	peers []*link
@@ -58,7 +59,7 @@ func (r *Room) host(m *match, recovered bool) error {
 		r.hurry(&options)
 	}
 	options.OnSeal = m.sealed
-	m.kind, m.origin = message.NetcodeKind(r.Matches), r.now
+	m.kind, m.origin = protocol.NetcodeKind(r.Matches), r.now
 	var err error
 	if m.host, err = rollback.NewHost(m.state, options); err == nil {
 		r.beginPause()
@@ -124,7 +125,7 @@ func (r *Room) attachLinks() {
 			continue
 		}
 		spec := m.state.Spec()
-		offer := &message.Match{Number: r.Matches, Epoch: r.Epoch, Seats: seats}
+		offer := &protocol.Match{Number: r.Matches, Epoch: r.Epoch, Seats: seats}
 		switch {
 		case !isPad:
 			// The member has just been sent the room's, which may have taken it minutes.

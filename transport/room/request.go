@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -18,39 +19,39 @@ func (r *Room) obey(l *link, request message.Message) *transport.Refusal {
 	m := l.member
 	var denied *transport.Refusal
 	switch request := request.(type) {
-	case *message.SetPicks:
+	case *protocol.SetPicks:
 		denied = r.setPicks(request)
 	case *message.SetPlayers:
 		denied = r.setPlayers(m, request.Players)
-	case *message.Start:
+	case *protocol.Start:
 		if denied = r.mayLead(m); denied == nil {
 			denied = r.start(l, request)
 		}
-	case *message.Stop:
+	case *protocol.Stop:
 		if denied = r.mayLead(m); denied == nil {
 			r.stop()
 		}
-	case *message.Save:
+	case *protocol.Save:
 		if denied = r.mayLead(m); denied == nil {
 			r.saveForLeader(l)
 		}
 	case *message.Remove:
 		denied = r.dismiss(m, request)
-	case *message.SetIdle:
+	case *protocol.SetIdle:
 		r.noteIdle(m, request.Idle)
-	case *message.SetPaused:
+	case *protocol.SetPaused:
 		if request.Paused {
 			denied = r.pauseMatch(m)
 		} else {
 			denied = r.resumeMatch(m)
 		}
-	case *message.SetSpeed:
+	case *protocol.SetSpeed:
 		if denied = r.mayLead(m); denied == nil {
 			denied = r.setSpeed(request.Percent)
 		}
-	case *message.Lesson:
+	case *protocol.Lesson:
 		r.noteLesson(m, request.Steps, cmp.Or(request.Of, message.LessonSteps))
-	case *message.Leave:
+	case *protocol.Leave:
 		r.leave(m)
 	default:
 		return malformed(fmt.Errorf("a member cannot send a message of kind %d", request.Kind()))
@@ -74,7 +75,7 @@ func (r *Room) assetsTooLarge() *transport.Refusal {
 	return refusal(transport.Limited, "A room takes at most %d files, of %d KiB in all.", core.MaxAssets, r.config.Limits.AssetBytes>>10)
 }
 
-func (r *Room) setPicks(request *message.SetPicks) *transport.Refusal {
+func (r *Room) setPicks(request *protocol.SetPicks) *transport.Refusal {
 	if !r.Phase.BetweenMatches() || r.Resuming != nil {
 		return refusal(message.WrongPhase, "The picks can be changed once the match is over.")
 	}
@@ -130,7 +131,7 @@ func (r *Room) setSpeed(percent int) *transport.Refusal {
 
 func (r *Room) inSeries() bool { return len(r.Results) > 0 && r.Results[len(r.Results)-1].More }
 
-func (r *Room) start(leader *link, request *message.Start) *transport.Refusal {
+func (r *Room) start(leader *link, request *protocol.Start) *transport.Refusal {
 	if !r.Phase.BetweenMatches() && r.Phase != message.PhaseLesson {
 		return refusal(message.WrongPhase, "A match is already under way.")
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -245,7 +246,7 @@ func (r *Room) publish() {
 		}
 		if l.assetsStale && l.member.Role != message.RolePad {
 			if assets == nil {
-				assets = message.Encode(&message.Assets{Assets: r.Assets})
+				assets = message.Encode(&protocol.Assets{Assets: r.Assets})
 			}
 			l.send(assets)
 		}

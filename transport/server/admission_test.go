@@ -21,6 +21,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/pad"
 	"github.com/retick/retick/transport/play/roomlink"
@@ -209,8 +210,8 @@ func TestAHookThatHangsOrFailsHoldsUpNoMatchAndLogsNoCredential(t *testing.T) {
 func TestAConnectionThatSaysNoHelloIsNotAdmitted(t *testing.T) {
 	inVirtualTime(t, withTickets(), func(t *testing.T, v *virtualRig) {
 		for want, first := range map[string][]byte{
-			"heard no hello": nil, "must come first": message.Encode(&message.Start{}), "no such role": message.Encode(&message.Hello{Role: 9}),
-			"at most 8192": message.Encode(&message.Hello{Credential: strings.Repeat("x", 9000)}), "older": {byte(message.KindHello), 1, 0x80},
+			"heard no hello": nil, "must come first": message.Encode(&protocol.Start{}), "no such role": message.Encode(&message.Hello{Role: 9}),
+			"at most 8192": message.Encode(&message.Hello{Credential: strings.Repeat("x", 9000)}), "older": {byte(protocol.KindHello), 1, 0x80},
 		} {
 			conn, err := v.dial()(t.Context(), "")
 			must(t, err)

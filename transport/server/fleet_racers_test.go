@@ -18,6 +18,7 @@ import (
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room"
@@ -208,7 +209,7 @@ func (p *racer) goOffline() (heal func()) {
 }
 
 func (p *racer) tamper(data []byte) []byte {
-	if p.forgetful && message.Kind(data[0]) == message.KindHello {
+	if p.forgetful && protocol.Kind(data[0]) == protocol.KindHello {
 		decoded, _ := message.Decode(data)
 		hello := decoded.(*message.Hello)
 		hello.Token, _ = message.SplitToken(hello.Token)

@@ -8,6 +8,8 @@ import (
 	"github.com/retick/retick/core"
 	sender "github.com/retick/retick/rollback/pad"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
+	"github.com/retick/retick/transport/internal/wiring"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -45,12 +47,12 @@ const feedMemory = 2 * time.Second
 type Pad struct {
 	*roomlink.Link
 	deltas      []core.DeltaField
-	wire        roomlink.Wire
+	wire        wiring.Wire
 	lessonSteps int
 
 	// sender is nil without a seat in a running match.
 	sender *sender.Sender
-	kind   message.Kind
+	kind   protocol.Kind
 	// commands are those of the match with this number and epoch, through all its connections.
 	commands      sender.Commands
 	number, epoch uint32
@@ -67,7 +69,7 @@ type Pad struct {
 // Join returns a pad that starts to connect on its first Update.
 func Join(config Config) *Pad {
 	p := &Pad{lessonSteps: config.LessonSteps}
-	p.Link, p.wire = roomlink.New(roomlink.Config{
+	p.Link, p.wire = roomlink.New(wiring.Config{
 		Dial: config.Dial, DialInPlace: config.DialInPlace, Code: config.Code, Handler: handler{p}, Credential: config.Credential,
 		Hello: message.Hello{
 			Game: config.Game, Revision: config.Revision, Role: message.RolePad,
@@ -153,7 +155,7 @@ func (p *Pad) Player() (message.Player, bool) {
 func (p *Pad) Feed() (data []byte, fresh bool) { return p.feed, p.fresh }
 
 // Lesson tells the room how many of the lesson's steps are done.
-func (p *Pad) Lesson(steps int) { p.wire.Request(&message.Lesson{Steps: steps, Of: p.lessonSteps}) }
+func (p *Pad) Lesson(steps int) { p.wire.Request(&protocol.Lesson{Steps: steps, Of: p.lessonSteps}) }
 
 // handler keeps the link's callbacks out of the pad's API.
 type handler struct{ *Pad }
@@ -166,7 +168,7 @@ func (h handler) Viewed(view *message.View) {
 	}
 }
 
-func (h handler) Match(offer *message.Match) error {
+func (h handler) Match(offer *protocol.Match) error {
 	outside := func(f core.DeltaField) bool {
 		return f.Size < 1 || f.Size > 8 || f.Offset < 0 || f.Offset > len(offer.PressMask)-f.Size
 	}
@@ -178,19 +180,19 @@ func (h handler) Match(offer *message.Match) error {
 	}
 	h.commands.Reconnect()
 	h.deltas = offer.Deltas
-	h.sender, h.kind = sender.NewSender(offer.PressMask, offer.Deltas...), message.NetcodeKind(offer.Number)
+	h.sender, h.kind = sender.NewSender(offer.PressMask, offer.Deltas...), protocol.NetcodeKind(offer.Number)
 	h.SetInput(slices.Clone(h.input[:]))
 	return nil
 }
 
 func (h handler) Packet(data []byte, at time.Duration) error {
-	if h.sender != nil && message.Kind(data[0]) == h.kind {
+	if h.sender != nil && protocol.Kind(data[0]) == h.kind {
 		return h.commands.Receive(data[1:])
 	}
-	if message.Kind(data[0]) != message.KindFeed || h.sender == nil {
+	if protocol.Kind(data[0]) != protocol.KindFeed || h.sender == nil {
 		return nil
 	}
-	count, feed, err := message.ReadCounted(data)
+	count, feed, err := protocol.ReadCounted(data)
 	if err == nil && (len(h.feed) == 0 || int8(count-h.feedCount) > 0 || at-h.feedAt > feedMemory) {
 		h.feed, h.feedCount, h.feedAt, h.fresh = append(h.feed[:0], feed...), count, at, true
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/pad"
@@ -38,13 +39,13 @@ func TestOnlyANewerFeedReplacesTheLast(t *testing.T) {
 	near, server := transport.Pipe()
 	phone := pad.Join(pad.Config{Code: "KXBQ", DialInPlace: true, Dial: func(context.Context, string) (transport.Conn, error) { return near, nil }})
 	_ = server.SendMessage(message.Encode(&message.Welcome{Member: 1}))
-	_ = server.SendMessage(message.Encode(&message.Match{Number: 1, Seats: []int{0}, PressMask: []byte{0}}))
+	_ = server.SendMessage(message.Encode(&protocol.Match{Number: 1, Seats: []int{0}, PressMask: []byte{0}}))
 
 	for _, step := range []struct {
 		after       time.Duration
 		count, want uint8
 	}{{frame, 254, 254}, {frame, 1, 1}, {frame, 255, 1}, {frame, 2, 2}, {15 * time.Second, 180, 180}} {
-		server.SendDatagram(append(message.AppendCounted(nil, message.KindFeed, step.count), step.count))
+		server.SendDatagram(append(protocol.AppendCounted(nil, protocol.KindFeed, step.count), step.count))
 		phone.Update(step.after)
 		if feed, fresh := phone.Feed(); feed[0] != step.want || fresh != (step.count == step.want) {
 			t.Errorf("after feed %d it has %d, fresh %v", step.count, feed[0], fresh)

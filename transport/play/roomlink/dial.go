@@ -53,7 +53,7 @@ func (l *Link) connect() {
 		ctx, cancel := context.WithTimeout(context.Background(), dialTimeout)
 		answer, dial, code := make(chan dialed, 1), l.config.Dial, l.config.Code
 		l.answer, l.cancel = answer, cancel
-		credential, returning := l.config.Credential, l.Token() != ""
+		credential, returning := Credential(l.config.Credential), l.Token() != ""
 		attempt := func() {
 			var d dialed
 			if d.conn, d.err = dial(ctx, code); d.err == nil {

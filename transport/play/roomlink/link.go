@@ -5,6 +5,8 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/protocol"
+	"github.com/retick/retick/transport/internal/wiring"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -31,7 +33,7 @@ const maxQueued = 16
 
 // Link is one member's link to a room. It is not safe for concurrent use.
 type Link struct {
-	config Config
+	config wiring.Config
 	status Status
 	err    error
 	now    time.Duration
@@ -99,12 +101,12 @@ func (l *Link) TakeDenied() *transport.Refusal {
 
 // SetPicks asks for these picks and assets in the next match. It is for the leader.
 func (l *Link) SetPicks(picks []byte, assets ...[]byte) {
-	l.request(&message.SetPicks{Picks: picks, Assets: assets})
+	l.request(&protocol.SetPicks{Picks: picks, Assets: assets})
 }
 
 // SetPicksOnly is SetPicks with the assets that the room already has.
 func (l *Link) SetPicksOnly(picks []byte) {
-	l.request(&message.SetPicks{Picks: picks, KeepAssets: true})
+	l.request(&protocol.SetPicks{Picks: picks, KeepAssets: true})
 }
 
 // SetPlayers renames, adds or takes away this device's own players, and changes their picks.
@@ -114,19 +116,19 @@ func (l *Link) SetPlayers(players ...message.Entrant) {
 }
 
 // Start asks for a match: the first, a rematch, or the next of a series. It also skips the lesson. It is for the leader.
-func (l *Link) Start() { l.request(&message.Start{}) }
+func (l *Link) Start() { l.request(&protocol.Start{}) }
 
 // StartLesson is Start with the lesson first, if the room has pads.
-func (l *Link) StartLesson() { l.request(&message.Start{Lesson: true}) }
+func (l *Link) StartLesson() { l.request(&protocol.Start{Lesson: true}) }
 
 // SkipAhead is Start, but asks the game to pass over the rest of a series, to its last match.
-func (l *Link) SkipAhead() { l.request(&message.Start{Skip: true}) }
+func (l *Link) SkipAhead() { l.request(&protocol.Start{Skip: true}) }
 
 // Stop ends the running match early, or else goes back to the lobby. It is for the leader.
-func (l *Link) Stop() { l.request(&message.Stop{}) }
+func (l *Link) Stop() { l.request(&protocol.Stop{}) }
 
 // SaveMatch stores the running match and ends it. Its result then has the id to go on from. It is for the leader.
-func (l *Link) SaveMatch() { l.request(&message.Save{}) }
+func (l *Link) SaveMatch() { l.request(&protocol.Save{}) }
 
 // Remove puts a member out of the room. It is for the leader.
 func (l *Link) Remove(id message.MemberID) { l.request(&message.Remove{Member: id}) }
@@ -139,14 +141,14 @@ func (l *Link) RemovePlayer(id message.PlayerID) { l.request(&message.Remove{Pla
 func (l *Link) SetIdle(idle bool) {
 	if idle != l.config.Hello.Idle {
 		l.config.Hello.Idle = idle
-		l.request(&message.SetIdle{Idle: idle})
+		l.request(&protocol.SetIdle{Idle: idle})
 	}
 }
 
 // Leave gives up this member's place and closes the link.
 func (l *Link) Leave() {
 	if l.conn != nil {
-		_ = l.conn.SendMessage(message.Encode(&message.Leave{})) // If it is lost, the place expires.
+		_ = l.conn.SendMessage(message.Encode(&protocol.Leave{})) // If it is lost, the place expires.
 	}
 	l.config.Hello.Token = ""
 	l.Close()

@@ -3,14 +3,14 @@ package roomlink
 import (
 	"time"
 
-	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/internal/protocol"
 )
 
 // Pause asks the room to stop the match for everyone. The view's Pause says when it has.
-func (l *Link) Pause() { l.request(&message.SetPaused{Paused: true}) }
+func (l *Link) Pause() { l.request(&protocol.SetPaused{Paused: true}) }
 
 // Resume asks for the countdown that ends a pause.
-func (l *Link) Resume() { l.request(&message.SetPaused{}) }
+func (l *Link) Resume() { l.request(&protocol.SetPaused{}) }
 
 // MayPause reports whether the game's policy lets this member pause now.
 func (l *Link) MayPause() bool {
@@ -34,4 +34,4 @@ func (l *Link) PauseLeft() time.Duration {
 }
 
 // SetSpeed asks for the next matches to be played at one of the view's Speeds, in percent. It is for the leader.
-func (l *Link) SetSpeed(percent int) { l.request(&message.SetSpeed{Percent: percent}) }
+func (l *Link) SetSpeed(percent int) { l.request(&protocol.SetSpeed{Percent: percent}) }

@@ -8,40 +8,17 @@ import (
 
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/page"
+	"github.com/retick/retick/transport/internal/protocol"
+	"github.com/retick/retick/transport/internal/wiring"
 	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
 )
 
-// Config is what New is given.
-type Config struct {
-	Dial transport.Dial
-	// DialInPlace says that Dial never blocks, so it needs no goroutine.
-	DialInPlace bool
-	// Code is read by roomcode.Parse. If it is empty the server makes a room.
-	Code  string
-	Hello message.Hello
-	// Credential, if set, fills in the Hello of each connection.
-	Credential Credential
-	Handler    Handler
-}
+// wire is a Link's [wiring.Wire].
+type wire struct{ link *Link }
 
-// Handler is told, during Wire.Update, what a link does not deal with itself. An error closes the link.
-type Handler interface {
-	// Viewed is called after each new view.
-	Viewed(*message.View)
-	// Match is called when a match starts, and again on each new connection.
-	Match(*message.Match) error
-	// Packet is called with a netcode packet or a feed, first byte included, and when it arrived.
-	Packet(data []byte, at time.Duration) error
-	// Lost is called when a connection has ended.
-	Lost()
-}
-
-// Wire is the side of a Link that its owner drives.
-type Wire struct{ link *Link }
-
-// New returns a link that will dial on its first update.
-func New(config Config) (*Link, Wire) {
+// New returns a link that will dial on its first update. It is for packages play and pad.
+func New(config wiring.Config) (*Link, wiring.Wire) {
 	config.Hello.Build = cmp.Or(config.Hello.Build, page.Build())
 	l := &Link{config: config, view: &message.View{}}
 	if config.Dial == nil {
@@ -52,28 +29,23 @@ func New(config Config) (*Link, Wire) {
 			l.end(&transport.Refusal{Cause: transport.NoRoom, Message: fmt.Sprintf("Check the code: %v.", err)})
 		}
 	}
-	return l, Wire{l}
+	return l, wire{l}
 }
 
-// Now returns the sum of the times given to Update.
-func (w Wire) Now() time.Duration { return w.link.now }
+func (w wire) Now() time.Duration { return w.link.now }
 
-// Fail closes the link with a reason.
-func (w Wire) Fail(err error) { w.link.end(err) }
+func (w wire) Fail(err error) { w.link.end(err) }
 
-// Request sends a room message, at once or when there is a connection.
-func (w Wire) Request(request message.Message) { w.link.request(request) }
+func (w wire) Request(request message.Message) { w.link.request(request) }
 
-// Send sends a netcode packet behind its kind, or drops it if there is no connection.
-func (w Wire) Send(kind message.Kind, packet []byte, reliable bool) {
+func (w wire) Send(kind protocol.Kind, packet []byte, reliable bool) {
 	if l := w.link; l.welcomed {
 		l.scratch = append(append(l.scratch[:0], byte(kind)), packet...)
 		l.send(l.scratch, reliable)
 	}
 }
 
-// Update moves the link's clock on, dials if it must, and reads what has arrived.
-func (w Wire) Update(elapsed time.Duration) {
+func (w wire) Update(elapsed time.Duration) {
 	l := w.link
 	since := l.now
 	l.now += max(elapsed, 0)
@@ -122,12 +94,12 @@ func (l *Link) receive(data []byte, at time.Duration) {
 	var err error
 	switch {
 	case len(data) == 0:
-		err = message.ErrShort
-	case message.Kind(data[0]).IsNetcode(), message.Kind(data[0]) == message.KindFeed:
+		err = protocol.ErrShort
+	case protocol.Kind(data[0]).IsNetcode(), protocol.Kind(data[0]) == protocol.KindFeed:
 		if l.welcomed {
 			err = l.config.Handler.Packet(data, at)
 		}
-	case message.Kind(data[0]) == message.KindPing:
+	case protocol.Kind(data[0]) == protocol.KindPing:
 		err = l.answerPing(data)
 	default:
 		err = l.receiveMessage(data, at)
@@ -140,14 +112,20 @@ func (l *Link) receive(data []byte, at time.Duration) {
 }
 
 func (l *Link) answerPing(ping []byte) error {
-	count, trips, err := message.ReadCounted(ping)
+	count, trips, err := protocol.ReadCounted(ping)
 	if err != nil {
 		return err
 	}
-	l.scratch = message.AppendCounted(l.scratch[:0], message.KindPong, count)
+	l.scratch = protocol.AppendCounted(l.scratch[:0], protocol.KindPong, count)
 	l.send(l.scratch, false)
 	l.changes++
-	return l.view.SetRoundTrips(trips)
+	return protocol.ReadRoundTrips(trips, func(member uint32, millis int) {
+		for i, m := range l.view.Members {
+			if m.ID == message.MemberID(member) {
+				l.view.Members[i].PingMillis = millis
+			}
+		}
+	})
 }
 
 func (l *Link) receiveMessage(data []byte, at time.Duration) error {
@@ -174,11 +152,11 @@ func (l *Link) receiveMessage(data []byte, at time.Duration) error {
 		token, _ := message.SplitToken(l.Token())
 		l.config.Hello.Token = message.JoinToken(token, m.Receipts)
 		l.config.Handler.Viewed(m)
-	case *message.Assets:
+	case *protocol.Assets:
 		l.assets = m.Assets
-	case *message.Denied:
+	case *protocol.Denied:
 		l.denied = &transport.Refusal{Cause: transport.Cause(m.Cause), Message: m.Text}
-	case *message.Match:
+	case *protocol.Match:
 		if m.RoomAssets && m.Spec != nil {
 			m.Spec.Assets = l.assets
 		}

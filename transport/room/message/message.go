@@ -6,6 +6,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/wire"
+	"github.com/retick/retick/transport/internal/protocol"
 )
 
 // Protocol numbers the room messages and the netcode's packets together.
@@ -17,8 +18,11 @@ const maxValues = 1 << 15
 // MaxCredential is the size in bytes of the longest credential.
 const MaxCredential = 6 << 10
 
+// MaxFeed is the most that a game may tell a pad at a time.
+const MaxFeed = 40
+
 // Message is a room message: its Kind, then its fields in msgpack.
-type Message interface{ Kind() Kind }
+type Message interface{ Kind() protocol.Kind }
 
 // Hello is the first message on every connection.
 type Hello struct {
@@ -30,12 +34,12 @@ type Hello struct {
 	Build    string `msgpack:"build,omitempty"`
 	TickRate int    `msgpack:"tick_rate,omitempty"`
 	Role     Role   `msgpack:"role"`
-	// Token is from an earlier Welcome, with the last view's receipts: see JoinToken. If the room knows it, Name and Players are ignored.
+	// Token is from an earlier Welcome, with the last view's receipts: see SplitToken. If the room knows it, Name and Players are ignored.
 	Token string `msgpack:"token"`
 	// Spares are the tokens of a browser's other tabs, open or closed. Without a Token, the first whose member has no
 	// connection stands for it.
 	Spares []string `msgpack:"spares,omitempty"`
-	// Idle is as in SetIdle.
+	// Idle says that a pad has been put down.
 	Idle bool `msgpack:"idle,omitempty"`
 	// Credential says who the device belongs to, in a way that the game's server understands. See MaxCredential.
 	Credential string `msgpack:"credential"`
@@ -57,32 +61,10 @@ type Entrant struct {
 	Ready bool `msgpack:"ready,omitempty"`
 }
 
-// SetPicks changes the picks and the assets for the next match, and ends a series. Only the leader may send it.
-type SetPicks struct {
-	Picks  []byte      `msgpack:"picks"`
-	Assets core.Assets `msgpack:"assets"`
-	// KeepAssets stands for the assets that the room already has.
-	KeepAssets bool `msgpack:"keep_assets"`
-}
-
 // SetPlayers replaces the sender's own players, matching them by position.
 type SetPlayers struct {
 	Players []Entrant `msgpack:"players"`
 }
-
-// Start begins a match, a rematch or the next of a series, or skips the lesson. Only the leader may send it.
-type Start struct {
-	// Lesson puts the lesson first, if the room has pads.
-	Lesson bool `msgpack:"lesson"`
-	// Skip asks to pass over the rest of a series, to its last match.
-	Skip bool `msgpack:"skip"`
-}
-
-// Stop ends the running match early, or else goes back to the lobby. Only the leader may send it.
-type Stop struct{}
-
-// Save stores the running match and ends it, to go on another day. Only the leader may send it.
-type Save struct{}
 
 // Remove puts a member out of the room, or one player, whose device goes too unless it is a screen or has another.
 // The leader may send it, and any device for its own players and pads.
@@ -90,24 +72,6 @@ type Remove struct {
 	Member MemberID `msgpack:"member"`
 	Player PlayerID `msgpack:"player,omitempty"`
 }
-
-// SetIdle says whether a pad has been put down. The room then waits for nothing from it, and passes its lead on.
-type SetIdle struct {
-	Idle bool `msgpack:"idle"`
-}
-
-// Kind implements Message.
-func (*SetIdle) Kind() Kind { return KindSetIdle }
-
-// Lesson says how many of the lesson's steps a pad has done.
-type Lesson struct {
-	Steps int `msgpack:"steps"`
-	// Of is how many there are, which is the game's affair. Zero means LessonSteps.
-	Of int `msgpack:"of,omitempty"`
-}
-
-// Leave gives up the sender's place and seats for good.
-type Leave struct{}
 
 // Welcome answers a Hello.
 type Welcome struct {
@@ -119,76 +83,20 @@ type Welcome struct {
 	Menu []byte `msgpack:"menu"`
 }
 
-// Assets gives every member but the pads the assets that go with the picks.
-type Assets struct {
-	Assets core.Assets `msgpack:"assets"`
-}
-
-// Match tells a member to load a match. It is sent again on each new connection.
-type Match struct {
-	// Number counts the room's matches, from 1.
-	Number uint32 `msgpack:"number"`
-	// Epoch counts the room's recoveries. A new one voids all that a session held.
-	Epoch uint32 `msgpack:"epoch"`
-	// Spec is left out for a pad.
-	Spec *core.Spec `msgpack:"spec"`
-	// RoomAssets says that the spec's assets are left out, and are those of the last Assets.
-	RoomAssets bool `msgpack:"room_assets,omitempty"`
-	// Seats are those of the member's own players, in their order.
-	Seats []int `msgpack:"seats"`
-	// TickRate, Deltas and PressMask, which is as long as an input, are all that a pad needs.
-	TickRate  int               `msgpack:"tick_rate"`
-	PressMask []byte            `msgpack:"press_mask"`
-	Deltas    []core.DeltaField `msgpack:"deltas,omitempty"`
-}
-
-// Denied answers a request that the room did not carry out.
-type Denied struct {
-	Cause string `msgpack:"cause"`
-	Text  string `msgpack:"text"`
-}
+// Kind implements Message.
+func (*Hello) Kind() protocol.Kind { return protocol.KindHello }
 
 // Kind implements Message.
-func (*Hello) Kind() Kind { return KindHello }
+func (*SetPlayers) Kind() protocol.Kind { return protocol.KindSetPlayers }
 
 // Kind implements Message.
-func (*SetPicks) Kind() Kind { return KindSetPicks }
+func (*Remove) Kind() protocol.Kind { return protocol.KindRemove }
 
 // Kind implements Message.
-func (*SetPlayers) Kind() Kind { return KindSetPlayers }
+func (*Welcome) Kind() protocol.Kind { return protocol.KindWelcome }
 
 // Kind implements Message.
-func (*Start) Kind() Kind { return KindStart }
-
-// Kind implements Message.
-func (*Stop) Kind() Kind { return KindStop }
-
-// Kind implements Message.
-func (*Save) Kind() Kind { return KindSave }
-
-// Kind implements Message.
-func (*Remove) Kind() Kind { return KindRemove }
-
-// Kind implements Message.
-func (*Lesson) Kind() Kind { return KindLesson }
-
-// Kind implements Message.
-func (*Leave) Kind() Kind { return KindLeave }
-
-// Kind implements Message.
-func (*Welcome) Kind() Kind { return KindWelcome }
-
-// Kind implements Message.
-func (*View) Kind() Kind { return KindView }
-
-// Kind implements Message.
-func (*Assets) Kind() Kind { return KindAssets }
-
-// Kind implements Message.
-func (*Match) Kind() Kind { return KindMatch }
-
-// Kind implements Message.
-func (*Denied) Kind() Kind { return KindDenied }
+func (*View) Kind() protocol.Kind { return protocol.KindView }
 
 // ProtocolError is Decode's error for a Hello of another protocol.
 type ProtocolError struct{ Protocol uint8 }
@@ -204,7 +112,7 @@ func Encode(m Message) []byte {
 		panic(err) // Every message is plain data.
 	}
 	header := []byte{byte(m.Kind())}
-	if m.Kind() == KindHello {
+	if m.Kind() == protocol.KindHello {
 		// The number stands outside the msgpack, so that any later Hello can be told that it is too new.
 		header = append(header, Protocol)
 	}
@@ -216,11 +124,11 @@ func Decode(data []byte) (Message, error) {
 	if len(data) < 2 {
 		return nil, errors.New("a message is too short")
 	}
-	m, body := blank(Kind(data[0])), data[1:]
+	m, body := blank(protocol.Kind(data[0])), data[1:]
 	if m == nil {
 		return nil, fmt.Errorf("no message is of kind %d", data[0])
 	}
-	if m.Kind() == KindHello {
+	if m.Kind() == protocol.KindHello {
 		if body[0] != Protocol {
 			return nil, &ProtocolError{body[0]}
 		}
@@ -232,42 +140,42 @@ func Decode(data []byte) (Message, error) {
 	return m, nil
 }
 
-func blank(kind Kind) Message {
+func blank(kind protocol.Kind) Message {
 	switch kind {
-	case KindHello:
+	case protocol.KindHello:
 		return &Hello{}
-	case KindSetPicks:
-		return &SetPicks{}
-	case KindSetPlayers:
+	case protocol.KindSetPicks:
+		return &protocol.SetPicks{}
+	case protocol.KindSetPlayers:
 		return &SetPlayers{}
-	case KindStart:
-		return &Start{}
-	case KindStop:
-		return &Stop{}
-	case KindSave:
-		return &Save{}
-	case KindRemove:
+	case protocol.KindStart:
+		return &protocol.Start{}
+	case protocol.KindStop:
+		return &protocol.Stop{}
+	case protocol.KindSave:
+		return &protocol.Save{}
+	case protocol.KindRemove:
 		return &Remove{}
-	case KindLesson:
-		return &Lesson{}
-	case KindLeave:
-		return &Leave{}
-	case KindSetPaused:
-		return &SetPaused{}
-	case KindSetSpeed:
-		return &SetSpeed{}
-	case KindSetIdle:
-		return &SetIdle{}
-	case KindWelcome:
+	case protocol.KindLesson:
+		return &protocol.Lesson{}
+	case protocol.KindLeave:
+		return &protocol.Leave{}
+	case protocol.KindSetPaused:
+		return &protocol.SetPaused{}
+	case protocol.KindSetSpeed:
+		return &protocol.SetSpeed{}
+	case protocol.KindSetIdle:
+		return &protocol.SetIdle{}
+	case protocol.KindWelcome:
 		return &Welcome{}
-	case KindView:
+	case protocol.KindView:
 		return &View{}
-	case KindAssets:
-		return &Assets{}
-	case KindMatch:
-		return &Match{}
-	case KindDenied:
-		return &Denied{}
+	case protocol.KindAssets:
+		return &protocol.Assets{}
+	case protocol.KindMatch:
+		return &protocol.Match{}
+	case protocol.KindDenied:
+		return &protocol.Denied{}
 	default:
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/transport/internal/protocol"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -21,21 +22,21 @@ func Example() {
 func samples() map[byte]message.Message {
 	return map[byte]message.Message{
 		1:  &message.Hello{Game: "g", Revision: 1, Schema: 1 << 63, Role: message.RolePad, Token: "t", Players: []message.Entrant{{Name: "Ada"}}},
-		2:  &message.SetPicks{Picks: []byte{1}, Assets: core.Assets{{2}}},
+		2:  &protocol.SetPicks{Picks: []byte{1}, Assets: core.Assets{{2}}},
 		3:  &message.SetPlayers{Players: []message.Entrant{{Picks: []byte{3}}}},
-		4:  &message.Start{Lesson: true},
-		5:  &message.Stop{},
+		4:  &protocol.Start{Lesson: true},
+		5:  &protocol.Stop{},
 		6:  &message.Remove{Member: 2},
-		7:  &message.Lesson{Steps: 2},
-		8:  &message.Leave{},
+		7:  &protocol.Lesson{Steps: 2},
+		8:  &protocol.Leave{},
 		32: &message.Welcome{Code: "KXBQ", Member: 1, Token: "t"},
 		33: &message.View{
 			Members: []message.Member{{ID: 1}}, Players: []message.Player{{ID: 1, Seat: message.NoSeat}},
 			Results: []message.Result{{Players: []message.PlayerID{1, 0}, Checksum: 1 << 63}},
 		},
-		34: &message.Assets{Assets: core.Assets{{1}}},
-		35: &message.Match{Number: 1, Spec: &core.Spec{Game: "g", Seats: 2}, Seats: []int{0, 1}},
-		36: &message.Denied{Cause: "full", Text: "No."},
+		34: &protocol.Assets{Assets: core.Assets{{1}}},
+		35: &protocol.Match{Number: 1, Spec: &core.Spec{Game: "g", Seats: 2}, Seats: []int{0, 1}},
+		36: &protocol.Denied{Cause: "full", Text: "No."},
 	}
 }
 
@@ -54,7 +55,7 @@ func TestEachMessageHasItsDocumentedKindAndSurvivesTheWire(t *testing.T) {
 }
 
 func TestAMessageOfVeryManyValuesIsRefused(t *testing.T) {
-	if _, err := message.Decode(message.Encode(&message.SetPicks{Assets: make(core.Assets, 1<<20)})); err == nil {
+	if _, err := message.Decode(message.Encode(&protocol.SetPicks{Assets: make(core.Assets, 1<<20)})); err == nil {
 		t.Error("a million empty assets were decoded")
 	}
 }
@@ -63,11 +64,10 @@ func FuzzDecode(f *testing.F) {
 	for _, sample := range samples() {
 		f.Add(message.Encode(sample))
 	}
-	f.Add(message.AppendRoundTrip(message.AppendCounted(nil, message.KindPing, 1), 1, time.Second))
+	f.Add(protocol.AppendRoundTrip(protocol.AppendCounted(nil, protocol.KindPing, 1), 1, time.Second))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if _, body, err := message.ReadCounted(data); err == nil {
-			view := message.View{Members: []message.Member{{ID: 1}}}
-			_ = view.SetRoundTrips(body)
+		if _, body, err := protocol.ReadCounted(data); err == nil {
+			_ = protocol.ReadRoundTrips(body, func(uint32, int) {})
 		}
 		first, err := message.Decode(data)
 		if err != nil {

@@ -84,6 +84,17 @@ type View struct {
 	Receipts []string `msgpack:"receipts,omitempty"`
 }
 
+// Pause is a match's pause, from when it is asked for until its countdown has ended.
+type Pause struct {
+	By MemberID `msgpack:"by"`
+	// Tick is the one at which everyone stands.
+	Tick core.Tick `msgpack:"tick"`
+	// Resuming is set during the countdown.
+	Resuming bool `msgpack:"resuming,omitempty"`
+	// LeftMillis is the time until the countdown starts by itself, or ends, as of when the view was sent.
+	LeftMillis int64 `msgpack:"left_ms"`
+}
+
 // Member is one device.
 type Member struct {
 	ID   MemberID `msgpack:"id"`

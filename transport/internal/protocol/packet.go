@@ -1,4 +1,4 @@
-package message
+package protocol
 
 import (
 	"encoding/binary"
@@ -47,9 +47,6 @@ func NetcodeKind(match uint32) Kind { return Kind(match) | netcodeBit }
 // IsNetcode reports whether the rest of the packet belongs to package rollback.
 func (k Kind) IsNetcode() bool { return k&netcodeBit != 0 }
 
-// MaxFeed is the most that a game may tell a pad at a time.
-const MaxFeed = 40
-
 // ErrShort is the error for a datagram of the wrong length.
 var ErrShort = errors.New("a datagram has the wrong length")
 
@@ -72,23 +69,18 @@ func ReadCounted(datagram []byte) (count uint8, body []byte, err error) {
 }
 
 // AppendRoundTrip adds one member's round trip to a Ping.
-func AppendRoundTrip(ping []byte, id MemberID, trip time.Duration) []byte {
-	ping = binary.LittleEndian.AppendUint32(ping, uint32(id))
+func AppendRoundTrip(ping []byte, member uint32, trip time.Duration) []byte {
+	ping = binary.LittleEndian.AppendUint32(ping, member)
 	return binary.LittleEndian.AppendUint16(ping, uint16(min(trip.Milliseconds(), math.MaxUint16)))
 }
 
-// SetRoundTrips copies the round trips in a Ping's body to the view's members.
-func (v *View) SetRoundTrips(body []byte) error {
+// ReadRoundTrips calls each for every round trip in a Ping's body.
+func ReadRoundTrips(body []byte, each func(member uint32, millis int)) error {
 	if len(body)%roundTripSize != 0 {
 		return ErrShort
 	}
 	for ; len(body) > 0; body = body[roundTripSize:] {
-		id := MemberID(binary.LittleEndian.Uint32(body))
-		for i := range v.Members {
-			if v.Members[i].ID == id {
-				v.Members[i].PingMillis = int(binary.LittleEndian.Uint16(body[4:]))
-			}
-		}
+		each(binary.LittleEndian.Uint32(body), int(binary.LittleEndian.Uint16(body[4:])))
 	}
 	return nil
 }
