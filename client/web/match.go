@@ -34,7 +34,7 @@ func (s *Site) matchPage() ui.Node {
 		ui.If(room.Leads(), ui.Button("#end", "End the match", then(s.endMatch))),
 		s.seatButton(),
 		s.leaveButton(),
-	))
+	).With("role", "dialog").With("aria-modal", "true").With("aria-label", heading))
 	return ui.New("div#match",
 		ui.Button("#open-menu", "Menu", func() { s.setMenu(true) }),
 		ui.Text("p#waiting.pill", note),

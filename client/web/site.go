@@ -184,7 +184,7 @@ func (s *Site) problem() ui.Node {
 			ui.If(p.Remedy != nil, ui.Button(".primary", p.Label, func() { s.Client.Dismiss(true) })),
 			ui.Button("", cmp.Or(p.Decline, "Close"), func() { s.Client.Dismiss(false) }),
 		),
-	).With("role", "alertdialog").With("aria-label", p.Heading))
+	).With("role", "alertdialog").With("aria-modal", "true").With("aria-label", p.Heading))
 }
 
 func (s *Site) notices(page Page) ui.Node {

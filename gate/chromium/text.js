@@ -2,7 +2,7 @@
   // A longer word is a link or a made-up name, which has to break somewhere.
   const longestWord = 13, slack = 1.5;
   const faults = new Set(), pieces = [], style = getComputedStyle;
-  const scope = [...document.querySelectorAll("dialog[open]")].pop() ?? document.body;
+  const scope = [...document.querySelectorAll("dialog[open], [aria-modal=true]")].pop() ?? document.body;
   const fault = (element, text, what) => faults.add(`${element.closest("[id]")?.id ?? ""} ${element.localName} "${text.trim().slice(0, 30)}" ${what}`);
   const rectsOf = (node, from, to) => {
     const range = new Range();
@@ -35,7 +35,7 @@
       placed = css.position == "absolute"; // Such a label may stand beside its parent.
       // What sticks or floats on a ground of its own may have text pass under it.
       if (/sticky|fixed/.test(css.position) && isPainted(css)) layer ??= holder;
-      if (css.position == "fixed" || holder == scope) break;
+      if (css.position == "fixed" || holder == scope && holder.localName == "dialog") break;
     }
     if (beyond({left: 0, top: 0, right: innerWidth, bottom: innerHeight})) fault(element, text, "leaves the window");
     pieces.push({element, text, seen, layer});
