@@ -32,16 +32,22 @@ func (a *archive) Get([]logbook.ReplayID) (map[logbook.ReplayID][]byte, error) {
 	return maps.Clone(a.replays), nil
 }
 
-func (a *archive) Change(add map[logbook.ReplayID][]byte, remove []logbook.ReplayID) error {
+func (a *archive) Add(files map[logbook.ReplayID][]byte) error {
 	a.Lock()
 	defer a.Unlock()
 	if a.full {
 		return errors.New("no room")
 	}
-	for _, id := range remove {
+	maps.Copy(a.replays, files)
+	return nil
+}
+
+func (a *archive) Remove(ids []logbook.ReplayID) error {
+	a.Lock()
+	defer a.Unlock()
+	for _, id := range ids {
 		delete(a.replays, id)
 	}
-	maps.Copy(a.replays, add)
 	return nil
 }
 

@@ -33,13 +33,19 @@ func (IndexedDB) Get(ids []ReplayID) (map[ReplayID][]byte, error) {
 	return files, nil
 }
 
-// Change implements [Archive].
-func (IndexedDB) Change(add map[ReplayID][]byte, remove []ReplayID) error {
+// Remove implements [Archive].
+func (IndexedDB) Remove(ids []ReplayID) error {
 	return transact("readwrite", func(store js.Value) {
-		for _, id := range remove {
+		for _, id := range ids {
 			store.Call("delete", string(id))
 		}
-		for id, file := range add {
+	})
+}
+
+// Add implements [Archive].
+func (IndexedDB) Add(files map[ReplayID][]byte) error {
+	return transact("readwrite", func(store js.Value) {
+		for id, file := range files {
 			array := js.Global().Get("Uint8Array").New(len(file))
 			js.CopyBytesToJS(array, file)
 			store.Call("put", array, string(id))

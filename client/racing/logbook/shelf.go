@@ -15,12 +15,15 @@ import (
 type Archive interface {
 	// Get returns those of some replays that it has.
 	Get([]ReplayID) (map[ReplayID][]byte, error)
-	// Change adds some replays and removes others, or does neither.
-	Change(add map[ReplayID][]byte, remove []ReplayID) error
+	// Add and Remove each do all that they are asked, or nothing.
+	Add(map[ReplayID][]byte) error
+	Remove([]ReplayID) error
 }
 
 // ErrNoReplay is the cause when a session's replay is not to be had. Its result stands all the same.
 var ErrNoReplay = errors.New("its replay is not in this browser")
+
+var errCleared = errors.New("the browser's storage has been cleared")
 
 // Shelf holds a tab's career, and keeps it in the browser: the book at once, and its replays in the background.
 type Shelf struct {
@@ -30,7 +33,7 @@ type Shelf struct {
 
 	slot    savefile.Slot
 	archive Archive
-	// pending holds the replays that the archive has yet to take, and stale those that it has yet to remove.
+	// pending holds the replays that the archive has yet to take, and stale those of careers that were replaced.
 	// The map is replaced and never changed, so that goroutines may read it.
 	pending                map[ReplayID][]byte
 	stale                  []ReplayID
@@ -48,9 +51,10 @@ func (s *Shelf) Refresh() {
 	if s.Unsaved() != nil || !s.slot.Changed() {
 		return
 	}
-	s.Book, s.Fault = nil, nil
 	if file := s.slot.File(); file != nil {
 		s.Book, s.Fault = Open(file)
+	} else if s.Fault = nil; s.Book != nil {
+		s.bookFault = errCleared // This tab has the last copy.
 	}
 }
 
@@ -75,13 +79,10 @@ func (s *Shelf) Keep(b *Book, replays ...[]byte) {
 
 // Replace takes a book in place of whatever the browser has, with those of its replays that the archive may lack.
 func (s *Shelf) Replace(b *Book, replays map[ReplayID][]byte) {
-	old, err := Open(s.slot.File())
-	s.Book, s.Fault, s.pending, s.bookFault, s.replayFault = b, nil, replays, s.slot.Replace(b.File(nil)), nil
-	if err == nil && s.bookFault == nil {
+	if old, err := Open(s.slot.File()); err == nil {
 		s.stale = append(s.stale, old.Replays()...)
 	}
-	kept := b.Replays()
-	s.stale = slices.DeleteFunc(slices.Clone(s.stale), func(id ReplayID) bool { return slices.Contains(kept, id) })
+	s.Book, s.Fault, s.pending, s.bookFault, s.replayFault = b, nil, replays, s.slot.Replace(b.File(nil)), nil
 }
 
 // SaveAgain tries the storage once more, over whatever another tab has saved.
@@ -89,17 +90,28 @@ func (s *Shelf) SaveAgain() { s.Replace(s.Book, s.pending) }
 
 // Advance moves replays to the archive. Call it in every frame.
 func (s *Shelf) Advance() {
-	if s.archiving.Finish(); s.archiving.Busy() || s.Unsaved() != nil || len(s.pending)+len(s.stale) == 0 {
+	if s.archiving.Finish(); s.archiving.Busy() || s.Book == nil || s.Unsaved() != nil || len(s.pending)+len(s.stale) == 0 {
 		return
 	}
-	add, remove := s.pending, s.stale
-	s.stale = nil
-	job.Start(&s.archiving, job.Progress{}, func(job.Report) (struct{}, error) { return struct{}{}, s.archive.Change(add, remove) }, func(_ struct{}, err error) {
+	add, stale, kept := s.pending, len(s.stale), s.Book.Replays()
+	remove := slices.DeleteFunc(slices.Clone(s.stale), func(id ReplayID) bool { return slices.Contains(kept, id) })
+	job.Start(&s.archiving, job.Progress{}, func(job.Report) (struct{}, error) {
+		// The old go first and on their own, since a full archive needs their room for the new.
+		if len(remove) > 0 {
+			if err := s.archive.Remove(remove); err != nil {
+				return struct{}{}, err
+			}
+		}
+		if len(add) == 0 {
+			return struct{}{}, nil
+		}
+		return struct{}{}, s.archive.Add(add)
+	}, func(_ struct{}, err error) {
 		if err != nil {
 			s.replayFault = savefile.ErrNoRoom
 			return
 		}
-		s.pending = maps.Clone(s.pending)
+		s.pending, s.stale = maps.Clone(s.pending), s.stale[stale:]
 		for id := range add {
 			delete(s.pending, id)
 		}
