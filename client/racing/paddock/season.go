@@ -98,14 +98,19 @@ func figure(value string, labels ...string) ui.Node {
 }
 
 func gapNote(c *career.Career, tables career.Tables, r career.Report) string {
+	rival := tables.Drivers[1]
+	if r.Place > 1 {
+		rival = tables.Drivers[r.Place-2]
+	}
 	switch {
 	case r.Points == 0:
 		return ""
+	case rival.Points == r.Points:
+		return "level with " + c.Drivers[rival.Driver].Name
 	case r.Place == 1:
-		return fmt.Sprintf("%d clear", r.Points-tables.Drivers[1].Points)
+		return fmt.Sprintf("%d clear", r.Points-rival.Points)
 	default:
-		above := tables.Drivers[r.Place-2]
-		return fmt.Sprintf("%d behind %s", above.Points-r.Points, c.Drivers[above.Driver].Name)
+		return fmt.Sprintf("%d behind %s", rival.Points-r.Points, c.Drivers[rival.Driver].Name)
 	}
 }
 

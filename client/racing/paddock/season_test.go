@@ -31,3 +31,16 @@ func TestTheStakesAreSaidOnlyWhenTheyAreTrue(t *testing.T) {
 		}
 	}
 }
+
+func TestTheGapIsToTheDriverAboveOrForTheLeaderBelow(t *testing.T) {
+	c := &career.Career{Drivers: []career.Driver{{Name: "Ada"}, {Name: "Bo"}, {Name: "Cleo"}}}
+	var tables career.Tables
+	for i, points := range []int{30, 25, 25} {
+		tables.Drivers = append(tables.Drivers, career.Line{Entry: career.Entry{Driver: career.DriverID(i)}, Standing: weekend.Standing{Points: points}, Place: i + 1})
+	}
+	for i, want := range []string{"5 clear", "5 behind Ada", "level with Bo"} {
+		if got := gapNote(c, tables, career.Report{Line: tables.Drivers[i]}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package paddock
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/retick/retick/client/browser/ui"
@@ -75,9 +76,10 @@ func (s *screen) offerCard(now, next *career.Career) ui.Node {
 		kind = "A new team"
 	}
 	rank, skills := next.CarRank(team), next.Ratings(mate, team)
+	speed := cmp.Or(map[int]string{1: "quickest", career.TeamsPerTier: "slowest"}[rank], verdict.Ordinal(rank)+" quickest")
 	return ui.New("div.card.career-card.career-offer"+class,
 		ui.Text("small", wording.JoinPresent(kind, team.Tier().Series().Name)), ui.Text("h2", team.Name()),
-		ui.Text("p", "The "+wording.Either(rank == 1, "", verdict.Ordinal(rank)+" ")+fmt.Sprintf("quickest car of %d", career.TeamsPerTier)),
+		ui.Text("p", fmt.Sprintf("The %s car of %d", speed, career.TeamsPerTier)),
 		ratings([...]string{"Power", "Grip", "Reliability"}, car.Power, car.Grip, car.Reliability),
 		ui.Text("p", fmt.Sprintf("Beside %s, %d", next.Drivers[mate].Name, next.Drivers[mate].Age)),
 		ratings(skillNames, skills.Pace, skills.Consistency, skills.Racecraft),
