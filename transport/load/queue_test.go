@@ -31,7 +31,8 @@ func startQueueNodes(t *testing.T) []*process {
 	for i := range nodes {
 		// Every player is at this one address.
 		nodes[i] = start(t, "tally", "--nats", url, "--data", t.TempDir(), "--listen", "0",
-			"--max-connections-per-address", "8000", "--max-joins", "100000", "--max-searches", "100000", "--max-requests", "100000")
+			"--max-rooms-per-address", "2000", "--max-connections-per-address", "8000",
+			"--max-joins", "100000", "--max-searches", "100000", "--max-requests", "100000")
 	}
 	return nodes
 }

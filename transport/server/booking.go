@@ -24,8 +24,13 @@ type Booked struct {
 // Book makes a room on this server, and returns once the store has answered. In a cluster its players may dial any
 // node. The error is a *transport.Refusal, with the cause message.Invalid if the booking itself is at fault.
 func (s *Server) Book(ctx context.Context, booking room.Booking) (Booked, error) {
+	return s.bookFor(ctx, netip.Prefix{}, booking)
+}
+
+// bookFor counts the room and its replays against an address.
+func (s *Server) bookFor(ctx context.Context, payer netip.Prefix, booking room.Booking) (Booked, error) {
 	var tokens []string
-	made, err := s.create(ctx, netip.Prefix{}, func(config room.Config) (*room.Room, error) {
+	made, err := s.create(ctx, payer, func(config room.Config) (*room.Room, error) {
 		return s.makeRoom(config.Code, s.limits.StepTime, func() (booked *room.Room, err error) {
 			booked, tokens, err = room.Book(config, booking, time.Now())
 			return booked, err

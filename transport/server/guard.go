@@ -141,15 +141,20 @@ func (a *allowance) charge(address netip.Prefix, amount int) {
 
 // check says why spend would fail.
 func (a *allowance) check(address netip.Prefix) *transport.Refusal {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if bucket := a.buckets[address]; bucket != nil && bucket.Tokens() < 1 {
+	if a.spent(address) {
 		return a.refusal()
 	}
 	if site, ok := a.siteOf(address); ok {
 		return a.site.check(site)
 	}
 	return nil
+}
+
+func (a *allowance) spent(address netip.Prefix) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	bucket := a.buckets[address]
+	return bucket != nil && bucket.Tokens() < 1
 }
 
 func (a *allowance) refusal() *transport.Refusal {
@@ -210,6 +215,20 @@ func newGuard(l Limits, refused func(name string)) guard {
 // chargeReplay counts a stored replay as no less than the block that it takes on a disk.
 func (g guard) chargeReplay(address netip.Prefix, data []byte) {
 	g.stored.charge(address, max(len(data)>>10, 4))
+}
+
+// payer picks the address that a room of strangers counts against. It is one at a limit only if all are, so that nobody
+// loses a match or its replay through what another has used up.
+func (g guard) payer(addresses []netip.Prefix) (payer netip.Prefix) {
+	for _, address := range addresses {
+		hasPlace := !g.rooms.full(address)
+		if hasPlace && !g.stored.spent(address) {
+			return address
+		} else if hasPlace || !payer.IsValid() {
+			payer = address
+		}
+	}
+	return payer
 }
 
 func (g guard) forget() {

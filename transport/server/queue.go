@@ -53,6 +53,18 @@ type matchmaker struct {
 	booked    atomic.Uint32
 }
 
+// queuedConn is what the queue holds of each device.
+type queuedConn struct {
+	transport.Conn
+	address netip.Prefix
+}
+
+// quickBooking is the room of a quick match. It counts against one of its players' addresses.
+type quickBooking struct {
+	room.Booking
+	Addresses []netip.Prefix
+}
+
 func (s *Server) openQueue() error {
 	s.matchmaker.queue, s.matchmaker.booking = quick.NewQueue(s.config.Modes), make(chan struct{}, bookingsAtOnce)
 	s.matchmaker.arranging = newHook("a mode's Arrange", arrangeTime)
@@ -119,7 +131,7 @@ func (s *Server) attendQueue(conn roomConn, address netip.Prefix) error {
 	}
 	identity, refusal := s.identify(s.lifetime, Applicant{Credential: entry.Hello.Credential, Purpose: ToQueue, Mode: entry.Wish.Mode, Address: address.Addr()})
 	if refusal == nil {
-		refusal = s.enqueue(conn, entry, identity)
+		refusal = s.enqueue(queuedConn{conn, address}, entry, identity)
 	}
 	if refusal != nil {
 		return refusal
@@ -132,7 +144,7 @@ func (s *Server) attendQueue(conn roomConn, address netip.Prefix) error {
 	}
 }
 
-func (s *Server) enqueue(conn roomConn, entry quick.Entry, identity room.Identity) *transport.Refusal {
+func (s *Server) enqueue(conn queuedConn, entry quick.Entry, identity room.Identity) *transport.Refusal {
 	m := &s.matchmaker
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -157,7 +169,11 @@ func (s *Server) runQueue() {
 	for running := true; running && pause(ctx, quick.UpdateEvery); {
 		m.mu.Lock()
 		for _, match := range m.queue.Update(time.Now()) {
-			go s.seatMatch(ctx, match)
+			var addresses []netip.Prefix
+			for _, conn := range match.Conns() {
+				addresses = append(addresses, conn.(queuedConn).address)
+			}
+			go s.seatMatch(ctx, match, addresses)
 		}
 		m.running = m.queue.Len() > 0
 		running = m.running
@@ -165,7 +181,7 @@ func (s *Server) runQueue() {
 	}
 }
 
-func (s *Server) seatMatch(ctx context.Context, match *quick.Match) {
+func (s *Server) seatMatch(ctx context.Context, match *quick.Match, addresses []netip.Prefix) {
 	m := &s.matchmaker
 	ctx, cancel := context.WithTimeout(ctx, storeTime)
 	defer cancel()
@@ -176,7 +192,7 @@ func (s *Server) seatMatch(ctx context.Context, match *quick.Match) {
 		if err != nil {
 			return &transport.Refusal{Cause: message.Failed, Message: err.Error()}
 		}
-		booked, err = s.bookInTurn(ctx, booking)
+		booked, err = s.bookInTurn(ctx, quickBooking{booking, addresses})
 		return err
 	})
 	m.mu.Lock()
@@ -195,7 +211,7 @@ func (s *Server) seatMatch(ctx context.Context, match *quick.Match) {
 }
 
 // bookInTurn makes the room here if the server whose turn it is does not. A room that one made too late ends unused.
-func (s *Server) bookInTurn(ctx context.Context, booking room.Booking) (Booked, error) {
+func (s *Server) bookInTurn(ctx context.Context, booking quickBooking) (Booked, error) {
 	urls := s.queueNodes(s.knownOthers())
 	url := urls[s.matchmaker.booked.Add(1)%uint32(len(urls))]
 	if peers, ok := s.config.Store.(store.Peers); ok && url != s.config.NodeURL {
@@ -207,10 +223,14 @@ func (s *Server) bookInTurn(ctx context.Context, booking room.Booking) (Booked, 
 			s.logLater(slog.LevelWarn, "another server did not take a quick match, so it is played here", "node", url, "error", err)
 		}
 	}
-	return s.Book(ctx, booking)
+	return s.bookHere(ctx, booking)
 }
 
-func bookOn(ctx context.Context, url, pass string, booking room.Booking) (booked Booked, err error) {
+func (s *Server) bookHere(ctx context.Context, booking quickBooking) (Booked, error) {
+	return s.bookFor(ctx, s.guard.payer(booking.Addresses), booking.Booking)
+}
+
+func bookOn(ctx context.Context, url, pass string, booking quickBooking) (booked Booked, err error) {
 	ctx, cancel := context.WithTimeout(ctx, peerBookingTime)
 	defer cancel()
 	body, _ := json.Marshal(booking) // It is plain data.
@@ -237,12 +257,12 @@ func bookOn(ctx context.Context, url, pass string, booking room.Booking) (booked
 func (s *Server) serveBooking(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), peerBookingTime)
 	defer cancel()
-	var booking room.Booking
+	var booking quickBooking
 	if peers, ok := s.config.Store.(store.Peers); !ok || !peers.IsPass(ctx, r.Header.Get("Authorization")) {
 		http.NotFound(w, r)
 	} else if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBookingBytes)).Decode(&booking); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
-	} else if booked, err := s.Book(ctx, booking); err != nil {
+	} else if booked, err := s.bookHere(ctx, booking); err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	} else {
 		_ = json.NewEncoder(w).Encode(booked)

@@ -128,6 +128,43 @@ func TestAFloodOrAFaultInTheQueueIsNamedAndHoldsUpNoMatch(t *testing.T) {
 	})
 }
 
+func TestAQuickMatchCountsAgainstAnAddressThatIsWithinItsLimits(t *testing.T) {
+	const greedy, other = "192.0.2.1", "192.0.2.2"
+	modes := withModes(quick.Mode{Name: "alone", Players: 1}, quick.Mode{Name: "duel", Players: 2})
+	duel := func(v *virtualRig) *play.Client {
+		first := v.search(greedy, "duel", "")
+		v.updating((*quick.Search).Connected, first)
+		second := v.search(other, "duel", "")
+		v.updating(ended, first, second)
+		v.takeSeat(first)
+		return v.takeSeat(second)
+	}
+	t.Run("rooms", func(t *testing.T) {
+		inVirtualTime(t, func(config *server.Config) {
+			modes(config)
+			config.Limits.RoomsPerAddress = 1
+		}, func(t *testing.T, v *virtualRig) {
+			v.updating(ended, v.search(greedy, "alone", ""))
+			again := v.search(greedy, "alone", "")
+			v.updating(ended, again)
+			wantRefusal(t, again.Err(), transport.Limited, "1 rooms for one address")
+			v.verified(v.result(duel(v)))
+		})
+	})
+	t.Run("replays", func(t *testing.T) {
+		inVirtualTime(t, func(config *server.Config) {
+			modes(config)
+			config.Limits.StoredBytesPerDay = 4 << 10
+		}, func(t *testing.T, v *virtualRig) {
+			v.verified(v.result(v.takeSeat(v.search(greedy, "alone", ""))))
+			if result := v.result(v.takeSeat(v.search(greedy, "alone", ""))); result.Replay != "" {
+				t.Errorf("an address at its limit has stored %s", result.Replay)
+			}
+			v.verified(v.result(duel(v)))
+		})
+	})
+}
+
 func TestTheQueueRefusesOtherRulesAndOtherServers(t *testing.T) {
 	inVirtualTime(t, withModes(quick.Mode{Name: "duel", Players: 2}), func(t *testing.T, v *virtualRig) {
 		older := *tally.Game.Rules

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/room"
 )
 
@@ -155,6 +156,14 @@ func (s *seating) extend(rest []*party, players int) bool {
 type Match struct {
 	mode    *Mode
 	devices []*device
+}
+
+// Conns returns the connection of each device, as it was given to [Queue.Add]. Call it where the queue is used.
+func (m *Match) Conns() (conns []transport.Conn) {
+	for _, d := range m.devices {
+		conns = append(conns, d.conn)
+	}
+	return conns
 }
 
 // Booking returns the room to make. It calls the mode's Arrange, and may be called from another goroutine than the queue's.
