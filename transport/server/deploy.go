@@ -56,6 +56,8 @@ type deploy struct {
 	others  atomic.Pointer[map[string]node]
 	asking  sync.Mutex
 	askedAt time.Time
+	// late are those that did not answer the last question in time.
+	late map[string]bool
 }
 
 // Drain makes the server start no new match, and returns once the last has ended, or with ctx's error. Then end Run's
@@ -159,40 +161,46 @@ func (s *Server) askOthers(ctx context.Context) map[string]node {
 	if err != nil {
 		return s.knownOthers()
 	}
-	answers := make([]*node, len(urls))
+	answers, failures := make([]node, len(urls)), make([]error, len(urls))
 	var asking sync.WaitGroup
 	for i, url := range urls {
 		if url != s.config.NodeURL {
-			asking.Go(func() { answers[i] = askNode(ctx, url) })
+			asking.Go(func() { answers[i], failures[i] = askNode(ctx, url) })
 		}
 	}
 	asking.Wait()
-	others := map[string]node{}
-	for i, answer := range answers {
-		if answer != nil {
-			others[urls[i]] = *answer
+	others, late := map[string]node{}, map[string]bool{}
+	for i, url := range urls {
+		// A crowd can delay one answer. To take that for a death would split the queue, and keep all its rooms here.
+		last, known := s.knownOthers()[url]
+		if late[url] = errors.Is(failures[i], context.DeadlineExceeded); late[url] && known && !s.late[url] {
+			others[url] = last
+		} else if failures[i] == nil && url != s.config.NodeURL {
+			others[url] = answers[i]
 		}
 	}
+	s.late = late
 	s.others.Store(&others)
 	return others
 }
 
-func askNode(ctx context.Context, url string) (answer *node) {
+func askNode(ctx context.Context, url string) (answer node, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, askTime)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url+nodePath, nil)
 	if err != nil {
-		return nil
+		return answer, err
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return nil
+		return answer, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK || json.NewDecoder(io.LimitReader(response.Body, maxNodeBytes)).Decode(&answer) != nil {
-		return nil
+	if response.StatusCode != http.StatusOK {
+		return answer, errors.New(response.Status)
 	}
-	return answer
+	err = json.NewDecoder(io.LimitReader(response.Body, maxNodeBytes)).Decode(&answer)
+	return answer, err
 }
 
 // buildOfRoom returns the build whose page a room's link opens in, or "" for this server's. It looks the room up only
