@@ -1,11 +1,13 @@
 package ranking
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -264,6 +266,26 @@ func TestBoardsGoFromAFolderIntoNATSAndComeBackWhenItLosesThem(t *testing.T) {
 	}
 }
 
+func TestTheOperatorsWithdrawalOutlastsTheLossOfNATS(t *testing.T) {
+	url, dir := natstest.Start(t), t.TempDir()
+	a, operator := newNode(t, openCluster(t, url, dir)), newNode(t, openCluster(t, url, t.TempDir()))
+	must(t, errors.Join(a.add("ada", 1, "a"), a.add("bo", 2, "b"), a.add("cy", 3, "c")))
+	for _, row := range a.standing("").Rows[:2] {
+		must(t, operator.Strike(t.Context(), oval, row.Replay))
+		for range 2 {
+			_, err := a.replays.Prune(t.Context(), time.Time{})
+			must(t, err)
+		}
+	}
+	copied, err := store.BoardsIn(dir).ReadBoard(t.Context(), oval, store.LogPlace{})
+	if must(t, err); bytes.Count(copied.Lines, []byte("\n")) != 5 {
+		t.Errorf("the folder should have three runs and two withdrawals, and has\n%s", copied.Lines)
+	}
+	again := newNode(t, openCluster(t, natstest.Start(t), dir))
+	again.shows("cy 3")
+	wantError(t, again.add("ada", 1, "a"), ErrBarred)
+}
+
 func TestATableIsItsPlayersNewestRecordsInOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		highestFirst := rapid.Bool().Draw(t, "highest first")
@@ -307,11 +329,19 @@ func TestATableIsItsPlayersNewestRecordsInOrder(t *testing.T) {
 
 func FuzzLog(f *testing.F) {
 	f.Add((&record{Player: "ada", Millis: 1, Replay: "0a", Name: "<b>\n", Score: 5, Inputs: "ab"}).appendLine(nil), "ada", 0)
+	f.Add([]byte(`{"player":"a","millis":1,"replay":"0a","score":2}`+"\n"+`{"player":"a","millis":2,"inputs":"ab"}`), "\u2028", -1)
 	f.Fuzz(func(t *testing.T, lines []byte, player string, skip int) {
 		var table table
 		table.add(store.LogTail{Lines: lines, Whole: true})
-		named := record{Player: "p", Millis: 1 << 62, Replay: "0b", Name: strings.ToValidUTF8(player, "")}
-		if damaged := table.add(store.LogTail{Lines: named.appendLine(nil)}); damaged > 0 || table.standing("p", board.Query{Skip: skip}).Own.Name != named.Name {
+		// No mutation gets past the checksum, so each line is given a right one too.
+		for line := range bytes.Lines(lines) {
+			text := bytes.TrimSpace(line)
+			table.add(store.LogTail{Lines: fmt.Appendf(nil, "%08x %s\n", crc32.ChecksumIEEE(text), text)})
+		}
+		// This player's id is too long to be in the lines.
+		id := strings.Repeat("p", len(lines)+1)
+		named := record{Player: id, Millis: 1, Replay: "0b", Name: strings.ToValidUTF8(player, "")}
+		if damaged := table.add(store.LogTail{Lines: named.appendLine(nil)}); damaged > 0 || table.standing(id, board.Query{Skip: skip}).Own.Name != named.Name {
 			t.Fatalf("the name %q does not come back", named.Name)
 		}
 	})

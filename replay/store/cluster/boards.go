@@ -15,8 +15,9 @@ import (
 	"github.com/retick/retick/replay/store/cluster/internal/shared"
 )
 
-// Each board's log is one subject of a stream, and each message holds whole lines. The data folder has a copy of the
-// lines that this server wrote. Their order does not matter to a board, so those that NATS lacks are simply added again.
+// Each board's log is one subject of a stream, and each message holds whole lines. The data folder has a copy of each
+// log that this server has written to. The order of lines does not matter to a board, so each side is simply given those
+// that it lacks.
 
 var _ store.Boards = (*Store)(nil)
 
@@ -31,7 +32,7 @@ type boardCopies struct {
 	compared  map[string]comparison
 }
 
-// comparison is where a log and its copy ended when the log was last found to have all of the copy.
+// comparison is where a log and its copy ended when they were last found to have the same lines.
 type comparison struct{ copy, stored store.LogPlace }
 
 func newBoardCopies(dir string) *boardCopies {
@@ -167,7 +168,8 @@ func (b *backend) subjectsUnder(ctx context.Context, streamName, prefix string) 
 	return names, nil
 }
 
-// restoreBoards gives NATS the lines that only the data folder has.
+// restoreBoards gives NATS the lines that only the data folder has. It also copies those that others wrote, or a row
+// would come back from here without the line that withdrew it.
 func (s *Store) restoreBoards(ctx context.Context, copies *boardCopies) error {
 	copies.comparing.Lock()
 	defer copies.comparing.Unlock()
@@ -198,23 +200,38 @@ func (s *Store) restoreBoard(ctx context.Context, copies *boardCopies, name stri
 	if err != nil {
 		return err
 	}
-	has := map[string]bool{}
-	for line := range bytes.Lines(stored.Lines) {
-		has[string(line)] = true
-	}
-	var missing []byte
-	for line := range bytes.Lines(local.Lines) {
-		if !has[string(line)] {
-			missing = append(missing, line...)
-		}
-	}
-	if was != (comparison{}) && (stored.Whole || len(missing) > 0) {
+	missing := linesNotIn(stored.Lines, local.Lines)
+	if was != (comparison{}) && (stored.Whole || local.Whole || len(missing) > 0) {
 		delete(copies.compared, name)
 		return s.restoreBoard(ctx, copies, name)
+	}
+	uncopied := linesNotIn(local.Lines, stored.Lines)
+	if len(uncopied) > 0 {
+		if err := copies.add(ctx, name, uncopied); err != nil {
+			return err
+		}
 	}
 	if len(missing) > 0 {
 		return s.publishLines(ctx, name, stored.End, missing)
 	}
-	copies.compared[name] = comparison{local.End, stored.End}
-	return nil
+	// Lines that were written meanwhile have yet to be compared.
+	added, err := copies.ReadBoard(ctx, name, local.End)
+	if err == nil && bytes.Equal(added.Lines, uncopied) {
+		copies.compared[name] = comparison{added.End, stored.End}
+	}
+	return err
+}
+
+// linesNotIn returns, once each, those of some lines that a log lacks.
+func linesNotIn(log, lines []byte) (lacking []byte) {
+	has := map[string]bool{}
+	for line := range bytes.Lines(log) {
+		has[string(line)] = true
+	}
+	for line := range bytes.Lines(lines) {
+		if !has[string(line)] {
+			has[string(line)], lacking = true, append(lacking, line...)
+		}
+	}
+	return lacking
 }
