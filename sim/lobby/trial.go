@@ -67,7 +67,8 @@ func DailyTrial(moment time.Time) Trial {
 func FindTrial(name string) (Trial, bool) {
 	if date, daily := strings.CutPrefix(name, dailyPrefix); daily {
 		opens, err := time.Parse(time.DateOnly, date)
-		return DailyTrial(opens), err == nil
+		// The first day of year 1 is the zero time, and its board would never close.
+		return DailyTrial(opens), err == nil && opens.Unix() >= 0
 	}
 	for _, info := range track.Builtins() {
 		for vehicle := range sim.VehicleCount {

@@ -29,7 +29,7 @@ func TestEachTrackAndVehicleHasABoardOfItsOwn(t *testing.T) {
 			setups[string(found.Spec.Setup)] = name
 		}
 	}
-	for _, name := range []string{"alpine", "oval-truck", "daily-2027-1-2", "daily-2027-01-03", "daily-", "../oval"} {
+	for _, name := range []string{"alpine", "oval-truck", "daily-2027-1-2", "daily-2027-01-03", "daily-", "daily-0001-01-01", "../oval"} {
 		if _, ok := lobby.FindBoard(name, aNoon); ok {
 			t.Errorf("there is a board %q", name)
 		}
