@@ -102,7 +102,6 @@ func (s *Server) standing(ctx context.Context, name, player string, query board.
 
 // serveBoard gives a part of a board to anybody, as JSON.
 func (s *Server) serveBoard(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Access-Control-Allow-Origin", "*")
 	name := r.PathValue("name")
 	found, err := s.findBoard(name)
 	skip, badSkip := strconv.ParseUint(cmp.Or(r.FormValue("skip"), "0"), 10, 31)
@@ -139,7 +138,6 @@ func (s *Server) failBoardRequest(w http.ResponseWriter, r *http.Request, err er
 
 // serveBoardRequest answers a player's client.
 func (s *Server) serveBoardRequest(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Access-Control-Allow-Origin", "*")
 	if !s.fromOurPages(r) {
 		s.refuseOrigin(w, r)
 		return

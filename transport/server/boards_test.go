@@ -128,6 +128,20 @@ func TestABoardSaysWhyItTakesNoRun(t *testing.T) {
 	})
 }
 
+func TestAPageOfAnotherSiteCanReadThatItAsksABoardTooOften(t *testing.T) {
+	inVirtualTime(t, func(config *server.Config) {
+		withBoards(config)
+		config.Limits.RequestsPerMinute = 2
+	}, func(t *testing.T, v *virtualRig) {
+		v.get("/boards/push")
+		v.get("/boards/push")
+		refused := v.get("/boards/push").want(t, http.StatusTooManyRequests, "2 requests a minute")
+		if refused.header.Get("Access-Control-Allow-Origin") != "*" {
+			t.Errorf("its headers are %v", refused.header)
+		}
+	})
+}
+
 func TestAnAdmittedPlayerHasOneRowFromAnyDevice(t *testing.T) {
 	inVirtualTime(t, func(config *server.Config) {
 		withBoards(config)

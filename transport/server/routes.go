@@ -64,7 +64,8 @@ func (s *Server) guarded(next http.Handler) http.Handler {
 		defer s.logPanic(r)
 		header := w.Header()
 		// Other sites are kept out by the check of the origin, or by not knowing an id. This lets the rest read the answer.
-		if r.URL.Path == link.ConnectPath || strings.HasPrefix(r.URL.Path, "/replays") || strings.HasPrefix(r.URL.Path, buildsPath) {
+		under := func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) }
+		if r.URL.Path == link.ConnectPath || under("/replays") || under(buildsPath) || under(board.Path) {
 			header.Set("Access-Control-Allow-Origin", "*")
 		}
 		header.Set("X-Content-Type-Options", "nosniff")
