@@ -103,6 +103,8 @@ func TestABoardSaysWhyItTakesNoRun(t *testing.T) {
 		withBoards(config)
 		config.Limits.UploadsPerHour, config.Limits.UploadBytes = 7, 64<<10
 	}, func(t *testing.T, v *virtualRig) {
+		// As for a browser, the server then reads the rest of a body that it has refused, and does not hang up on it.
+		v.http.Transport.(*http.Transport).DisableKeepAlives = false
 		good := board.Request{Key: adasKey, Replay: runOf(t, 1, 2)}
 		v.askBoard("missing", good, "no such board")
 		v.get("/boards/No.Name").want(t, http.StatusNotFound, "no such board")
