@@ -58,9 +58,9 @@ type Options struct {
 type Client struct {
 	rules   *core.Rules
 	options Options
-	// server is the origin that the client was opened on.
+	// server is the origin that the client talks to.
 	server string
-	// trusted is the first of those, once a link has been followed.
+	// trusted is the one that it was opened on, and may be given the credential.
 	trusted string
 	// saves is nil until the storage has been read.
 	saves []heldSave
@@ -91,8 +91,11 @@ type Client struct {
 // Open returns a client that connects as it is updated. Whatever goes wrong is told in its Status.
 func Open(rules *core.Rules, options Options) *Client {
 	c := newClient(rules, options)
+	link := cmp.Or(options.Link, c.options.Platform.Address())
+	opened, _ := ParseLink(link) // Follow tells what is wrong with it.
+	c.turnTo(opened.Server)
 	if !c.openReplayFromLastPage() && !c.Restore() {
-		c.Follow(cmp.Or(options.Link, c.options.Platform.Address()))
+		c.Follow(link)
 	}
 	c.report()
 	c.options.Platform.Attach(Hooks{
@@ -107,7 +110,7 @@ func Open(rules *core.Rules, options Options) *Client {
 // timers of its own. That game calls Restore and Unload too.
 func New(rules *core.Rules, server string, options Options) *Client {
 	c := newClient(rules, options)
-	c.server = server
+	c.turnTo(server)
 	return c
 }
 
@@ -223,7 +226,7 @@ func (c *Client) SendCommand(command []byte) error {
 // Credential returns the player's, for the client's server. It is nil after a link has led to another server than the
 // first, which must not learn it.
 func (c *Client) Credential() roomlink.Credential {
-	if c.trusted != "" && c.trusted != c.server {
+	if c.trusted != c.server {
 		return nil
 	}
 	return c.options.Credential

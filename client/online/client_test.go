@@ -315,3 +315,20 @@ func TestAnUpdateInAMatchAllocatesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAReloadAtAnotherServerDoesNotGiveItTheTicket(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := clienttest.NewWorld(t, game.Rules, nil)
+		tab := w.NewTab("/")
+		tab.Ticket = "a ticket"
+		ada := open(t, w, tab, online.Options{})
+		ada.Follow("http://other.test/")
+		ada.until("a room", func() bool { return ada.Link().Code != "" })
+		if ada = ada.reload(); ada.Link().Server != "http://other.test" || ada.Credential() != nil {
+			t.Errorf("the client is at %s, or gives it the ticket", ada.Link().Server)
+		}
+		if ada.Follow(clienttest.Origin); ada.Credential() == nil {
+			t.Error("the page's own server gets no ticket")
+		}
+	})
+}

@@ -101,7 +101,7 @@ func (l Link) Path() string {
 // Follow goes where a link leads, in place of where the client is.
 func (c *Client) Follow(text string) {
 	link, err := ParseLink(text)
-	c.trusted, c.server = cmp.Or(c.trusted, c.server, link.Server), cmp.Or(link.Server, c.server)
+	c.turnTo(link.Server)
 	switch {
 	case err != nil:
 		c.problem = &Problem{Heading: "That link does not work", Err: err, speaksForItself: true}
@@ -118,6 +118,11 @@ func (c *Client) Follow(text string) {
 	default:
 		c.Join(play.Config{Code: link.Code, Role: link.Role})
 	}
+}
+
+// turnTo makes a server the client's, unless it is "". The first stays the trusted one.
+func (c *Client) turnTo(server string) {
+	c.trusted, c.server = cmp.Or(c.trusted, server), cmp.Or(server, c.server)
 }
 
 // PublicLink returns a link to a path on the server that works from other devices, which this one's own address may not.

@@ -74,7 +74,8 @@ func (c *Client) Restore() bool {
 		c.forgetPlace()
 		return false
 	}
-	c.server, c.address, c.homes = was.Kept.Room.Server, was.Address, was.Homes
+	c.turnTo(was.Kept.Room.Server)
+	c.address, c.homes = was.Address, was.Homes
 	if c.options.Pages.Home != nil {
 		c.options.Pages.Home(slices.Clone(was.Homes))
 	}

@@ -151,11 +151,17 @@ func (t *Tab) Duplicate() *Tab {
 func (t *Tab) Dialer(string) transport.Dial          { return t.world.Dial }
 func (t *Tab) PublicLink(server, path string) string { return server + path }
 func (t *Tab) Address() string                       { return t.URL }
-func (t *Tab) SetAddress(link string)                { t.URL = link }
 func (t *Tab) Reload()                               { t.Reloads++ }
 func (t *Tab) Tab() *storage.Store                   { return &storage.Store{Backend: t.tab} }
 func (t *Tab) Hidden() bool                          { return t.IsHidden }
 func (t *Tab) Attach(hooks online.Hooks)             { t.Hooks = hooks }
+
+// SetAddress ignores another server's link, which an address bar cannot hold.
+func (t *Tab) SetAddress(link string) {
+	if strings.HasPrefix(link, Origin+"/") {
+		t.URL = link
+	}
+}
 
 func (t *Tab) Credential(context.Context) (string, error) { return t.Ticket, nil }
 
