@@ -18,6 +18,12 @@ var secretEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").With
 
 func (r *Room) newSecret() string { return secretEncoding.EncodeToString(r.random(secretBytes)) }
 
+// digest makes an id from a secret, and does not give that away.
+func digest(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return secretEncoding.EncodeToString(sum[:secretBytes])
+}
+
 // tokenHash is all that a room keeps of a token.
 type tokenHash [sha256.Size]byte
 
@@ -90,7 +96,7 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 		return removedRefusal()
 	}
 	l.since, l.receipts, l.build = r.now, receipts, hello.Build
-	m, token := r.tokenHolder(token, hello)
+	m, token := r.tokenHolder(token, hello, l.identity)
 	if m == nil {
 		if m = cmp.Or(r.identityHolder(l.identity, hello.Role), r.savedGuest(hello)); m == nil {
 			return r.admit(l, hello)

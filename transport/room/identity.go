@@ -45,17 +45,20 @@ func (r *Room) AcceptAs(conn transport.Conn, who Identity, now time.Time) {
 // Recognises reports whether a Hello has the token of a member, who needs no second admission, and says who that is.
 func (r *Room) Recognises(hello *message.Hello) (Identity, bool) {
 	token, _ := message.SplitToken(hello.Token)
-	if m, _ := r.tokenHolder(token, hello); m != nil {
+	if m, _ := r.tokenHolder(token, hello, Identity{}); m != nil {
 		return m.Identity, true
 	}
 	return Identity{}, false
 }
 
 // tokenHolder also takes the credential for a token, which is how a page is handed a reserved seat's.
-func (r *Room) tokenHolder(token string, hello *message.Hello) (*member, string) {
+func (r *Room) tokenHolder(token string, hello *message.Hello, who Identity) (*member, string) {
 	for _, token := range []string{token, hello.Credential} {
 		hash := hashToken(token)
 		for _, m := range r.Members {
+			if m.Awaited && m.Saved && r.config.Admits && m.Identity.ID != "" && m.Identity.ID != who.ID {
+				continue // The token may be months old, and its player banned since.
+			}
 			if m.mayReturn && m.Token == hash && (m.Role == hello.Role || m.Reserved && r.canChangeRole(m, hello.Role)) {
 				return m, token
 			}

@@ -21,6 +21,8 @@ type member struct {
 	// Reserved is set if a booking or a saved match made the member, and Awaited until its device first comes.
 	Reserved bool `msgpack:"reserved"`
 	Awaited  bool `msgpack:"awaited"`
+	// Saved is set if it was a saved match.
+	Saved bool `msgpack:"saved"`
 
 	link *link
 	// joinedAt is zero after a recovery.

@@ -37,6 +37,8 @@ type Config struct {
 	Report func(error)
 	// Reports and Saves say that the store can carry out a [ReportMatch] for each match, and a [SaveMatch].
 	Reports, Saves bool
+	// Admits says that connections come with their identities, so that a seat in a saved match needs its own.
+	Admits bool
 	// OnDevice says that a player hosts the room for others, so that its notices speak of no server. Takeover is for
 	// Restore, when one such device takes the room over from another.
 	OnDevice bool

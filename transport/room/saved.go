@@ -101,7 +101,7 @@ func Resume(config Config, saved []byte, now time.Time) (*Room, error) {
 	members := slices.DeleteFunc(slices.Clone(c.Members), func(m *member) bool { return !r.inMatch(m) })
 	players := slices.DeleteFunc(c.Players, func(p message.Player) bool { return !slices.Contains(members, r.member(p.Member)) })
 	for _, m := range members {
-		m.Reserved, m.Awaited, m.mayReturn, m.lostAt = true, true, true, now
+		m.Reserved, m.Awaited, m.Saved, m.mayReturn, m.lostAt = true, true, true, true, now
 	}
 	r.record = record{
 		Format: c.Format, Game: c.Game, Code: config.Code, Build: c.Build, Booking: c.Booking,

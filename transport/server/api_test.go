@@ -19,6 +19,7 @@ import (
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/menu"
+	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/server"
 )
 
@@ -241,6 +242,27 @@ func TestASavedMatchLeadsToOneRoomUntilItIsOver(t *testing.T) {
 		}
 		v.pass(time.Second)
 		wantRefusal(t, v.enterAs("ada", save).Err(), transport.NoRoom, "no such saved match")
+	})
+}
+
+func TestAnOldTokenDoesNotAdmitAPlayerToASavedMatch(t *testing.T) {
+	inVirtualTime(t, withTickets(), func(t *testing.T, v *virtualRig) {
+		ada := v.enter(play.Config{Credential: holding(ticket(t, "ada", nil)), Picks: scriptPicks(t, script{Ticks: endless})})
+		ada.Start()
+		v.untilTick(ada, 10)
+		ada.SaveMatch()
+		save := v.result(ada).Saved
+		token, _ := message.SplitToken(ada.Token())
+		ada.Leave()
+		time.Sleep(time.Hour)
+
+		wantRefusal(t, v.enter(play.Config{Code: save, Token: token}).Err(), message.NotAdmitted, "sign in")
+		wantRefusal(t, v.enter(play.Config{Code: save, Credential: holding(token)}).Err(), message.NotAdmitted, "cannot be read")
+		wantRefusal(t, v.enter(play.Config{Code: save, Token: token, Credential: holding(ticket(t, "eve", nil))}).Err(), message.Full, "reserved")
+		ada = v.enter(play.Config{Code: save, Token: token, Credential: holding(ticket(t, "ada", nil))})
+		v.untilTick(ada, 60)
+		ada.Close()
+		must(t, v.enter(play.Config{Code: ada.Code(), Token: token}).Err())
 	})
 }
 

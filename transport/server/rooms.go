@@ -27,7 +27,7 @@ var errEndedByPanic = errors.New("the room's replay was published with no end ma
 func (s *Server) roomConfig(code string) room.Config {
 	return room.Config{
 		Code: code, Rules: s.config.Rules, Build: s.build, Lobby: s.config.Lobby, Random: rand.Reader,
-		Limits: s.limits.Room, Netcode: s.config.Netcode, Reports: len(s.outboxes) > 0, Saves: true,
+		Limits: s.limits.Room, Netcode: s.config.Netcode, Reports: len(s.outboxes) > 0, Saves: true, Admits: s.config.Admit != nil,
 		Report: func(err error) { s.report(code, err) },
 	}
 }
