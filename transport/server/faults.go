@@ -155,9 +155,17 @@ func (r *runner) condemn(cause error) *transport.Refusal {
 	r.noting.Unlock()
 	r.withLease(storeTime, func(ctx context.Context) error {
 		// A full disk takes no notes, but files can still be moved on it.
-		return errors.Join(r.writeNotes(ctx), r.reportRemains(ctx), r.moveAside(ctx, store.Record), r.moveAside(ctx, r.journal))
+		return errors.Join(r.writeNotes(ctx), r.retireRecord(ctx), r.moveAside(ctx, r.journal))
 	})
 	return errFault
+}
+
+// retireRecord sets the record aside, unless it has results that are stored nowhere else. A later sweep tries again.
+func (r *runner) retireRecord(ctx context.Context) error {
+	if err := r.reportRemains(ctx); err != nil {
+		return err
+	}
+	return r.moveAside(ctx, store.Record)
 }
 
 func (r *runner) moveAside(ctx context.Context, name string) error {
@@ -185,7 +193,7 @@ func (r *runner) readNotes(ctx context.Context) error {
 	case time.Since(time.Unix(at, 0)) < r.server.limits.Room.EmptyTime:
 		return errFault
 	}
-	if err := r.moveAside(ctx, store.Record); err != nil {
+	if err := r.withStore(r.retireRecord); err != nil {
 		return err
 	}
 	return r.server.discard(ctx, r, nil)

@@ -78,12 +78,15 @@ func (r *runner) reportMatch(ctx context.Context, f room.Finished, closed bool) 
 	return nil
 }
 
-// reportRemains is for a room whose record is about to be thrown away.
-func (r *runner) reportRemains(ctx context.Context) (err error) {
+// reportRemains is for a room whose record is about to be thrown away. After an error the record must stay.
+func (r *runner) reportRemains(ctx context.Context) error {
 	if len(r.server.outboxes) == 0 {
 		return nil
 	}
-	record, _ := r.lease.Read(ctx, store.Record) // One that cannot be read tells of no match.
+	record, err := r.lease.Read(ctx, store.Record)
+	if errors.Is(err, store.ErrNotFound) || damaged(err) {
+		return nil // It tells of no match.
+	}
 	for _, f := range room.Unreported(r.server.config.Rules, record, time.Now()) {
 		err = errors.Join(err, r.server.post(ctx, f))
 	}
