@@ -2,7 +2,6 @@ package room
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"time"
@@ -58,8 +57,11 @@ const (
 
 // Finished is a match that has ended, for the game's backend.
 type Finished struct {
-	// ID is the same whenever this match is reported, by any server.
-	ID       string        `msgpack:"id" json:"id"`
+	// ID is the same whenever this is reported again, by any server.
+	ID string `msgpack:"id" json:"id"`
+	// Match is the ID that the match has if its rules end it. A server that lost touch with a match may report it as
+	// unfinished though another saw it to its end. Then both reports have this, and the finished one stands.
+	Match    string        `msgpack:"match" json:"match"`
 	Game     string        `msgpack:"game" json:"game"`
 	Revision core.Revision `msgpack:"revision" json:"revision"`
 	Room     string        `msgpack:"room" json:"room"`
@@ -148,10 +150,14 @@ func (r *Room) noteSitters() {
 // finished describes the record's match, but for its result.
 func (c *record) finished(rules *core.Rules, ending Ending, reason string, now time.Time) Finished {
 	m := c.Match
-	id := sha256.Sum256([]byte("finished " + m.Replay))
+	match := digest("finished " + m.Replay)
 	f := Finished{
-		ID: secretEncoding.EncodeToString(id[:secretBytes]), Game: c.Game, Revision: rules.Revision, Room: c.Code, Label: m.Label,
+		ID: match, Match: match, Game: c.Game, Revision: rules.Revision, Room: c.Code, Label: m.Label,
 		Ending: ending, Reason: reason, EndedAt: now.UnixMilli(), Save: m.Save, Seats: make([]Seat, len(m.Seats)), Picks: c.Picks,
+	}
+	if ending != EndedByRules {
+		// A backend keeps the first report of each id, and must not drop the result of another copy of the room for this.
+		f.ID = digest("unfinished " + m.Replay)
 	}
 	if c.Booking != nil {
 		f.Booked, f.Reference = c.Booking.Leaderless, c.Booking.Reference

@@ -117,6 +117,43 @@ func TestARoomThatHasEndedStaysUntilItsResultIsTaken(t *testing.T) {
 	w.until("the room's end", time.Minute, w.room.Ended)
 }
 
+func TestARoomWithTooManyUnreportedResultsStartsNoMatchAndLosesNone(t *testing.T) {
+	w := newWorld(t, withBackend)
+	ada := w.player("Ada")
+	w.disk.failing = true
+	for range 64 {
+		w.start(ada.Link, 30)
+		w.result(ada.Link)
+		w.idle(2 * time.Second)
+	}
+	ada.Start()
+	w.denied(ada.Link, transport.Limited)
+	w.disk.failing = false
+	w.idle(time.Minute)
+	ids := map[string]bool{}
+	for _, f := range w.disk.finished {
+		ids[f.ID] = true
+	}
+	equal(t, "reports and their ids", fmt.Sprint(len(w.disk.finished), len(ids)), "64 64")
+	w.start(ada.Link, 30)
+}
+
+func TestAMatchWhoseResultWasLostInACrashIsReportedAsAFault(t *testing.T) {
+	w := newWorld(t, withBackend)
+	ada := w.as("ada").player("")
+	w.start(ada.Link, 200)
+	w.untilTick(100)
+	w.disk.failing = true
+	w.result(ada.Link)
+	w.crash()
+	w.disk.failing = false
+	if err := w.restore(); err != nil {
+		t.Fatal(err)
+	}
+	f := w.reported()
+	equal(t, "report", fmt.Sprint(f.Ending, f.Seats), "fault[{ada ADA present []}]")
+}
+
 // saveAndLeave returns the result that has the save's id, with the room and its devices gone.
 func (w *world) saveAndLeave(leader *play.Client) message.Result {
 	w.t.Helper()

@@ -2,7 +2,6 @@ package room
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"hash/crc32"
 	"math"
@@ -88,10 +87,7 @@ func (r *Room) passedThrough(seen position) bool {
 }
 
 // endReceipt can be made only from a match's id, and does not give that away to those who come later.
-func endReceipt(replay string) string {
-	sum := sha256.Sum256([]byte(replay))
-	return secretEncoding.EncodeToString(sum[:secretBytes])
-}
+func endReceipt(replay string) string { return digest(replay) }
 
 func (p pending) receipt() string { return endReceipt(p.replay) }
 
@@ -153,6 +149,7 @@ func (r *Room) sawRunningMatchEnd(texts []string) bool {
 func (r *Room) honourReceipts(texts []string) {
 	if r.sawRunningMatchEnd(texts) && r.match.held() {
 		end := endReceipt(r.Match.Replay)
+		r.oweUnplayed(EndedByFault, noticeResultLost)
 		r.dropHeldMatch()
 		r.issueReceipt(end, r.version)
 	}

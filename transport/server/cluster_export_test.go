@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/netip"
 	"sync"
+
+	"github.com/retick/retick/transport/room"
 )
 
 // RunRooms is Run with no sockets.
@@ -26,6 +28,9 @@ func (s *Server) Routes() http.Handler { return s.routes() }
 func (s *Server) Play(conn roomConn, code string) {
 	s.seat(conn, netip.MustParsePrefix("192.0.2.1/32"), code)
 }
+
+// Post is what a room does with a result.
+func (s *Server) Post(ctx context.Context, f room.Finished) error { return s.post(ctx, f) }
 
 // SetCompact replaces replay.Compact, and returns what puts it back.
 func SetCompact(compact func([]byte) ([]byte, error)) (restore func()) {

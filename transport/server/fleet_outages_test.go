@@ -62,12 +62,11 @@ func TestPlayersFinishTheirRaceOnANodeThatLosesNATS(t *testing.T) {
 		cut          func(*node) func()
 		race, outage time.Duration
 	}{
-		"for 35 s":                          {(*node).loseNATS, time.Minute, 35 * time.Second},
-		"for 85 s":                          {(*node).loseNATS, 100 * time.Second, 85 * time.Second},
-		"until after the finish":            {(*node).loseNATS, 30 * time.Second, 85 * time.Second},
-		"and the other node":                {(*node).isolate, 100 * time.Second, 85 * time.Second},
-		"and the other, which sweeps it":    {(*node).isolate, 8 * time.Minute, 7 * time.Minute},
-		"and the other, which then ends it": {(*node).isolate, 13 * time.Minute, 12 * time.Minute},
+		"for 35 s":                       {(*node).loseNATS, time.Minute, 35 * time.Second},
+		"for 85 s":                       {(*node).loseNATS, 100 * time.Second, 85 * time.Second},
+		"until after the finish":         {(*node).loseNATS, 30 * time.Second, 85 * time.Second},
+		"and the other node":             {(*node).isolate, 100 * time.Second, 85 * time.Second},
+		"and the other, which sweeps it": {(*node).isolate, 8 * time.Minute, 7 * time.Minute},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inOutage(t, c.race, func(_ *testing.T, o outage) {

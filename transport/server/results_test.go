@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -225,6 +226,83 @@ func TestADeadNodesResultsAreDeliveredByAnother(t *testing.T) {
 		f.pass(10 * time.Minute)
 		if got := f.backend.results(); len(got) != 1 || got[0].Replay != ada.View().Result().Replay {
 			f.t.Errorf("got %+v", got)
+		}
+	})
+}
+
+func TestARoomThatIsSetAsideKeepsItsResultsUntilTheOutboxHasThem(t *testing.T) {
+	var b backend
+	b.down.Store(true)
+	refuseResults := func(work, code string) error {
+		if b.down.Load() && work == "Replace" && strings.HasPrefix(code, "result") {
+			return syscall.ENOSPC
+		}
+		return nil
+	}
+	inVirtualTime(t, func(c *server.Config) { c.OnResult, c.Store = b.take, hookedStore{c.Store, refuseResults} }, func(t *testing.T, v *virtualRig) {
+		player := v.play(v.dial(), script{Ticks: 10})
+		v.result(player)
+		player.SetPicks(scriptPicks(t, script{Ticks: 90, Step: hang, At: 30}))
+		player.Start()
+		v.wantFault(player)
+		time.Sleep(10 * time.Minute)
+		b.down.Store(false)
+		time.Sleep(time.Minute)
+		endings := map[room.Ending]bool{}
+		for _, f := range b.results() {
+			endings[f.Ending] = true
+		}
+		if !endings[room.EndedByRules] || !endings[room.EndedByFault] {
+			t.Errorf("got %+v", b.results())
+		}
+		if left := filesIn(t, filepath.Join(v.dir, "rooms")); len(left) > 0 {
+			t.Errorf("the store still has %v", left)
+		}
+	})
+}
+
+func TestACopyOfARoomThatNobodyCameToDoesNotHideTheResult(t *testing.T) {
+	inOutage(t, 13*time.Minute, func(t *testing.T, o outage) {
+		heal := o.a.isolate()
+		o.until("the other copy's report", 12*time.Minute, o.backend.has(1))
+		heal()
+		o.wantUnbroken()
+		o.until("the result", time.Minute, o.backend.has(2))
+		first, second := o.backend.results()[0], o.backend.results()[1]
+		if first.Ending != room.EndedByLeaving || second.Ending != room.EndedByRules || first.ID == second.ID || first.Match != second.Match {
+			t.Errorf("got %s as %s of %s, and then %s as %s of %s", first.Ending, first.ID, first.Match, second.Ending, second.ID, second.Match)
+		}
+	})
+}
+
+func TestResultsPastAnOutboxsLimitWaitInTheStore(t *testing.T) {
+	t.Parallel()
+	inSimulation(t, 1, func(f *fleet) {
+		f.onSimulated(natssim.New(1, 1), false)
+		f.boot()
+		f.backend.down.Store(true)
+		const results = 10_020
+		s := f.nodes[0].life.Load().serving.Load().Server
+		var posting sync.WaitGroup
+		for i := range results {
+			posting.Go(func() {
+				if err := s.Post(f.t.Context(), room.Finished{ID: fmt.Sprintf("%026d", i), EndedAt: time.Now().UnixMilli()}); err != nil {
+					f.t.Error(err)
+				}
+			})
+		}
+		posting.Wait()
+		if !(&rig{Server: s}).hasMetric("retick_results_waiting 10000") {
+			f.t.Error("the outbox is not at its limit")
+		}
+		f.backend.down.Store(false)
+		time.Sleep(5 * time.Minute)
+		ids := map[string]bool{}
+		for _, result := range f.backend.results() {
+			ids[result.ID] = true
+		}
+		if got := len(f.backend.results()); got != results || len(ids) != results {
+			f.t.Errorf("%d results came, with %d ids", got, len(ids))
 		}
 	})
 }
