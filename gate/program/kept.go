@@ -60,9 +60,35 @@ func (r *Runner) KeptArgs(ctx context.Context, k Kept) ([]string, error) {
 		if err = r.stabilize(ctx, k, o, slices.Concat(k.Flags, flags, []string{"--"}, target)); err == nil {
 			flags, err = o.flags()
 		}
-		flags = append(flags, "-ldflags=-s -w -buildid=")
+		// The go command heeds only the last -ldflags, and the game's own may set a variable of the rules.
+		flags = append(flags, "-ldflags=-s -w -buildid= "+FlagValue(k.Flags, "ldflags"))
 	}
 	return slices.Concat(flags, []string{"--"}, target), err
+}
+
+// FlagValue returns what the go command would take as the value of a flag, or "".
+func FlagValue(flags []string, name string) (value string) {
+	for i, flag := range flags {
+		switch key, given, joined := strings.Cut(flag, "="); {
+		case key != "-"+name && key != "--"+name:
+		case joined:
+			value = given
+		case i+1 < len(flags):
+			value = flags[i+1]
+		}
+	}
+	return value
+}
+
+// Packages returns import paths that, with all that they import, hold the rules.
+func (r *Runner) Packages() (paths []string) {
+	if r.games == nil {
+		return []string{r.ImportPath}
+	}
+	for _, game := range r.games {
+		paths = append(paths, game.importPath)
+	}
+	return paths
 }
 
 func (r *Runner) locate(ctx context.Context, dir string) (err error) {

@@ -62,7 +62,11 @@ func compile(ctx context.Context, options Options) (*Site, error) {
 	})
 	defer slow.Stop()
 
-	paths, err := (&compiler{source: src, options: options, output: cacheDir, workDir: cacheDir, stable: true}).run(ctx)
+	c := &compiler{source: src, options: options, output: cacheDir, workDir: cacheDir, stable: true}
+	if !c.followProgram(ctx) {
+		site.Kinship = Unknown
+	}
+	paths, err := c.run(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -155,29 +159,32 @@ func (c *compiler) findRunner(ctx context.Context) (err error) {
 
 // CompileRules returns the rules that [Build] would.
 func CompileRules(ctx context.Context, options Options) ([]byte, error) {
-	return compileRules(ctx, options, nil)
+	code, _, err := compileRules(ctx, options, nil)
+	return code, err
 }
 
 // compileRules reads other contents for some files, as runner.Runner.Replace has them.
-func compileRules(ctx context.Context, options Options, replace map[string]string) ([]byte, error) {
+func compileRules(ctx context.Context, options Options, replace map[string]string) (code []byte, sourceDecides bool, err error) {
 	src, err := findSource(ctx, options.Dir)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	c := &compiler{source: src, options: options, stable: replace == nil}
 	if err := c.findRunner(ctx); err != nil {
-		return nil, err
+		return nil, false, err
 	}
+	sourceDecides = c.followProgram(ctx)
 	if c.workDir, err = os.MkdirTemp("", "retick-rules"); err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	defer os.RemoveAll(c.workDir)
 	c.runner.Replace = replace
 	output := filepath.Join(c.workDir, builds.RulesFile)
 	if err := c.buildRules(ctx, output); err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	return os.ReadFile(output)
+	code, err = os.ReadFile(output)
+	return code, sourceDecides, err
 }
 
 // cacheDir is the source's own, so that two checkouts do not undo each other's builds.

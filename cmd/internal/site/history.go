@@ -77,7 +77,8 @@ func (h *History) RulesAt(ctx context.Context, commit string) ([]byte, error) {
 		}
 		replace[filepath.Join(h.root, name)] = then
 	}
-	return compileRules(ctx, h.options, replace)
+	code, _, err := compileRules(ctx, h.options, replace)
+	return code, err
 }
 
 func isZero(r rune) bool { return r == 0 }

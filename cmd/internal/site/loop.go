@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -55,6 +54,7 @@ func OpenLoop(ctx context.Context, options Options) (*Loop, error) {
 	if err := os.MkdirAll(l.Compiled, 0o700); err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
+	l.compiler.followProgram(ctx)
 	l.list(ctx)
 	return l, nil
 }
@@ -100,18 +100,12 @@ func (l *Loop) Compile(ctx context.Context) (changed bool, err error) {
 
 // compileServer keeps the running program's tags and compiler flags, and leaves out all that it can to link sooner.
 func (l *Loop) compileServer(ctx context.Context) error {
-	tags, args := "retick_release", []string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", l.Server}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			switch setting.Key {
-			case "-tags":
-				tags += "," + setting.Value
-			case "-gcflags":
-				args = append(args, "-gcflags="+setting.Value)
-			}
-		}
+	tags := strings.Join(append(splitTags(linkedWith("-tags")), releaseTag), ",")
+	args := []string{"build", "-buildvcs=false", "-ldflags=-s -w", "-tags=" + tags, "-o", l.Server}
+	if flags := linkedWith("-gcflags"); flags != "" {
+		args = append(args, "-gcflags="+flags)
 	}
-	_, err := l.compiler.goCommand(ctx, nil, append(args, "-tags="+tags, ".")...)
+	_, err := l.compiler.goCommand(ctx, nil, append(args, ".")...)
 	if err != nil && ctx.Err() == nil {
 		return &CompileError{Program: "the server", Output: err.Error(), target: runtime.GOOS}
 	}

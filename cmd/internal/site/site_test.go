@@ -171,10 +171,18 @@ func TestAnInstalledProgramFetchesItsOwnVersion(t *testing.T) {
 func TestSourceNewerThanTheServerIsNoticed(t *testing.T) {
 	src := source{newModule(t).Dir}
 	server := filepath.Join(src.dir, "main.go")
-	if changed := src.changedSinceLinking(t.Context()); filepath.Clean(changed) != server {
-		t.Errorf("a new file: %q", changed)
+	write(t, server, "package main\nimport (_ \"embed\"; _ \"example.com/physics\")\n//go:embed map.txt\nvar level string\nfunc main() {}")
+	write(t, filepath.Join(src.dir, "map.txt"), "a crate")
+	write(t, filepath.Join(src.dir, "go.mod"), "module example.com/game\ngo 1.26\nrequire example.com/physics v0.0.0\nreplace example.com/physics => ./physics\n")
+	write(t, filepath.Join(src.dir, "physics", "go.mod"), "module example.com/physics\n")
+	write(t, filepath.Join(src.dir, "physics", "physics.go"), "package physics\n")
+	for _, name := range []string{"physics/physics.go", "physics/go.mod", "main.go", "map.txt", "go.mod"} {
+		path := filepath.Join(src.dir, name)
+		if changed := src.changedSinceLinking(t.Context()); filepath.Clean(changed) != path {
+			t.Errorf("%s is new, but it finds %q", name, changed)
+		}
+		must(0, os.Chtimes(path, time.Time{}, time.Unix(1, 0)))
 	}
-	must(0, os.Chtimes(server, time.Time{}, time.Unix(1, 0)))
 	if changed := src.changedSinceLinking(t.Context()); changed != "" {
 		t.Errorf("only the client is new: %q", changed)
 	}

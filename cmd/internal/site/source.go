@@ -74,9 +74,11 @@ func compiledIn() string {
 	}
 }
 
-// changedSinceLinking names a file of the server's own module that is newer than the running program, if it finds one.
+// changedSinceLinking names a file of the server's source, outside the module cache, that is newer than the running
+// program, if it finds one.
 func (s source) changedSinceLinking(ctx context.Context) string {
-	const ownFiles = `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{end}}`
+	const ownFiles = `{{with .Module}}{{if or .Main (and .Replace (not .Replace.Version))}}{{range $.GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}` +
+		`{{range $.EmbedFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{.GoMod}}{{"\n"}}{{end}}{{end}}`
 	self, _ := os.Executable()
 	program, err := os.Stat(self)
 	if err != nil {

@@ -17,7 +17,8 @@ type Kinship int
 
 // The kinships.
 const (
-	// Unknown is all that can be said without Go and the very source that the program was compiled from.
+	// Unknown is all that can be said without Go and the very source that the program was compiled from, or
+	// if flags of the go command bear on the rules.
 	Unknown Kinship = iota
 	Same
 	Different
@@ -35,9 +36,9 @@ func CompareRules(ctx context.Context, options Options, pages fs.FS) Kinship {
 		return Unknown
 	}
 	options.Notices = io.Discard
-	own, err := CompileRules(ctx, options)
+	own, sourceDecides, err := compileRules(ctx, options, nil)
 	switch {
-	case err != nil:
+	case err != nil || !sourceDecides:
 		return Unknown
 	case bytes.Equal(own, theirs):
 		return Same
