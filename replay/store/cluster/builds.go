@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"slices"
@@ -31,15 +32,18 @@ func (s *Store) PutBuild(ctx context.Context, name string, archive []byte) error
 	return err
 }
 
-// Build implements [store.Builds].
+// Build implements [store.Builds]. It leaves a copy in the data folder, since another node may have put the build.
 func (s *Store) Build(ctx context.Context, name string) ([]byte, error) {
 	if _, err := s.DescribeBuild(ctx, name); err != nil {
 		return nil, err
 	}
 	archive, err := s.buildShelf().GetBytes(ctx, name)
-	if copies := s.buildCopies.Load(); err != nil && copies != nil {
-		if archive, err := (*copies).Build(ctx, name); err == nil {
-			return archive, nil
+	if copies := s.buildCopies.Load(); copies != nil {
+		switch copied, missing := (*copies).Build(ctx, name); {
+		case err != nil && missing == nil:
+			return copied, nil
+		case err == nil && !bytes.Equal(copied, archive):
+			_ = (*copies).PutBuild(ctx, name, archive) // A full disk must not keep a build from its players.
 		}
 	}
 	return archive, s.backend.explain(err)
