@@ -2,6 +2,7 @@ package tools_test
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +18,8 @@ import (
 	"github.com/retick/retick/replay/builds/testdata/standin"
 	"github.com/retick/retick/replay/builds/work"
 	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/replay/store/cluster"
+	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
 )
 
 func sure[T any](value T, err error) T {
@@ -50,7 +53,7 @@ func recordCrate(t *testing.T, build string) string {
 func expect(t *testing.T, rules *core.Rules, status int, text string, args ...string) {
 	t.Helper()
 	var out bytes.Buffer
-	root := tools.Command(tools.Config{Rules: rules})
+	root := tools.Command(tools.Config{Rules: rules, Serve: tools.ServeConfig{Cluster: cluster.Connect}})
 	root.SetArgs(args)
 	root.SetOut(&out)
 	root.SetErr(&out)
@@ -59,16 +62,39 @@ func expect(t *testing.T, rules *core.Rules, status int, text string, args ...st
 	}
 }
 
-func TestKeptBuildsAreUsedListedAndWithdrawn(t *testing.T) {
-	data, today, kept := t.TempDir(), crate(10, 1), standin.Answering(work.Outcome{})
-	folder := sure(store.OpenFolder(data))
-	defer folder.Close()
+// keepBuild keeps one whose rules pass every replay.
+func keepBuild(t *testing.T, shelf store.Builds) (id string) {
+	kept := standin.Answering(work.Outcome{})
 	var compressed bytes.Buffer
 	compressor := brotli.NewWriter(&compressed)
 	sure(compressor.Write(kept))
 	sure(0, compressor.Close())
-	id := sure(builds.IDOf(fstest.MapFS{builds.RulesFile: {Data: kept}}))
-	sure(0, folder.PutBuild(t.Context(), id, sure(builds.Pack(map[string][]byte{builds.RulesFile: compressed.Bytes()}))))
+	id = sure(builds.IDOf(fstest.MapFS{builds.RulesFile: {Data: kept}}))
+	sure(0, shelf.PutBuild(t.Context(), id, sure(builds.Pack(map[string][]byte{builds.RulesFile: compressed.Bytes()}))))
+	return id
+}
+
+func TestAClustersBuildsAreListedAndWithdrawn(t *testing.T) {
+	url, today := natstest.Start(t), crate(10, 1)
+	node := sure(cluster.Open(t.Context(), cluster.Options{URL: url, Name: today.Name, Node: "a"}))
+	defer node.Close()
+	expect(t, today, 0, "No builds are kept", "builds", "list", "--nats", url)
+	id := keepBuild(t, node)
+	t.Setenv("RETICK_NATS", url)
+	expect(t, today, 0, id, "builds", "list")
+	expect(t, today, 0, "No builds are kept", "builds", "list", "--data", t.TempDir())
+	expect(t, today, 0, "Withdrew", "builds", "withdraw", id)
+	expect(t, today, 1, "there is no build", "builds", "withdraw", id)
+	if _, err := node.Build(t.Context(), id); !errors.Is(err, store.ErrNotFound) {
+		t.Errorf("a running node still has the build: %v", err)
+	}
+}
+
+func TestKeptBuildsAreUsedListedAndWithdrawn(t *testing.T) {
+	data, today := t.TempDir(), crate(10, 1)
+	folder := sure(store.OpenFolder(data))
+	defer folder.Close()
+	id := keepBuild(t, folder)
 	file := recordCrate(t, id)
 
 	expect(t, today, 1, "made by build "+id, "replay", "verify", file)

@@ -8,15 +8,13 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-
-	"github.com/retick/retick/transport/server"
 )
 
 // defaultDrainTime ends a drain that was asked for by a signal, since a game may have matches that never end.
 const defaultDrainTime = time.Hour
 
 // awaitStop returns when the server should save its rooms and stop, or once it is no longer running.
-func awaitStop(running context.Context, cmd *cobra.Command, s *server.Server, flags *serveFlags) {
+func awaitStop(running context.Context, cmd *cobra.Command, drain func(context.Context) error, flags *serveFlags) {
 	told, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
 	defer context.AfterFunc(running, cancel)()
@@ -41,7 +39,7 @@ func awaitStop(running context.Context, cmd *cobra.Command, s *server.Server, fl
 	}
 	limited, cancel := context.WithTimeout(waiting, limit)
 	defer cancel()
-	if errors.Is(s.Drain(limited), context.DeadlineExceeded) {
+	if errors.Is(drain(limited), context.DeadlineExceeded) {
 		cmd.PrintErrf("Matches are still running after %v. They are saved for the next server.\n", limit)
 	}
 }

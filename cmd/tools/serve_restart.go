@@ -28,7 +28,7 @@ func runServer(cmd *cobra.Command, s *server.Server, flags *serveFlags) error {
 	ctx, stop := context.WithCancelCause(context.WithoutCancel(cmd.Context()))
 	defer stop(nil)
 	go func() {
-		awaitStop(ctx, cmd, s, flags)
+		awaitStop(ctx, cmd, s.Drain, flags)
 		stop(nil)
 	}()
 	if runtime.GOOS != "windows" && startsAgain(cmd) {
