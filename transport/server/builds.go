@@ -37,6 +37,8 @@ type keeper struct {
 	library *builds.Library
 	// keepTried is closed once the store has been given this build, or has failed to take it.
 	keepTried chan struct{}
+	// toAudit holds one replay of a match that has ended here.
+	toAudit chan []byte
 
 	rerunning, searching, verifyingKept chan struct{}
 	rerunOnce                           singleflight.Group
@@ -52,7 +54,7 @@ type keeper struct {
 }
 
 func (s *Server) openKeeper() (err error) {
-	s.namedBy, s.keepTried = map[string]uint64{}, make(chan struct{})
+	s.namedBy, s.keepTried, s.toAudit = map[string]uint64{}, make(chan struct{}), make(chan []byte, 1)
 	s.rerunning, s.searching = make(chan struct{}, cap(s.verifying)+1), make(chan struct{}, 1)
 	s.verifyingKept = make(chan struct{}, cap(s.verifying))
 	s.reruns, s.searches, s.keptFiles = map[string]bool{}, map[string]*search{}, map[*builds.Build]*files{}
@@ -84,6 +86,7 @@ func (s *Server) pagesReplaced() bool {
 // keepBuild lasts for as long as the server runs.
 func (s *Server) keepBuild(ctx context.Context) {
 	s.storeBuild(ctx)
+	s.auditBuild(ctx)
 	<-ctx.Done()
 	s.machineCode.remove()
 }

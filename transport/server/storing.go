@@ -146,6 +146,7 @@ func (r *runner) finish(ctx context.Context, request room.Request) (id string, e
 	}
 	delete(r.limits, request.Replay)
 	r.server.guard.chargeReplay(r.opener, data)
+	r.server.offerForAudit(data)
 	r.server.metrics.replays.WithLabelValues("match").Inc()
 	return id, nil
 }

@@ -14,6 +14,6 @@ func (s *Server) RunOn(ctx context.Context, listener net.Listener) error {
 	stopped := make(chan struct{})
 	defer close(stopped)
 	go s.writeReports(stopped)
-	<-ctx.Done()
+	s.keepBuild(ctx)
 	return s.stop(web)
 }
