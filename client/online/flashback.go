@@ -4,14 +4,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/retick/retick/client/theatre"
+	"github.com/retick/retick/client/internal/tape"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
 )
 
 // flashback is the moments around an event, shown again.
 type flashback struct {
-	*theatre.Clip
+	*tape.Clip
 	about core.EventID
 }
 
@@ -26,7 +26,7 @@ func (v *visit) taping(options rollback.SessionOptions) rollback.SessionOptions 
 			return // A solo room is still being opened.
 		}
 		if v.taped != v.room.Session() {
-			v.tape, v.taped = &theatre.Tape{}, v.room.Session()
+			v.tape, v.taped = &tape.Tape{}, v.room.Session()
 		}
 		v.tape.Record(state, frame)
 	}
@@ -34,7 +34,7 @@ func (v *visit) taping(options rollback.SessionOptions) rollback.SessionOptions 
 }
 
 // Flashback shows the moments around an event of the running match again, as a kill-cam does, at a multiple of real
-// time. It reaches back as far as [theatre.TapeLength]. Meanwhile Shot, Match and Events are the flashback's, and the
+// time. It reaches back ten seconds. Meanwhile Shot, Match and Events are the flashback's, and the
 // match goes on unseen. It ends early if the event is cancelled, and does nothing during another or in a replay.
 func (c *Client) Flashback(event core.Event, before, after time.Duration, speed float64) {
 	v := c.visit

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/client/browser/storage"
-	"github.com/retick/retick/client/lobby"
+	"github.com/retick/retick/client/internal/closing"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/room/quick"
 )
@@ -73,8 +73,8 @@ func (c *Client) advanceSearch(elapsed time.Duration) {
 	case err != nil:
 		c.Leave()
 		c.problem = &Problem{Heading: "There is no match", Err: err, Label: "Try again", Remedy: func() { c.QuickMatch(wish) }}
-		if closing := lobby.Explain(err); closing.Remedy == lobby.Reload {
-			c.problem.Label, c.problem.Remedy = closing.Label, func() { c.reloadAt(searchLink(wish)) }
+		if notice := closing.Explain(err); notice.Remedy == closing.Reload {
+			c.problem.Label, c.problem.Remedy = notice.Label, func() { c.reloadAt(searchLink(wish)) }
 		}
 	}
 }

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/retick/retick/client/internal/closing"
+	"github.com/retick/retick/client/internal/tape"
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/client/smooth"
-	"github.com/retick/retick/client/theatre"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
@@ -48,7 +49,7 @@ type visit struct {
 	files map[string][]byte
 
 	// tape is of the session taped.
-	tape      *theatre.Tape
+	tape      *tape.Tape
 	taped     *rollback.Session
 	flashback *flashback
 }
@@ -186,30 +187,30 @@ func (c *Client) explainClosing(v *visit) {
 	if c.closeDirect(v); c.turnDirect(v) {
 		return
 	}
-	closing := lobby.Explain(v.room.Err())
+	notice := closing.Explain(v.room.Err())
 	if v.solo {
-		closing = lobby.Closing{Heading: "The match has stopped"}
+		notice = closing.Notice{Heading: "The match has stopped"}
 	}
 	if refusal, ok := errors.AsType[*transport.Refusal](v.room.Err()); ok && refusal.Cause == transport.NoRoom {
 		c.replaceSaves(func(s heldSave) bool { return s.Code == v.link.Code })
 	}
-	if closing.Forget {
+	if notice.Forget {
 		c.keepToken(v, "")
 	}
 	if c.options.TitlePage {
 		c.visit = nil
 		c.showAddress()
 	}
-	c.problem = &Problem{Heading: closing.Heading, Err: v.room.Err(), Label: closing.Label, speaksForItself: true}
-	switch closing.Remedy {
-	case lobby.Rejoin:
+	c.problem = &Problem{Heading: notice.Heading, Err: v.room.Err(), Label: notice.Label, speaksForItself: true}
+	switch notice.Remedy {
+	case closing.Rejoin:
 		v.rejoin.Code, v.rejoin.Token = v.link.Code, v.room.Token()
 		c.problem.Remedy = func() { c.Join(v.rejoin) }
-	case lobby.Watch:
+	case closing.Watch:
 		c.problem.Remedy = func() { c.Join(play.Config{Code: v.link.Code, Role: message.RoleSpectator}) }
-	case lobby.Reload:
+	case closing.Reload:
 		c.problem.Remedy = func() { c.reloadAt(v.link) }
-	case lobby.NoRemedy:
+	case closing.NoRemedy:
 	}
 }
 

@@ -2,7 +2,7 @@ package pad
 
 import (
 	"github.com/retick/retick/client/browser/ui"
-	"github.com/retick/retick/client/lobby"
+	"github.com/retick/retick/client/internal/closing"
 	"github.com/retick/retick/transport/play/roomlink"
 )
 
@@ -14,29 +14,29 @@ func (p *Phone) InRoom() bool {
 // Door returns what a phone that is not in a room shows: why not, what can be done about it, and a field for a code.
 // The welcome is its heading while nothing has gone wrong.
 func (p *Phone) Door(welcome string) ui.Node {
-	closing, text, joining := lobby.Closing{Heading: welcome}, "Scan the code on the screen, or type it here.", false
+	notice, text, joining := closing.Notice{Heading: welcome}, "Scan the code on the screen, or type it here.", false
 	switch {
 	case p.Pad == nil:
 	case p.Status() != roomlink.Closed:
-		closing.Heading, text, joining = "Joining…", "Room "+p.Code(), true
+		notice.Heading, text, joining = "Joining…", "Room "+p.Code(), true
 	case p.Err() != nil:
-		closing, text = lobby.Explain(p.Err()), p.Err().Error()
+		notice, text = closing.Explain(p.Err()), p.Err().Error()
 	}
 	var remedy ui.Node
-	switch closing.Remedy {
-	case lobby.Rejoin:
-		remedy = ui.Button("#door-action.primary", closing.Label, p.Rejoin)
-	case lobby.Watch:
+	switch notice.Remedy {
+	case closing.Rejoin:
+		remedy = ui.Button("#door-action.primary", notice.Label, p.Rejoin)
+	case closing.Watch:
 		remedy = ui.Button("#door-action.primary", "Try again", p.Rejoin)
-	case lobby.Reload:
-		remedy = ui.Button("#door-action.primary", closing.Label, p.Reload)
-	case lobby.NoRemedy:
+	case closing.Reload:
+		remedy = ui.Button("#door-action.primary", notice.Label, p.Reload)
+	case closing.NoRemedy:
 	}
 	code := ui.Input("#code-field", "text", "Room code", p.typedCode, func(typed string) { p.typedCode = typed })
 	code.OnPress = func() { p.Join(p.typedCode, 0, "") }
 	code = code.With("placeholder", "Code").With("autocapitalize", "characters").With("autocomplete", "off").With("enterkeyhint", "go")
 	return ui.New("section.stack",
-		ui.Text("h1#door-heading", closing.Heading), ui.Text("p#door-text.note", text).With("role", "status"), remedy,
+		ui.Text("h1#door-heading", notice.Heading), ui.Text("p#door-text.note", text).With("role", "status"), remedy,
 		ui.If(p.MoveBack != nil, ui.Button("#move-back", "Go back to the last address", p.MoveBack)),
 		ui.If(!joining, ui.New("div#code-form.row", code, ui.Button("#join", "Join", code.OnPress))),
 	)

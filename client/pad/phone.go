@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/internal/closing"
 	"github.com/retick/retick/client/internal/roompage"
 	"github.com/retick/retick/client/lobby"
 	"github.com/retick/retick/transport/play/pad"
@@ -104,7 +105,7 @@ func (p *Phone) Update() {
 		p.kept = here
 		storage.Save(p.Store, placeKey, here)
 	}
-	if p.Err() != nil && p.kept.Token != "" && lobby.Explain(p.Err()).Forget {
+	if p.Err() != nil && p.kept.Token != "" && closing.Explain(p.Err()).Forget {
 		p.forget()
 	}
 }

@@ -1,4 +1,3 @@
 // Package theatre plays any game's replay as a viewer wants it: at any speed, in either direction and from any
-// moment. A [Theatre] verifies the file, and finds the moments worth seeing, a little ahead of the viewer. A [Tape]
-// holds the last seconds of a match that is still running, for a kill-cam.
+// moment. A [Theatre] verifies the file, and finds the moments worth seeing, a little ahead of the viewer.
 package theatre

@@ -52,7 +52,7 @@ func TestLeakyGameFailsWithTheFieldAndTheCommand(t *testing.T) {
 		t.Errorf("the replay does not reach the failure at tick %d: %v", report.Ticks, err)
 	}
 	for _, seed := range []string{"", "18446744073709551615"} {
-		t.Setenv(soak.SeedVariable, seed)
+		t.Setenv("RETICK_SOAK_SEED", seed)
 		var test recorder
 		soak.Test(&test, rules, specOf(t, rules))
 		if want := seed + " go test -run '^TestMine$'"; !strings.HasSuffix(test.failure, want) {

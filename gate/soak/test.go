@@ -10,8 +10,8 @@ import (
 	"github.com/retick/retick/rollback"
 )
 
-// SeedVariable names the environment variable that makes [Test] run one seed alone.
-const SeedVariable = "RETICK_SOAK_SEED"
+// seedVariable names the environment variable that makes [Test] run one seed alone.
+const seedVariable = "RETICK_SOAK_SEED"
 
 const (
 	testSeeds   = 8
@@ -36,10 +36,10 @@ func TestWith(t TB, rules *core.Rules, spec core.Spec, options Options) {
 	t.Helper()
 	options.Chaos, options.Ticks = true, cmp.Or(options.Ticks, core.Tick(testSeconds*spec.TicksPerSecond()))
 	first, last := uint64(0), uint64(testSeeds-1)
-	if text := os.Getenv(SeedVariable); text != "" {
+	if text := os.Getenv(seedVariable); text != "" {
 		seed, err := strconv.ParseUint(text, 10, 64)
 		if err != nil {
-			t.Fatalf("%s is %q, which is not a seed", SeedVariable, text)
+			t.Fatalf("%s is %q, which is not a seed", seedVariable, text)
 			return
 		}
 		first, last = seed, seed
@@ -53,7 +53,7 @@ func TestWith(t TB, rules *core.Rules, spec core.Spec, options Options) {
 		}
 		if !report.Converged {
 			t.Fatalf("soak in %v mode: %s\nrepeat with: %s=%d go test -run '^%s$'",
-				options.Mode, report.Failure, SeedVariable, seed, regexp.QuoteMeta(t.Name()))
+				options.Mode, report.Failure, seedVariable, seed, regexp.QuoteMeta(t.Name()))
 			return
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"unicode"
 )
 
-// Alphabet has no vowels, so that a code spells no word, and no L, which reads as I or 1.
-const Alphabet = "BCDFGHJKMNPQRSTVWXYZ"
+// alphabet has no vowels, so that a code spells no word, and no L, which reads as I or 1.
+const alphabet = "BCDFGHJKMNPQRSTVWXYZ"
 
 // Length is the number of letters in a code.
 const Length = 4
@@ -19,7 +19,7 @@ var ErrLength = errors.New("a room code is four letters")
 
 // New draws a code, each of the 160,000 being equally likely.
 func New(random io.Reader) (string, error) {
-	const unbiased = 256 - 256%len(Alphabet)
+	const unbiased = 256 - 256%len(alphabet)
 	code := make([]byte, 0, Length)
 	var draw [1]byte
 	for len(code) < Length {
@@ -27,7 +27,7 @@ func New(random io.Reader) (string, error) {
 			return "", fmt.Errorf("drawing a room code: %w", err)
 		}
 		if int(draw[0]) < unbiased {
-			code = append(code, Alphabet[int(draw[0])%len(Alphabet)])
+			code = append(code, alphabet[int(draw[0])%len(alphabet)])
 		}
 	}
 	return string(code), nil
@@ -62,7 +62,7 @@ func Parse(text string) (string, error) {
 		return "", ErrLength
 	}
 	for _, r := range code {
-		if !strings.ContainsRune(Alphabet, r) {
+		if !strings.ContainsRune(alphabet, r) {
 			return "", fmt.Errorf("no room code has %q in it", r)
 		}
 	}

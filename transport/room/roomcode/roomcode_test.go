@@ -45,7 +45,7 @@ func TestNewUsesEveryLetterEvenly(t *testing.T) {
 			counts[r]++
 		}
 	}
-	for _, r := range roomcode.Alphabet {
+	for _, r := range "BCDFGHJKMNPQRSTVWXYZ" {
 		if counts[r] < 9_650 || counts[r] > 10_350 {
 			t.Errorf("%c came %d times in 200,000", r, counts[r])
 		}

@@ -1,4 +1,5 @@
-package theatre
+// Package tape holds the last seconds of a match that is still running, for a kill-cam.
+package tape
 
 import (
 	"math"
@@ -8,13 +9,13 @@ import (
 	"github.com/retick/retick/core"
 )
 
-// TapeLength is how far back a [Tape] reaches at least.
-const TapeLength = 10 * time.Second
+// length is how far back a [Tape] reaches at least.
+const length = 10 * time.Second
 
 const (
 	// A tape is a ring of stretches, each a state and the frames that follow it. One of them is still being filled.
 	stretchSeconds = 2
-	stretches      = int(TapeLength/time.Second)/stretchSeconds + 1
+	stretches      = int(length/time.Second)/stretchSeconds + 1
 )
 
 // Tape holds the last seconds of a running match. The zero value is empty. Once full it allocates nothing.

@@ -1,4 +1,5 @@
-package lobby
+// Package closing says how to tell a player that a room has closed their link.
+package closing
 
 import (
 	"errors"
@@ -21,8 +22,8 @@ const (
 	Reload
 )
 
-// Closing is how to tell a player why they are out of a room. The link's Err has the whole sentence.
-type Closing struct {
+// Notice is how to tell a player why they are out of a room. The link's Err has the whole sentence.
+type Notice struct {
 	Heading string
 	Remedy  Remedy
 	// Label is for the remedy's button.
@@ -31,28 +32,28 @@ type Closing struct {
 	Forget bool
 }
 
-// Explain returns the closing for a link's Err.
-func Explain(err error) Closing {
+// Explain returns the notice for a link's Err.
+func Explain(err error) Notice {
 	var cause transport.Cause
 	if refusal, refused := errors.AsType[*transport.Refusal](err); refused {
 		cause = refusal.Cause
 	}
 	switch cause {
 	case transport.NoRoom:
-		return Closing{Heading: "No such room"}
+		return Notice{Heading: "No such room"}
 	case message.Full:
-		return Closing{Heading: "The room is full", Remedy: Watch, Label: "Watch instead"}
+		return Notice{Heading: "The room is full", Remedy: Watch, Label: "Watch instead"}
 	case message.NoScreen:
-		return Closing{Heading: "No screen", Remedy: Rejoin, Label: "Try again"}
+		return Notice{Heading: "No screen", Remedy: Rejoin, Label: "Try again"}
 	case message.Replaced:
-		return Closing{Heading: "Playing in another tab", Remedy: Rejoin, Label: "Play here instead"}
+		return Notice{Heading: "Playing in another tab", Remedy: Rejoin, Label: "Play here instead"}
 	case message.Outdated:
-		return Closing{Heading: "The game has been updated", Remedy: Reload, Label: "Reload"}
+		return Notice{Heading: "The game has been updated", Remedy: Reload, Label: "Reload"}
 	case message.NotAdmitted, message.Unchecked, message.Invalid:
-		return Closing{Heading: "Not let in", Remedy: Rejoin, Label: "Try again"}
+		return Notice{Heading: "Not let in", Remedy: Rejoin, Label: "Try again"}
 	case message.Removed:
-		return Closing{Heading: "Out of the room", Forget: true}
+		return Notice{Heading: "Out of the room", Forget: true}
 	default:
-		return Closing{Heading: "No connection to the room", Remedy: Rejoin, Label: "Try again"}
+		return Notice{Heading: "No connection to the room", Remedy: Rejoin, Label: "Try again"}
 	}
 }
