@@ -22,8 +22,9 @@ type Lobby struct {
 	menu *menu.Menu
 
 	askedPlayers                 []message.Entrant
-	askedPicks                   menu.Choices
 	askedPlayersAt, askedPicksAt time.Time
+	// askedPicks are the room's picks as they were last seen, and then those of each request that is on its way.
+	askedPicks []menu.Choices
 	// askedAfter is the number of the last match before the players were asked for. A start clears Ready.
 	askedAfter uint32
 	// askedOf are the players whom the request keeps. It no longer holds once the leader has removed one.
@@ -64,6 +65,7 @@ func (l *Lobby) Outcome() menu.Outcome {
 
 // TakeDenied returns, once, the room's reason for turning a request down, or else "".
 func (l *Lobby) TakeDenied() string {
+	l.followPicks()
 	denied := l.link.TakeDenied()
 	if denied == nil {
 		return ""
@@ -74,11 +76,21 @@ func (l *Lobby) TakeDenied() string {
 
 // Pick chooses an option of one of the room's picks. It is for the leader.
 func (l *Lobby) Pick(pick, option int) {
-	if time.Since(l.askedPicksAt) > answerTime {
-		l.askedPicks = l.link.View().Picks
+	l.followPicks()
+	asked := choose(l.Menu().Room, l.askedPicks[len(l.askedPicks)-1], pick, option)
+	l.askedPicks, l.askedPicksAt = append(l.askedPicks, asked), time.Now()
+	l.link.SetPicksOnly(asked)
+}
+
+// followPicks forgets the requests that the view has shown, and all of them once someone else who leads has picked.
+func (l *Lobby) followPicks() {
+	shown := l.link.View().Picks
+	at := slices.IndexFunc(l.askedPicks, func(asked menu.Choices) bool { return slices.Equal(asked, shown) })
+	if at < 0 || time.Since(l.askedPicksAt) > answerTime {
+		l.askedPicks = append(l.askedPicks[:0], shown)
+	} else {
+		l.askedPicks = l.askedPicks[at:]
 	}
-	l.askedPicks, l.askedPicksAt = choose(l.Menu().Room, l.askedPicks, pick, option), time.Now()
-	l.link.SetPicksOnly(l.askedPicks)
 }
 
 func choose(picks menu.Picks, chosen menu.Choices, pick, option int) menu.Choices {

@@ -1,6 +1,7 @@
 package pad
 
 import (
+	"bytes"
 	"math"
 	"strings"
 	"testing"
@@ -14,6 +15,8 @@ import (
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/menu"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -125,5 +128,44 @@ func TestAScreensOwnPlayerCanBeReadyForThePhoneThatLeads(t *testing.T) {
 		sofa.Sees("Not ready after all | Start")
 		ada.Press("Start")
 		ada.Sees("Menu")
+	})
+}
+
+func TestAScreensPickKeepsWhatItsLeadingPhoneHasPickedSince(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		options := []string{"0", "1", "2"}
+		offered := menu.Menu{Room: menu.Picks{{Name: "Length", Options: options}, {Name: "Weather", Options: options}}}
+		w := clienttest.NewWorld(t, game.Rules, room.NewMenuLobby(game, offered, func(menu.Choices, []menu.Choices) (clienttest.Setup, int, error) {
+			return clienttest.Setup{}, 2, nil
+		}, nil))
+		screen := online.New(game.Rules, clienttest.Origin, online.Options{Platform: w.NewTab("/"), Show: func(online.Status) {}})
+		screen.Join(play.Config{Role: message.RoleScreen})
+		w.EachFrame(func() {
+			screen.Update()
+			screen.Lobby().TakeDenied()
+		})
+		w.Run(time.Second)
+		ada := arrive(w, &storage.Store{})
+		ada.phone.Join("BCDF", 0, "")
+		settles := func(want ...byte) {
+			t.Helper()
+			if w.Run(time.Second); !bytes.Equal(screen.Room().View().Picks, want) {
+				t.Fatalf("the picks are %v, want %v", screen.Room().View().Picks, want)
+			}
+		}
+		settles(0, 0)
+
+		screen.Lobby().Pick(0, 1)
+		screen.Lobby().Pick(1, 1)
+		settles(1, 1)
+		ada.phone.Lobby.Pick(0, 2)
+		settles(2, 1)
+		screen.Lobby().Pick(1, 2)
+		settles(2, 2)
+		// The phone puts back what the screen has just changed.
+		ada.phone.Lobby.Pick(1, 1)
+		settles(2, 1)
+		screen.Lobby().Pick(0, 0)
+		settles(0, 1)
 	})
 }
