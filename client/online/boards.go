@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/replay/board"
+	"github.com/retick/retick/replay/board/post"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -18,7 +19,7 @@ type BoardReply func(board.Standing, error)
 
 // ReadBoard fetches some rows of one of the server's boards, and the player's own.
 func (c *Client) ReadBoard(name string, query board.Query, reply BoardReply) {
-	c.askBoard(name, board.Request{Query: query}, reply)
+	c.askBoard(name, post.Request{Query: query}, reply)
 }
 
 // Publish puts a run on a board for anybody to see and watch, under a player's name, once the server has rerun it. It
@@ -27,20 +28,20 @@ func (c *Client) Publish(name string, file []byte, player string, reply BoardRep
 	if lasting := c.options.Platform.Lasting(); lasting.Bytes(c.boardKey()) == nil {
 		lasting.SetBytes(c.boardKey(), []byte(rand.Text()))
 	}
-	c.askBoard(name, board.Request{Replay: file, Name: player}, reply)
+	c.askBoard(name, post.Request{Replay: file, Name: player}, reply)
 }
 
 // Withdraw takes the player's row off a board, and deletes its replay from the server.
 func (c *Client) Withdraw(name string, reply BoardReply) {
-	c.askBoard(name, board.Request{Withdraw: true}, reply)
+	c.askBoard(name, post.Request{Withdraw: true}, reply)
 }
 
 // boardKey holds the secret by which a server that admits nobody by name knows this browser's rows. Each server has its
 // own, so that none can act as the player on another.
 func (c *Client) boardKey() string { return "boards " + c.server }
 
-func (c *Client) askBoard(name string, request board.Request, reply BoardReply) {
-	address, platform := c.server+board.Path+url.PathEscape(name), c.options.Platform
+func (c *Client) askBoard(name string, request post.Request, reply BoardReply) {
+	address, platform := c.server+post.Path+url.PathEscape(name), c.options.Platform
 	request.Key = string(platform.Lasting().Bytes(c.boardKey()))
 	credential := c.Credential()
 	c.requests.run(func() (_ []byte, err error) {
@@ -54,7 +55,7 @@ func (c *Client) askBoard(name string, request board.Request, reply BoardReply) 
 		}
 		return platform.Post(address, "", body)
 	}, func(body []byte, err error) {
-		var answer board.Answer
+		var answer post.Answer
 		if err == nil && wire.Unmarshal(body, &answer) != nil {
 			err = errors.New("the server's answer is not one that this version can use")
 		} else if answer.Refusal != "" {

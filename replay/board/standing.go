@@ -1,8 +1,5 @@
 package board
 
-// Path is where a server has its boards, each under its name.
-const Path = "/boards/"
-
 // DefaultRows and MaxRows are how many rows one answer has.
 const DefaultRows, MaxRows = 10, 100
 
@@ -40,26 +37,4 @@ type Query struct {
 	Count int `msgpack:"count"`
 	// Score, if set, asks where such a score would stand. Nothing is kept of it.
 	Score *int64 `msgpack:"score"`
-}
-
-// Request is what a client posts to a board, in msgpack.
-type Request struct {
-	Query Query `msgpack:"query"`
-	// Credential is for a server that admits players. Key is the secret by which any other knows a player again.
-	Credential string `msgpack:"credential"`
-	Key        string `msgpack:"key"`
-	// Replay, if set, is a run to publish under Name. Withdraw takes the player's row off.
-	Replay   []byte `msgpack:"replay"`
-	Name     string `msgpack:"name"`
-	Withdraw bool   `msgpack:"withdraw"`
-}
-
-// MinKeyLength keeps a Key from being guessed.
-const MinKeyLength = 20
-
-// Answer is a server's to a Request. A failure that may pass is an HTTP error instead.
-type Answer struct {
-	Standing Standing `msgpack:"standing"`
-	// Refusal is a sentence that says why the request will never be carried out.
-	Refusal string `msgpack:"refusal"`
 }

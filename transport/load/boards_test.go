@@ -21,6 +21,7 @@ import (
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/board"
+	"github.com/retick/retick/replay/board/post"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/replay/store/cluster"
 	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
@@ -54,14 +55,14 @@ func fillBoard(t *testing.T, boards store.Boards, times int) {
 	must(t, boards.AppendBoard(t.Context(), pushLog, store.LogPlace{}, lines))
 }
 
-func askBoard(url string, request board.Request) (board.Standing, error) {
+func askBoard(url string, request post.Request) (board.Standing, error) {
 	body, _ := wire.Marshal(&request)
-	response, err := http.Post(url+board.Path+"push", "", bytes.NewReader(body))
+	response, err := http.Post(url+post.Path+"push", "", bytes.NewReader(body))
 	if err != nil {
 		return board.Standing{}, err
 	}
 	defer response.Body.Close()
-	var answer board.Answer
+	var answer post.Answer
 	if body, err = io.ReadAll(response.Body); err == nil && (wire.Unmarshal(body, &answer) != nil || answer.Refusal != "") {
 		err = fmt.Errorf("status %d: %s", response.StatusCode, body)
 	}
@@ -90,7 +91,7 @@ func publishUntilKilled(t *testing.T, server *process, firstPlayer int) (answere
 	for sender := range senders {
 		sending.Go(func() {
 			for player := firstPlayer + sender; ; player += senders {
-				if _, err := askBoard(server.url, board.Request{Key: keyOf(player), Replay: pushRun(t, player)}); err != nil {
+				if _, err := askBoard(server.url, post.Request{Key: keyOf(player), Replay: pushRun(t, player)}); err != nil {
 					return
 				}
 				taken <- player
@@ -141,7 +142,7 @@ func killBoard(t *testing.T, dir string, nats ...string) {
 	server, began := start(t, "tally", args...), time.Now()
 	var last board.Row
 	for i, player := range answered {
-		standing, err := askBoard(server.url, board.Request{Key: keyOf(player)})
+		standing, err := askBoard(server.url, post.Request{Key: keyOf(player)})
 		if must(t, err); standing.Own == nil {
 			t.Fatalf("player %d was answered, and has no row after the kill", player)
 		} else if last = *standing.Own; i == 0 {
@@ -155,7 +156,7 @@ func killBoard(t *testing.T, dir string, nats ...string) {
 	waits := make([]time.Duration, min(times/10, 1000))
 	for i := range waits {
 		player, asked := rand.IntN(times), time.Now()
-		standing, err := askBoard(server.url, board.Request{Key: keyOf(player)})
+		standing, err := askBoard(server.url, post.Request{Key: keyOf(player)})
 		waits[i] = time.Since(asked)
 		if must(t, err); standing.Own.Place != player+1 || standing.Rows[9].Name != "Driver 9" || standing.Total < times+len(answered) {
 			t.Fatalf("player %d is shown %+v in %+v", player, standing.Own, standing)
@@ -178,7 +179,7 @@ func killBoard(t *testing.T, dir string, nats ...string) {
 		t.Errorf("the operator is shown %s", out)
 	}
 	operate(t, append(where, "withdraw", "push", server.url+"/w/"+last.Replay)...)
-	standing, err := askBoard(server.url, board.Request{Key: keyOf(answered[len(answered)-1])})
+	standing, err := askBoard(server.url, post.Request{Key: keyOf(answered[len(answered)-1])})
 	if must(t, err); standing.Own != nil || statusOf(t, server.url+"/replays/"+last.Replay+".rtk") != http.StatusNotFound {
 		t.Errorf("the row or its replay is still there: %+v", standing.Own)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/board"
+	"github.com/retick/retick/replay/board/post"
 	"github.com/retick/retick/replay/board/ranking"
 	"github.com/retick/retick/replay/builds/work"
 	"github.com/retick/retick/replay/store"
@@ -142,7 +143,7 @@ func (s *Server) serveBoardRequest(w http.ResponseWriter, r *http.Request) {
 		s.refuseOrigin(w, r)
 		return
 	}
-	var answer board.Answer
+	var answer post.Answer
 	var err error
 	answer.Standing, err = s.actOnBoard(w, r)
 	if rejected, ok := errors.AsType[*rejection](err); ok && rejected.status < http.StatusInternalServerError && rejected.status != http.StatusBadRequest {
@@ -190,9 +191,9 @@ func (s *Server) actOnBoard(w http.ResponseWriter, r *http.Request) (standing bo
 }
 
 // readBoardRequest holds one with a replay to the limits of an upload, until release is called.
-func (s *Server) readBoardRequest(w http.ResponseWriter, r *http.Request, address netip.Prefix) (request board.Request, release func(), err error) {
+func (s *Server) readBoardRequest(w http.ResponseWriter, r *http.Request, address netip.Prefix) (request post.Request, release func(), err error) {
 	parse := func(data []byte) error {
-		if request = (board.Request{}); wire.UnmarshalFew(data, &request, maxRequestValues) != nil {
+		if request = (post.Request{}); wire.UnmarshalFew(data, &request, maxRequestValues) != nil {
 			return reject(http.StatusBadRequest, "The request is not one for a board.")
 		}
 		return nil
@@ -224,7 +225,7 @@ func (s *Server) readBoardRequest(w http.ResponseWriter, r *http.Request, addres
 }
 
 // playerOf names a request's player as the store knows them: by identity, or else by a hash of their key.
-func (s *Server) playerOf(ctx context.Context, request board.Request, address netip.Prefix) (player string, _ room.Identity, _ error) {
+func (s *Server) playerOf(ctx context.Context, request post.Request, address netip.Prefix) (player string, _ room.Identity, _ error) {
 	if request.Credential == "" && request.Key == "" {
 		return "", room.Identity{}, reject(http.StatusUnauthorized, "The request does not say who the player is.")
 	}
@@ -236,8 +237,8 @@ func (s *Server) playerOf(ctx context.Context, request board.Request, address ne
 		return "", identity, reject(http.StatusUnauthorized, "%s", refusal.Message)
 	case identity.ID != "":
 		return "id:" + identity.ID, identity, nil
-	case len(request.Key) < board.MinKeyLength:
-		return "", identity, reject(http.StatusUnauthorized, "A player's key must have at least %d characters.", board.MinKeyLength)
+	case len(request.Key) < post.MinKeyLength:
+		return "", identity, reject(http.StatusUnauthorized, "A player's key must have at least %d characters.", post.MinKeyLength)
 	}
 	sum := sha256.Sum256([]byte(request.Key))
 	return fmt.Sprintf("key:%x", sum[:16]), identity, nil

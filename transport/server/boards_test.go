@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/board"
+	"github.com/retick/retick/replay/board/post"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/server"
@@ -51,17 +52,17 @@ func runOf(t *testing.T, seed uint64, push uint8) []byte {
 	return file
 }
 
-func (r *rig) postToBoard(name string, request board.Request, headers ...string) answer {
+func (r *rig) postToBoard(name string, request post.Request, headers ...string) answer {
 	r.t.Helper()
 	body, err := wire.Marshal(&request)
 	must(r.t, err)
-	return r.ask(http.MethodPost, board.Path+name, body, headers...)
+	return r.ask(http.MethodPost, post.Path+name, body, headers...)
 }
 
 // askBoard expects a refusal that has a text in it, or else none.
-func (r *rig) askBoard(name string, request board.Request, refusal string) board.Standing {
+func (r *rig) askBoard(name string, request post.Request, refusal string) board.Standing {
 	r.t.Helper()
-	var got board.Answer
+	var got post.Answer
 	must(r.t, wire.Unmarshal([]byte(r.postToBoard(name, request).want(r.t, http.StatusOK).body), &got))
 	if !strings.Contains(got.Refusal, refusal) || (got.Refusal == "") != (refusal == "") {
 		r.t.Fatalf("the refusal is %q, want %q", got.Refusal, refusal)
@@ -71,8 +72,8 @@ func (r *rig) askBoard(name string, request board.Request, refusal string) board
 
 func TestARunIsPublishedShownAndWithdrawnByItsPlayerAlone(t *testing.T) {
 	inVirtualTime(t, withBoards, func(t *testing.T, v *virtualRig) {
-		v.askBoard("push", board.Request{Key: adasKey, Name: "<script>\u202eAda\n", Replay: runOf(t, 1, 2)}, "")
-		own := v.askBoard("push", board.Request{Key: bosKey, Replay: runOf(t, 1, 3)}, "").Own
+		v.askBoard("push", post.Request{Key: adasKey, Name: "<script>\u202eAda\n", Replay: runOf(t, 1, 2)}, "")
+		own := v.askBoard("push", post.Request{Key: bosKey, Replay: runOf(t, 1, 3)}, "").Own
 		if own == nil || own.Place != 1 || own.Score != 180 || own.Name != "Player" {
 			t.Fatalf("the better run has the row %+v", own)
 		}
@@ -87,11 +88,11 @@ func TestARunIsPublishedShownAndWithdrawnByItsPlayerAlone(t *testing.T) {
 		}
 
 		link := "/replays/" + public.Rows[0].Replay + ".rtk"
-		v.askBoard("push", board.Request{Key: bosKey, Replay: []byte(v.get(link).want(t, http.StatusOK).body)}, "on the board already")
-		v.askBoard("push", board.Request{Key: "somebody-else-altogether", Withdraw: true}, "")
-		v.askBoard("push", board.Request{Withdraw: true}, "who the player is")
+		v.askBoard("push", post.Request{Key: bosKey, Replay: []byte(v.get(link).want(t, http.StatusOK).body)}, "on the board already")
+		v.askBoard("push", post.Request{Key: "somebody-else-altogether", Withdraw: true}, "")
+		v.askBoard("push", post.Request{Withdraw: true}, "who the player is")
 		v.get(link).want(t, http.StatusOK)
-		if left := v.askBoard("push", board.Request{Key: adasKey, Withdraw: true}, ""); left.Total != 1 || left.Own != nil {
+		if left := v.askBoard("push", post.Request{Key: adasKey, Withdraw: true}, ""); left.Total != 1 || left.Own != nil {
 			t.Errorf("after the withdrawal the board is %+v", left)
 		}
 		v.get(link).want(t, http.StatusNotFound)
@@ -105,7 +106,7 @@ func TestABoardSaysWhyItTakesNoRun(t *testing.T) {
 	}, func(t *testing.T, v *virtualRig) {
 		// As for a browser, the server then reads the rest of a body that it has refused, and does not hang up on it.
 		v.http.Transport.(*http.Transport).DisableKeepAlives = false
-		good := board.Request{Key: adasKey, Replay: runOf(t, 1, 2)}
+		good := post.Request{Key: adasKey, Replay: runOf(t, 1, 2)}
 		v.askBoard("missing", good, "no such board")
 		v.get("/boards/No.Name").want(t, http.StatusNotFound, "no such board")
 		v.get("/boards/push?count=101").want(t, http.StatusBadRequest, "at most 100")
@@ -115,16 +116,16 @@ func TestABoardSaysWhyItTakesNoRun(t *testing.T) {
 		v.wantLogged("a fault in Find")
 
 		v.askBoard("closed", good, "has closed")
-		v.askBoard("push", board.Request{Key: "short", Replay: good.Replay}, "at least 20")
-		v.askBoard("push", board.Request{Key: adasKey, Replay: runOf(t, 2, 2)}, "its seed is not")
-		v.askBoard("push", board.Request{Key: adasKey, Replay: []byte("no replay at all")}, "does not take this run")
-		v.askBoard("push", board.Request{Key: adasKey, Replay: make([]byte, 65<<10)}, "larger than the server's limit")
+		v.askBoard("push", post.Request{Key: "short", Replay: good.Replay}, "at least 20")
+		v.askBoard("push", post.Request{Key: adasKey, Replay: runOf(t, 2, 2)}, "its seed is not")
+		v.askBoard("push", post.Request{Key: adasKey, Replay: []byte("no replay at all")}, "does not take this run")
+		v.askBoard("push", post.Request{Key: adasKey, Replay: make([]byte, 65<<10)}, "larger than the server's limit")
 		v.postToBoard("faulty-score", good).want(t, http.StatusInternalServerError, "fault")
 		v.wantLogged("a fault in Score")
 
 		v.askBoard("push", good, "")
 		v.postToBoard("push", good).want(t, http.StatusTooManyRequests, "7 uploads an hour")
-		if got := v.askBoard("push", board.Request{Key: adasKey}, ""); got.Total != 1 || got.Own == nil {
+		if got := v.askBoard("push", post.Request{Key: adasKey}, ""); got.Total != 1 || got.Own == nil {
 			t.Errorf("one who has sent too many is shown %+v", got)
 		}
 	})
@@ -154,13 +155,13 @@ func TestAnAdmittedPlayerHasOneRowFromAnyDevice(t *testing.T) {
 			return room.Identity{ID: "7", Name: "Ada"}, nil
 		}
 	}, func(t *testing.T, v *virtualRig) {
-		v.askBoard("push", board.Request{Key: bosKey, Replay: runOf(t, 1, 2)}, "Sign in first")
-		v.askBoard("push", board.Request{Key: adasKey, Credential: "ada's ticket", Name: "Bo", Replay: runOf(t, 1, 2)}, "")
-		got := v.askBoard("push", board.Request{Key: bosKey, Credential: "ada's ticket", Replay: runOf(t, 1, 3)}, "")
+		v.askBoard("push", post.Request{Key: bosKey, Replay: runOf(t, 1, 2)}, "Sign in first")
+		v.askBoard("push", post.Request{Key: adasKey, Credential: "ada's ticket", Name: "Bo", Replay: runOf(t, 1, 2)}, "")
+		got := v.askBoard("push", post.Request{Key: bosKey, Credential: "ada's ticket", Replay: runOf(t, 1, 3)}, "")
 		if got.Total != 1 || got.Own.Name != "Ada" || got.Own.Score != 180 {
 			t.Errorf("the board is %+v", got)
 		}
-		if seen := v.askBoard("push", board.Request{Key: adasKey, Credential: "forged"}, ""); seen.Total != 1 || seen.Own != nil {
+		if seen := v.askBoard("push", post.Request{Key: adasKey, Credential: "forged"}, ""); seen.Total != 1 || seen.Own != nil {
 			t.Errorf("a stranger is shown %+v", seen)
 		}
 	})

@@ -23,7 +23,7 @@ import (
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
-	"github.com/retick/retick/transport/room/quick"
+	"github.com/retick/retick/transport/room/quick/matchmaking"
 )
 
 const (
@@ -44,7 +44,7 @@ var (
 // matchmaker gives the queue a goroutine while anybody is in it.
 type matchmaker struct {
 	mu      sync.Mutex
-	queue   *quick.Queue
+	queue   *matchmaking.Queue
 	running bool
 
 	arranging *hook
@@ -66,13 +66,13 @@ type quickBooking struct {
 }
 
 func (s *Server) openQueue() error {
-	s.matchmaker.queue, s.matchmaker.booking = quick.NewQueue(s.config.Modes), make(chan struct{}, bookingsAtOnce)
+	s.matchmaker.queue, s.matchmaker.booking = matchmaking.NewQueue(s.config.Modes), make(chan struct{}, bookingsAtOnce)
 	s.matchmaker.arranging = newHook("a mode's Arrange", arrangeTime)
 	seats := s.config.Rules.MaxSeats
 	if s.config.Lobby != nil {
 		seats = s.config.Lobby.Seating().Max
 	}
-	return quick.Check(s.config.Modes, seats)
+	return matchmaking.Check(s.config.Modes, seats)
 }
 
 // queueNodes returns, sorted, this server and those of the others that could take its players.
@@ -122,7 +122,7 @@ func (s *Server) attendQueue(conn roomConn, address netip.Prefix) error {
 	if err != nil {
 		return err
 	}
-	entry, refusal := quick.ReadEntry(data)
+	entry, refusal := matchmaking.ReadEntry(data)
 	if refusal == nil {
 		refusal = room.CheckBuild(s.roomConfig(""), &entry.Hello)
 	}
@@ -144,7 +144,7 @@ func (s *Server) attendQueue(conn roomConn, address netip.Prefix) error {
 	}
 }
 
-func (s *Server) enqueue(conn queuedConn, entry quick.Entry, identity room.Identity) *transport.Refusal {
+func (s *Server) enqueue(conn queuedConn, entry matchmaking.Entry, identity room.Identity) *transport.Refusal {
 	m := &s.matchmaker
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -166,7 +166,7 @@ func (s *Server) runQueue() {
 			m.queue.Dismiss(errQueueMoved, time.Now())
 		}
 	})
-	for running := true; running && pause(ctx, quick.UpdateEvery); {
+	for running := true; running && pause(ctx, matchmaking.UpdateEvery); {
 		m.mu.Lock()
 		for _, match := range m.queue.Update(time.Now()) {
 			var addresses []netip.Prefix
@@ -181,7 +181,7 @@ func (s *Server) runQueue() {
 	}
 }
 
-func (s *Server) seatMatch(ctx context.Context, match *quick.Match, addresses []netip.Prefix) {
+func (s *Server) seatMatch(ctx context.Context, match *matchmaking.Match, addresses []netip.Prefix) {
 	m := &s.matchmaker
 	ctx, cancel := context.WithTimeout(ctx, storeTime)
 	defer cancel()

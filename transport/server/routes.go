@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/retick/retick/replay/board"
+	"github.com/retick/retick/replay/board/post"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport/internal/link"
 )
@@ -39,8 +39,8 @@ func (s *Server) routes() http.Handler {
 		mux.HandleFunc("GET /watch.js", serveWatchScript)
 	}
 	if s.config.Boards != nil {
-		mux.HandleFunc("GET "+board.Path+"{name}", s.serveBoard)
-		mux.HandleFunc("POST "+board.Path+"{name}", s.serveBoardRequest)
+		mux.HandleFunc("GET "+post.Path+"{name}", s.serveBoard)
+		mux.HandleFunc("POST "+post.Path+"{name}", s.serveBoardRequest)
 	}
 	s.addAPI(mux)
 	mux.HandleFunc("GET /", s.serveFile)
@@ -65,7 +65,7 @@ func (s *Server) guarded(next http.Handler) http.Handler {
 		header := w.Header()
 		// Other sites are kept out by the check of the origin, or by not knowing an id. This lets the rest read the answer.
 		under := func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) }
-		if r.URL.Path == link.ConnectPath || under("/replays") || under(buildsPath) || under(board.Path) {
+		if r.URL.Path == link.ConnectPath || under("/replays") || under(buildsPath) || under(post.Path) {
 			header.Set("Access-Control-Allow-Origin", "*")
 		}
 		header.Set("X-Content-Type-Options", "nosniff")

@@ -9,18 +9,19 @@ import (
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/quick"
+	"github.com/retick/retick/transport/room/quick/matchmaking"
 )
 
 // queue is a World's queue for quick matches, and the rooms that it has made.
 type queue struct {
-	*quick.Queue
+	*matchmaking.Queue
 	arrivals []transport.Conn
 	rooms    map[string]*room.Room
 }
 
 // OpenQueue gives the server quick matches. Their rooms keep no replays.
 func (w *World) OpenQueue(modes ...quick.Mode) {
-	w.queue = &queue{Queue: quick.NewQueue(modes), rooms: map[string]*room.Room{}}
+	w.queue = &queue{Queue: matchmaking.NewQueue(modes), rooms: map[string]*room.Room{}}
 	w.EachFrame(func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
@@ -62,7 +63,7 @@ func (q *queue) update(config room.Config) {
 			q.arrivals = append(q.arrivals, conn)
 			continue
 		}
-		entry, refusal := quick.ReadEntry(packet.Data)
+		entry, refusal := matchmaking.ReadEntry(packet.Data)
 		if refusal == nil {
 			refusal = q.Add(conn, entry, room.Identity{}, now)
 		}

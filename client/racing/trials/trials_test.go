@@ -19,6 +19,7 @@ import (
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/board"
+	"github.com/retick/retick/replay/board/post"
 	"github.com/retick/retick/replay/board/ranking"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/sim"
@@ -51,8 +52,8 @@ func (b browser) Post(url, _ string, body []byte) ([]byte, error) {
 	if b.Offline.Load() {
 		return nil, errors.New("the server could not be reached")
 	}
-	var request board.Request
-	var answer board.Answer
+	var request post.Request
+	var answer post.Answer
 	ctx, name, now := context.Background(), path.Base(url), time.Now().Add(b.ahead)
 	found, _ := lobby.FindBoard(name, now)
 	err := wire.Unmarshal(body, &request)

@@ -2,9 +2,6 @@ package quick
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/retick/retick/transport/room"
@@ -45,42 +42,7 @@ type Player struct {
 }
 
 // MaxFriends returns how many may go in together.
-func (m Mode) MaxFriends() int { return m.Players / m.teams() }
-
-func (m Mode) teams() int { return max(m.Teams, 1) }
-
-// Check says what is wrong with the modes of a game whose rooms take so many players, if anything.
-func Check(modes []Mode, seats int) error {
-	for i, m := range modes {
-		var problem string
-		switch {
-		case !isWord(m.Name):
-			problem = fmt.Sprintf("its name must be 1 to %d small letters, digits and hyphens", maxWordLength)
-		case slices.ContainsFunc(modes[:i], func(other Mode) bool { return other.Name == m.Name }):
-			problem = "another has its name"
-		case m.Players < 1 || m.Players > seats:
-			problem = fmt.Sprintf("it has %d Players, and a room takes 1 to %d", m.Players, seats)
-		case m.Teams < 0 || m.Players%m.teams() != 0:
-			problem = fmt.Sprintf("%d Players do not make %d equal Teams", m.Players, m.Teams)
-		case m.Wait < 0 || m.Wait >= searchTime:
-			problem = fmt.Sprintf("its Wait must be under %v, when a search is given up", searchTime)
-		case m.Fewest < 0 || m.Fewest > m.Players || m.Fewest > 0 && m.Wait == 0:
-			problem = "Fewest needs a Wait, and cannot be above Players"
-		case m.RatingGap < 0 || m.RatingGapPerSecond < 0 || m.RatingGapPerSecond > 0 && m.RatingGap == 0:
-			problem = "RatingGapPerSecond needs a RatingGap, and neither can be negative"
-		default:
-			continue
-		}
-		return fmt.Errorf("the quick match mode %q: %s", m.Name, problem)
-	}
-	return nil
-}
+func (m Mode) MaxFriends() int { return m.Players / max(m.Teams, 1) }
 
 // Label returns the mode's Title, or else its name.
 func (m Mode) Label() string { return cmp.Or(m.Title, m.Name) }
-
-const maxWordLength = 32
-
-func isWord(text string) bool {
-	return text != "" && len(text) <= maxWordLength && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
-}

@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/page"
+	"github.com/retick/retick/transport/internal/queuewire"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -90,7 +91,7 @@ func (s *Search) Err() error { return s.err }
 // Begin makes a party that is gathering look for a match.
 func (s *Search) Begin() {
 	if s.conn != nil {
-		_ = s.conn.SendMessage([]byte{beginSearch}) // A failure ends the connection, which the next update sees.
+		_ = s.conn.SendMessage([]byte{queuewire.BeginSearch}) // A failure ends the connection, which the next update sees.
 	}
 }
 
@@ -145,7 +146,7 @@ func (s *Search) Update(elapsed time.Duration) {
 
 func (c SearchConfig) enter(ctx context.Context) (_ transport.Conn, err error) {
 	rules := c.Rules
-	entry := Entry{Wish: c.Wish, Search: c.ID, Hello: message.Hello{
+	entry := queuewire.Entry[Wish]{Wish: c.Wish, Search: c.ID, Hello: message.Hello{
 		Game: rules.Name, Revision: rules.Revision, Schema: rules.Fingerprint(rules.Revision), TickRate: rules.TickRate, Build: page.Build(), Name: c.Name,
 	}}
 	if c.Credential != nil {
@@ -155,7 +156,7 @@ func (c SearchConfig) enter(ctx context.Context) (_ transport.Conn, err error) {
 	}
 	conn, err := c.Dial(ctx, Code)
 	if err == nil {
-		_ = conn.SendMessage(encode(&entry)) // A failure ends the connection.
+		_ = conn.SendMessage(queuewire.Encode(&entry)) // A failure ends the connection.
 	}
 	return conn, err
 }
@@ -169,7 +170,7 @@ func (s *Search) read() bool {
 		}
 		return false
 	}
-	progress, refusal := decode[Progress](packet.Data)
+	progress, refusal := queuewire.Decode[Progress](packet.Data)
 	if refusal != nil {
 		s.lose(refusal)
 		return false
@@ -178,7 +179,7 @@ func (s *Search) read() bool {
 	if progress.Room != "" {
 		s.Close()
 	} else {
-		_ = s.conn.SendMessage([]byte{stillHere}) // A failure ends the connection.
+		_ = s.conn.SendMessage([]byte{queuewire.StillHere}) // A failure ends the connection.
 	}
 	return true
 }

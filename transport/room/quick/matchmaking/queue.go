@@ -1,4 +1,4 @@
-package quick
+package matchmaking
 
 import (
 	"cmp"
@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/queuewire"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/room/quick"
 )
 
 const (
@@ -28,7 +30,7 @@ const (
 
 // Queue holds those who wait for a match, in every mode. It is not safe for concurrent use.
 type Queue struct {
-	modes []Mode
+	modes []quick.Mode
 	// parties are those with no match yet, in the order in which they began to gather or to search.
 	parties []*party
 	named   map[string]*party
@@ -49,12 +51,12 @@ type device struct {
 }
 
 type seat struct {
-	found Progress
+	found quick.Progress
 	given time.Time
 }
 
 // NewQueue returns an empty queue for modes that have passed [Check].
-func NewQueue(modes []Mode) *Queue {
+func NewQueue(modes []quick.Mode) *Queue {
 	return &Queue{
 		modes: modes, named: map[string]*party{}, devices: map[string]*device{}, identities: map[string]*device{}, seats: map[string]seat{},
 	}
@@ -75,7 +77,7 @@ func (q *Queue) Add(conn transport.Conn, entry Entry, identity room.Identity, no
 		return nil
 	}
 	wish := entry.Wish
-	at := slices.IndexFunc(q.modes, func(m Mode) bool { return m.Name == wish.Mode })
+	at := slices.IndexFunc(q.modes, func(m quick.Mode) bool { return m.Name == wish.Mode })
 	if at < 0 {
 		return refuse(transport.NoRoom, "This game has no quick match called %q.", wish.Mode)
 	}
@@ -106,7 +108,7 @@ func (d *device) checkPlayers() *transport.Refusal {
 	return nil
 }
 
-func (q *Queue) join(d *device, mode *Mode, wish Wish, now time.Time) *transport.Refusal {
+func (q *Queue) join(d *device, mode *quick.Mode, wish quick.Wish, now time.Time) *transport.Refusal {
 	p := q.named[mode.Name+" "+wish.Party]
 	if p == nil {
 		p = &party{mode: mode, since: now}
@@ -162,14 +164,14 @@ func (q *Queue) Update(now time.Time) (matches []*Match) {
 		q.listen(d, now)
 	}
 	slices.SortStableFunc(q.parties, func(a, b *party) int { return a.since.Compare(b.since) })
-	pools := map[*Mode][]*party{}
+	pools := map[*quick.Mode][]*party{}
 	for _, p := range q.parties {
 		quiet := slices.ContainsFunc(p.devices, func(d *device) bool { return now.Sub(d.heard) > quietTime })
 		if p.searching && !quiet {
 			pools[p.mode] = append(pools[p.mode], p)
 		}
 	}
-	searching := map[*Mode]int{}
+	searching := map[*quick.Mode]int{}
 	for mode, pool := range pools {
 		for _, p := range pool {
 			searching[mode] += p.players()
@@ -185,7 +187,7 @@ func (q *Queue) Update(now time.Time) (matches []*Match) {
 	for _, d := range q.devices {
 		if now.Sub(d.told) >= tellEvery {
 			d.told = now
-			_ = d.conn.SendMessage(encode(d.party.progress(searching[d.party.mode], now))) // A failure ends the connection.
+			_ = d.conn.SendMessage(queuewire.Encode(d.party.progress(searching[d.party.mode], now))) // A failure ends the connection.
 		}
 	}
 	maps.DeleteFunc(q.seats, func(_ string, s seat) bool { return now.Sub(s.given) >= seatMemory })
@@ -195,7 +197,7 @@ func (q *Queue) Update(now time.Time) (matches []*Match) {
 func (q *Queue) listen(d *device, now time.Time) {
 	p := d.party
 	for packet, ok := d.conn.Poll(); ok; packet, ok = d.conn.Poll() {
-		if d.heard = now; !p.searching && len(packet.Data) == 1 && packet.Data[0] == beginSearch {
+		if d.heard = now; !p.searching && len(packet.Data) == 1 && packet.Data[0] == queuewire.BeginSearch {
 			p.setSearching(true, now)
 		}
 	}
@@ -216,8 +218,8 @@ func (q *Queue) dismiss(p *party, reason *transport.Refusal, now time.Time) {
 	}
 }
 
-func (p *party) progress(searching int, now time.Time) *Progress {
-	progress := &Progress{Gathering: !p.searching, Searching: searching}
+func (p *party) progress(searching int, now time.Time) *quick.Progress {
+	progress := &quick.Progress{Gathering: !p.searching, Searching: searching}
 	if p.searching && !p.matched {
 		progress.BotsIn = max(p.mode.Wait-now.Sub(p.since), 0)
 	}
@@ -235,13 +237,13 @@ func (p *party) progress(searching int, now time.Time) *Progress {
 func (q *Queue) Seat(match *Match, code string, tokens []string, now time.Time) {
 	for i, d := range match.devices {
 		q.forget(d)
-		q.seats[d.search] = seat{Progress{Room: code, Token: tokens[i]}, now}
+		q.seats[d.search] = seat{quick.Progress{Room: code, Token: tokens[i]}, now}
 		part(d.conn, q.seats[d.search].found)
 	}
 }
 
-func part(conn transport.Conn, last Progress) {
-	_ = conn.SendMessage(encode(&last)) // A device that misses it dials again.
+func part(conn transport.Conn, last quick.Progress) {
+	_ = conn.SendMessage(queuewire.Encode(&last)) // A device that misses it dials again.
 	conn.Close()
 }
 

@@ -1,4 +1,4 @@
-package quick
+package matchmaking
 
 import (
 	"errors"
@@ -12,8 +12,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/queuewire"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
+	"github.com/retick/retick/transport/room/quick"
 )
 
 // hall is a queue, and devices that answer it.
@@ -30,14 +32,14 @@ type hall struct {
 type visitor struct {
 	entry    Entry
 	conn     transport.Conn
-	progress Progress
+	progress quick.Progress
 	silent   bool
 	err      error
 }
 
-func newHall(modes ...Mode) *hall { return &hall{Queue: NewQueue(modes), now: time.Unix(1000, 0)} }
+func newHall(modes ...quick.Mode) *hall { return &hall{Queue: NewQueue(modes), now: time.Unix(1000, 0)} }
 
-func (h *hall) enter(name string, rating int, wish Wish) *visitor {
+func (h *hall) enter(name string, rating int, wish quick.Wish) *visitor {
 	if wish.Mode == "" {
 		wish.Mode = h.modes[0].Name
 	}
@@ -65,8 +67,8 @@ func (h *hall) run(span time.Duration) {
 		}
 		for _, v := range h.visitors {
 			for packet, ok := v.conn.Poll(); ok; packet, ok = v.conn.Poll() {
-				if v.progress, _ = decode[Progress](packet.Data); !v.silent {
-					_ = v.conn.SendMessage([]byte{stillHere})
+				if v.progress, _ = queuewire.Decode[quick.Progress](packet.Data); !v.silent {
+					_ = v.conn.SendMessage([]byte{queuewire.StillHere})
 				}
 			}
 			v.err = v.conn.Err()
@@ -101,15 +103,15 @@ func (v *visitor) wasTold(t *testing.T, text string) {
 	}
 }
 
-var duel = Mode{Name: "duel", Players: 2}
+var duel = quick.Mode{Name: "duel", Players: 2}
 
 func TestPlayersMeetInOrderOfArrivalWithinTheirMode(t *testing.T) {
-	h := newHall(duel, Mode{Name: "trio", Players: 3})
-	a := h.enter("a", 0, Wish{})
-	other := h.enter("t", 0, Wish{Mode: "trio"})
-	h.enter("b", 9000, Wish{})
-	h.enter("c", 0, Wish{})
-	lost := h.enter("x", 0, Wish{Mode: "chess"})
+	h := newHall(duel, quick.Mode{Name: "trio", Players: 3})
+	a := h.enter("a", 0, quick.Wish{})
+	other := h.enter("t", 0, quick.Wish{Mode: "trio"})
+	h.enter("b", 9000, quick.Wish{})
+	h.enter("c", 0, quick.Wish{})
+	lost := h.enter("x", 0, quick.Wish{Mode: "chess"})
 	h.hasMade(t, UpdateEvery, "a b")
 	if a.progress.Room != "ROOM1" || a.progress.Token != "a" || h.bookings[0].Reference != "duel" || other.progress.Searching != 1 {
 		t.Errorf("a has %+v, and the other %+v", a.progress, other.progress)
@@ -122,17 +124,17 @@ func TestPlayersMeetInOrderOfArrivalWithinTheirMode(t *testing.T) {
 }
 
 func TestBotsFillInAfterTheWaitIfEnoughAreThere(t *testing.T) {
-	h := newHall(Mode{Name: "four", Players: 4, Wait: 5 * time.Second, Fewest: 2})
-	a := h.enter("a", 0, Wish{})
+	h := newHall(quick.Mode{Name: "four", Players: 4, Wait: 5 * time.Second, Fewest: 2})
+	a := h.enter("a", 0, quick.Wish{})
 	h.hasMade(t, 2*time.Second+UpdateEvery, "")
 	if a.progress.BotsIn != 3*time.Second-UpdateEvery {
 		t.Errorf("a is told %+v", a.progress)
 	}
 	h.hasMade(t, time.Minute, "")
-	h.enter("b", 0, Wish{})
+	h.enter("b", 0, quick.Wish{})
 	h.hasMade(t, UpdateEvery, "a b")
-	h.enter("c", 0, Wish{})
-	h.enter("d", 0, Wish{})
+	h.enter("c", 0, quick.Wish{})
+	h.enter("d", 0, quick.Wish{})
 	h.hasMade(t, 5*time.Second-UpdateEvery, "a b")
 	if h.hasMade(t, UpdateEvery, "a b, c d"); h.bookings[1].Seats != 4 {
 		t.Errorf("the match has %d seats", h.bookings[1].Seats)
@@ -140,37 +142,37 @@ func TestBotsFillInAfterTheWaitIfEnoughAreThere(t *testing.T) {
 }
 
 func TestRatingsMeetTheNearestAndFurtherAsBothWait(t *testing.T) {
-	h := newHall(Mode{Name: "ranked", Players: 2, RatingGap: 100, RatingGapPerSecond: 10})
+	h := newHall(quick.Mode{Name: "ranked", Players: 2, RatingGap: 100, RatingGapPerSecond: 10})
 	for i, rating := range []int{1500, 1590, 2000, 1480} {
-		h.enter(string(rune('a'+i)), rating, Wish{})
+		h.enter(string(rune('a'+i)), rating, quick.Wish{})
 	}
 	h.hasMade(t, 30*time.Second, "a d")
 	// The one who has waited would take this newcomer, who would not yet take them.
-	h.enter("e", 1300, Wish{})
+	h.enter("e", 1300, quick.Wish{})
 	h.hasMade(t, time.Second-UpdateEvery, "a d")
 	h.hasMade(t, UpdateEvery, "a d, b c")
 }
 
 func TestFriendsWaitForEachOtherAndShareATeam(t *testing.T) {
 	var teams []int
-	h := newHall(Mode{Name: "teams", Players: 6, Teams: 2, Arrange: func(players []Player) []byte {
+	h := newHall(quick.Mode{Name: "teams", Players: 6, Teams: 2, Arrange: func(players []quick.Player) []byte {
 		for i, player := range players {
 			teams, players[i].Picks = append(teams, player.Team), []byte{byte(player.Team)}
 		}
 		return []byte("room")
 	}})
-	friends := Wish{Party: "our-secret"}
+	friends := quick.Wish{Party: "our-secret"}
 	a := h.enter("a", 0, friends)
 	for _, name := range []string{"w", "x", "y", "z"} {
-		h.enter(name, 0, Wish{})
+		h.enter(name, 0, quick.Wish{})
 	}
 	b := h.enter("<b>\u202e", 0, friends)
-	pair := h.enter("pair", 0, Wish{Party: "our-secret", Players: make([]message.Entrant, 2)})
+	pair := h.enter("pair", 0, quick.Wish{Party: "our-secret", Players: make([]message.Entrant, 2)})
 	h.hasMade(t, time.Minute, "")
 	if pair.wasTold(t, "At most 3"); !a.progress.Gathering || !slices.Equal(a.progress.Friends, []string{"a", "<b>"}) {
 		t.Fatalf("a is told %+v", a.progress)
 	}
-	_ = b.conn.SendMessage([]byte{beginSearch})
+	_ = b.conn.SendMessage([]byte{queuewire.BeginSearch})
 	h.run(UpdateEvery)
 	names := namesIn(h.bookings[0])
 	first, second := slices.Index(names, "a"), slices.Index(names, "<b>\u202e")
@@ -180,8 +182,8 @@ func TestFriendsWaitForEachOtherAndShareATeam(t *testing.T) {
 }
 
 func TestAPartyThatLosesAFriendWaitsForThem(t *testing.T) {
-	h := newHall(Mode{Name: "four", Players: 4, Wait: 5 * time.Second})
-	friends := Wish{Party: "our-secret", PartySize: 2}
+	h := newHall(quick.Mode{Name: "four", Players: 4, Wait: 5 * time.Second})
+	friends := quick.Wish{Party: "our-secret", PartySize: 2}
 	a, b := h.enter("a", 0, friends), h.enter("b", 0, friends)
 	if h.run(time.Second); a.progress.Gathering {
 		t.Fatal("a whole party is still gathering")
@@ -194,19 +196,19 @@ func TestAPartyThatLosesAFriendWaitsForThem(t *testing.T) {
 
 func TestNobodyIsInTwoMatchesOrMatchedOnceGone(t *testing.T) {
 	h := newHall(duel)
-	first := h.enter("a", 0, Wish{})
-	a := h.enter("a", 0, Wish{})
+	first := h.enter("a", 0, quick.Wish{})
+	a := h.enter("a", 0, quick.Wish{})
 	h.hasMade(t, time.Second, "")
 	first.wasTold(t, "another tab")
 
 	a.silent = true
 	h.run(quietTime + time.Second)
-	b := h.enter("b", 0, Wish{})
+	b := h.enter("b", 0, quick.Wish{})
 	h.hasMade(t, time.Second, "")
 
 	// b's connection is lost while its room is being made, and again as it is told of it.
 	h.slow = true
-	h.enter("c", 0, Wish{})
+	h.enter("c", 0, quick.Wish{})
 	h.run(time.Second)
 	b.conn.Close()
 	h.run(time.Second)
@@ -214,7 +216,7 @@ func TestNobodyIsInTwoMatchesOrMatchedOnceGone(t *testing.T) {
 	h.slow = false
 	h.run(time.Second)
 	back := h.dial(b.entry, room.Identity{ID: "b"})
-	h.enter("d", 0, Wish{})
+	h.enter("d", 0, quick.Wish{})
 	if h.hasMade(t, time.Second, "b c"); back.progress.Token != "b" {
 		t.Errorf("b came back to %+v", back.progress)
 	}
@@ -223,8 +225,8 @@ func TestNobodyIsInTwoMatchesOrMatchedOnceGone(t *testing.T) {
 func TestEveryMatchKeepsItsModesRulesAndNoneIsMissed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		teams, size := rapid.IntRange(1, 2).Draw(t, "teams"), rapid.IntRange(1, 4).Draw(t, "team size")
-		var arranged [][]Player
-		mode := Mode{Name: "m", Players: teams * size, Teams: teams, RatingGap: 100 * rapid.IntRange(0, 1).Draw(t, "rated"), Arrange: func(players []Player) []byte {
+		var arranged [][]quick.Player
+		mode := quick.Mode{Name: "m", Players: teams * size, Teams: teams, RatingGap: 100 * rapid.IntRange(0, 1).Draw(t, "rated"), Arrange: func(players []quick.Player) []byte {
 			arranged = append(arranged, players)
 			return nil
 		}}
@@ -232,7 +234,7 @@ func TestEveryMatchKeepsItsModesRulesAndNoneIsMissed(t *testing.T) {
 		for i := range rapid.IntRange(0, 14).Draw(t, "devices") {
 			name := fmt.Sprint(i)
 			waiting[name] = rapid.IntRange(1, size).Draw(t, "players")
-			h.enter(name, rapid.IntRange(0, 300).Draw(t, "rating"), Wish{Players: make([]message.Entrant, waiting[name])})
+			h.enter(name, rapid.IntRange(0, 300).Draw(t, "rating"), quick.Wish{Players: make([]message.Entrant, waiting[name])})
 		}
 		h.run(UpdateEvery)
 		for _, players := range arranged {
@@ -244,7 +246,7 @@ func TestEveryMatchKeepsItsModesRulesAndNoneIsMissed(t *testing.T) {
 				teamOf[p.Identity.ID] = p.Team
 				filled[p.Team]++
 				waiting[p.Identity.ID]--
-				if mode.RatingGap > 0 && slices.ContainsFunc(players, func(o Player) bool { return math.Abs(float64(o.Identity.Rating-p.Identity.Rating)) > 100 }) {
+				if mode.RatingGap > 0 && slices.ContainsFunc(players, func(o quick.Player) bool { return math.Abs(float64(o.Identity.Rating-p.Identity.Rating)) > 100 }) {
 					t.Fatalf("the ratings are too far apart: %+v", players)
 				}
 			}
@@ -268,7 +270,7 @@ func TestEveryMatchKeepsItsModesRulesAndNoneIsMissed(t *testing.T) {
 }
 
 func TestCheckNamesWhatIsWrongWithAMode(t *testing.T) {
-	for want, mode := range map[string]Mode{
+	for want, mode := range map[string]quick.Mode{
 		"its name must":        {Name: "Two Words", Players: 2},
 		"another has its name": duel,
 		"a room takes 1 to 4":  {Name: "m", Players: 5},
@@ -277,17 +279,17 @@ func TestCheckNamesWhatIsWrongWithAMode(t *testing.T) {
 		"its Wait must":        {Name: "m", Players: 3, Wait: time.Hour},
 		"needs a RatingGap":    {Name: "m", Players: 3, RatingGapPerSecond: 5},
 	} {
-		if err := Check([]Mode{duel, mode}, 4); err == nil || !strings.Contains(err.Error(), want) {
+		if err := Check([]quick.Mode{duel, mode}, 4); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
 func FuzzEntry(f *testing.F) {
-	f.Add(encode(&Entry{Search: "a-long-secret", Wish: Wish{Mode: "duel", Party: "our-secret", PartySize: 2, Players: []message.Entrant{{Name: "Ada"}}}}))
-	f.Add(encode(&Progress{Friends: []string{"Ada"}, Room: "ABCD"}))
+	f.Add(queuewire.Encode(&Entry{Search: "a-long-secret", Wish: quick.Wish{Mode: "duel", Party: "our-secret", PartySize: 2, Players: []message.Entrant{{Name: "Ada"}}}}))
+	f.Add(queuewire.Encode(&quick.Progress{Friends: []string{"Ada"}, Room: "ABCD"}))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		_, _ = decode[Progress](data)
+		_, _ = queuewire.Decode[quick.Progress](data)
 		if entry, refusal := ReadEntry(data); refusal == nil {
 			h := newHall(duel)
 			v := h.dial(entry, room.Identity{})
@@ -302,9 +304,9 @@ func FuzzEntry(f *testing.F) {
 func BenchmarkUpdateOfAFullQueue(b *testing.B) {
 	for _, gap := range []int{0, 200} {
 		b.Run(fmt.Sprint("rating gap ", gap), func(b *testing.B) {
-			h := newHall(Mode{Name: "m", Players: 8, RatingGap: gap})
+			h := newHall(quick.Mode{Name: "m", Players: 8, RatingGap: gap})
 			for i := range 5000 {
-				h.enter(fmt.Sprint(i), i%2000, Wish{Players: make([]message.Entrant, 3)})
+				h.enter(fmt.Sprint(i), i%2000, quick.Wish{Players: make([]message.Entrant, 3)})
 			}
 			for b.Loop() {
 				h.Update(h.now)

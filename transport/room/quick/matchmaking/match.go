@@ -1,4 +1,4 @@
-package quick
+package matchmaking
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/quick"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 // party is those who go in together: friends, or the players at one device.
 type party struct {
 	key     string
-	mode    *Mode
+	mode    *quick.Mode
 	devices []*device
 	// since is when it began to gather, or to search.
 	since              time.Time
@@ -57,13 +58,13 @@ func (p *party) accepts(other *party) bool {
 func byRating(a, b *party) int { return cmp.Or(cmp.Compare(a.rating, b.rating), a.order-b.order) }
 
 // makeMatches gives each party in turn, from the longest waiting, the nearest others that fill a match with it.
-func makeMatches(mode *Mode, waiting []*party, now time.Time) (matches []*Match) {
+func makeMatches(mode *quick.Mode, waiting []*party, now time.Time) (matches []*Match) {
 	for i, p := range waiting {
 		p.order = i
 		p.measure(now)
 	}
 	left := slices.SortedFunc(slices.Values(waiting), byRating)
-	s := seating{mode: mode, teams: make([]int, mode.teams())}
+	s := seating{mode: mode, teams: make([]int, max(mode.Teams, 1))}
 	for _, p := range waiting {
 		if p.matched {
 			continue
@@ -87,7 +88,7 @@ func makeMatches(mode *Mode, waiting []*party, now time.Time) (matches []*Match)
 
 // seating is the search for the fullest match that has one party in it.
 type seating struct {
-	mode         *Mode
+	mode         *quick.Mode
 	near         []*party
 	teams        []int
 	chosen, best []seated
@@ -154,7 +155,7 @@ func (s *seating) extend(rest []*party, players int) bool {
 
 // Match is players who have been put together, and wait for their room. Answer it with [Queue.Seat] or [Queue.Fail].
 type Match struct {
-	mode    *Mode
+	mode    *quick.Mode
 	devices []*device
 }
 
@@ -170,10 +171,10 @@ func (m *Match) Conns() (conns []transport.Conn) {
 func (m *Match) Booking() room.Booking {
 	// A player whose picks are not set here brings their own to the room, where bad ones harm nobody else.
 	booking := room.Booking{Fixed: true, Seats: m.mode.Players, Wait: arrivalTime, Reference: m.mode.Name}
-	var players []Player
+	var players []quick.Player
 	for _, d := range m.devices {
 		for _, entrant := range d.players {
-			players = append(players, Player{Identity: d.identity, Team: d.party.team, Wished: entrant.Picks})
+			players = append(players, quick.Player{Identity: d.identity, Team: d.party.team, Wished: entrant.Picks})
 		}
 	}
 	if m.mode.Arrange != nil {
