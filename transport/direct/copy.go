@@ -1,8 +1,6 @@
 package direct
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"slices"
 
@@ -17,8 +15,7 @@ import (
 
 // roomCopy is what a server would have stored of the room. A spectator's has only the journals.
 type roomCopy struct {
-	// key tells the room's own players from strangers who have its code.
-	key []byte
+	keys keys
 	// record is without its assets.
 	record []byte
 	assets core.Assets
@@ -35,13 +32,7 @@ type roomCopy struct {
 // secondOfPlay is the progress of a chunk of the journal. It outweighs the changes that come with a takeover.
 const secondOfPlay = 16
 
-func (c *roomCopy) canHost() bool { return c.key != nil && c.record != nil }
-
-func (c *roomCopy) proof(id meeting.ID) [8]byte {
-	var buffer [64]byte
-	sum := sha256.Sum256(append(binary.LittleEndian.AppendUint64(buffer[:0], uint64(id)), c.key...))
-	return [8]byte(sum[:])
-}
+func (c *roomCopy) canHost() bool { return len(c.keys) > 0 && c.record != nil }
 
 func (c *roomCopy) keep(request room.Request) {
 	c.version++
@@ -60,11 +51,11 @@ func (c *roomCopy) keep(request room.Request) {
 
 // update brings a copy up to date, all at once.
 type update struct {
-	Key      []byte           `msgpack:"key,omitempty"`
 	Host     message.MemberID `msgpack:"host,omitempty"`
 	Heirs    []meeting.ID     `msgpack:"heirs,omitempty"`
 	Progress uint64           `msgpack:"progress,omitempty"`
-	// Record and Assets are left out while they are the same.
+	// Keys, Record and Assets are left out while they are the same.
+	Keys   keys         `msgpack:"keys,omitempty"`
 	Record []byte       `msgpack:"record,omitempty"`
 	Assets *core.Assets `msgpack:"assets,omitempty"`
 	// Journal is that of the last match from a byte on.
@@ -78,6 +69,7 @@ type update struct {
 type feed struct {
 	begun   bool
 	version uint64
+	keys    int
 	replay  string
 	bytes   int
 	// rest is what is left of the update that is being sent.
@@ -93,8 +85,8 @@ func (c *roomCopy) since(f *feed, heir bool) *update {
 	}
 	if u.Journal = j.Data[u.From:]; heir {
 		u.Host, u.Heirs, u.Progress = c.host, c.heirs, c.progress
-		if !f.begun {
-			u.Key = c.key
+		if len(c.keys) > f.keys {
+			u.Keys = c.keys
 		}
 		if !f.begun || c.recordVersion > f.version {
 			u.Record = c.record
@@ -103,24 +95,23 @@ func (c *roomCopy) since(f *feed, heir bool) *update {
 			u.Assets = &assets
 		}
 	}
-	*f = feed{begun: true, version: c.version, replay: j.ID, bytes: len(j.Data)}
+	*f = feed{begun: true, version: c.version, keys: len(c.keys), replay: j.ID, bytes: len(j.Data)}
 	return u
 }
 
 func (c *roomCopy) apply(u *update) error {
-	const maxKey = 32
 	var have []byte
 	if j := c.kept.Journal(u.Replay); j != nil && u.From > 0 {
 		have = j.Data
 	}
-	if u.From != len(have) || u.From+len(u.Journal) > maxCopy || len(u.Key) > maxKey || len(u.Heirs) > maxLinks || len(u.Replay) > maxKey {
+	if u.From != len(have) || u.From+len(u.Journal) > maxCopy || !u.Keys.fit() || len(u.Heirs) > maxLinks || len(u.Replay) > maxSecret {
 		return errors.New("its copy of the room is out of place")
 	}
 	if u.Replay != "" {
 		*c.kept.Open(u.Replay) = keep.Journal{ID: u.Replay, Data: append(have, u.Journal...), Finished: u.Finished}
 	}
-	if c.host, c.heirs, c.progress = u.Host, u.Heirs, u.Progress; c.key == nil && len(u.Key) > 0 {
-		c.key = u.Key
+	if c.host, c.heirs, c.progress = u.Host, u.Heirs, u.Progress; len(u.Keys) > len(c.keys) {
+		c.keys = u.Keys
 	}
 	if len(u.Record) > 0 {
 		c.record = u.Record

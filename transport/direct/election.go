@@ -40,6 +40,8 @@ func (d *device) claim() claim {
 func (d *device) outranks(l *link) bool {
 	theirs, own := l.said.Claim, d.claim()
 	return cmp.Or(
+		// A device with more keys does not hear this one's claim, and so would never give way.
+		cmp.Compare(len(d.copy.keys), int(l.said.Keys)),
 		cmp.Compare(own.Guests, theirs.Guests), cmp.Compare(flag(theirs.Stranded), flag(own.Stranded)),
 		cmp.Compare(own.Progress, theirs.Progress), cmp.Compare(l.id, d.id),
 	) > 0
@@ -77,7 +79,7 @@ func (d *device) elect() {
 		return
 	}
 	// A newcomer has no key to tell by, and takes the earliest.
-	hosts := func(l *link) bool { return l.said.Role.Hosts && d.knows(l) && (l.kin || d.copy.key == nil) }
+	hosts := func(l *link) bool { return l.said.Role.Hosts && d.knows(l) && (len(d.copy.keys) == 0 || d.isKin(l)) }
 	if found := slices.IndexFunc(d.links, hosts); found >= 0 {
 		d.host, d.sawHostGo = d.links[found], false
 	} else if d.isHeir() && !slices.ContainsFunc(d.links, d.comesFirst) {
@@ -88,8 +90,9 @@ func (d *device) elect() {
 
 // comesFirst reports whether another device is a reason not to take over yet.
 func (d *device) comesFirst(l *link) bool {
-	r := l.said.Role
-	return d.hears(l) && (l.said.Count == 0 && l.listed || l.kin && (r.Follows || r.Heir && !d.outranks(l)))
+	// A device cannot tell which key to show until it has heard this one.
+	r, isNew := l.said.Role, l.listed && l.said.YourEpoch == 0 && d.now-l.madeAt < playPatience
+	return d.hears(l) && (isNew || (r.Follows || r.Heir && !d.outranks(l)) && d.isKin(l))
 }
 
 // contest gives the room up to a rival with a better claim, or else keeps this device's claim up to date.
@@ -98,10 +101,11 @@ func (d *device) contest() {
 	for _, l := range d.links {
 		switch {
 		case !d.knows(l):
-		case l.kin && l.said.Role.Hosts && !d.outranks(l):
-			d.stopHosting()
-			return
-		case l.kin && l.said.Role.Hosts:
+		case l.said.Role.Hosts && d.isKin(l):
+			if !d.outranks(l) {
+				d.stopHosting()
+				return
+			}
 			rivalled = true
 		case l.guest.plays() && l.said.Role.Follows:
 			fresh.Guests++

@@ -31,7 +31,7 @@ func (d *device) makeRoom() {
 		d.failure = &transport.Refusal{Cause: unreachable, Message: "This device cannot host the room: " + err.Error()}
 		return
 	}
-	d.hosted, d.copy = &hosted{room: made}, roomCopy{key: []byte(rand.Text())}
+	d.hosted, d.copy = &hosted{room: made}, roomCopy{keys: keys{rand.Text()}}
 }
 
 // takeOver carries the room on from this device's copy, and the match from the last frame that its session has.

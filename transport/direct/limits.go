@@ -1,6 +1,7 @@
 package direct
 
 import (
+	"math"
 	"time"
 
 	"github.com/retick/retick/transport"
@@ -55,6 +56,8 @@ const (
 	maxSignals, maxSignal = 64, 8 << 10
 	// maxRefusal bounds the sentence with which a host can send a guest away, and maxView what it can say of the room.
 	maxRefusal, maxView = 1 << 10, 1 << 20
+	// maxKeys is what a beat can count, and maxSecret bounds a key and a replay's id.
+	maxKeys, maxSecret = math.MaxUint8, 32
 	// maxLinks leaves room for devices that have just gone.
 	maxLinks = 4 * meeting.MaxDevices
 	// maxPolls keeps a fast sender from holding up a step.

@@ -83,7 +83,8 @@ func (d *device) closeLine(l *link) {
 
 func (d *device) receiveSignal(l *link, attempt byte, text string) {
 	isOffer := l.id < d.id && attempt != l.attempt && strings.HasPrefix(text, "v=")
-	if isOffer && d.willing(l) && d.now-l.openedAt >= lineRetry/2 {
+	// The tries are counted here too, since each offer can name more addresses to send to.
+	if isOffer && l.tries < maxLineTries && d.willing(l) && d.now-l.openedAt >= lineRetry/2 {
 		d.openLine(l, attempt, false)
 	}
 	// A description may have candidates in it.

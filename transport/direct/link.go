@@ -50,7 +50,8 @@ type beat struct {
 	Ack   uint32
 	Role  role
 	Claim claim
-	// Proof shows that the sender has the room's key.
+	// Keys counts the room's keys that the sender has, and Proof shows one of them.
+	Keys  uint8
 	Proof [8]byte
 	// LeadMillis and Delay are the footing of the sender's session.
 	LeadMillis uint16
@@ -76,8 +77,7 @@ type link struct {
 	// said is its last beat. heardAt is for any packet, of which some may be old ones that an outage held up.
 	said            beat
 	saidAt, heardAt time.Duration
-	// kin is set if its proof holds.
-	kin bool
+	madeAt          time.Duration
 
 	told   beat
 	toldAt time.Duration
@@ -95,7 +95,7 @@ type link struct {
 
 func (d *device) newLink(id meeting.ID) *link {
 	d.counter++
-	return &link{id: id, epoch: d.counter, heardAt: d.now, toldAt: longAgo, lineState: lineState{openedAt: longAgo, lineHeardAt: longAgo}}
+	return &link{id: id, epoch: d.counter, madeAt: d.now, heardAt: d.now, toldAt: longAgo, lineState: lineState{openedAt: longAgo, lineHeardAt: longAgo}}
 }
 
 func (d *device) link(id meeting.ID) *link {
@@ -189,7 +189,7 @@ func (d *device) receiveBeat(l *link, data []byte) {
 	if b.Epoch != l.said.Epoch && l.said.Epoch != 0 {
 		l.clear()
 	}
-	l.said, l.saidAt, l.kin = b, d.now, d.copy.key != nil && b.Proof == d.copy.proof(l.id)
+	l.said, l.saidAt = b, d.now
 	if b.YourEpoch == l.epoch {
 		l.stream.acknowledge(b.Ack)
 	}
@@ -251,7 +251,7 @@ func flag(set bool) byte {
 // sendBeat tries the line even while the link is relayed, which is how it is found to work.
 func (d *device) sendBeat(l *link, b beat) {
 	d.counter++
-	b.Count, b.Proof = d.counter, d.copy.proof(d.id)
+	b.Count, b.Keys, b.Proof = d.counter, uint8(len(d.copy.keys)), d.copy.keys.proof(d.id, l.said.Keys)
 	b.LeadMillis, b.Delay = uint16(min(d.footing.Lead.Milliseconds(), math.MaxUint16)), uint8(min(d.footing.Delay, math.MaxUint8))
 	l.told, l.toldAt = b, d.now
 	d.scratch, _ = binary.Append(append(d.scratch[:0], kindBeat), binary.LittleEndian, &l.told) // Its size is fixed.

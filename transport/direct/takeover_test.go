@@ -206,3 +206,55 @@ func TestAStrangerWhoClaimsToHostIsNotFollowed(t *testing.T) {
 		tb.untilPath(bo, transport.Hosting, time.Second)
 	})
 }
+
+// remove has the leader remove a player, and waits until that one has heard.
+func (tb *table) remove(leader, p *player) {
+	tb.t.Helper()
+	leader.Client().Remove(p.Client().Me())
+	tb.until("the removal", time.Second, func() bool { return p.Client().Err() != nil })
+}
+
+func TestARemovedPlayerCannotClaimTheRoom(t *testing.T) {
+	for name, changes := range map[string]int{"with the old key": 0, "with made-up keys after it": 3} {
+		t.Run(name, func(t *testing.T) {
+			atTable(t, func(tb *table) {
+				ada, cy := tb.join("Ada"), tb.join("Cy")
+				tb.run(time.Second)
+				kept, token := direct.CopyAhead(cy.Save(), changes), cy.Client().Token()
+				tb.remove(ada, cy)
+				direct.ClaimRoom(tb.enter("Cy", func(p *player) { p.config.Resume, p.config.Play.Token = kept, token }).Room)
+				tb.run(3 * time.Second)
+				equal(t, "the host's path", ada.path(), transport.Hosting)
+				equal(t, "the players", len(ada.Client().View().Players), 1)
+			})
+		})
+	}
+}
+
+func TestAPlayerWhoMissedARemovalStillFindsTheHost(t *testing.T) {
+	for name, away := range map[string]func(p *player, meanwhile func()){
+		"in a reload": (*player).reload,
+		"cut off": func(p *player, meanwhile func()) {
+			p.Offline = true
+			meanwhile()
+			p.Offline = false
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			atTable(t, func(tb *table) {
+				ada, bo, cy := tb.join("Ada"), tb.join("Bo"), tb.join("Cy")
+				tb.start(ada, 1200)
+				away(bo, func() {
+					tb.remove(ada, cy)
+					tb.run(4 * time.Second)
+				})
+				tb.untilPath(bo, transport.Direct, 5*time.Second)
+				tb.run(time.Second)
+				equal(t, "the host's epoch", ada.Client().Session().Epoch(), 0)
+				ada.reload(func() { tb.run(time.Second) })
+				tb.sameReplay(ada, bo)
+				equal(t, "the heir's path", bo.path(), transport.Hosting)
+			})
+		})
+	}
+}

@@ -146,6 +146,9 @@ func (d *device) pumpGuest(l *link) {
 		var reason []byte
 		if refusal, ok := errors.AsType[*transport.Refusal](err); ok {
 			reason = []byte(string(refusal.Cause) + "\x00" + refusal.Message)
+			if refusal.Cause == message.Removed && (g.heir || d.isKin(l)) {
+				d.copy.changeKey()
+			}
 		}
 		l.stream.push(reason, kindSendAway, l.guestNumber)
 		l.dropGuest()
