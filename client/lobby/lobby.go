@@ -54,10 +54,13 @@ func (l *Lobby) Own() []message.Player {
 	return slices.DeleteFunc(slices.Clone(l.link.View().Players), func(p message.Player) bool { return p.Member != l.link.Me() })
 }
 
+// maxOutcomeValues has room for 100 figures in each seat's row. A player who hosts could send enough to freeze a page.
+const maxOutcomeValues = 4 << 10
+
 // Outcome returns how the match whose result is on show came out. It is empty if the game does not say.
 func (l *Lobby) Outcome() menu.Outcome {
 	var outcome menu.Outcome
-	if result := l.link.View().Result(); result == nil || wire.Unmarshal(result.Data, &outcome) != nil {
+	if result := l.link.View().Result(); result == nil || wire.UnmarshalFew(result.Data, &outcome, maxOutcomeValues) != nil {
 		return menu.Outcome{}
 	}
 	return outcome

@@ -124,6 +124,9 @@ func (f *Flow) remember(result *message.Result, mine *verdict.Row) bool {
 		Course: fmt.Sprintf("%s/%s/%x", setup.Class, setup.Track, setup.CustomTrack[:8]), Title: wording.TrackName(course),
 		Racer: mine.Racer, Result: mine.Summary(), BestLap: mine.OwnBestLap(),
 	}
+	if f.Client.Direct() != nil {
+		entry.BestLap = 0 // It is the host's word, and a false one would push the true best and its replay out for good.
+	}
 	if setup.Class.HasVehicles() {
 		vehicle := VehicleOf(setup.Driver(mine.Racer).Vehicle).Title
 		entry.Course += "/" + vehicle

@@ -145,7 +145,9 @@ func (r *Race) announceTakeOver() {
 func (r *Race) OwnRacers() []int {
 	r.players, r.own = r.Client.View().AppendPlayersOn(r.players[:0], r.Client.Me()), r.own[:0]
 	for _, player := range r.players {
-		if player.Seat != message.NoSeat && !r.SitsOut(player.Seat) && len(r.own) < MaxViews {
+		// The view may come from another player's device, and name a seat that the race lacks.
+		seated := player.Seat != message.NoSeat && (r.Match == nil || player.Seat < r.Match.Spec().Seats)
+		if seated && !r.SitsOut(player.Seat) && len(r.own) < MaxViews {
 			r.own = append(r.own, player.Seat)
 		}
 	}

@@ -1,6 +1,10 @@
 package picks
 
-import "github.com/retick/retick/core/wire"
+import (
+	"errors"
+
+	"github.com/retick/retick/core/wire"
+)
 
 // Driver is one player's choices: their Picks in a room view.
 type Driver struct {
@@ -113,14 +117,25 @@ func Encode[V Value](value V) []byte {
 	return data
 }
 
+// Standings may come from a player who hosts, and a page draws all that is in them. These are well above a full field's.
+const maxBytes, maxValues, maxStandings = 64 << 10, 8 << 10, 32
+
+var errTooLarge = errors.New("there is more than any race has")
+
 // Decode reads bytes that may come from anyone. No bytes at all give the zero value.
 func Decode[V Value](data []byte) (V, error) {
 	var value, zero V
 	if len(data) == 0 {
 		return zero, nil
 	}
-	if err := wire.Unmarshal(data, &value); err != nil {
+	if len(data) > maxBytes {
+		return zero, errTooLarge
+	}
+	if err := wire.UnmarshalFew(data, &value, maxValues); err != nil {
 		return zero, err
+	}
+	if standings, _ := any(value).(Standings); len(standings) > maxStandings {
+		return zero, errTooLarge
 	}
 	return value, nil
 }
