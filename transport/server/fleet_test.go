@@ -196,7 +196,7 @@ func (l *life) run(ctx context.Context) error {
 	defer shelf.Close()
 	s, err := server.New(f.sockets, server.Config{
 		Rules: trailGame.Rules, Lobby: trailLobby{judge: &f.judge}.withDefaults(), Store: shelf, Limits: f.limits, Log: l.logger(),
-		PublicURL: "http://balancer", NodeURL: l.url, OnResult: l.report,
+		PublicURL: "http://balancer", NodeURL: l.url, OnResult: l.report, Direct: true,
 	})
 	if err != nil {
 		return err
@@ -325,7 +325,7 @@ func (f *fleet) connect(p *racer, l *life, code string) (transport.Conn, error) 
 	f.lines = append(f.lines, w)
 	f.mu.Unlock()
 	p.at.Store(l.node)
-	s.Play(serverEnd{lineEnd{far, w, l.waitForThaw, &w.serverGaveUp}}, code)
+	s.Play(server.CallerFor(serverEnd{lineEnd{far, w, l.waitForThaw, &w.serverGaveUp}}, code), code)
 	return lineEnd{near, w, func() {}, &w.clientGaveUp}, nil
 }
 
