@@ -60,6 +60,7 @@ func TestAHostThatSaysWhatNoRoomWouldIsLeft(t *testing.T) {
 		"out of place":     &message.View{Code: testCode, MaxPlayers: 2, Members: members, Players: []message.Player{{Member: 1, Seat: 99}}},
 		"no picks":         &message.View{Code: testCode, MaxPlayers: 2, Members: members, Players: []message.Player{{Member: 1, Picks: []byte{9}}}},
 		"out of range":     &message.View{Code: testCode, Results: []message.Result{{Ticks: -1}}},
+		"a saved match":    &message.View{Code: testCode, Results: []message.Result{{Saved: "a code"}}},
 		"cannot be used: ": &message.View{Code: testCode, Picks: []byte{0xc1}},
 		"no spec":          &protocol.Match{Number: 1},
 	} {
@@ -80,6 +81,36 @@ func TestAnEndlessMessageCostsOnlyItsLink(t *testing.T) {
 	}
 	if s.pass(time.Millisecond); s.other.epoch == epoch || len(s.other.stream.partial) > 0 || s.client.Err() != nil {
 		t.Errorf("the link holds %d bytes, and the host's client has %v", len(s.other.stream.partial), s.client.Err())
+	}
+}
+
+func TestOffersThatLeadNowhereAreAnsweredOnlySoOften(t *testing.T) {
+	s, lines := newStub(testCode), 0
+	s.connect = func(LineConfig) (Line, error) {
+		lines++
+		return nil, errClosed
+	}
+	s.ShowAddress()
+	for attempt := range byte(20) {
+		s.other.heardAt = s.now
+		s.receiveSignal(s.other, attempt+1, "v=0")
+		s.pass(lineRetry)
+	}
+	if lines != maxLineTries {
+		t.Errorf("%d were answered", lines)
+	}
+}
+
+func TestAStrangerWhoNeverSaysHowItStandsCannotHoldUpATakeover(t *testing.T) {
+	s := newStub(testCode)
+	stranger := s.newLink(2)
+	stranger.listed = true
+	if !s.comesFirst(stranger) {
+		t.Error("a device that has just come is not waited for")
+	}
+	s.pass(playPatience)
+	if s.receive(stranger, []byte{0, 0}, false); s.comesFirst(stranger) {
+		t.Error("it is still waited for")
 	}
 }
 

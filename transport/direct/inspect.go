@@ -70,6 +70,10 @@ func (in *inspector) checkPeople(view *message.View) error {
 	if slices.ContainsFunc(view.Results, func(r message.Result) bool { return r.Ticks < 0 || len(r.Players) > core.MaxSeats }) {
 		return errors.New("a result is out of range")
 	}
+	// Only a server saves matches. A false save would take a true one's place on the title page.
+	if slices.ContainsFunc(view.Results, func(r message.Result) bool { return r.Saved != "" }) {
+		return errors.New("a result names a saved match")
+	}
 	return nil
 }
 
