@@ -275,10 +275,14 @@ func (s *Server) judge(ctx context.Context, by board.Board, name string, data []
 		}
 		return by.CheckSpec(sent.Spec)
 	})
-	if err == nil {
-		_, err = s.verify(ctx, data)
-	}
 	if err != nil {
+		return board.Run{}, err
+	}
+	if _, err := s.verify(ctx, data, todaysBuild); err != nil {
+		rejected, ok := errors.AsType[*rejection](err)
+		if ok && rejected.status == http.StatusUnprocessableEntity && sent.Spec.Build != "" && sent.Spec.Build != s.build {
+			err = ranking.Refusal("The game has been updated since this run was made, and the board takes only runs that today's rules rerun.")
+		}
 		return board.Run{}, err
 	}
 	judged := make(chan board.Run, 1)

@@ -100,14 +100,21 @@ func unplayable(err error) bool {
 }
 
 // findKept does a job under one kept build after another, until one has no problem with it. All of them together get
-// the time of one.
+// the time of one. If none does, the outcome is that under the named build.
 func (s *Server) findKept(ctx context.Context, named string, j job) (build string, out outcome, err error) {
+	if s.library == nil {
+		return "", out, &builds.UnknownError{ID: named}
+	}
 	limited, cancel := context.WithTimeout(ctx, builds.Slowdown*j.Limit+builds.CompileTime)
 	defer cancel()
+	var underNamed outcome
 	found, err := s.library.Search(limited, named, func(build *builds.Build) (_ bool, err error) {
 		out, err = s.runUnder(limited, build, j)
-		if errors.As(err, new(*faultError)) {
-			return false, nil
+		if fault, ok := errors.AsType[*faultError](err); ok {
+			out, err = outcome{Problem: "the game hit a fault in it", Stack: fault.what + "\n" + fault.stack, Slow: fault.stuck}, nil
+		}
+		if build.ID == named {
+			underNamed = out
 		}
 		return out.Problem == "" || out.Padded, err
 	})
@@ -116,7 +123,7 @@ func (s *Server) findKept(ctx context.Context, named string, j job) (build strin
 	} else if limited.Err() != nil && ctx.Err() == nil {
 		err = builds.ErrNoneReruns
 	}
-	return "", outcome{}, err
+	return "", underNamed, err
 }
 
 // verifyUnderKept gives an upload that today's rules have failed a second chance. That takes far longer than the first,
@@ -128,22 +135,22 @@ func (s *Server) verifyUnderKept(ctx context.Context, j job, failed outcome, fai
 	}
 	waiting, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	found := named
+	var found string
 	err = inTurn(waiting, s.verifyingKept, func() (err error) {
-		if named != "" {
-			out, err = s.runKept(ctx, named, j)
-		} else {
-			found, out, err = s.findKept(ctx, "", j)
-		}
+		found, out, err = s.findKept(ctx, named, j)
 		return err
 	})
-	if errors.Is(err, builds.ErrNoneReruns) {
+	switch {
+	case unplayable(err):
+		return outcome{Problem: err.Error()}, nil
+	case errors.Is(err, builds.ErrNoneReruns) && out.Problem != "":
+		return out, nil
+	case errors.Is(err, builds.ErrNoneReruns):
 		return failed, failure
-	}
-	if err == nil && out.Problem == "" {
+	case err == nil && out.Problem == "":
 		out, err = s.vetCommands(j, out)
 	}
-	if err != nil || out.Problem != "" || named != "" {
+	if err != nil || out.Problem != "" || found == named {
 		return out, err
 	}
 	// Its link then needs no search.

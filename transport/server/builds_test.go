@@ -12,6 +12,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
+	"github.com/retick/retick/replay/board/post"
 	"github.com/retick/retick/replay/builds"
 	"github.com/retick/retick/replay/builds/testdata/standin"
 	"github.com/retick/retick/replay/builds/work"
@@ -111,6 +112,47 @@ func TestAReplayThatItsOwnBuildFailsIsTriedOnTheOthers(t *testing.T) {
 	r.deployKeeping("today", tally.Changed.Rules, standin.Answering(work.Outcome{Problem: "other rules"}))
 	r.get("/builds/?replay="+id).want(t, http.StatusOK, "build "+renewed)
 	r.get("/w/"+id).want(t, http.StatusOK, `<a href="/">renewed`)
+	uploaded := r.upload(recordedBy(t, tally.Game.Rules, stale, 2)).want(t, http.StatusCreated).body
+	r.get("/w/"+uploaded).want(t, http.StatusOK, `<a href="/">renewed`)
+	must(t, builds.NewLibrary(store.BuildsIn(r.dir)).Withdraw(t.Context(), renewed))
+	r.upload(recordedBy(t, tally.Game.Rules, stale, 3)).want(t, http.StatusUnprocessableEntity, "another checksum")
+}
+
+// A board's code runs today's rules in the server's own process, which is safe only once a worker has survived them.
+func TestNoKeptBuildVouchesForARunOnABoard(t *testing.T) {
+	r := newRig(t, nil)
+	first := r.deploy("first", tally.Game.Rules)
+	r.deploy("second", tally.Changed.Rules)
+	r.stop()
+	deployed := r.adjust
+	r.adjust = func(config *server.Config) {
+		withBoards(config)
+		deployed(config)
+	}
+	r.start()
+	run, err := replay.WithBuild(runOf(t, 1, 2), first)
+	must(t, err)
+	r.askBoard("push", post.Request{Key: adasKey, Replay: run}, "The game has been updated since this run")
+	r.upload(run).want(t, http.StatusCreated)
+}
+
+func TestAChangeOfThePagesAloneReachesPlayersAndOldLinks(t *testing.T) {
+	r, kept := newRig(t, nil), standin.Answering(work.Outcome{})
+	build := r.deployKeeping("plain", tally.Game.Rules, kept)
+	paths, tags := []string{"/game.js", "/builds/" + build + "/game.js"}, map[string]string{}
+	for _, path := range paths {
+		tags[path] = r.get(path).header.Get("ETag")
+	}
+	if again := r.deployKeeping("painted", tally.Game.Rules, kept); again != build {
+		t.Errorf("the same rules are builds %s and %s", build, again)
+	}
+	for _, path := range paths {
+		if got := r.get(path, "If-None-Match", tags[path]).want(t, http.StatusOK, "script of painted"); got.header.Get("Cache-Control") != "no-cache" {
+			t.Errorf("%s may be kept without asking: %v", path, got.header)
+		}
+	}
+	r.deploy("later", tally.Changed.Rules)
+	r.get(paths[1]).want(t, http.StatusOK, "script of painted")
 }
 
 func TestALinkThatNamesNoBuildWaitsForNoSearch(t *testing.T) {

@@ -104,7 +104,7 @@ func (s *Server) upload(ctx context.Context, address netip.Prefix, data []byte) 
 	if err := s.checkUploadSpace(ctx); err != nil {
 		return "", err
 	}
-	if data, err = s.verify(ctx, data); err != nil {
+	if data, err = s.verify(ctx, data, anyBuild); err != nil {
 		return "", err
 	}
 	// The same file may have been on its way twice, and neither sender may cancel it for the other.
@@ -157,8 +157,13 @@ func (s *Server) checkUploadSpace(ctx context.Context) error {
 	return reject(http.StatusInsufficientStorage, "The server's store is at its size limit, so it takes no more uploads.")
 }
 
+// verifier says whose rules may pass a replay.
+type verifier bool
+
+const todaysBuild, anyBuild verifier = false, true
+
 // verify returns the bytes to store.
-func (s *Server) verify(ctx context.Context, data []byte) ([]byte, error) {
+func (s *Server) verify(ctx context.Context, data []byte, by verifier) ([]byte, error) {
 	j := job{Kind: work.Upload, Replay: data, Limit: s.limits.VerifyTime}
 	// The wait outlasts one upload that has to be given up.
 	waiting, cancel := context.WithTimeout(ctx, j.patience()+3*time.Second)
@@ -171,7 +176,7 @@ func (s *Server) verify(ctx context.Context, data []byte) ([]byte, error) {
 		}
 		return err
 	})
-	if errors.As(err, new(*faultError)) || out.Problem != "" && !out.Padded && !out.Slow {
+	if by == anyBuild && (errors.As(err, new(*faultError)) || out.Problem != "" && !out.Padded && !out.Slow) {
 		out, err = s.verifyUnderKept(ctx, j, out, err)
 	}
 	fault, faulted := errors.AsType[*faultError](err)
