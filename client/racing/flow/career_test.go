@@ -111,6 +111,9 @@ func TestACareersSessionsAreDrivenSimulatedAndWatched(t *testing.T) {
 		b.until("the race", func() bool { return b.menu == "Paused" })
 		b.menu = ""
 		o := b.retire()
+		if notes := linesOf(o)[0].notes; !strings.Contains(notes, "25 points") {
+			t.Errorf("the winner's line says %q", notes)
+		}
 		b = b.reload()
 		b.reaches(flow.ResultsPage)
 		_, onward := b.Onward()

@@ -83,7 +83,7 @@ func (f *Flow) noteResult(result *message.Result) {
 			s.Stage = lobby.StageOf(course.Setup.Session.Title())
 		}
 	}
-	o := &Outcome{Recording: recording, Standings: standings, OwnRacers: slices.Clone(v.OwnRacers()), Stage: s.Stage, scores: f.InSeason()}
+	o := &Outcome{Recording: recording, Standings: standings, OwnRacers: slices.Clone(v.OwnRacers()), Stage: s.Stage, scores: v.Planned()}
 	viewer := verdict.Viewer{Racers: o.OwnRacers, Quote: wording.Isolated}
 	if v.Outcome = o; v.Rival != nil {
 		viewer.GhostTicks = v.Rival.RaceTicks()
