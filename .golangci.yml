@@ -126,6 +126,38 @@ linters:
           deny:
             - pkg: github.com/retick/retick/
               desc: the racing game may import client, core, rollback, replay, transport, sim
+        games:
+          list-mode: lax
+          files: ["${base-path}/client/racing/**", "${base-path}/sim/**", "${base-path}/examples/**", "!$test"]
+          deny:
+            - pkg: github.com/retick/retick/client/internal
+              desc: a game imports only what is promised
+            - pkg: github.com/retick/retick/core/yardstick
+              desc: a game imports only what is promised
+            - pkg: github.com/retick/retick/gate/program
+              desc: a game imports only what is promised
+            - pkg: github.com/retick/retick/replay/board/post
+              desc: a game imports only what is promised
+            - pkg: github.com/retick/retick/replay/board/ranking
+              desc: a game imports only what is promised
+            - pkg: github.com/retick/retick/replay/builds
+              desc: a game imports only what is promised
+            - pkg: github.com/retick/retick/transport/room/quick/matchmaking
+              desc: a game imports only what is promised
+        examples:
+          list-mode: lax
+          files: ["${base-path}/examples/**", "${base-path}/cmd/tools/**", "!$test"]
+          deny:
+            - pkg: github.com/retick/retick/sim
+              desc: the examples and every game's commands know nothing of racing
+            - pkg: github.com/retick/retick/fixtures
+              desc: the examples and every game's commands know nothing of racing
+        fixtures:
+          list-mode: lax
+          files: ["${base-path}/fixtures/**", "!$test"]
+          deny:
+            - pkg: github.com/retick/retick/
+              desc: fixtures may import nothing of ours
         rules:
           list-mode: lax
           files: ["${base-path}/sim/**", "!${base-path}/sim/trackbuild/**", "!$test"]
