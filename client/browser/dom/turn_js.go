@@ -76,15 +76,18 @@ func (e Event) Within(selector string) (Element, bool) {
 	return Element{found}, found.Truthy()
 }
 
-// IgnoreSecondClicks makes a double click on a button count as one, since the first click may well have put another
-// button in its place. Buttons that match the selector are meant to be pressed again and again.
+// IgnoreSecondClicks makes a double click on a button, or a held Enter, count as one press, since that may well have put
+// another button in its place. Buttons that match the selector are meant to be pressed again and again.
 func IgnoreSecondClicks(except string) {
-	Root().Call("addEventListener", "click", js.FuncOf(func(_ js.Value, args []js.Value) any {
+	ignore := js.FuncOf(func(_ js.Value, args []js.Value) any {
 		event := Event{args[0]}
-		if button, found := event.Within("button"); found && event.Get("detail").Int() > 1 && !button.Is(except) {
+		again := event.Get("detail").Truthy() && event.Get("detail").Int() > 1 || event.Get("repeat").Truthy() && event.Get("key").String() == "Enter"
+		if button, found := event.Within("button"); found && again && !button.Is(except) {
 			event.Call("stopPropagation")
 			event.PreventDefault()
 		}
 		return nil
-	}), true)
+	})
+	Root().Call("addEventListener", "click", ignore, true)
+	Root().Call("addEventListener", "keydown", ignore, true)
 }

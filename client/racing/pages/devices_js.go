@@ -20,7 +20,7 @@ type devices struct {
 	sheet           controlsheet.Sheet
 	sheetRoot, tips *ui.Root
 	readAt, racedAt time.Time
-	// answered is the key that has just been bound, until it comes up.
+	// answered is a key that the page has taken from the button with the focus, until it comes up.
 	answered controls.Key
 }
 

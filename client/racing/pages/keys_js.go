@@ -96,12 +96,19 @@ func (a *app) pressInRace(key controls.Key, repeat bool) bool {
 	return true
 }
 
+// pressInTheatre leaves a control its keys only if the keyboard chose it.
 func (a *app) pressInTheatre(key controls.Key, event dom.Event) bool {
 	_, inList := event.Within("select")
 	_, onButton := event.Within("button")
 	switch {
-	case inList || onButton && key == "Space":
+	case key == "Tab":
+		a.theatre.pointed = false
 		return false
+	case !a.theatre.pointed && (inList || onButton && key == "Space"):
+		return false
+	case key == "Space":
+		a.devices.answered = key
+		return a.theatre.Press(string(key))
 	case key == "Escape":
 		a.Client.CloseTheatre()
 	case key == "ArrowUp" || key == "ArrowDown":

@@ -22,6 +22,8 @@ type theatreView struct {
 	// marked is how many marks the scrub bar shows, and for which racer.
 	marked    [2]int
 	scrubbing bool
+	// pointed is set while the focus is where a click left it, and not where Tab took it.
+	pointed bool
 }
 
 // followTheatre sets the page up for a replay that has just opened.
@@ -55,6 +57,7 @@ func (a *app) bindTheatre() {
 			}
 		})
 	}
+	on("theatre", "pointerdown", func(s *theatreView) { s.pointed = true })
 	on("leave-theatre", "click", func(*theatreView) { a.Client.CloseTheatre() })
 	on("play", "click", func(s *theatreView) { s.Press("Space") })
 	on("play-backwards", "click", func(s *theatreView) { s.Toggle(true) })
