@@ -58,7 +58,7 @@ func fetchRoute(ctx context.Context, address string) (route link.Route, err erro
 	if !response.Get("ok").Bool() {
 		reason, err := await(ctx, response.Call("text"))
 		if err != nil {
-			return route, err
+			return route, cmp.Or(ctx.Err(), errNoAnswer)
 		}
 		return route, link.StatusError(response.Get("status").Int(), response.Get("headers").Call("get", "Content-Type").String(), reason.String())
 	}
