@@ -55,6 +55,7 @@ func open(f *flow.Flow) flow.Screen {
 }
 
 func (s *screen) search() {
+	s.Leave() // Otherwise the last race's room is on show until the next frame.
 	s.Client.QuickMatch(quick.Wish{Mode: lobby.QuickRace.Name, Party: s.Place(), Players: []message.Entrant{s.Driver()}})
 	s.asked, s.askedAt, s.waited, s.searching, s.racing = true, s.Place(), 0, true, false
 }

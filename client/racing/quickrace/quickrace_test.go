@@ -138,3 +138,30 @@ func TestFriendsEnterAQuickRaceTogetherAndBackLeavesTheQueue(t *testing.T) {
 		}
 	})
 }
+
+func TestARaceAgainstBotsSurvivesAReloadAndRaceAgainGoesStraightToTheSearch(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *clienttest.World) {
+		ada := open(w, w.NewTab("/"))
+		ada.reader.Press("Quick race")
+		ada.reader.Sees("Looking for drivers")
+		ada.reader.Press("Bots now")
+		w.Run(8 * time.Second)
+		ada.Client.Unload()
+		ada.stop()
+		ada = open(w, ada.browser)
+		if ada.races(); ada.Visit.Online() || ada.Client.Search() != nil {
+			t.Fatal("a reload began another search")
+		}
+		ada.Visit.Finish()
+		ada.until("the results", func() bool { return ada.Page() == flow.ResultsPage })
+		_, again := ada.Onward()
+		if again(); ada.Page() != quickrace.Page {
+			t.Errorf("Race again shows the page %q", ada.Page())
+		}
+		ada.reader.Sees("Looking for drivers")
+		ada.browser.Go(-1)
+		if w.Run(time.Second); ada.Page() != flow.TitlePage || ada.Client.Search() != nil || ada.browser.Left {
+			t.Errorf("Back leads to %s", ada.Page())
+		}
+	})
+}
