@@ -116,6 +116,7 @@ func (c *Client) mindReturn() {
 // mindHiding stores the place of a tab that goes out of sight, since a phone may drop it there without a word.
 func (c *Client) mindHiding(hidden bool) {
 	if was := c.hidden; hidden != was {
+		c.saves = nil // Another tab may save a match, or finish one.
 		if c.hidden = hidden; hidden {
 			c.Unload()
 		} else if c.returning == nil {

@@ -45,3 +45,30 @@ func TestARaceIsSavedAndDrivenOnAnotherDay(t *testing.T) {
 		}
 	})
 }
+
+func TestASavedRaceSurvivesAReloadAndShowsInTheOtherTabs(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		host := visit("/")
+		host.world.KeepSaves()
+		other := host.beside("/")
+		other.reader().Sees("Race online")
+		other.browser.IsHidden = true
+		host.Pick(shortRace, nil)
+		host.Join("", message.RolePlayer)
+		host.reaches(flow.RoomPage)
+		host.Rematch()
+		host.until("the race", func() bool { return host.Visit.Match != nil && host.Visit.Match.Tick() > 90 })
+		host.Visit.Client.SaveMatch()
+		host.isTold("Race saved")
+		host = host.reload()
+		if host.reaches(flow.ResultsPage); host.Visit.Outcome.Heading != "Race saved" {
+			t.Errorf("after a reload the heading is %q", host.Visit.Outcome.Heading)
+		}
+		host.back()
+		host.isAt(flow.TitlePage, "/")
+
+		other.browser.IsHidden = false
+		other.reader().Press("Go on with a race")
+		other.until("its seat", func() bool { return other.Page() == flow.RacePage && len(other.Visit.OwnRacers()) == 1 })
+	})
+}
