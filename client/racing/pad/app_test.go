@@ -293,3 +293,21 @@ func TestTheSettingsLastAndTheirTestsPlay(t *testing.T) {
 		ada.Sees("Your phone is the wheel")
 	})
 }
+
+// The keys and fields are those of the first release.
+func TestWhatTheFirstReleaseStoredOnAPhoneOpens(t *testing.T) {
+	atParty(t, func(p *party) {
+		before, store := p.arrive("Zoë", nil), &storage.Store{}
+		before.stop()
+		storage.Save(store, "pad.place", map[string]any{"code": before.Code(), "token": before.Token(), "greeted": true})
+		storage.Save(store, "pad.settings", map[string]any{
+			"name": "Zoë", "driver": map[string]any{"livery": 3, "mirror": 1}, "touch": true, "sensitivity": 1.5, "inverted": true, "off": 8,
+		})
+		zoe := p.scan(store, nil)
+		zoe.Press("Settings")
+		want := settings{Name: "Zoë", Driver: picks.Driver{Livery: 3, Mirror: 1}, Touch: true, Sensitivity: 1.5, Inverted: true, Off: 8}
+		if zoe.settings != want || zoe.Find("Impacts").Value != "false" || zoe.Me() != before.Me() {
+			t.Errorf("the phone is member %d, with %+v", zoe.Me(), zoe.settings)
+		}
+	})
+}
