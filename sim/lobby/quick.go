@@ -1,7 +1,7 @@
 package lobby
 
 import (
-	"math/rand/v2"
+	"crypto/rand"
 	"slices"
 	"time"
 
@@ -22,6 +22,8 @@ var QuickRace = quick.Mode{
 func QuickPicks() picks.Race {
 	tracks := slices.DeleteFunc(track.Builtins(), func(t track.Info) bool { return t.Class != track.Kart })
 	race := picks.DefaultRace()
-	race.Track = tracks[rand.IntN(len(tracks))].ID
+	var lot [1]byte
+	_, _ = rand.Read(lot[:]) // It cannot fail.
+	race.Track = tracks[int(lot[0])%len(tracks)].ID
 	return race
 }

@@ -3,6 +3,7 @@ package clienttest
 import (
 	"context"
 	"errors"
+	"flag"
 	"maps"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/cryptotest"
 	"testing/synctest"
 	"time"
 
@@ -45,8 +47,12 @@ type World struct {
 	loops   []*func()
 }
 
-// NewWorld returns a server of a game. The lobby may be nil.
+var seed = flag.Uint64("world-seed", 1, "the seed of every match, token and draw in a test's world")
+
+// NewWorld returns a server of a game. The lobby may be nil. It seeds crypto/rand for the rest of the test, so that
+// each run plays the same matches.
 func NewWorld(t *testing.T, rules *core.Rules, lobby room.Lobby) *World {
+	cryptotest.SetGlobalRandom(t, *seed)
 	return &World{t: t, config: room.Config{Rules: rules, Lobby: lobby}, rooms: map[string]*play.Host{}, uploads: map[string][]byte{}}
 }
 

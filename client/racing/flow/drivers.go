@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/racing/internal/controls"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim/lobby/picks"
@@ -90,7 +91,17 @@ func (f *Flow) changeSelf(change func(*self)) {
 }
 
 // Rename takes the player's name as it is being typed.
-func (f *Flow) Rename(typed string) { f.changeSelf(func(s *self) { s.name = room.CleanName(typed) }) }
+func (f *Flow) Rename(typed string) {
+	f.typedName = typed
+	f.changeSelf(func(s *self) { s.name = room.CleanName(typed) })
+}
+
+// NameField returns an input for the player's name, for a screen to show, and the line that says if it is cut.
+func (f *Flow) NameField(selector, label string) (field, warning ui.Node) {
+	cut := wording.Either(room.CleanName(f.typedName) == f.Settings.Name, NameWarning(f.typedName), "")
+	field = ui.Input(selector, "text", label, f.Settings.Name, f.Rename).With("placeholder", "Player").With("dir", "auto")
+	return field, ui.If(cut != "", ui.Text("p.hint", cut).With("role", "status"))
+}
 
 // NameWarning says how a name is cut, if it is.
 func NameWarning(typed string) string {

@@ -62,7 +62,9 @@ type Flow struct {
 	// wantedRacer is the one that the theatre was opened for, counted from one.
 	wantedRacer int
 	// menu is the heading of a race's menu that is due to open by itself.
-	menu      string
+	menu string
+	// typedName is what Rename was last given.
+	typedName string
 	toast     string
 	toastEnds time.Time
 }

@@ -2,9 +2,10 @@ package flow
 
 import (
 	"cmp"
+	"crypto/rand"
+	"encoding/binary"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 
@@ -82,13 +83,37 @@ func init() {
 	})
 }
 
-func (f *Flow) openSeason() Screen {
+// loadSeason reports whether the storage has another season than this tab, which it then begins to read.
+func (f *Flow) loadSeason() bool {
 	s := &f.Season
-	if !s.Busy() && s.Unsaved == nil && s.shelf.Changed() {
-		f.work("Verifying", false, s.shelf.Load, func(loaded *championship.Season, err error) { s.Current, s.Fault = loaded, err })
+	if s.Busy() || s.Unsaved != nil || !s.shelf.Changed() {
+		return false
 	}
+	f.work("Verifying", false, s.shelf.Load, func(loaded *championship.Season, err error) {
+		if loaded == nil && err == nil && s.Current != nil {
+			f.holdSeason(s.Current, s.shelf.Keep) // The storage was cleared, so this tab has the only copy.
+		} else {
+			s.Current, s.Fault = loaded, err
+		}
+	})
+	return true
+}
+
+// followOtherTab reports whether another tab has saved the season, and then shows that one. A session that went on from
+// this tab's could not be saved.
+func (f *Flow) followOtherTab() bool {
+	if !f.loadSeason() {
+		return false
+	}
+	f.Leave()
+	f.Say("The saved championship has changed, and has been read again.")
+	return true
+}
+
+func (f *Flow) openSeason() Screen {
+	f.loadSeason()
 	return Screen{
-		OpenFile: f.importSeason, Loading: s.Busy, Lobby: f.seasonLobby, Finished: f.recordSession, Results: f.seasonResults, Onward: f.onwardInSeason,
+		OpenFile: f.importSeason, Loading: f.Season.Busy, Lobby: f.seasonLobby, Finished: f.recordSession, Results: f.seasonResults, Onward: f.onwardInSeason,
 	}
 }
 
@@ -154,10 +179,17 @@ func (f *Flow) SaveSeasonAgain() {
 	}
 }
 
+// NewSeed draws a championship's or a career's seed from where rooms draw theirs, which a test can fix.
+func NewSeed() uint64 {
+	var seed [8]byte
+	_, _ = rand.Read(seed[:]) // It cannot fail.
+	return binary.LittleEndian.Uint64(seed[:])
+}
+
 // BeginSeason makes a new championship from the picks for its weekends, the player's vehicle and the ids of its tracks.
 func (f *Flow) BeginSeason(race picks.Race, vehicle sim.Vehicle, calendar []string) {
 	race.Class = sim.CircuitClass.String()
-	terms := weekend.Championship{Seed: rand.Uint64(), Calendar: calendar}
+	terms := weekend.Championship{Seed: NewSeed(), Calendar: calendar}
 	var begun *championship.Season
 	setup, err := lobby.SetupOf(race, nil)
 	if err == nil {
@@ -204,6 +236,9 @@ func (f *Flow) ExportSeason() (name string, file []byte) {
 
 // DriveSeason starts the session that is due.
 func (f *Flow) DriveSeason() {
+	if f.followOtherTab() {
+		return
+	}
 	session, _ := f.Season.Current.Next()
 	f.DriveSession(session, f.Season.Current.Name, strconv.Itoa(len(f.Season.Current.Replays)))
 }
@@ -220,6 +255,9 @@ func (f *Flow) DriveSession(session championship.Session, name, tag string) {
 
 // SkipSeasonToRace has bots run the rest of the round's timed sessions.
 func (f *Flow) SkipSeasonToRace() {
+	if f.followOtherTab() {
+		return
+	}
 	s := &f.Season
 	f.work("Running", true, s.Current.SkipToRace, func(next *championship.Season, err error) {
 		if err != nil {
@@ -263,11 +301,15 @@ func (f *Flow) onwardInSeason() (label string, press func()) {
 	return label, press
 }
 
-// weekendAfter returns the round that a visit has a result in.
+// weekendAfter returns the round that a visit has a result in. There is none if a reload has brought in another tab's
+// season, which stands elsewhere.
 func (s *Season) weekendAfter(v *Visit) Weekend {
+	before, _ := strconv.Atoi(v.Tag) // DriveSeason wrote it.
+	if s.Current == nil || len(s.Current.Replays) < before || len(s.Current.Replays) > before+1 {
+		return Weekend{}
+	}
 	w := Weekend{Stages: s.Current.Stages()}
 	w.Replays = make([]online.Recording, len(w.Stages))
-	before, _ := strconv.Atoi(v.Tag) // DriveSeason wrote it.
 	at := before % len(w.Stages)
 	for i, file := range slices.Concat(s.Current.Replays[before-at:before], [][]byte{v.Outcome.File}) {
 		w.Replays[i].File = file

@@ -309,3 +309,16 @@ func checkRandomRace(t *testing.T, visit func(string) *tab, seed uint64) {
 		t.Errorf("%s: %+v gave the best laps %q, and %q", link, mine, best, o.About)
 	}
 }
+
+func TestAChampionshipsCalendarGivesNoPlaceOrWinThatWasNotEarned(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		b := visit("/?championship")
+		b.BeginSeason(picks.Race{Laps: 1, Minutes: 1, Bots: "ace", Format: picks.FullWeekend}, sim.Formula, weekend.DefaultCalendar()[:1])
+		season := b.Season.Current
+		run := make([][]sim.Result, len(season.Stages()))
+		run[0], run[len(run)-1] = []sim.Result{{Place: 1}}, []sim.Result{{Racer: 1, Place: 1, Retired: true}, {Place: 2, Retired: true}}
+		if practice, race := flow.RoundOutcome(season, run[:1]), flow.RoundOutcome(season, run); practice != "you set no time in practice" || race != "nobody finished" {
+			t.Errorf("the calendar says %q, and then %q", practice, race)
+		}
+	})
+}

@@ -3,12 +3,13 @@ package paddock
 import (
 	"cmp"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/client/browser/ui"
+	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/parts"
 	"github.com/retick/retick/client/racing/logbook"
 	"github.com/retick/retick/sim"
@@ -18,28 +19,32 @@ import (
 	"github.com/retick/retick/transport/room"
 )
 
+// draftKey holds a tab's draft, for a reload.
+const draftKey = "career.draft"
+
 // draft is the form for a new career.
 type draft struct {
-	name   string
-	talent uint8
-	race   picks.Race
+	Talent uint8      `msgpack:"talent"`
+	Race   picks.Race `msgpack:"race"`
 }
 
 var talents = []picks.Choice{{Value: "98", Label: "Prodigy"}, {Value: "85", Label: "Contender"}, {Value: "65", Label: "Journeyman"}, {Value: "35", Label: "Pay driver"}}
 
-func newDraft(name string) draft {
-	return draft{name, 85, picks.Race{
+func loadDraft(tab *storage.Store) draft {
+	return storage.Load(tab, draftKey, draft{85, picks.Race{
 		Class: picks.CircuitCars, Format: picks.ShortWeekend, Laps: 3, Bots: sim.Basic.String(), Rain: true, Reset: true, Assist: true, RaceControl: true,
-	}}
+	}})
 }
 
+func (s *screen) keepDraft() { storage.Save(s.Platform().Tab(), draftKey, s.draft) }
+
 func (s *screen) begin() {
-	setup, err := lobby.SetupOf(s.draft.race, nil)
+	setup, err := lobby.SetupOf(s.draft.Race, nil)
 	setup.Track = ""
 	terms := career.Terms{
-		Revision: sim.Revision, Seed: rand.Uint64(), Talent: s.draft.talent, Name: cmp.Or(room.CleanName(s.draft.name), "Player"),
+		Revision: sim.Revision, Seed: flow.NewSeed(), Talent: s.draft.Talent, Name: cmp.Or(room.CleanName(s.Settings.Name), "Player"),
 	}
-	terms.Weekend, _ = lobby.WeekendOf(s.draft.race, setup)
+	terms.Weekend, _ = lobby.WeekendOf(s.draft.Race, setup)
 	var b *logbook.Book
 	if err == nil {
 		b, err = logbook.New(terms)
@@ -56,22 +61,30 @@ func (s *screen) draftPage() ui.Node {
 	lists, switches := ui.New("div.picks-row"), ui.New("div.chips")
 	for _, name := range strings.Fields("bots format laps rain reset assist race-control tyres compounds manual-gears battery-modes") {
 		pick, _ := picks.Named(name)
-		set := func(value string) { _ = pick.Set(&d.race, value) } // The control offers only what the pick takes.
+		set := func(value string) {
+			_ = pick.Set(&d.Race, value) // The control offers only what the pick takes.
+			s.keepDraft()
+		}
 		if pick.IsSwitch() {
-			switches.Children = append(switches.Children, ui.New("label", ui.Input("", "checkbox", pick.Label, pick.Get(d.race), set), ui.Text("span", pick.Label)))
+			switches.Children = append(switches.Children, ui.New("label", ui.Input("", "checkbox", pick.Label, pick.Get(d.Race), set), ui.Text("span", pick.Label)))
 			continue
 		}
 		choices := slices.DeleteFunc(slices.Clone(pick.Choices), func(c picks.Choice) bool {
 			return c.Value == sim.NoBots.String() || c.Value == picks.SingleRace || c.Value == picks.FreePractice
 		})
-		lists.Children = append(lists.Children, list(pick.Label, pick.Get(d.race), choices, set))
+		lists.Children = append(lists.Children, list(pick.Label, pick.Get(d.Race), choices, set))
 	}
-	name := ui.Input("#career-name", "text", "Your name", d.name, func(typed string) { d.name = typed }).With("placeholder", "Player").With("maxlength", "60").With("dir", "auto")
+	setTalent := func(value string) {
+		d.Talent = number(value)
+		s.keepDraft()
+	}
+	name, cut := s.NameField("#career-name", "Your name")
 	return parts.Sheet("Career", "Start at 17 in the slowest car there is. Beat your team-mate, earn a better seat, and climb to the world title.",
 		s.warning(), ladder(),
 		ui.New("div.card.wide.career-card",
 			ui.New("div.picks-row", ui.New("label.inline", ui.Text("span", "Your name"), name),
-				list("Talent", strconv.Itoa(int(d.talent)), talents, func(value string) { d.talent = number(value) })),
+				list("Talent", strconv.Itoa(int(d.Talent)), talents, setTalent)),
+			cut,
 			ui.Text("p.hint", "Talent is how you do in the sessions that you simulate. When you drive, it is up to you and the car."),
 			lists, switches,
 		),

@@ -37,7 +37,7 @@ func Declare(archive logbook.Archive) {
 		Name: Page, Entry: flow.Entry{Group: flow.Alone, Rank: 30, Icon: "wheel", Label: "Career", Hint: "From rookie to world champion"},
 		Styles: "career.css", Extension: logbook.Extension, Holds: logbook.IsSave, Lasts: true,
 		Open: func(f *flow.Flow) flow.Screen {
-			s := &screen{Flow: f, shelf: logbook.NewShelf(f.Platform().Lasting().Backend, archive), draft: newDraft(f.Settings.Name)}
+			s := &screen{Flow: f, shelf: logbook.NewShelf(f.Platform().Lasting().Backend, archive), draft: loadDraft(f.Platform().Tab())}
 			s.shelf.Refresh()
 			return flow.Screen{
 				Node: s.node, Advance: s.advance, Close: s.work.Cancel, Backdrop: s.backdrop, Busy: s.work.Busy, WouldLose: s.wouldLose,

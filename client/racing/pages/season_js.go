@@ -9,13 +9,13 @@ import (
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/racing/championship"
+	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/parts"
 	"github.com/retick/retick/client/racing/internal/pickform"
 	"github.com/retick/retick/client/racing/internal/route"
 	"github.com/retick/retick/client/racing/internal/wording"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby/picks"
-	"github.com/retick/retick/sim/lobby/verdict"
 	"github.com/retick/retick/sim/weekend"
 )
 
@@ -156,7 +156,7 @@ func (a *app) showCalendar(season *championship.Season) {
 		first := min(round*len(stages), len(season.Results))
 		run := season.Results[first:min(first+len(stages), len(season.Results))]
 		card := parts.BuiltinTrack(season.Terms.Calendar[round])
-		card.Length = wording.JoinPresent(card.Length, roundOutcome(season, run))
+		card.Length = wording.JoinPresent(card.Length, flow.RoundOutcome(season, run))
 		fillTrack(row, card)
 		row.SetAttribute("aria-current", wording.Either(round == len(season.Results)/len(stages), "step", "false"))
 		for i, chip := range row.Find(".stages").Rows("stage-chip", len(run)) {
@@ -165,20 +165,4 @@ func (a *app) showCalendar(season *championship.Season) {
 			chip.Find("span").SetText(strings.Replace(stages[i].Label, "Qualifying ", "Q", 1))
 		}
 	}
-}
-
-// roundOutcome says how the sessions of a round have gone so far.
-func roundOutcome(season *championship.Season, run [][]sim.Result) string {
-	if len(run) == 0 {
-		return ""
-	}
-	last, stage := run[len(run)-1], season.Stages()[len(run)-1]
-	mine := last[slices.IndexFunc(last, func(r sim.Result) bool { return r.Racer == championship.Player })]
-	if stage.Session.Timed() {
-		return "you are " + verdict.Ordinal(mine.Place) + " after " + strings.ToLower(stage.Label)
-	}
-	return wording.JoinPresent(
-		"won by "+wording.Isolated(season.RacerName(last[0].Racer)),
-		wording.Either(mine.Retired, "you retired", "you came "+verdict.Ordinal(mine.Place)+", "+wording.Counted(weekend.Points(mine), "point")),
-	)
 }

@@ -91,12 +91,14 @@ func (s *screen) boardPage(trial lobby.Trial) ui.Node {
 			return func() { s.SetPlace(lobby.DailyTrial(trial.Day.AddDate(0, 0, days)).Name) }
 		}
 		choices.Children = []ui.Node{
-			parts.Button("", "left", "Day before", turn(-1)), ui.If(trial.Ends().Before(s.now()), parts.Button("", "right", "Day after", turn(1))),
+			parts.Button("", "left", "Day before", turn(-1)).With("data-repeats", ""),
+			ui.If(trial.Ends().Before(s.now()), parts.Button("", "right", "Day after", turn(1)).With("data-repeats", "")),
 		}
 	case trial.Track.Class == track.Circuit:
 		for vehicle := range sim.VehicleCount {
 			pick := ui.Button("", vehicle.Info().Title, func() {
-				s.PickCar("", flow.Car{Vehicle: uint8(vehicle)})
+				car := s.CarOf("")
+				s.PickCar("", flow.Car{Vehicle: uint8(vehicle), Trim: car.Trim, Compound: car.Compound})
 				s.SetPlace(lobby.TrialOn(trial.Track, vehicle).Name)
 			})
 			choices.Children = append(choices.Children, pick.With("aria-pressed", strconv.FormatBool(vehicle == trial.Vehicle)))
@@ -183,11 +185,7 @@ func (s *screen) offer(v *view, run best) ui.Node {
 	if better && standing.WouldPlace > 0 {
 		said = strings.TrimSpace(fmt.Sprintf("This time would be %s on the board. %s", verdict.Ordinal(standing.WouldPlace), said))
 	}
-	name := ui.New("input").With("aria-label", "Your name on the board").With("placeholder", "Your name").With("maxlength", "20").With("dir", "auto")
-	name.Value, name.OnInput = s.Settings.Name, func(typed string) {
-		s.Settings.Name = typed
-		s.SaveSettings()
-	}
+	name, cut := s.NameField("", "Your name on the board")
 	idle := func(press func()) func() {
 		if v.doing != "" {
 			return nil
@@ -197,6 +195,7 @@ func (s *screen) offer(v *view, run best) ui.Node {
 	return ui.New("div.trial-card",
 		ui.Text("p.trial-said", said).With("role", "status"),
 		ui.If(better, ui.New("div.trial-publish", name, parts.Button(".trial-send", "upload", "Publish", idle(func() { s.publish(run.File) })))),
+		ui.If(better, cut),
 		ui.If(better, ui.Text("p.hint", "Anybody can then see your name and time, and watch the replay. "+
 			wording.Either(s.remembers, "You can withdraw it.", "This browser keeps nothing, so you can withdraw it only until you close the page."))),
 		ui.If(own != nil && v.outcome == nil, ui.New("div.buttons", parts.Button("#trials-withdraw", "close", "Withdraw my time", idle(s.withdraw)))),
