@@ -258,8 +258,8 @@ func (r *Room) Overview() Overview {
 	if m := cmp.Or(r.Resuming, r.Match); m != nil && m.Ending == "" {
 		o.Save = m.Save
 	}
-	for _, f := range r.Owed {
-		if f.Save != "" && f.Ending == EndedByRules {
+	for _, d := range r.Owed {
+		if f := d.Finished; f.Save != "" && f.Ending == EndedByRules {
 			o.Save = f.Save // It is about to be deleted.
 		}
 	}

@@ -150,7 +150,7 @@ func (r *Room) noteSitters() {
 // finished describes the record's match, but for its result.
 func (c *record) finished(rules *core.Rules, ending Ending, reason string, now time.Time) Finished {
 	m := c.Match
-	match := digest("finished " + m.Replay)
+	match := matchID(m.Replay)
 	f := Finished{
 		ID: match, Match: match, Game: c.Game, Revision: rules.Revision, Room: c.Code, Label: m.Label,
 		Ending: ending, Reason: reason, EndedAt: now.UnixMilli(), Save: m.Save, Seats: make([]Seat, len(m.Seats)), Picks: c.Picks,
@@ -182,28 +182,31 @@ func (r *Room) owe(result *message.Result) {
 	if r.reports() {
 		f := r.finished(r.config.Rules, ending, result.Cut, r.now)
 		f.Ticks, f.Replay, f.Results, f.More = result.Ticks, result.Replay, result.Data, result.More
-		r.Owed = append(r.Owed, f)
+		r.Owed = append(r.Owed, debt{Finished: f, Players: r.pending.players, Doubted: r.Turnout.doubts(f)})
 	}
 }
 
 // oweUnplayed reports a running match that will have no result.
 func (r *Room) oweUnplayed(ending Ending, reason string) {
 	if r.reports() {
-		r.Owed = append(r.Owed, r.finished(r.config.Rules, ending, reason, r.now))
+		r.Owed = append(r.Owed, debt{Finished: r.finished(r.config.Rules, ending, reason, r.now)})
 		r.version++
 	}
 }
 
 // Unreported returns what a room still owes its backend, if its record is to be thrown away after a fault.
-func Unreported(rules *core.Rules, record []byte, now time.Time) []Finished {
+func Unreported(rules *core.Rules, record []byte, now time.Time) (reports []Finished) {
 	c, err := decodeRecord(record)
 	if err != nil {
 		return nil
 	}
-	if c.Match != nil {
-		return append(c.Owed, c.finished(rules, EndedByFault, reasonFault, now))
+	for _, d := range c.Owed {
+		reports = append(reports, d.Finished)
 	}
-	return c.Owed
+	if c.Match != nil {
+		reports = append(reports, c.finished(rules, EndedByFault, reasonFault, now))
+	}
+	return reports
 }
 
 // storeReport asks for the oldest report, once members have been shown its result. Before that a crash could undo it.
@@ -211,12 +214,17 @@ func (r *Room) storeReport() {
 	if len(r.Owed) == 0 || r.reportOut || r.now.Before(r.reportRetry) || r.Phase == message.PhaseSaving && !r.closing {
 		return
 	}
-	owed := r.Owed[0]
-	r.reportOut, r.requests = true, append(r.requests, Request{Kind: ReportMatch, Finished: &owed})
+	owed, epoch := r.Owed[0], r.Epoch
+	r.reportOut, r.requests = true, append(r.requests, Request{
+		Kind: ReportMatch, Finished: &owed.Finished, Doubted: owed.Doubted,
+		Outvoted: func(record []byte) bool { return owed.outvoted(epoch, record) },
+	})
 }
 
-func (r *Room) reportAnswered(err error) {
-	if r.reportOut = false; err == nil {
+func (r *Room) reportAnswered(outcome Outcome) {
+	if r.reportOut = false; outcome.Later {
+		r.Owed = append(r.Owed[1:], r.Owed[0])
+	} else if outcome.Err == nil {
 		r.Owed = r.Owed[1:]
 		r.version++
 		return

@@ -122,6 +122,7 @@ func (r *Room) greet(l *link, hello *message.Hello) *transport.Refusal {
 		m.joinedAt = r.now
 		r.arrive(m, hello)
 	}
+	r.noteTurnout(m, receipts)
 	if m.joinedAt.IsZero() && !m.returned && r.hasAStake(m) {
 		m.returned = true
 		r.Returned++

@@ -175,6 +175,9 @@ func (r *Room) recoverMatch(data []byte) error {
 	m.journal.sent, m.journal.rewrite = len(m.journal.data), m.writer != nil
 	r.Phase, r.Match.Continued = message.PhasePlaying, r.Match.Continued || m.writer != nil
 	m.journal.continued = r.Match.Continued
+	if m.writer != nil && !m.state.Over() {
+		r.expectTurnout()
+	}
 	if err := r.host(m, true); err != nil {
 		return err
 	}
@@ -257,7 +260,7 @@ func (r *Room) feedPads() {
 // endMatch fixes the result, which is shown once the store holds the replay and the result too.
 func (r *Room) endMatch(cut string) {
 	r.noteSitters()
-	m := r.match
+	m, players := r.match, r.countInMatch((*member).connected)
 	if !m.state.Over() {
 		m.host = nil
 	}
@@ -268,7 +271,7 @@ func (r *Room) endMatch(cut string) {
 	}
 	m.earlier, m.spectatorsBehind = slices.Clone(r.Results), m.host != nil && r.config.Netcode.SpectatorDelay > 0
 	r.Phase, r.viewStale = message.PhaseSaving, true
-	r.pending = pending{result: m.result, replay: m.journal.id, since: r.now}
+	r.pending = pending{result: m.result, replay: m.journal.id, since: r.now, players: players}
 	m.journal.result, m.journal.match = m.result, r.Matches
 	if r.seating.BeginResults != nil {
 		r.pending.work = r.seating.BeginResults(m.state)
@@ -307,6 +310,8 @@ type pending struct {
 	replay  string
 	since   time.Time
 	version uint64
+	// players counts the match's members who were there at its end.
+	players int
 	// work is set until the result has its data, and stored once the store has answered for the replay.
 	work   ResultsWork
 	stored bool

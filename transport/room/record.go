@@ -58,7 +58,8 @@ type record struct {
 	// Resuming is a saved match whose players the room is waiting for.
 	Resuming *matchRecord `msgpack:"resuming"`
 	// Owed are the ended matches that the store has yet to take for the game's backend.
-	Owed []Finished `msgpack:"owed"`
+	Owed    []debt  `msgpack:"owed"`
+	Turnout turnout `msgpack:"turnout"`
 	// CloseWith is what members will be told, when the room closes as soon as its match has a result.
 	CloseWith string `msgpack:"close_with"`
 }

@@ -56,13 +56,15 @@ func (r *Room) hasAStake(m *member) bool {
 	return m.Role != message.RoleSpectator && (r.Phase != message.PhasePlaying || r.inMatch(m))
 }
 
-// Beats reports whether the room has more of its members than the copy that wrote a record. The record may be nil.
+// Beats reports whether the room has more of its members than the copy that wrote a record, which may be nil. A tie goes
+// to the copy that the other was recovered from, so that no player gains by leaving a match that goes badly.
 func (s Standing) Beats(record []byte) bool {
 	c, err := decodeRecord(record)
 	if err != nil || c.Epoch == s.epoch {
 		return s.present > 0
 	}
-	return s.present > c.Returned
+	first := slices.ContainsFunc(c.Inherited, func(p position) bool { return p.Epoch == s.epoch })
+	return s.present > c.Returned || first && s.present == c.Returned && s.present > 0
 }
 
 // Strays lists the journals that may hold another copy's frames, given the stored record.

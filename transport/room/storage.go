@@ -56,7 +56,13 @@ type Request struct {
 	Continued bool
 
 	Finished *Finished
-	Save     string
+	// Doubted is set with ReportMatch if the match was recovered, and half of its members or more never came back to it.
+	// Where several servers share a store, they may have played it to another end.
+	Doubted bool
+	// Outvoted, with ReportMatch, says whether to drop the report because another copy of the room wrote the stored record.
+	Outvoted func(record []byte) bool
+
+	Save string
 }
 
 // Outcome is the store's answer to a [Request].
@@ -68,6 +74,8 @@ type Outcome struct {
 	Replay string
 	// Limit warns members that a journal, though it was written, is past a limit and will not become a replay.
 	Limit *transport.Refusal
+	// Later leaves a doubted report with the room, which asks again.
+	Later bool
 }
 
 // storage is the room's side of the store. The record and each journal have at
@@ -182,7 +190,7 @@ func (r *Room) Answer(request Request, outcome Outcome) {
 	if request.Kind == SaveRecord || request.Kind == DeleteRecord {
 		r.recordAnswered(request, outcome.Err)
 	} else if request.Kind == ReportMatch {
-		r.reportAnswered(outcome.Err)
+		r.reportAnswered(outcome)
 	} else if request.Kind == SaveMatch {
 		r.saveAnswered(request.Save, outcome.Err)
 	} else if i := slices.IndexFunc(r.journals, func(j *journal) bool { return j.id == request.Replay }); i >= 0 {

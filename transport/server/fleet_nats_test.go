@@ -86,6 +86,7 @@ func TestChaosOnRealNATS(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			servers := natstest.StartCluster(t, 3)
 			f := newFleet(t, sockets, 2+random.IntN(2))
+			f.limits.ContestTime = 5 * time.Second // The verdict waits for it, in real time.
 			f.onReal(servers)
 			f.boot()
 			c := &chaos{fleet: f, random: random, nats: servers, length: *realLength, longest: *realLength * 3 / 4}

@@ -374,7 +374,15 @@ func (f *fleet) verdict() []string {
 	}
 	for _, end := range f.safe {
 		reported := func() bool {
-			return slices.ContainsFunc(f.backend.results(), func(r room.Finished) bool { return len(r.Results) >= 8 && bytes.Equal(r.Results[8:], end.trail) })
+			return slices.ContainsFunc(f.backend.results(), func(r room.Finished) bool {
+				if len(r.Results) < 8 {
+					return false
+				}
+				// The end of a copy that the room was taken back from yields to the end that the other's players were shown.
+				got := raceIn(&message.Result{Data: r.Results})
+				yields := got.seed == end.seed && slices.ContainsFunc(f.ends, got.leadsTo) && strings.Contains(f.logged(), "has it again")
+				return bytes.Equal(got.trail, end.trail) || yields
+			})
 		}
 		if !f.storeLostData && !f.within(7*time.Minute, reported) {
 			f.wrongs = append(f.wrongs, fmt.Sprintf("%v never reached the backend", end))

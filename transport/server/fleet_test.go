@@ -84,7 +84,7 @@ func newFleet(t *testing.T, sockets *server.Sockets, nodes int) *fleet {
 	f := &fleet{t: t, sockets: sockets, began: time.Now(), limits: server.Limits{
 		JoinsPerMinute: endless, RequestsPerMinute: endless, WrongCodesPerMinute: endless,
 		// A node is frozen by holding up its calls, which the watchdog would take for the game's.
-		StepTime: time.Hour,
+		StepTime: time.Hour, ContestTime: 3 * time.Minute,
 	}}
 	for i := range nodes {
 		f.nodes = append(f.nodes, &node{fleet: f, url: fmt.Sprint("http://node", i)})

@@ -51,6 +51,10 @@ type Limits struct {
 	Saves    int
 	SaveTime time.Duration
 
+	// ContestTime is how long a cluster holds back the result of a recovered match that half of its players or more did not
+	// come back to. They may have played on, on a server that is cut off.
+	ContestTime time.Duration
+
 	// StepTime is how long the game's code may keep a room waiting, after which the room is ended.
 	StepTime time.Duration
 	// Room holds the limits within a room, such as a match's length.
@@ -85,6 +89,7 @@ func (l Limits) withDefaults() Limits {
 		StoreBytes:            cmp.Or(l.StoreBytes, 10<<30),
 		Saves:                 cmp.Or(l.Saves, 10_000),
 		SaveTime:              cmp.Or(l.SaveTime, 90*24*time.Hour),
+		ContestTime:           cmp.Or(l.ContestTime, time.Hour),
 		StepTime:              cmp.Or(l.StepTime, 10*time.Second),
 		Room:                  l.Room.WithDefaults(),
 	}

@@ -60,18 +60,53 @@ func (s *Server) addOutbox(prefix, name string, deliver ResultFunc) {
 }
 
 // reportMatch carries out a room's request.
-func (r *runner) reportMatch(ctx context.Context, f room.Finished, closed bool) error {
-	if r.server.shared() != nil && !closed {
-		// Another server may have the room, and play the match to another end.
-		if err := r.lease.Check(ctx); err != nil {
+func (r *runner) reportMatch(ctx context.Context, request room.Request, closed bool, outcome *room.Outcome) error {
+	s, f := r.server, *request.Finished
+	if s.shared() == nil {
+		return s.handOver(ctx, f)
+	}
+	// Another server may have the room, and play the match to another end.
+	switch err := r.lease.Check(ctx); {
+	case closed && errors.Is(err, store.ErrLeaseLost): // A room that has ended has no contest to wait for.
+		record, err := r.lease.Read(ctx, store.Record)
+		if err != nil && !errors.Is(err, store.ErrNotFound) || request.Outvoted(record) {
 			return err
 		}
+	case err != nil:
+		return err
+	case request.Doubted && time.Since(time.UnixMilli(f.EndedAt)) < s.limits.ContestTime:
+		outcome.Later = true
+		return nil
 	}
-	if err := r.server.post(ctx, f); err != nil {
+	return s.handOver(ctx, f)
+}
+
+// handOverLater is for reports that no room holds any longer.
+func (s *Server) handOverLater(reports []room.Finished) {
+	for _, f := range reports {
+		go func() {
+			defer s.contain(f.Room, new(error))
+			for wait := firstRetry; ; wait = min(2*wait, lastRetry) {
+				ctx, cancel := context.WithTimeout(s.lifetime, storeTime)
+				err := s.handOver(ctx, f)
+				if cancel(); err == nil {
+					return
+				}
+				if s.storeFailed("cannot store a result of room "+f.Room, err); !pause(s.lifetime, wait) {
+					return
+				}
+			}
+		}()
+	}
+}
+
+// handOver gives a report to the outboxes, and uses up the save of a match that is finished.
+func (s *Server) handOver(ctx context.Context, f room.Finished) error {
+	if err := s.post(ctx, f); err != nil {
 		return err
 	}
 	if f.Save != "" && f.Ending == room.EndedByRules {
-		if err := r.server.deleteSave(ctx, f.Save); !errors.Is(err, store.ErrNotFound) {
+		if err := s.deleteSave(ctx, f.Save); !errors.Is(err, store.ErrNotFound) {
 			return err
 		}
 	}

@@ -1,13 +1,15 @@
 package server
 
 // Servers that share a store can come to have two copies of one room: a server that is cut off from the store and
-// from the others cannot be told from a dead one, yet its players race on. Four rules keep that honest.
+// from the others cannot be told from a dead one, yet its players race on. Five rules keep that honest.
 //
 //   - A room is taken over only for somebody who dials it, or when it has been nobody's for as long as an empty
 //     room lasts, and only if its last server does not answer that it still has it.
 //   - The new copy's match stands still until one of its players is there.
 //   - A server that finds its lease lost takes it back if more of the room's members are with it than went to the
-//     other copy. Otherwise it sends them there.
+//     other copy, or as many if its copy is the first. Otherwise it sends them there.
+//   - The new copy holds back the result of a match that most of its players did not come back to, and the copy that
+//     gives way reports the results that the other has no better claim to.
 //   - The copy that goes on tells each member whose receipts show that they played something else.
 
 import (
@@ -78,7 +80,12 @@ func (r *runner) contestErrand(now time.Time) errand {
 	}
 	standing := r.room.Standing(since)
 	return func() sequel {
-		err := r.withStore(func(ctx context.Context) error { return r.regain(ctx, standing) })
+		var rival []byte
+		wins := func(record []byte) bool {
+			rival = record
+			return standing.Beats(record)
+		}
+		err := r.withStore(func(ctx context.Context) error { return r.regain(ctx, standing, wins) })
 		return func() bool {
 			switch {
 			case err == nil:
@@ -90,6 +97,7 @@ func (r *runner) contestErrand(now time.Time) errand {
 				c.nextTry = time.Now().Add(regainRetry)
 			case r.room.Closing():
 			case counted || r.room.Stats().Connections == 0:
+				r.server.handOverLater(r.room.Bequest(rival))
 				r.abandon()
 				return false
 			default:
@@ -100,8 +108,8 @@ func (r *runner) contestErrand(now time.Time) errand {
 	}
 }
 
-func (r *runner) regain(ctx context.Context, standing room.Standing) error {
-	if err := r.lease.(store.SharedLease).Regain(ctx, standing.Beats); err != nil {
+func (r *runner) regain(ctx context.Context, standing room.Standing, wins func(record []byte) bool) error {
+	if err := r.lease.(store.SharedLease).Regain(ctx, wins); err != nil {
 		return err
 	}
 	record, err := r.lease.Read(ctx, store.Record)
@@ -113,5 +121,6 @@ func (r *runner) regain(ctx context.Context, standing room.Standing) error {
 			return err
 		}
 	}
+	r.server.handOverLater(standing.Orphans(record))
 	return nil
 }

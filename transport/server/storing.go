@@ -54,7 +54,7 @@ func (r *runner) carryOut(request room.Request, closed bool) (outcome room.Outco
 	start := time.Now()
 	outcome.Err = r.withStore(func(ctx context.Context) error {
 		if request.Kind == room.ReportMatch {
-			return r.reportMatch(ctx, *request.Finished, closed)
+			return r.reportMatch(ctx, request, closed, &outcome)
 		}
 		return r.write(ctx, request, &outcome)
 	})
