@@ -25,6 +25,8 @@ func TestACareersReplayOutlivesTheTab(t *testing.T) {
 	p.click("#leave-results")
 	p.shows("#career", "Qualifying at Willow Esses")
 
+	// The page asks before it is left, until the replay is stored.
+	p.until(`dispatchEvent(new Event("beforeunload", {cancelable: true}))`)
 	p.visit(eval[string](p, "location.href") + "=record")
 	file, err := os.ReadFile(p.download(`#career [aria-label="Export"]`))
 	must(t, err)

@@ -32,9 +32,9 @@ func TestWeekendOnline(t *testing.T) {
 	s := serve(t)
 	host := open(t, "the host", s.url, device{})
 	host.write("#name", "Host")
-	host.click(`#picks [name="class"][value="circuit"]`)
-	host.shows("#tracks", "Esses")
 	host.pickRing()
+	host.click(`#picks [name="class"][value="circuit"]`) // The ring opens in its own class, which is karts.
+	host.shows("#tracks", "Esses")
 	host.choose(`#picks [name="vehicle"]`, "2")
 	host.choose(`#picks [name="minutes"]`, "20") // The leader ends each session, so none may run out first.
 	link := host.createRoom("#create-room")

@@ -1,5 +1,5 @@
 // Package protocol holds the kinds, datagrams and messages that only a room and its links need to name. Package message
-// has the rest, and encodes them all. docs/rooms.md gives the bytes.
+// has the rest, and encodes them all. docs/protocol.md gives the bytes.
 package protocol
 
 import "github.com/retick/retick/core"
