@@ -155,6 +155,7 @@ func TestTextFitsInRooms(t *testing.T) {
 	host := open(t, "the host", s.url, device{})
 	host.write("#name", wideName)
 	host.pickRing()
+	host.choose(`[name="laps"]`, "20") // The race must outlast the inspections.
 	screen := open(t, "the screen", host.createRoom("#create-room"), device{})
 	screen.write("#room-name", longName)
 	host.shows("#members", longName)

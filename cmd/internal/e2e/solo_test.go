@@ -46,6 +46,8 @@ func TestSoloRaceAndItsReplay(t *testing.T) {
 	standsAt(437)
 	p.click("#step-back")
 	standsAt(436)
+	p.press("Space") // It plays, though the click has left the focus on another button.
+	p.until("retick().tick > 440")
 	p.click("#play-backwards")
 	p.until("retick().tick < 430")
 	p.choose("#speed", "16")

@@ -89,10 +89,12 @@ func (p *Panel) drawGauge(x, y float32, name string, level float32, colour geom.
 
 // drawInputs shows what the driver's hands and feet are doing.
 func (p *Panel) drawInputs(r *field.Racer) {
-	const width, height = 172, 56
+	const width, height = 172, inputsHeight
 	x, y := p.Width-margin-dashWidth-width-24, p.Height-margin-height
 	if p.Touch {
 		x = (p.Width - width) / 2
+	} else if p.narrow() {
+		x, y = margin, p.Height-placeRoom-height
 	}
 	p.Plate(x, y, width, height, plate)
 	for i, pedal := range [...]struct {

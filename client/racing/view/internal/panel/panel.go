@@ -12,7 +12,11 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-const margin = 16
+const (
+	margin = 16
+	// placeRoom is the height that the place takes at the bottom left. On a narrow panel the inputs stand above it.
+	placeRoom, inputsHeight = 118, 56
+)
 
 var (
 	plate  = geom.Ink.Fade(0.8)
@@ -92,7 +96,11 @@ func (p *Panel) Draw(r *field.Racer) {
 	if p.Touch {
 		p.drawForThumbs(r)
 	} else {
-		p.drawOrder(r, margin, top, p.Height-top-118)
+		room := p.Height - top - placeRoom
+		if p.Inputs && p.narrow() {
+			room -= inputsHeight
+		}
+		p.drawOrder(r, margin, top, room)
 		p.drawPlace(r, margin+4, p.Height-margin-37, 68)
 		p.drawDash(r, p.Width-margin-dashWidth-10, p.Height-margin)
 		p.drawRecord(r, margin+150, p.Height-margin-chipPitch, -chipPitch)
