@@ -37,7 +37,9 @@ type visitor struct {
 	err      error
 }
 
-func newHall(modes ...quick.Mode) *hall { return &hall{Queue: NewQueue(modes), now: time.Unix(1000, 0)} }
+func newHall(modes ...quick.Mode) *hall {
+	return &hall{Queue: NewQueue(modes), now: time.Unix(1000, 0)}
+}
 
 func (h *hall) enter(name string, rating int, wish quick.Wish) *visitor {
 	if wish.Mode == "" {
