@@ -9,7 +9,7 @@ import (
 
 const (
 	// fullWork is the models and faces that a frame of one view may have. Four views may have twice as many.
-	fullWork = 5200
+	fullWork = 3500
 	// A device whose frames take the processor longer than longestDraw gets a smaller share of that, down to leastShare.
 	longestDraw = 4500 * time.Microsecond
 	leastShare  = 0.25
