@@ -57,7 +57,7 @@ func (a *app) bindTheatre() {
 			}
 		})
 	}
-	on("theatre", "pointerdown", func(s *theatreView) { s.pointed = true })
+	on("theatre", "mousedown", func(s *theatreView) { s.pointed = true }) // It moves the focus, after a tap too.
 	on("leave-theatre", "click", func(*theatreView) { a.Client.CloseTheatre() })
 	on("play", "click", func(s *theatreView) { s.Press("Space") })
 	on("play-backwards", "click", func(s *theatreView) { s.Toggle(true) })
