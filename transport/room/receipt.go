@@ -184,7 +184,8 @@ func (r *Room) noteLoss(l *link) {
 	}
 	switch {
 	case !r.inMatch(l.member) || r.sawRunningMatchEnd(l.receipts):
-		l.loss = loss{notice: noticeResultLost, apart: true, match: r.Matches}
+		// The next match may start at once, and the notice must still be read.
+		l.loss = loss{notice: noticeResultLost, until: r.now.Add(readingTime), apart: true, match: r.Matches}
 	case seen.Match == r.Matches && mark == r.matchMark():
 		l.loss = loss{notice: noticeRewound, until: r.now.Add(lossNoticeTime)}
 	default:

@@ -104,6 +104,24 @@ func TestAPlayerIsNotShownAnEndThatOthersReachedAfterARecovery(t *testing.T) {
 	equal(t, "notice in the next match", bo.View().Notice, "")
 }
 
+func TestALossIsStillToldWhenTheNextMatchStartsAtOnce(t *testing.T) {
+	w := newWorld(t)
+	ada, bo := w.player("Ada"), w.player("Bo")
+	w.disk.holds = hangs
+	w.start(ada.Link, 600)
+	w.untilTick(130)
+	w.unplug(bo.Link)
+	w.crash()
+	w.disk.holds = nil
+	w.mustRestore()
+	w.run(6 * time.Second)
+	w.plug(bo.Link)
+	w.until("Bo to be told", time.Minute, func() bool { return strings.Contains(bo.View().Notice, "result is lost") })
+	w.start(ada.Link, 600)
+	w.until("Bo to see the next match", time.Minute, func() bool { return bo.View().Phase == message.PhasePlaying })
+	w.wantNotice(bo.Link, "result is lost")
+}
+
 func TestAMatchWhoseStartWasNeverStoredDoesNotEndInTheResultBeforeIt(t *testing.T) {
 	for _, earlier := range []bool{false, true} {
 		w := newWorld(t)
