@@ -85,6 +85,19 @@ func (q *queuer) play(ctx context.Context) error {
 	return nil
 }
 
+// queueUp returns once these players, who are too few for a match, wait in one queue.
+func queueUp(t *testing.T, players []*queuer) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	must(t, everyFrame(ctx, func() bool {
+		for _, player := range players {
+			player.search.Update(queuerFrame)
+			must(t, player.search.Err())
+		}
+		return players[0].search.Progress().Searching == len(players)
+	}))
+}
+
 // playAll checks that each player is in exactly one full match, by what the rooms told them.
 func playAll(t *testing.T, players []*queuer, spread time.Duration) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute+spread)
@@ -120,14 +133,15 @@ func TestPlayersWhoQueueOnTwoNodesAreEachInOneMatch(t *testing.T) {
 	for i := range players {
 		players[i] = newQueuer(fmt.Sprint("p", i), nodes[i%2])
 	}
+	// Those at the queue's own node get there sooner, so a crowd alone may sort itself by node.
+	queueUp(t, players[:2])
 	playAll(t, players, *queueSpread)
 
 	var found, seated []time.Duration
-	mixed := false
-	for i, player := range players {
+	for _, player := range players {
 		found, seated = append(found, player.found), append(seated, player.seated)
-		mixed = mixed || i%2 == 0 && slices.ContainsFunc(player.names, func(name string) bool { return name[len(name)-1]%2 == 1 })
 	}
+	mixed := slices.Contains(players[0].names, "p1")
 	slices.Sort(found)
 	slices.Sort(seated)
 	median, p99 := len(players)/2, len(players)*99/100
@@ -150,13 +164,7 @@ func TestThoseWhoWaitFindTheQueueAgainWhenItsNodeIsKilled(t *testing.T) {
 	for i := range fours.Players {
 		players = append(players, newQueuer(fmt.Sprint("p", i), nodes[1]))
 	}
-	must(t, everyFrame(t.Context(), func() bool {
-		for _, player := range players[1:] {
-			player.search.Update(queuerFrame)
-			must(t, player.search.Err())
-		}
-		return players[1].search.Progress().Searching == len(players)-1
-	}))
+	queueUp(t, players[1:])
 	if queued := nodes[0].scrape(t)["retick_queued"]; queued != 3 {
 		t.Fatalf("the first node has %v in its queue", queued)
 	}
