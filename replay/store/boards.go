@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,17 +25,20 @@ const boardsDir, boardExtension = "boards", ".log"
 // such a replay, since it lasts exactly as long as its row.
 const BoardReplayPrefix = "0"
 
-// ErrBoardChanged says that a board's log has grown since it was read.
+// ErrBoardChanged says that a board's log has grown, or has been rewritten, since it was read.
 var ErrBoardChanged = errors.New("the board has changed since it was read")
 
-// Boards is the part of a [Store] that keeps a log for each board. A log is lines of text, and only grows. A server
-// whose store lacks it has no boards.
+// Boards is the part of a [Store] that keeps a log for each board. A log is lines of text, which may stand in any
+// order and be repeated. A server whose store lacks it has no boards.
 type Boards interface {
 	// ReadBoard returns what follows a place in a log. A log that does not exist is empty.
 	ReadBoard(ctx context.Context, name string, from LogPlace) (LogTail, error)
 	// AppendBoard adds whole lines to a log that still ends at a place, or returns ErrBoardChanged. After any other
 	// error some of them may have been added.
 	AppendBoard(ctx context.Context, name string, end LogPlace, lines []byte) error
+	// ReplaceBoard puts whole lines in the place of all that comes before a place in a log, and keeps what follows. It
+	// returns ErrBoardChanged if the log no longer has that place. After any other error the log may have both.
+	ReplaceBoard(ctx context.Context, name string, before LogPlace, lines []byte) error
 	// ListBoards returns the names of the logs, sorted.
 	ListBoards(ctx context.Context) ([]string, error)
 	// RemoveReplay deletes a finished replay, and succeeds if there is none.
@@ -111,24 +115,40 @@ func (f folderBoards) readBoard(name string, from LogPlace) (_ LogTail, torn boo
 	return LogTail{Lines: data[marked:end], End: LogPlace{start + uint64(end), markOf(data[:end])}, Whole: from.Offset == 0}, end < len(data), nil
 }
 
-func (f folderBoards) AppendBoard(ctx context.Context, name string, end LogPlace, lines []byte) error {
-	// The operator's command writes beside a running server.
+// change calls write with what follows a place, and keeps others out meanwhile: the operator's command writes beside a
+// running server.
+func (f folderBoards) change(ctx context.Context, name string, from LogPlace, write func(tail LogTail, torn bool) error) error {
 	lock := flock.New(filepath.Join(string(f), boardsDir, "lock"))
 	defer func() { _ = lock.Close() }()
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
 		return err
 	}
-	tail, torn, err := f.readBoard(name, end)
+	tail, torn, err := f.readBoard(name, from)
 	if err != nil {
 		return err
 	}
-	if tail.End != end {
-		return ErrBoardChanged
-	}
-	if torn {
-		lines = append([]byte{'\n'}, lines...)
-	}
-	return durable.Append(f.boardPath(name), lines)
+	return write(tail, torn)
+}
+
+func (f folderBoards) AppendBoard(ctx context.Context, name string, end LogPlace, lines []byte) error {
+	return f.change(ctx, name, end, func(tail LogTail, torn bool) error {
+		if tail.End != end {
+			return ErrBoardChanged
+		}
+		if torn {
+			lines = append([]byte{'\n'}, lines...)
+		}
+		return durable.Append(f.boardPath(name), lines)
+	})
+}
+
+func (f folderBoards) ReplaceBoard(ctx context.Context, name string, before LogPlace, lines []byte) error {
+	return f.change(ctx, name, before, func(tail LogTail, _ bool) error {
+		if tail.Whole {
+			return ErrBoardChanged
+		}
+		return durable.Replace(filepath.Join(string(f), tempDir), f.boardPath(name), slices.Concat(lines, tail.Lines))
+	})
 }
 
 func (f folderBoards) ListBoards(context.Context) (names []string, err error) {

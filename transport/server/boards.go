@@ -60,7 +60,8 @@ func (s *Server) openBoards() error {
 
 func (s *Server) logOf(name string) string { return ranking.LogName(s.config.Rules.Revision, name) }
 
-// keepBoards reads the open boards before a player has to wait for that, and frees those that nobody looks at.
+// keepBoards reads the open boards before a player has to wait for that. Then it frees those that nobody looks at, and
+// compacts the logs.
 func (s *Server) keepBoards(ctx context.Context) {
 	if s.ledger == nil {
 		return
@@ -73,7 +74,12 @@ func (s *Server) keepBoards(ctx context.Context) {
 			}
 		}
 	}
-	s.repeat(ctx, sweepEvery, func(context.Context) { s.ledger.Forget() })
+	s.repeat(ctx, pruneEvery, func(ctx context.Context) {
+		s.ledger.Forget()
+		if err := s.ledger.Compact(ctx); err != nil && ctx.Err() == nil {
+			s.storeFailed("cannot tidy the boards", err)
+		}
+	})
 }
 
 func (s *Server) findBoard(name string) (board.Board, error) {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/board"
 	"github.com/retick/retick/replay/board/post"
+	"github.com/retick/retick/replay/board/ranking"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/server"
@@ -96,6 +99,11 @@ func TestARunIsPublishedShownAndWithdrawnByItsPlayerAlone(t *testing.T) {
 			t.Errorf("after the withdrawal the board is %+v", left)
 		}
 		v.get(link).want(t, http.StatusNotFound)
+		time.Sleep(11 * time.Minute)
+		log, err := os.ReadFile(filepath.Join(v.dir, "boards", ranking.LogName(tally.Game.Revision, "push")+".log"))
+		if must(t, err); strings.Contains(string(log), "Ada") || !strings.Contains(string(log), `"Player"`) {
+			t.Errorf("the log should have only the name that is still shown, and is\n%s", log)
+		}
 	})
 }
 

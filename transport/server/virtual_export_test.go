@@ -11,6 +11,7 @@ func (s *Server) RunOn(ctx context.Context, listener net.Listener) error {
 	web := &http.Server{Handler: s.routes()}
 	go func() { _ = web.Serve(listener) }()
 	go s.repeat(ctx, sweepEvery, s.sweep)
+	go s.keepBoards(ctx)
 	stopped := make(chan struct{})
 	defer close(stopped)
 	go s.writeReports(stopped)

@@ -18,12 +18,13 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay/board"
+	"github.com/retick/retick/replay/internal/boardlog"
 	"github.com/retick/retick/replay/store"
 )
 
 const (
-	// MaxRecords is how many runs and withdrawals a board's log may hold, after which it takes only withdrawals.
-	MaxRecords = 1_000_000
+	// maxPlayers is how many rows a board may have. Those who have one can still better it.
+	maxPlayers = 1_000_000
 	// inputsBytes of a run's hash are kept.
 	inputsBytes = 12
 	// A table that is quick to read again is dropped from memory sooner.
@@ -41,7 +42,7 @@ const (
 	ErrCopied    Refusal = "These inputs are on the board already, from another player."
 	ErrBarred    Refusal = "The board's operator has withdrawn this run."
 	ErrNotBetter Refusal = "You have a run on this board that is at least as good."
-	ErrFull      Refusal = "The board is at its limit of a million runs."
+	ErrFull      Refusal = "The board is at its limit of a million players."
 	ErrNoRow     Refusal = "The board has no such row."
 )
 
@@ -52,8 +53,10 @@ func LogName(revision core.Revision, name string) string {
 
 // Ledger is the boards of one store. It is safe for concurrent use. Boards go by their [LogName].
 type Ledger struct {
-	store   store.Boards
-	trouble func(error)
+	store      store.Boards
+	trouble    func(error)
+	compactor  *boardlog.Compactor
+	maxPlayers int
 
 	mu   sync.Mutex
 	open map[string]*openBoard
@@ -70,7 +73,7 @@ type openBoard struct {
 
 // New returns the boards of a store. trouble is told of what goes wrong without failing a call.
 func New(boards store.Boards, trouble func(error)) *Ledger {
-	return &Ledger{store: boards, trouble: trouble, open: map[string]*openBoard{}}
+	return &Ledger{store: boards, trouble: trouble, compactor: boardlog.NewCompactor(boards), maxPlayers: maxPlayers, open: map[string]*openBoard{}}
 }
 
 func (l *Ledger) board(log string) *openBoard {
@@ -94,6 +97,9 @@ func (l *Ledger) Forget() {
 		return idle > largeIdle || b.small && idle > smallIdle
 	})
 }
+
+// Compact rids the logs of withdrawn names, and of the lines that no board needs. Only one call may run at a time.
+func (l *Ledger) Compact(ctx context.Context) error { return l.compactor.Run(ctx) }
 
 func take(ctx context.Context, turn chan struct{}) error {
 	select {
@@ -139,7 +145,7 @@ func (l *Ledger) write(ctx context.Context, log string, decide func(*table) ([]r
 			records, err := decide(t)
 			for _, r := range records {
 				r.Millis = t.nextMillis(r.Player, time.Now().UnixMilli())
-				lines = r.appendLine(lines)
+				lines = r.AppendLine(lines)
 			}
 			end = t.end
 			return err
@@ -183,7 +189,7 @@ func (l *Ledger) Add(ctx context.Context, log string, entry Entry, keep func(id 
 	spare, kept := "", false
 	err := l.write(ctx, log, func(t *table) ([]record, error) {
 		old := t.newest[r.Player]
-		if old.isRow() && old.Replay == r.Replay {
+		if old.IsRow() && old.Replay == r.Replay {
 			return nil, nil // The store took the last try, and its answer was lost.
 		}
 		if spare = ""; kept {
@@ -194,14 +200,14 @@ func (l *Ledger) Add(ctx context.Context, log string, entry Entry, keep func(id 
 			return nil, ErrBarred
 		case known && sender != r.Player:
 			return nil, ErrCopied
-		case old.isRow() && old.Inputs == r.Inputs:
+		case old.IsRow() && old.Inputs == r.Inputs:
 			return nil, nil
-		case old.isRow() && old.rank() <= r.rank():
+		case old.IsRow() && rank(old) <= rank(&r):
 			return nil, ErrNotBetter
-		case t.records >= MaxRecords:
+		case !old.IsRow() && len(t.rows) >= l.maxPlayers:
 			return nil, ErrFull
 		}
-		if spare = ""; old.isRow() {
+		if spare = ""; old.IsRow() {
 			spare = old.Replay
 		}
 		return []record{r}, nil
@@ -224,7 +230,7 @@ func (l *Ledger) Add(ctx context.Context, log string, entry Entry, keep func(id 
 // Withdraw takes a player's own row off a board, if they have one, and deletes its replay.
 func (l *Ledger) Withdraw(ctx context.Context, log, player string) error {
 	_, err := l.withdraw(ctx, log, false, func(t *table) []*record {
-		if own := t.newest[player]; own.isRow() {
+		if own := t.newest[player]; own.IsRow() {
 			return []*record{own}
 		}
 		return nil
@@ -260,7 +266,7 @@ func (l *Ledger) withdraw(ctx context.Context, log string, bar bool, choose func
 		for _, row := range rows {
 			withdrawal := record{Player: row.Player}
 			if bar {
-				withdrawal.Inputs = row.Inputs
+				withdrawal.Inputs, withdrawal.Barred = row.Inputs, true
 			}
 			withdrawals = append(withdrawals, withdrawal)
 		}

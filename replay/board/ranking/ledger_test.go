@@ -278,8 +278,8 @@ func TestTheOperatorsWithdrawalOutlastsTheLossOfNATS(t *testing.T) {
 		}
 	}
 	copied, err := store.BoardsIn(dir).ReadBoard(t.Context(), oval, store.LogPlace{})
-	if must(t, err); bytes.Count(copied.Lines, []byte("\n")) != 5 {
-		t.Errorf("the folder should have three runs and two withdrawals, and has\n%s", copied.Lines)
+	if must(t, err); bytes.Count(copied.Lines, []byte("\n")) != 3 {
+		t.Errorf("the folder should have one run and two withdrawals, and has\n%s", copied.Lines)
 	}
 	again := newNode(t, openCluster(t, natstest.Start(t), dir))
 	again.shows("cy 3")
@@ -304,8 +304,8 @@ func TestATableIsItsPlayersNewestRecordsInOrder(t *testing.T) {
 		// A long line that is no record has the whole log sorted at once.
 		all := []byte(strings.Repeat("x", sortAnewBytes) + "\n")
 		for _, r := range rapid.Permutation(records).Draw(t, "order") {
-			byLine.add(store.LogTail{Lines: r.appendLine(nil)})
-			all = r.appendLine(all)
+			byLine.add(store.LogTail{Lines: r.AppendLine(nil)})
+			all = r.AppendLine(all)
 		}
 		atOnce.add(store.LogTail{Lines: all, Whole: true})
 		for _, table := range []*table{&byLine, &atOnce} {
@@ -328,20 +328,23 @@ func TestATableIsItsPlayersNewestRecordsInOrder(t *testing.T) {
 }
 
 func FuzzLog(f *testing.F) {
-	f.Add((&record{Player: "ada", Millis: 1, Replay: "0a", Name: "<b>\n", Score: 5, Inputs: "ab"}).appendLine(nil), "ada", 0)
-	f.Add([]byte(`{"player":"a","millis":1,"replay":"0a","score":2}`+"\n"+`{"player":"a","millis":2,"inputs":"ab"}`), "\u2028", -1)
+	f.Add((&record{Player: "ada", Millis: 1, Replay: "0a", Name: "<b>\n", Score: 5, Inputs: "ab"}).AppendLine(nil), "ada", 0)
+	f.Add([]byte(`{"player":"a","millis":1,"replay":"0a","score":2}`+"\n"+`{"player":"a","millis":2,"inputs":"ab","barred":true}`), "\u2028", -1)
 	f.Fuzz(func(t *testing.T, lines []byte, player string, skip int) {
 		var table table
 		table.add(store.LogTail{Lines: lines, Whole: true})
 		// No mutation gets past the checksum, so each line is given a right one too.
+		var checked []byte
 		for line := range bytes.Lines(lines) {
 			text := bytes.TrimSpace(line)
-			table.add(store.LogTail{Lines: fmt.Appendf(nil, "%08x %s\n", crc32.ChecksumIEEE(text), text)})
+			checked = fmt.Appendf(checked, "%08x %s\n", crc32.ChecksumIEEE(text), text)
 		}
+		table.add(store.LogTail{Lines: checked})
+		wantCompactToAgree(t, checked)
 		// This player's id is too long to be in the lines.
 		id := strings.Repeat("p", len(lines)+1)
 		named := record{Player: id, Millis: 1, Replay: "0b", Name: strings.ToValidUTF8(player, "")}
-		if damaged := table.add(store.LogTail{Lines: named.appendLine(nil)}); damaged > 0 || table.standing(id, board.Query{Skip: skip}).Own.Name != named.Name {
+		if damaged := table.add(store.LogTail{Lines: named.AppendLine(nil)}); damaged > 0 || table.standing(id, board.Query{Skip: skip}).Own.Name != named.Name {
 			t.Fatalf("the name %q does not come back", named.Name)
 		}
 	})

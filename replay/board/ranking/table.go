@@ -2,15 +2,34 @@ package ranking
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/retick/retick/replay/board"
+	"github.com/retick/retick/replay/internal/boardlog"
 	"github.com/retick/retick/replay/store"
 )
 
 // sortAnewBytes is how much of a log is quicker to sort in afresh than to insert row by row.
 const sortAnewBytes = 32 << 10
+
+type record = boardlog.Record
+
+// rank is lower for a better score.
+func rank(r *record) int64 {
+	if r.HighestFirst {
+		return ^r.Score
+	}
+	return r.Score
+}
+
+func inOrder(a, b *record) int {
+	if order := cmp.Compare(rank(a), rank(b)); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.Millis, b.Millis), cmp.Compare(a.Player, b.Player))
+}
 
 // table is a board as far as its log has been read.
 type table struct {
@@ -31,7 +50,7 @@ func (t *table) add(tail store.LogTail) (damaged int) {
 	t.end = tail.End
 	many := len(tail.Lines) > sortAnewBytes
 	for line := range bytes.Lines(tail.Lines) {
-		r := parseLine(line)
+		r := boardlog.ParseLine(line)
 		if r == nil {
 			damaged++
 			continue
@@ -49,7 +68,7 @@ func (t *table) add(tail store.LogTail) (damaged int) {
 	if many {
 		t.rows = t.rows[:0]
 		for _, r := range t.newest {
-			if r.isRow() {
+			if r.IsRow() {
 				t.rows = append(t.rows, r)
 			}
 		}
@@ -61,7 +80,7 @@ func (t *table) add(tail store.LogTail) (damaged int) {
 func (t *table) noteInputs(r *record) {
 	switch _, known := t.senders[r.Inputs]; {
 	case r.Inputs == "":
-	case !r.isRow():
+	case r.Barred:
 		t.senders[r.Inputs] = ""
 	case !known:
 		t.senders[r.Inputs] = r.Player
@@ -69,11 +88,11 @@ func (t *table) noteInputs(r *record) {
 }
 
 func (t *table) replace(old, r *record) {
-	if old.isRow() {
+	if old.IsRow() {
 		at := t.index(old)
 		t.rows = slices.Delete(t.rows, at, at+1)
 	}
-	if r.isRow() {
+	if r.IsRow() {
 		t.rows = slices.Insert(t.rows, t.index(r), r)
 	}
 }
@@ -96,7 +115,7 @@ func (t *table) standing(player string, query board.Query) board.Standing {
 	for i := max(query.Skip, 0); i < len(t.rows) && len(s.Rows) < min(query.Count, board.MaxRows); i++ {
 		s.Rows = append(s.Rows, t.row(i))
 	}
-	if own := t.newest[player]; own.isRow() {
+	if own := t.newest[player]; own.IsRow() {
 		s.Own = new(t.row(t.index(own)))
 	}
 	if query.Score != nil {

@@ -11,13 +11,14 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/retick/retick/replay/internal/boardlog"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/replay/store/cluster/internal/shared"
 )
 
 // Each board's log is one subject of a stream, and each message holds whole lines. The data folder has a copy of each
-// log that this server has written to. The order of lines does not matter to a board, so each side is simply given those
-// that it lacks.
+// log that this server has written to. The order of lines does not matter to a board, so each side is given those
+// that it lacks and still needs. Each is compacted by itself.
 
 var _ store.Boards = (*Store)(nil)
 
@@ -30,13 +31,15 @@ type boardCopies struct {
 
 	comparing sync.Mutex
 	compared  map[string]comparison
+	compactor *boardlog.Compactor
 }
 
-// comparison is where a log and its copy ended when they were last found to have the same lines.
+// comparison is where a log and its copy ended when they were last found to make the same board.
 type comparison struct{ copy, stored store.LogPlace }
 
 func newBoardCopies(dir string) *boardCopies {
-	return &boardCopies{Boards: store.BoardsIn(dir), ends: map[string]store.LogPlace{}, compared: map[string]comparison{}}
+	logs := store.BoardsIn(dir)
+	return &boardCopies{Boards: logs, ends: map[string]store.LogPlace{}, compared: map[string]comparison{}, compactor: boardlog.NewCompactor(logs)}
 }
 
 func (b *backend) boardSubject(name string) string { return b.options.Name + ".boards." + name }
@@ -56,6 +59,16 @@ func placeOf(message *jetstream.RawStreamMsg) store.LogPlace {
 	return store.LogPlace{Offset: message.Sequence, Mark: uint64(message.Time.UnixNano())}
 }
 
+// hasPlace is false once a log has been compacted. A NATS that has lost its last writes also gives their sequences to others.
+func (b *backend) hasPlace(ctx context.Context, place store.LogPlace) (bool, error) {
+	message, err := b.boards.GetMsg(ctx, place.Offset)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return false, nil
+	}
+	return err == nil && placeOf(message) == place, err
+}
+
+// readBoard starts again if the log has been compacted before it is done, since it may then have passed over lines.
 func (b *backend) readBoard(ctx context.Context, subject string, from store.LogPlace) (store.LogTail, error) {
 	last, err := b.boards.GetLastMsgForSubject(ctx, subject)
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
@@ -67,30 +80,31 @@ func (b *backend) readBoard(ctx context.Context, subject string, from store.LogP
 	if tail.End == from {
 		return tail, nil
 	}
-	if !tail.Whole {
-		// A NATS that has lost its last writes gives their sequences to others.
-		known, err := b.boards.GetMsg(ctx, from.Offset)
-		if err != nil && !errors.Is(err, jetstream.ErrMsgNotFound) {
-			return tail, err
-		}
-		if err != nil || placeOf(known) != from {
-			return b.readBoard(ctx, subject, store.LogPlace{})
-		}
-	}
 	// One new message is the usual case, and is not worth a consumer.
 	next, err := b.boards.GetMsg(ctx, from.Offset+1, jetstream.WithGetMsgSubject(subject))
-	if err != nil {
+	if errors.Is(err, jetstream.ErrMsgNotFound) && !tail.Whole {
+		return b.readBoard(ctx, subject, store.LogPlace{})
+	} else if err != nil {
 		return tail, err
 	}
-	if tail.Lines = next.Data; next.Sequence >= last.Sequence {
-		tail.End = placeOf(next)
-		return tail, nil
+	if tail.Lines = next.Data; next.Sequence < last.Sequence {
+		messages, err := readSubject(ctx, b.boards, subject, next.Sequence+1, last.Sequence)
+		if err != nil {
+			return tail, err
+		}
+		for _, message := range messages {
+			tail.Lines = append(tail.Lines, message.Data...)
+		}
 	}
-	messages, err := readSubject(ctx, b.boards, subject, next.Sequence+1, last.Sequence)
-	for _, message := range messages {
-		tail.Lines = append(tail.Lines, message.Data...)
+	// Compacting removes the oldest messages first.
+	oldest := from
+	if tail.Whole {
+		oldest = placeOf(next)
 	}
-	return tail, err
+	if has, err := b.hasPlace(ctx, oldest); err != nil || has && next.Sequence <= last.Sequence {
+		return tail, err
+	}
+	return b.readBoard(ctx, subject, store.LogPlace{})
 }
 
 // AppendBoard implements [store.Boards].
@@ -98,7 +112,7 @@ func (s *Store) AppendBoard(ctx context.Context, name string, end store.LogPlace
 	if err := store.CheckBoardName(name); err != nil {
 		return err
 	}
-	if err := s.publishLines(ctx, name, end, lines); err != nil {
+	if err := s.publishLines(ctx, name, &end, lines); err != nil {
 		return err
 	}
 	if copies := s.boardCopies.Load(); copies != nil {
@@ -107,15 +121,45 @@ func (s *Store) AppendBoard(ctx context.Context, name string, end store.LogPlace
 	return nil
 }
 
-func (s *Store) publishLines(ctx context.Context, name string, end store.LogPlace, lines []byte) error {
+// ReplaceBoard implements [store.Boards]. It adds the new lines before it removes the old, so the log is always whole.
+func (s *Store) ReplaceBoard(ctx context.Context, name string, before store.LogPlace, lines []byte) error {
 	b := s.backend
-	for sequence := end.Offset; len(lines) > 0; {
+	check := func(ctx context.Context) (struct{}, error) {
+		has, err := b.hasPlace(ctx, before)
+		if err == nil && !has {
+			err = store.ErrBoardChanged
+		}
+		return struct{}{}, b.explain(err)
+	}
+	if err := store.CheckBoardName(name); err != nil {
+		return err
+	}
+	if _, err := shared.PersistAtLength(ctx, check); err != nil {
+		return err
+	}
+	if err := s.publishLines(ctx, name, nil, lines); err != nil {
+		return err
+	}
+	if _, err := shared.PersistAtLength(ctx, check); err != nil {
+		return err
+	}
+	return b.explain(b.boards.Purge(ctx, jetstream.WithPurgeSubject(b.boardSubject(name)), jetstream.WithPurgeSequence(before.Offset+1)))
+}
+
+// publishLines adds lines at the end that it is given, or with nil wherever the log ends by then.
+func (s *Store) publishLines(ctx context.Context, name string, end *store.LogPlace, lines []byte) error {
+	b := s.backend
+	var fence []jetstream.PublishOpt
+	if end != nil {
+		fence = append(fence, jetstream.WithExpectLastSequencePerSubject(end.Offset))
+	}
+	for len(lines) > 0 {
 		size := bytes.LastIndexByte(lines[:min(len(lines), b.MaxData())], '\n') + 1
 		if size == 0 {
 			return errors.New("a line of a board is larger than a NATS message, or has no end")
 		}
 		ack, err := shared.PersistAtLength(ctx, func(ctx context.Context) (*jetstream.PubAck, error) {
-			ack, err := b.js.Publish(ctx, b.boardSubject(name), lines[:size], jetstream.WithExpectLastSequencePerSubject(sequence))
+			ack, err := b.js.Publish(ctx, b.boardSubject(name), lines[:size], fence...)
 			return ack, b.explain(err)
 		})
 		if errors.Is(err, shared.ErrOvertaken) {
@@ -123,7 +167,9 @@ func (s *Store) publishLines(ctx context.Context, name string, end store.LogPlac
 		} else if err != nil {
 			return err
 		}
-		sequence, lines = ack.Sequence, lines[size:]
+		if lines = lines[size:]; end != nil {
+			fence[0] = jetstream.WithExpectLastSequencePerSubject(ack.Sequence)
+		}
 	}
 	return nil
 }
@@ -188,6 +234,12 @@ func (s *Store) restoreBoards(ctx context.Context, copies *boardCopies) error {
 	return err
 }
 
+func (c *boardCopies) compact(ctx context.Context) error {
+	c.comparing.Lock()
+	defer c.comparing.Unlock()
+	return c.compactor.Run(ctx)
+}
+
 // restoreBoard compares only what is new on both sides, unless one of them has lost something.
 func (s *Store) restoreBoard(ctx context.Context, copies *boardCopies, name string) error {
 	// The copy is read first, so that a line which is being written is not taken for a lost one.
@@ -206,13 +258,16 @@ func (s *Store) restoreBoard(ctx context.Context, copies *boardCopies, name stri
 		return s.restoreBoard(ctx, copies, name)
 	}
 	uncopied := linesNotIn(local.Lines, stored.Lines)
+	if was == (comparison{}) {
+		missing, uncopied = neededBy(stored.Lines, missing), neededBy(local.Lines, uncopied)
+	}
 	if len(uncopied) > 0 {
 		if err := copies.add(ctx, name, uncopied); err != nil {
 			return err
 		}
 	}
 	if len(missing) > 0 {
-		return s.publishLines(ctx, name, stored.End, missing)
+		return s.publishLines(ctx, name, &stored.End, missing)
 	}
 	// Lines that were written meanwhile have yet to be compared.
 	added, err := copies.ReadBoard(ctx, name, local.End)
@@ -220,6 +275,16 @@ func (s *Store) restoreBoard(ctx context.Context, copies *boardCopies, name stri
 		copies.compared[name] = comparison{added.End, stored.End}
 	}
 	return err
+}
+
+// neededBy returns what a whole log gains from some lines, in compact form. So a withdrawn name is never copied back.
+func neededBy(log, lines []byte) []byte {
+	if len(lines) == 0 {
+		return nil
+	}
+	has, _ := boardlog.Compact(log, boardlog.Remembered)
+	both, _ := boardlog.Compact(slices.Concat(log, lines), boardlog.Remembered)
+	return linesNotIn(has, both)
 }
 
 // linesNotIn returns, once each, those of some lines that a log lacks.

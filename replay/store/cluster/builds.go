@@ -96,7 +96,7 @@ func (s *Store) Prune(ctx context.Context, cutoff time.Time) (int, error) {
 		err = s.compareBuilds(ctx, *copies)
 	}
 	if copies := s.boardCopies.Load(); copies != nil && err == nil {
-		err = s.restoreBoards(ctx, copies)
+		err = errors.Join(s.restoreBoards(ctx, copies), copies.compact(ctx))
 	}
 	return deleted, err
 }
