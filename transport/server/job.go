@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ type job struct {
 	Kind   work.Kind
 	Replay []byte
 	Limit  time.Duration
+	// Stall, if set, gives a long job up sooner: when it has made no progress for that long.
+	Stall time.Duration
 	// Kept, if set, are the rules to use in place of today's.
 	Kept *builds.Rules
 }
@@ -96,7 +99,7 @@ func (s *Server) runHere(j job, suspect func(bool)) (outcome, error) {
 
 func (s *Server) superviseJob(j job, suspect func(bool), do func(j job, progress func()) outcome) (outcome, error) {
 	done := make(chan outcome, 1)
-	err := s.supervise(j.patience(), suspect, func(w *watch) {
+	err := s.supervise(cmp.Or(j.Stall, j.patience()), suspect, func(w *watch) {
 		w.enter()
 		out := do(j, func() {
 			w.leave()

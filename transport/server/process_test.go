@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime/debug"
 	"strconv"
 	"sync/atomic"
@@ -22,6 +23,7 @@ import (
 	"github.com/retick/retick/replay/store/cluster"
 	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/server"
 )
 
@@ -285,6 +287,24 @@ func TestAWorkerThatNeverReturnsIsStopped(t *testing.T) {
 	server.wantLogged("server_test.spin")
 	server.get("/readyz").want(t, http.StatusOK)
 	server.wantDeaths(0)
+}
+
+func TestASavedMatchThatNowCrashesTheRulesCostsOnlyAWorker(t *testing.T) {
+	t.Parallel()
+	before, p := newRig(t, harmless.configure), newParty(t)
+	player := p.play(before.dialer(transport.WebSocket), script{Ticks: endless, Step: exit, At: 2})
+	p.untilTick(player, 5)
+	player.SaveMatch()
+	save := p.result(player).Saved
+	player.Close()
+	before.stop()
+
+	after, saved := startProcess(t, onTools, 1), filepath.Join("rooms", "saved"+save)
+	must(t, os.CopyFS(filepath.Join(after.dir, saved), os.DirFS(filepath.Join(before.dir, saved))))
+	_, err := after.dialer(transport.WebSocket)(t.Context(), save)
+	wantRefusal(t, err, message.Incompatible, "It stays saved")
+	after.wantLogged("exit status 3")
+	after.wantDeaths(0)
 }
 
 func TestAMainOfOnesOwnCanHaveWorkers(t *testing.T) {

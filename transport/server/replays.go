@@ -27,13 +27,15 @@ type shelf struct {
 	// trying is for trials in workers, and tryingHere for one without.
 	trying     chan struct{}
 	tryingHere turn
+	// resuming has a place for each saved match that is being rerun.
+	resuming chan struct{}
 }
 
 func newShelf() *shelf {
 	spareCores := max(runtime.GOMAXPROCS(0)/4, 1)
 	return &shelf{
 		previews: newPreviews(spareCores), verifying: make(chan struct{}, spareCores), reading: make(chan struct{}, readsAtOnce),
-		trying: make(chan struct{}, runtime.GOMAXPROCS(0)), tryingHere: make(turn, 1),
+		trying: make(chan struct{}, runtime.GOMAXPROCS(0)), tryingHere: make(turn, 1), resuming: make(chan struct{}, spareCores),
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/core/wire"
+	"github.com/retick/retick/replay/builds/work"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/room"
@@ -29,7 +30,11 @@ const (
 	savesPerSweep = 100
 	// A save that another request has hold of is tried again.
 	saveTries, savePause = 20, 100 * time.Millisecond
+	// progressTicks is more than a rerun steps between two signs of progress.
+	progressTicks = 1000
 )
+
+var errOpeningSave = &transport.Refusal{Cause: transport.Unavailable, Message: "The saved match is being opened."}
 
 type saveNotes struct {
 	// SavedAt is when it was last saved or opened, in Unix seconds.
@@ -46,11 +51,11 @@ type saveShelf struct {
 }
 
 // withSave holds a saved match for one piece of work.
-func (s *Server) withSave(ctx context.Context, id string, take func(context.Context, string) (store.Lease, error), work func(store.Lease) error) error {
+func (s *Server) withSave(ctx context.Context, id string, take func(context.Context, string) (store.Lease, error), use func(store.Lease) error) error {
 	lease, err := take(ctx, savePrefix+id)
 	for tries := 1; errors.As(err, new(*store.HeldError)); tries++ {
 		if tries == saveTries || !pause(ctx, savePause) {
-			return &transport.Refusal{Cause: transport.Unavailable, Message: "The saved match is being opened."}
+			return errOpeningSave
 		}
 		lease, err = take(ctx, savePrefix+id)
 	}
@@ -64,7 +69,7 @@ func (s *Server) withSave(ctx context.Context, id string, take func(context.Cont
 			s.storeFailed("cannot let go of a saved match, so only this server can open it", err)
 		}
 	}()
-	if err = work(lease); errors.Is(err, store.ErrLeaseLost) {
+	if err = use(lease); errors.Is(err, store.ErrLeaseLost) {
 		return errNoStore // The room that asked still has its own lease.
 	}
 	return err
@@ -161,7 +166,7 @@ func (s *Server) openSave(ctx context.Context, address netip.Prefix, id string) 
 		found, _ := result.Val.(*runner)
 		return found, result.Err
 	case <-ctx.Done():
-		return nil, &transport.Refusal{Cause: transport.Unavailable, Message: "The saved match is being opened."}
+		return nil, errOpeningSave
 	}
 }
 
@@ -187,12 +192,12 @@ func (s *Server) roomOfSave(ctx context.Context, address netip.Prefix, id string
 	if err := s.sendElsewhere(ctx, ""); err != nil {
 		return nil, err
 	}
-	_, _, patience := s.measureRerun(room.SavedJournal(saved))
-	ctx, cancel := context.WithTimeout(s.lifetime, patience+3*storeTime)
+	frames := room.SavedJournal(saved)
+	_, tickRate, patience := s.measureRerun(frames)
+	rerun := job{Kind: work.Rerun, Replay: frames, Limit: patience, Stall: s.limits.StepTime + progressTicks*time.Second/time.Duration(tickRate)}
+	ctx, cancel := context.WithTimeout(s.lifetime, 2*patience+4*storeTime)
 	defer cancel()
-	made, err := s.create(ctx, address, func(config room.Config) (*room.Room, error) {
-		return s.makeRoom(config.Code, patience, func() (*room.Room, error) { return room.Resume(config, saved, time.Now()) })
-	})
+	made, err := s.create(ctx, address, func(config room.Config) (*room.Room, error) { return s.resume(ctx, config, saved, rerun) })
 	if refusal, ok := errors.AsType[*transport.Refusal](err); ok && refusal.Cause == message.Invalid {
 		s.logLater(slog.LevelWarn, "a saved match cannot go on", "error", err)
 		return nil, &transport.Refusal{Cause: message.Incompatible, Message: "This match cannot go on under the game's present rules. It stays saved."}
@@ -205,6 +210,30 @@ func (s *Server) roomOfSave(ctx context.Context, address netip.Prefix, id string
 		return nil, errors.Join(err, made.ask(ctx, func(r *room.Room) { r.Close("The server could not open the saved match.") }))
 	}
 	return made, nil
+}
+
+// resume has a worker rerun a saved match first, since the rules may have changed, and may now hang or crash on it.
+func (s *Server) resume(ctx context.Context, config room.Config, saved []byte, rerun job) (resumed *room.Room, err error) {
+	waiting, cancel := context.WithTimeout(ctx, storeTime)
+	defer cancel()
+	err = inTurn(waiting, s.resuming, func() error {
+		out, err := s.runJob(ctx, rerun)
+		switch {
+		case errors.As(err, new(*faultError)):
+			s.reportJob("the game's code failed in rerunning a saved match", err.Error(), stackOf(err))
+			return &transport.Refusal{Cause: message.Invalid, Message: err.Error()}
+		case err != nil:
+			return errOpeningSave
+		case out.Slow:
+			return &transport.Refusal{Cause: message.Invalid, Message: "it takes longer to rerun than it took to play"}
+		}
+		resumed, err = s.makeRoom(config.Code, rerun.Limit, func() (*room.Room, error) { return room.Resume(config, saved, time.Now()) })
+		return err
+	})
+	if errors.Is(err, errBusy) {
+		return nil, errOpeningSave
+	}
+	return resumed, err
 }
 
 // sweepSaves counts the saved matches, and deletes those that are past their time.

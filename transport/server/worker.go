@@ -47,7 +47,7 @@ var (
 	lastWords       = regexp.MustCompile(`(?m)^(fatal error|panic): .*`)
 )
 
-// Workers verify uploads and make previews in child processes. There, rules that never return or that overflow the
+// Workers verify uploads and saved matches, and make previews, in child processes. There, rules that never return or that overflow the
 // stack cost only that one request.
 type Workers struct {
 	path string
@@ -102,7 +102,12 @@ func serveJob(g game) error {
 	if j.Kind == idleJob {
 		time.Sleep(j.Limit)
 	} else {
-		out = g.do(j, func() {})
+		progress := func() {}
+		if j.Stall > 0 {
+			stalled := time.AfterFunc(j.Stall, func() { exitWorker(fmt.Sprint("no progress for ", j.Stall)) })
+			progress = func() { stalled.Reset(j.Stall) }
+		}
+		out = g.do(j, progress)
 	}
 	// It goes in one write, so that nothing which the program prints gets into it.
 	answer := bytes.NewBufferString(jobDone)
