@@ -44,7 +44,7 @@ func (s *scanner) declareGame(call *ast.CallExpr, constructor *types.Func) {
 	// The step goes first so that it heads the chains of what several share.
 	for _, fn := range []ast.Expr{step, start, over} {
 		s.flow(game, s.info.TypeOf(fn), fn, "")
-		if selector, ok := ast.Unparen(fn).(*ast.SelectorExpr); ok && s.info.Selections[selector] != nil {
+		if selector, ok := ast.Unparen(fn).(*ast.SelectorExpr); ok && s.info.Selections[selector] != nil && !s.isMethodExpr(fn) {
 			s.forbidWrite(game, fn, receiver, OutsideState, "writes to the receiver of ")
 		}
 	}
@@ -66,10 +66,20 @@ func (s *scanner) declareGame(call *ast.CallExpr, constructor *types.Func) {
 	}
 }
 
+// isMethodExpr is true of (*State).step, whose first argument is its receiver.
+func (s *scanner) isMethodExpr(fn ast.Expr) bool {
+	selector, _ := ast.Unparen(fn).(*ast.SelectorExpr)
+	selection := s.info.Selections[selector]
+	return selection != nil && selection.Kind() == types.MethodExpr
+}
+
 func (s *scanner) forbidWrite(game *node, fn ast.Expr, parameter int, kind Kind, what string) {
 	k := s.staticKey(fn)
 	if k == "" {
 		return
+	}
+	if s.isMethodExpr(fn) {
+		parameter--
 	}
 	name := "a function literal"
 	if declared := funcOf(s.info, fn); declared != nil {

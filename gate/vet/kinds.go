@@ -32,7 +32,7 @@ var advice = map[Kind]string{
 	MapOrder:     "map order is random; use a slice, or range over slices.Sorted(maps.Keys(m))",
 	Clock:        "clocks differ between machines; count ticks with Frame.Tick",
 	TimeZone:     "the result is in the machine's own zone; call UTC on it at once",
-	Randomness:   "it does not follow from the match's seed; keep a core.Rand in the state",
+	Randomness:   "it does not follow from the match's seed; keep a core.Rand in the state, and for floats call rand.New(&s.Luck) from math/rand/v2",
 	Concurrency:  "scheduling differs between runs; do the work in order, on the step's own goroutine",
 	OutsideState: "a rewind does not undo that, and matches that step at once race on it; keep the value in the state",
 	DataWrite:    "every copy of the match shares it and a rewind does not undo that; keep the value in the state",

@@ -62,8 +62,8 @@ func TestReportsEachFaultAndNothingElse(t *testing.T) {
 	if !strings.Contains(text, explained) {
 		t.Errorf("no finding reads %q in:\n%s", explained, text)
 	}
-	if report.OK || report.Games != 10 || report.Waivers != 8 {
-		t.Errorf("ok %v with %d games and %d waivers, want false, 10 and 8", report.OK, report.Games, report.Waivers)
+	if report.OK || report.Games != 11 || report.Waivers != 8 {
+		t.Errorf("ok %v with %d games and %d waivers, want false, 11 and 8", report.OK, report.Games, report.Waivers)
 	}
 }
 

@@ -40,6 +40,7 @@ var (
 	_, _ = core.NewLoadedGame(core.Info{}, load, start, step, over)
 	_, _ = core.NewGame(core.Info{}, startPlain, counting(func() { time.Sleep(1) }), over) // want clock
 	_, _ = core.NewGame(core.Info{}, startPlain, new(engine).step, tally)
+	_, _ = core.NewGame(core.Info{}, startPlain, (*state).step, (*state).over)
 )
 
 func load(core.Revision, setup, core.Assets) (*data, error) {
@@ -77,6 +78,17 @@ type engine struct{ calls int32 }
 
 func (e *engine) step(*state, *setup, *core.Frame[input]) {
 	e.calls++ // want outside-state
+}
+
+// In a method expression the receiver is the state, and the setup comes next.
+func (s *state) step(chosen *setup, _ *core.Frame[input]) {
+	s.N++
+	*chosen = setup{} // want data-write
+}
+
+func (s *state) over() bool {
+	s.N-- // want over-write
+	return false
 }
 
 func step(s *state, d *data, _ *core.Frame[input]) {
