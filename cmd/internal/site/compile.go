@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -87,18 +88,22 @@ type compiler struct {
 	output, workDir string
 	// stable is set for rules whose name must outlast an edit that does not change them.
 	stable bool
-	// goroot and runner are looked up once.
-	goroot string
-	runner *runner.Runner
+	// These are looked up once.
+	goroot  string
+	goflags []string
+	runner  *runner.Runner
 }
 
 // run returns where each file is, by name. Rules that cannot be compiled are no error, since the game can be played
 // without them.
 func (c *compiler) run(ctx context.Context) (paths map[string]string, err error) {
 	if c.goroot == "" {
-		if c.goroot, err = c.goCommand(ctx, nil, "env", "GOROOT"); err != nil {
+		values, err := c.goCommand(ctx, nil, "env", "GOROOT", "GOFLAGS")
+		if err != nil {
 			return nil, err
 		}
+		goroot, goflags, _ := strings.Cut(values, "\n")
+		c.goroot, c.goflags = goroot, strings.Fields(goflags)
 	}
 	var rulesErr error
 	var rules sync.WaitGroup
@@ -110,13 +115,17 @@ func (c *compiler) run(ctx context.Context) (paths map[string]string, err error)
 	paths = map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(c.options.Programs)) {
 		paths[name], paths["wasm_exec.js"] = filepath.Join(c.output, name), filepath.Join(c.goroot, "lib", "wasm", "wasm_exec.js")
-		if err := c.build(ctx, wasmEnv, c.options.Programs[name], paths[name], slices.Concat(c.options.BuildFlags, []string{"--", c.options.Programs[name]})); err != nil {
+		if err := c.build(ctx, wasmEnv, c.options.Programs[name], paths[name], append(c.clientFlags(), "--", c.options.Programs[name])); err != nil {
 			return nil, err
 		}
 	}
 	if rules.Wait(); rulesErr != nil && ctx.Err() == nil {
 		_ = os.Remove(rulesPath) // It is of older source, if it is there.
 		_, _ = fmt.Fprintf(c.options.Notices, "The rules cannot be kept, so once they change the server cannot verify this build's replays: %v\n", rulesErr)
+		if _, refused := errors.AsType[*CompileError](rulesErr); refused {
+			_, _ = fmt.Fprintf(c.options.Notices, "The rules' package must compile for wasip1, so it cannot import an engine. "+
+				"Move what draws or reads keys to the client, or begin its files with //go:build %s\n", clientTag)
+		}
 	} else if c.options.Runner != "" {
 		paths[builds.RulesFile] = rulesPath
 	}

@@ -142,11 +142,11 @@ func (l *Loop) list(ctx context.Context) {
 	const local = `{{with .Module}}{{if or .Main (and .Replace (not .Replace.Version))}}{{.GoMod}}{{"\n"}}{{$.Dir}}{{"\n"}}` +
 		`{{range $.GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range $.IgnoredGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}` +
 		`{{range $.EmbedFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{end}}{{end}}`
-	args := []string{"list", "-e", "-deps", "-f", local, "--"}
+	args := []string{"list", "-e", "-deps", "-f", local}
 	server, err := l.compiler.goCommand(ctx, nil, append(args, ".")...)
 	var clients string
 	if programs := slices.Collect(maps.Values(l.compiler.options.Programs)); err == nil && len(programs) > 0 {
-		clients, err = l.compiler.goCommand(ctx, wasmEnv, append(args, programs...)...)
+		clients, err = l.compiler.goCommand(ctx, wasmEnv, slices.Concat(args, l.compiler.clientFlags(), []string{"--"}, programs)...)
 	}
 	if err == nil {
 		l.watched = slices.Compact(slices.Sorted(strings.SplitSeq(server+"\n"+clients, "\n")))

@@ -16,6 +16,7 @@ import (
 
 	"github.com/andybalholm/brotli"
 
+	runner "github.com/retick/retick/gate/program"
 	"github.com/retick/retick/replay/builds"
 )
 
@@ -209,5 +210,28 @@ func TestEmbeddedPagesOfOtherRulesAreCompiledAfresh(t *testing.T) {
 		if kept := string(site.MapFS[ClientFile].Data) == "embedded"; kept != isKept || site.Kinship != Same || !bytes.Equal(site.MapFS[builds.RulesFile].Data, rules) {
 			t.Errorf("the embedded client is served: %v, want %v", kept, isKept)
 		}
+	}
+}
+
+func TestOnlyAClientGetsItsTagAndItKeepsTheOthers(t *testing.T) {
+	options := newModule(t)
+	write(t, filepath.Join(options.Dir, "client", "main.go"), "//go:build retick_client && touch\n\n"+program("drawing"))
+	t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -tags=touch")
+	must(Build(t.Context(), options))
+	t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -tags=other")
+	options.BuildFlags = []string{"-tags", "touch"}
+	must(Build(t.Context(), options))
+
+	var notices strings.Builder
+	c := &compiler{source: source{options.Dir}, options: options, output: t.TempDir(), workDir: t.TempDir()}
+	c.options.Runner, c.options.Notices, c.runner = "./rules", &notices, &runner.Runner{ImportPath: "example.com/game/rules"}
+	write(t, filepath.Join(options.Dir, "rules", "main.go"), "package main\nimport _ \"syscall/js\"\nfunc main() {}")
+	if paths := must(c.run(t.Context())); paths[builds.RulesFile] != "" || !strings.Contains(notices.String(), "//go:build retick_client") {
+		t.Errorf("rules that import a platform give %v, and the author is told %q", paths, &notices)
+	}
+	write(t, filepath.Join(options.Dir, "rules", "main.go"), program("rules"))
+	write(t, filepath.Join(options.Dir, "rules", "draw.go"), "//go:build retick_client\n\npackage main\nimport _ \"syscall/js\"")
+	if must(c.run(t.Context()))[builds.RulesFile] == "" {
+		t.Errorf("the rules were compiled with the drawing: %s", &notices)
 	}
 }

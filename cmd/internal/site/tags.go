@@ -13,6 +13,9 @@ import (
 // releaseTag leaves the checking commands out of a server.
 const releaseTag = "retick_release"
 
+// clientTag is set for a game's programs alone, so that drawing can be in the rules' package and read their fields.
+const clientTag = "retick_client"
+
 // readBuildInfo is a variable so that a test can stand for a program that was built with flags.
 var readBuildInfo = debug.ReadBuildInfo
 
@@ -29,6 +32,12 @@ func linkedWith(flag string) string {
 }
 
 func splitTags(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+
+// clientFlags returns the flags for a game's programs. The go command heeds only the last -tags, those in GOFLAGS included.
+func (c *compiler) clientFlags() []string {
+	given := runner.FlagValue(slices.Concat(c.goflags, c.options.BuildFlags), "tags")
+	return append(slices.Clip(c.options.BuildFlags), "-tags="+strings.Join(append(splitTags(given), clientTag), ","))
+}
 
 // followProgram adds to the flags those of the running program's build tags that choose among the rules' files. Others,
 // such as netgo, would only change the build's name. It reports whether the source alone decides the rules: whether no
