@@ -42,6 +42,8 @@ type Options struct {
 	Netcode rollback.HostOptions
 	// Highlights finds the moments worth a mark in a replay.
 	Highlights theatre.Highlights
+	// Flashbacks keeps the last seconds of each match for [Client.Flashback], which takes six copies of the state.
+	Flashbacks bool
 	// TitlePage is for a game that has a title page. The server's home then makes no room, and the client leaves a room
 	// that has closed.
 	TitlePage bool

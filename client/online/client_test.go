@@ -86,7 +86,7 @@ func twoSeats(t *testing.T) *clienttest.World {
 // longMatch returns two players who are a second into a match of thirty.
 func longMatch(t *testing.T) (w *clienttest.World, first, second *player) {
 	w = clienttest.NewWorld(t, game.Rules, clienttest.NewLobby())
-	first = open(t, w, w.NewTab("/"), online.Options{Name: "Ada"})
+	first = open(t, w, w.NewTab("/"), online.Options{Name: "Ada", Flashbacks: true})
 	first.says("1 of 4")
 	second = open(t, w, w.NewTab(first.Status().Link), online.Options{})
 	second.says("Waiting")
@@ -298,6 +298,17 @@ func TestAFlashbackShowsAnEventAgainWhileTheMatchGoesOn(t *testing.T) {
 		p.until("the end", func() bool { return !p.InFlashback() })
 		if took := time.Since(began); (took-1500*time.Millisecond).Abs() > 5*clienttest.Frame || p.bells() != 6 || p.events[len(p.events)-1] != bell || p.Match().Tick() < bell.Tick+90 {
 			t.Errorf("after %v it is tick %d, with the events %+v", took, p.Match().Tick(), p.events)
+		}
+	})
+}
+
+func TestAGameWithNoFlashbacksIsToldHowToGetThem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, _, p := longMatch(t)
+		p.until("a bell", func() bool { return p.bells() > 0 })
+		p.Flashback(p.events[len(p.events)-1], time.Second, 0, 1)
+		if problem := p.Problem(); p.InFlashback() || problem == nil || !strings.Contains(problem.Text(), "Flashbacks") {
+			t.Errorf("in a flashback: %v, with the problem %+v", p.InFlashback(), problem)
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package online
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -15,8 +16,14 @@ type flashback struct {
 	about core.EventID
 }
 
-// taping returns session options that also fill the visit's tape.
-func (v *visit) taping(options rollback.SessionOptions) rollback.SessionOptions {
+var errNoFlashbacks = errors.New("the game has to set Flashbacks in its online.Options")
+
+// sessionOptions returns the game's, which also fill the visit's tape if it has flashbacks.
+func (c *Client) sessionOptions(v *visit) rollback.SessionOptions {
+	options := c.options.Session
+	if !c.options.Flashbacks {
+		return options
+	}
 	games := options.OnSealed
 	options.OnSealed = func(state *core.Match, frame *core.PackedFrame) {
 		if games != nil {
@@ -36,7 +43,12 @@ func (v *visit) taping(options rollback.SessionOptions) rollback.SessionOptions 
 // Flashback shows the moments around an event of the running match again, as a kill-cam does, at a multiple of real
 // time. It reaches back ten seconds. Meanwhile Shot, Match and Events are the flashback's, and the
 // match goes on unseen. It ends early if the event is cancelled, and does nothing during another or in a replay.
+// It needs [Options.Flashbacks].
 func (c *Client) Flashback(event core.Event, before, after time.Duration, speed float64) {
+	if !c.options.Flashbacks {
+		c.problem = &Problem{Heading: "That moment cannot be shown again", Err: errNoFlashbacks}
+		return
+	}
 	v := c.visit
 	if v == nil || c.screening != nil || v.flashback != nil || v.tape == nil || v.taped != v.room.Session() || !(speed > 0) {
 		return

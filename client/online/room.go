@@ -76,7 +76,7 @@ func (c *Client) newVisit(config *play.Config) *visit {
 			config.Credential = c.Credential()
 		}
 	}
-	config.Rules, config.Session = c.rules, v.taping(c.options.Session)
+	config.Rules, config.Session = c.rules, c.sessionOptions(v)
 	config.Name = cmp.Or(config.Name, c.options.Name)
 	return v
 }

@@ -45,7 +45,7 @@ func (c *Client) playOwnSolo(config play.SoloConfig) bool {
 // [OwnPages.Return] is given.
 func (c *Client) PlaySolo(config play.SoloConfig) error {
 	v := &visit{link: Link{Server: c.server}, solo: true}
-	config.Rules, config.Session = c.rules, v.taping(c.options.Session)
+	config.Rules, config.Session = c.rules, c.sessionOptions(v)
 	config.Session.Delay = rollback.FixedDelay(0)
 	if config.Lobby == nil {
 		config.Lobby = c.options.Lobby

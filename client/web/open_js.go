@@ -113,12 +113,22 @@ func focusGame() {
 }
 
 func (d *document) bindKeys() {
+	// pointed is set while the focus is where a mouse or a finger put it.
+	pointed := false
+	dom.Root().On("pointerdown", func(dom.Event) { pointed = true })
 	dom.Root().On("keydown", func(event dom.Event) {
 		if !event.Get("code").Truthy() || event.Get("ctrlKey").Truthy() || event.Get("metaKey").Truthy() || event.Get("altKey").Truthy() {
 			return
 		}
 		key := event.Get("code").String()
 		_, inField := event.Within("input, select")
+		// A list tells of no click when it closes unchanged, so it gives the keys back at the first of them.
+		if _, inList := event.Within("#theatre select"); inList && pointed && key != "Tab" {
+			event.PreventDefault()
+			focusGame()
+			inField = false
+		}
+		pointed = pointed && key != "Tab"
 		_, onButton := event.Within("button")
 		if key == "Escape" && !event.Get("repeat").Truthy() || key != "Escape" && d.page == Theatre && !inField && (!onButton || key != "Space") {
 			d.later(func() { d.site.Press(key) })

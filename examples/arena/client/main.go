@@ -52,7 +52,7 @@ func (w window) beep(kind core.EventKind) {
 }
 
 func main() {
-	options := online.Options{Lobby: rules.Lobby, Highlights: rules.Highlight, Direct: webrtc.Join}
+	options := online.Options{Lobby: rules.Lobby, Highlights: rules.Highlight, Flashbacks: true, Direct: webrtc.Join}
 	client := web.Open(rules.Game.Rules, web.Options{Title: "Arena", Help: help, Pads: true, Modes: rules.Modes, Client: options})
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	err := ebiten.RunGame(window{draw.New(client), client, audio.NewContext(48000)})
