@@ -24,9 +24,9 @@ var exhibits = func() map[string]zoo.Exhibit {
 	return all
 }()
 
-// documented returns, for each bug, whether the manual says that a check catches it.
+// documented returns, for each bug, whether the zoo's table says that a check catches it.
 func documented(t *testing.T, check string) map[string]bool {
-	page, err := os.ReadFile("../docs/determinism.md")
+	page, err := os.ReadFile("testdata/zoo/README.md")
 	if err != nil {
 		t.Fatal(err)
 	}
