@@ -66,7 +66,7 @@ func resume(data []byte, rerun bool, hosting room.Config, config Config) (*Clien
 	if host.room, err = room.Restore(hosting, s.Record, s.Journal, host.now); err != nil {
 		return nil, err
 	}
-	config.Token = s.Token
+	config.Token, config.Picks, config.Assets = s.Token, nil, nil // The room has its own, which may have changed since.
 	c := host.Join(config)
 	c.solo = host
 	for range startTurns {

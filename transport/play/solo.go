@@ -38,7 +38,8 @@ type SoloConfig struct {
 	From *replay.Player
 	// Seats, with Spec or From, are those of the Players. They default to the first. The other seats are empty.
 	Seats []int
-	// Resume, if set, is what [Client.Save] returned: that room goes on, and the rest of the config plans its later matches.
+	// Resume, if set, is what [Client.Save] returned: that room goes on with its own picks and assets, and the rest of
+	// the config plans its later matches.
 	Resume []byte
 	// Rerun lets a resumed match of another build go on from the same tick, by running its inputs under these rules. A
 	// page of serve --watch does so anyway. Otherwise it goes on only if they rerun it exactly.

@@ -321,3 +321,14 @@ func TestANewcomerHasTheResetAndTheLine(t *testing.T) {
 		}
 	})
 }
+
+func TestAReloadedSoloRaceComplainsOfNothing(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		b := visit("/?track=oval&laps=2&bots=none")
+		b.world.Run(time.Second)
+		b = b.reload()
+		if b.world.Run(time.Second); b.Page() != flow.RacePage || b.Toast() != "" {
+			t.Errorf("%s says %q", b.Page(), b.Toast())
+		}
+	})
+}
