@@ -79,10 +79,25 @@ func (l *Lobby) TakeDenied() string {
 
 // Pick chooses an option of one of the room's picks. It is for the leader.
 func (l *Lobby) Pick(pick, option int) {
+	l.SetPicks(choose(l.Menu().Room, l.Picks(), pick, option), true)
+}
+
+// Picks returns the room's picks as they will be once it has answered this device. Build the next change on them.
+func (l *Lobby) Picks() []byte {
 	l.followPicks()
-	asked := choose(l.Menu().Room, l.askedPicks[len(l.askedPicks)-1], pick, option)
-	l.askedPicks, l.askedPicksAt = append(l.askedPicks, asked), time.Now()
-	l.link.SetPicksOnly(asked)
+	return l.askedPicks[len(l.askedPicks)-1]
+}
+
+// SetPicks asks for all of the room's picks at once, for a game whose picks are bytes of its own. The room drops its
+// assets unless keepAssets is set. It is for the leader.
+func (l *Lobby) SetPicks(picks []byte, keepAssets bool) {
+	l.followPicks()
+	l.askedPicks, l.askedPicksAt = append(l.askedPicks, picks), time.Now()
+	if keepAssets {
+		l.link.SetPicksOnly(picks)
+	} else {
+		l.link.SetPicks(picks)
+	}
 }
 
 // followPicks forgets the requests that the view has shown, and all of them once someone else who leads has picked.

@@ -53,9 +53,6 @@ type app struct {
 	// some of a name that the room has yet to hear.
 	editing bool
 	typedAt time.Time
-	// askedRace is what the leader has just picked, which the room may have yet to show.
-	askedRace   picks.Race
-	askedRaceAt time.Time
 
 	driving
 	steering

@@ -311,3 +311,24 @@ func TestWhatTheFirstReleaseStoredOnAPhoneOpens(t *testing.T) {
 		}
 	})
 }
+
+func TestAPhonesPickBuildsOnItsOwnAndOnTheScreens(t *testing.T) {
+	atParty(t, func(p *party) {
+		ada := p.arrive("Ada", nil)
+		rooms := func() picks.Race {
+			p.Run(time.Second / 4)
+			race, _ := picks.Decode[picks.Race](p.screen.Room().View().Picks)
+			return race
+		}
+		ada.Type("Track", "harbour")
+		ada.Type("Laps", "2")
+		race := rooms()
+		race.Bots = "ace"
+		p.screen.Room().SetPicks(picks.Encode(race))
+		rooms()
+		ada.Type("Rain", "true")
+		if got := rooms(); got.Track != "harbour" || got.Laps != 2 || got.Bots != "ace" || !got.Rain {
+			t.Errorf("the room has %+v", got)
+		}
+	})
+}

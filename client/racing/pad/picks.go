@@ -3,27 +3,19 @@ package pad
 import (
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/sim/lobby/picks"
 )
 
-// pickTime is how long a pick is taken to be on its way. The next within it builds on it, and not on the room's old picks.
-const pickTime = 1500 * time.Millisecond
-
 func (a *app) race() picks.Race {
-	if time.Since(a.askedRaceAt) < pickTime && a.Leads() {
-		return a.askedRace
-	}
-	race, _ := picks.Decode[picks.Race](a.View().Picks) // The room has checked them.
+	race, _ := picks.Decode[picks.Race](a.Lobby.Picks()) // The room has checked them, or this phone has made them.
 	return race
 }
 
 func (a *app) pick(pick picks.Pick, value string) {
 	if race := a.race(); pick.Set(&race, value) == nil {
-		a.askedRace, a.askedRaceAt = race, time.Now()
-		a.SetPicksOnly(picks.Encode(race))
+		a.Lobby.SetPicks(picks.Encode(race), true)
 	}
 }
 
@@ -31,8 +23,7 @@ func (a *app) pickTrack(id string) {
 	if at := slices.IndexFunc(a.menu.Tracks, func(t picks.Track) bool { return t.ID == id }); at >= 0 {
 		race := a.race()
 		race.Track, race.Class, race.CustomName = id, a.menu.Tracks[at].Class, ""
-		a.askedRace, a.askedRaceAt = race, time.Now()
-		a.SetPicks(picks.Encode(race))
+		a.Lobby.SetPicks(picks.Encode(race), false)
 	}
 }
 
