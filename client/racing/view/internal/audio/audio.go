@@ -8,6 +8,7 @@ import (
 	"github.com/retick/retick/client/racing/view/internal/field"
 	"github.com/retick/retick/client/racing/view/internal/geom"
 	"github.com/retick/retick/client/racing/view/internal/panel"
+	"github.com/retick/retick/client/racing/view/internal/world"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/input"
 	"github.com/retick/retick/sim/track"
@@ -18,6 +19,8 @@ const (
 	earshot = 45
 	slots   = len(synth.Mix{}.Engines)
 	vacant  = -1
+	// safetyCar takes a slot as a racer does, by a number that none has.
+	safetyCar = sim.MaxRacers
 )
 
 // Speaker is what plays the sounds.
@@ -55,7 +58,12 @@ func (a *Audio) hear(racer int) (gain, pan float32) {
 	if slices.Contains(a.watched, racer) {
 		return 1 / geom.Sqrt(float32(len(a.watched))), 0
 	}
-	at := a.field.Racers[racer].At
+	at := a.field.SafetyCar.Origin
+	if racer != safetyCar {
+		at = a.field.Racers[racer].At
+	} else if !a.field.State.Control.SafetyCar.Phase.Visible() {
+		return 0, 0
+	}
 	for _, w := range a.watched {
 		nearness := geom.Ramp(at.To(a.field.Racers[w].At), earshot, 2)
 		gain = max(gain, 0.6*nearness*nearness)
@@ -66,14 +74,14 @@ func (a *Audio) hear(racer int) (gain, pan float32) {
 	return gain, pan
 }
 
-// shift is how much a racer's pitch is raised by its coming closer, or lowered by its going away.
-func (a *Audio) shift(r *field.Racer) float32 {
+// shift is how much a car's pitch is raised by its coming closer, or lowered by its going away.
+func (a *Audio) shift(racer int, at, velocity geom.Vec) float32 {
 	// Sound is slower than in life, since rivals pass each other at a walk.
 	const soundSpeed = 200
-	if len(a.watched) > 1 && slices.Contains(a.watched, r.Index) {
+	if len(a.watched) > 1 && slices.Contains(a.watched, racer) {
 		return 0
 	}
-	closing := r.Velocity.Sub(a.velocity).Dot(a.ears.Origin.Sub(r.At).Unit())
+	closing := velocity.Sub(a.velocity).Dot(a.ears.Origin.Sub(at).Unit())
 	return geom.Clamp(closing/soundSpeed, -0.3, 0.3)
 }
 
@@ -128,14 +136,21 @@ func (a *Audio) mixEngines(mix *synth.Mix) {
 			gains[slot], _ = a.hear(racer)
 		}
 	}
-	for racer := range a.field.Racers {
+	offerSlot := func(racer int) {
 		quietest := slices.Index(gains[:], slices.Min(gains[:]))
 		if gain, _ := a.hear(racer); gain > 1.2*gains[quietest] && !slices.Contains(a.voices[:], racer) {
 			a.voices[quietest], gains[quietest] = racer, gain
 		}
 	}
+	for racer := range a.field.Racers {
+		offerSlot(racer)
+	}
+	offerSlot(safetyCar)
 	for slot, racer := range a.voices {
-		if racer == vacant {
+		if racer == safetyCar {
+			mix.Engines[slot] = a.safetyCarEngine()
+		}
+		if racer == vacant || racer == safetyCar {
 			continue
 		}
 		r := &a.field.Racers[racer]
@@ -145,9 +160,18 @@ func (a *Audio) mixEngines(mix *synth.Mix) {
 		}
 		mix.Engines[slot] = synth.Engine{
 			Motor: synth.Motor(r.Kind), Revs: float32(r.Revs) / 255, Load: float32(r.Input.Throttle) / input.Full, Gain: gain, Pan: pan,
-			Shift: a.shift(r), Limiting: r.Car.Limiting || r.Car.Axles[sim.Rear].Spinning,
+			Shift: a.shift(racer, r.At, r.Velocity), Limiting: r.Car.Limiting || r.Car.Axles[sim.Rear].Spinning,
 		}
 	}
+}
+
+// safetyCarEngine goes by its speed, as the rules give it no gears. It has the truck's deep motor.
+func (a *Audio) safetyCarEngine() synth.Engine {
+	const redlineSpeed = 50 // m/s
+	car, speed := &a.field.SafetyCar, world.Float(a.field.State.Control.SafetyCar.Speed)
+	gain, pan := a.hear(safetyCar)
+	revs := geom.Ramp(speed, 0, redlineSpeed)
+	return synth.Engine{Motor: synth.TruckMotor, Revs: revs, Load: revs, Gain: gain, Pan: pan, Shift: a.shift(safetyCar, car.Origin, car.Forward.Scale(speed))}
 }
 
 // playReel sounds the item reel, which has no events. It only ever counts down, so a rewind repeats no tick of it.

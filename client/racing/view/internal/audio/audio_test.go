@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/client/racing/view/internal/geom"
 	"github.com/retick/retick/client/racing/view/internal/world"
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/core/fixed"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/track"
 )
@@ -49,6 +50,22 @@ func TestPassingCarsShiftInPitch(t *testing.T) {
 	}
 	if past := shift(0, 15, false); past > -0.2 {
 		t.Errorf("a car that has passed the trackside shifts by %v", past)
+	}
+}
+
+func TestTheSafetyCarIsHeardOnlyWhileItIsOut(t *testing.T) {
+	_, f := start(t, sim.Setup{Track: "speedway", Class: sim.CircuitClass, Field: 2, RaceControl: true})
+	heard, ears := &recorder{}, geom.At(geom.Vec{})
+	a, car := New(f, heard), &f.State.Control.SafetyCar
+	f.Racers[0].At, f.Racers[1].At, f.SafetyCar = geom.Vec{}, geom.V(-500, 0, 0), geom.At(geom.V(12, 4, 0))
+	car.Phase, car.Speed = sim.SafetyCarLeading, 30*fixed.One
+	a.Listen([]int{0}, &ears, true, false)
+	if engine := heard.mix.Engines[1]; engine.Gain < 0.2 || engine.Pan >= 0 || engine.Revs < 0.5 || engine.Shift >= 0 {
+		t.Errorf("pulling away on the left, it sounds as %+v", engine)
+	}
+	car.Phase = sim.SafetyCarIn
+	if a.Listen([]int{0}, &ears, true, false); heard.mix.Engines[1].Gain != 0 {
+		t.Errorf("once it is in, it sounds as %+v", heard.mix.Engines[1])
 	}
 }
 
