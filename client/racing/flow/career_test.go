@@ -156,6 +156,11 @@ func TestASimulatedSeasonKeepsWhatItHasRunWhenStopped(t *testing.T) {
 	inWorld(t, func(t *testing.T, visit func(string) *tab) {
 		b := signedUp(visit)
 		b.reader().Press("Simulate Whole season")
+		agree := b.isTold("Simulate the whole season?")
+		if b.Screen().Busy() {
+			t.Fatal("it began before the answer")
+		}
+		agree()
 		b.reader().Sees("Simulating round 2, Qualifying…")
 		b.reader().Press("Stop", "Tables")
 		b.reader().Find("Drive qualifying")

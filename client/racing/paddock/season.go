@@ -30,7 +30,11 @@ func (s *screen) nextCard(c *career.Career) ui.Node {
 	session, rounds := s.book().Session(s.book().Due()), len(c.Team().Tier().Series().Calendar)
 	track, roundEnd := parts.BuiltinTrack(session.Setup.Track), (session.Round+1)*perRound
 	simulate := func(label string, until int) ui.Node {
-		return spokenAs("Simulate "+label, parts.Button("", "step-on", label, s.idle(func() { s.simulate(done, until) })))
+		press := func() { s.simulate(done, until) }
+		if until > roundEnd {
+			press = func() { s.askToSimulate(rounds-session.Round, until) }
+		}
+		return spokenAs("Simulate "+label, parts.Button("", "step-on", label, s.idle(press)))
 	}
 	var trims []picks.Choice
 	for trim := range sim.TrimCount {

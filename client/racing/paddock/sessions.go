@@ -89,6 +89,21 @@ func (s *screen) resultsCard(*flow.Outcome) ui.Node {
 	return ui.New("div.contents", s.warning(), ui.If(!midRound(b.Career()), ui.New("div.card.wide", goals(b.Career()))))
 }
 
+// askToSimulate guards the rest of the season against a stray press.
+func (s *screen) askToSimulate(rounds, until int) {
+	asked := s.dueTag()
+	s.Client.Report(online.Problem{
+		Heading: "Simulate the whole season?", Label: "Simulate it",
+		Err: fmt.Errorf("A bot will drive your car in the %d rounds that are left. You can stop it, but what it has driven stands.", rounds),
+		Remedy: func() {
+			// Another tab may have moved the career on behind the question.
+			if s.dueTag() == asked && !s.work.Busy() {
+				s.simulate(len(s.book().Career().Results), until)
+			}
+		},
+	})
+}
+
 // simulate has bots run the year's sessions from one count of them to another. Each is kept as it ends, so to stop loses little.
 func (s *screen) simulate(from, until int) {
 	b := s.book()
