@@ -196,6 +196,15 @@ func (c *Client) Confirm(label string, act func()) {
 	}
 }
 
+// ConfirmSolo is Confirm for starting a solo match, which always asks before it leaves a room that is online.
+func (c *Client) ConfirmSolo(label string, start func()) {
+	if c.visit == nil || c.visit.solo {
+		c.Confirm(label, start)
+	} else {
+		c.problem = &Problem{Heading: "Leave the room?", Err: errors.New("You will play solo."), Label: label, Remedy: start}
+	}
+}
+
 func (c *Client) ask(label, stake string, act func()) {
 	if c.IsSolo() && c.Playing() {
 		c.Pause()

@@ -129,5 +129,13 @@ func (c *Client) Upload(file []byte, done func(id string)) {
 	})
 }
 
+// AskToUpload is Upload once the player has agreed, in a Problem, that the file may be public.
+func (c *Client) AskToUpload(file []byte, done func(id string)) {
+	c.problem = &Problem{
+		Heading: "This replay is only in your browser", Err: errors.New("A link needs it on the server, where anyone with the link can watch it."),
+		Label: "Upload", Remedy: func() { c.Upload(file, done) },
+	}
+}
+
 // Uploading reports whether an Upload is under way.
 func (c *Client) Uploading() bool { return c.requests.uploads > 0 }

@@ -1,6 +1,7 @@
 package online
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -40,6 +41,14 @@ func (c *Client) SavedMatches() (matches []SavedMatch) {
 		}
 	}
 	return matches
+}
+
+// AskToForget takes a match off SavedMatches once the player has agreed, in a Problem. The server still keeps it.
+func (c *Client) AskToForget(match SavedMatch) {
+	c.problem = &Problem{
+		Heading: "Forget it?", Err: errors.New("It goes from this browser's list. The others can still go on with it."), Label: "Forget it",
+		Remedy: func() { c.replaceSaves(func(s heldSave) bool { return s.Code == match.Code }) },
+	}
 }
 
 func (c *Client) loadSaves() []heldSave {

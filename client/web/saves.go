@@ -15,7 +15,10 @@ func (s *Site) savedMatches() ui.Node {
 	list := ui.New("div#saves", ui.Text("h2", "Go on with a saved match"))
 	for _, saved := range s.Client.SavedMatches() {
 		label := strings.Join(saved.Players, ", ") + " · " + saved.SavedAt.Format("2 Jan 15:04")
-		list.Children = append(list.Children, ui.Button("", label, func() { s.Client.Join(play.Config{Code: saved.Code, Role: saved.Role}) }))
+		list.Children = append(list.Children, ui.New("div.joined",
+			ui.Button("", label, func() { s.Client.Join(play.Config{Code: saved.Code, Role: saved.Role}) }),
+			ui.Button("", "×", func() { s.Client.AskToForget(saved) }).With("aria-label", "Forget "+label),
+		))
 	}
 	return ui.If(len(list.Children) > 1, list)
 }

@@ -57,6 +57,16 @@ func TestAMatchIsSavedAndGoesOnFromTheTitlePage(t *testing.T) {
 	})
 }
 
+func TestASavedMatchCanBeForgotten(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *clienttest.World) {
+		ada, _, _ := saveAndGo(w)
+		ada.press("Forget Ada, Bob · "+ada.Client.SavedMatches()[0].SavedAt.Format("2 Jan 15:04"), "Forget it")
+		if ada.Shows("Go on with a saved match") {
+			t.Error("it is still offered")
+		}
+	})
+}
+
 func TestTheLeaderNeedNotWaitForEveryoneToComeBack(t *testing.T) {
 	inWorld(t, func(_ *testing.T, w *clienttest.World) {
 		ada, _, _ := saveAndGo(w)

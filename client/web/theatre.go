@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -110,12 +109,7 @@ func (s *Site) takeOver(spec core.Spec) ui.Node {
 		seats.Children = append(seats.Children, ui.Text("option", name).With("value", strconv.Itoa(seat+1)))
 	}
 	return ui.New("span.joined", ui.Button("#take-over", "Take over", func() {
-		take := func() { c.TakeOver(state.seat - 1) }
-		if c.Room() == nil || c.IsSolo() {
-			c.Confirm("Take over", take)
-			return
-		}
-		c.Report(online.Problem{Heading: "Leave the room?", Err: errors.New("A match that is taken over is played solo."), Label: "Leave and take over", Remedy: take})
+		c.ConfirmSolo("Take over", func() { c.TakeOver(state.seat - 1) })
 	}), seats)
 }
 
@@ -125,10 +119,5 @@ func (s *Site) linkToMoment() ui.Node {
 	if t.ID != "" {
 		return s.copyButton("Link to this moment", c.PublicLink(online.Link{Replay: t.ID, Tick: t.Match.Tick()}.Path()))
 	}
-	return ui.Button("", "Get a link", func() {
-		c.Report(online.Problem{
-			Heading: "This replay is only in your browser", Err: errors.New("A link needs it on the server, where anyone with the link can watch it."),
-			Label: "Upload", Remedy: func() { c.Upload(t.File, func(string) {}) },
-		})
-	}).WithFlag("disabled", !t.Checked() || t.Fault() != nil)
+	return ui.Button("", "Get a link", func() { c.AskToUpload(t.File, func(string) {}) }).WithFlag("disabled", !t.Checked() || t.Fault() != nil)
 }

@@ -13,6 +13,8 @@ import (
 // HistoryPage is My races.
 const HistoryPage Page = "history"
 
+const dateAndTime = "2 Jan 2006, 15:04"
+
 func init() {
 	Declare(Kind{Name: HistoryPage, Entry: Entry{Group: More, Icon: "clock", Label: "My races"}, Open: func(f *Flow) Screen {
 		page := &myRaces{f, map[history.Race]bool{}}
@@ -33,7 +35,7 @@ func (m *myRaces) node() ui.Node {
 	if len(book.Recent) == 0 {
 		return parts.Sheet("My races", "", ui.Text("p.card.wide", "Finish a race and it is kept here, in this browser."), back)
 	}
-	best, recent := ui.New("ul#best-laps"), ui.New("ul#recent")
+	best, recent := ui.New("ul#best-laps.races"), ui.New("ul#recent.races")
 	for _, race := range book.Best {
 		best.Children = append(best.Children, m.row(sim.FormatTicks(race.BestLap), race))
 	}
@@ -56,7 +58,7 @@ func (m *myRaces) row(headline string, race history.Race) ui.Node {
 		watch = func() { m.Watch(m.RecordingOf(race), route.Replay{Racer: race.Racer + 1}) }
 		ghost = func() { m.RaceGhost(m.RecordingOf(race), race.Racer) }
 	}
-	when := time.Unix(race.UnixTime, 0).Format("2 Jan 2006, 15:04")
+	when := time.Unix(race.UnixTime, 0).Format(dateAndTime)
 	return ui.New("li",
 		ui.New("div", ui.Text("b", headline), ui.Text("bdi", race.Title), ui.Text("small", when)),
 		parts.Button(".watch", "play", "Watch", watch), parts.Button(".ghost", "ghost", "Ghost", ghost),

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/retick/retick/client/browser/ui"
-	"github.com/retick/retick/client/internal/clienttest"
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/transport/room/message"
 )
@@ -30,8 +28,7 @@ func TestARaceIsSavedAndDrivenOnAnotherDay(t *testing.T) {
 		host.Leave()
 		guest.Leave()
 
-		clienttest.Reader{World: host.world, Page: func() ui.Node { return host.Entries(flow.Together) }}.Sees("Go on with a race")
-		host.Join(host.Client.SavedMatches()[0].Code, message.RolePlayer)
+		host.reader().Press("Go on with a race", "Go on")
 		host.reaches(flow.RoomPage)
 		if waiting := host.Visit.Waiting(); !strings.Contains(waiting, "when everyone is back") {
 			t.Errorf("the room says %q", waiting)
@@ -68,7 +65,38 @@ func TestASavedRaceSurvivesAReloadAndShowsInTheOtherTabs(t *testing.T) {
 		host.isAt(flow.TitlePage, "/")
 
 		other.browser.IsHidden = false
-		other.reader().Press("Go on with a race")
+		other.reader().Press("Go on with a race", "Go on")
 		other.until("its seat", func() bool { return other.Page() == flow.RacePage && len(other.Visit.OwnRacers()) == 1 })
+	})
+}
+
+func TestSavedRacesShareOneEntryAndCanBeForgotten(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		b := visit("/")
+		b.world.KeepSaves()
+		b.Pick(shortRace, nil)
+		for range 2 {
+			b.Join("", message.RolePlayer)
+			b.reaches(flow.RoomPage)
+			b.Rematch()
+			b.until("the race", func() bool { return b.Visit.Match != nil && b.Visit.Match.Tick() > 30 })
+			b.Visit.Client.SaveMatch()
+			b.isTold("Race saved")
+			b.Leave()
+		}
+		b.reader().Sees("Go on with a race | 2 races saved")
+		newest := b.Client.SavedMatches()[0].Code
+		b.reader().Press("Go on with a race", "Forget")
+		b.isTold("Forget it?")()
+		b = b.reload()
+		if left := b.Client.SavedMatches(); len(left) != 1 || left[0].Code != newest {
+			t.Errorf("the older was forgotten, which leaves %v", left)
+		}
+		b.reader().Press("Forget")
+		b.isTold("Forget it?")()
+		b.reader().Sees("no saved race")
+		if b.back(); b.reader().Shows("Go on with a race") {
+			t.Error("the title still offers one")
+		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/client/racing/internal/parts"
 	"github.com/retick/retick/client/racing/scene"
+	"github.com/retick/retick/sim/lobby/picks"
 )
 
 const garage flow.Page = "garage"
@@ -60,5 +61,16 @@ func TestADeclaredScreenKeepsItsPlaceAndItsRaceThroughAReload(t *testing.T) {
 		b.isAt(garage, "/?garage")
 		b.reader().Press("Back")
 		b.isAt(flow.TitlePage, "/")
+	})
+}
+
+func TestRaceNowSaysWhatItStarts(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		b := visit("/")
+		first := b.NextSolo()
+		b.Pick(picks.Race{Track: "esses", Format: picks.ShortWeekend, Bots: "none"}, nil)
+		if then := b.NextSolo(); first != "Sunday Oval · 3 laps · against bots" || then != "Willow Esses · a weekend · alone" {
+			t.Errorf("it says %q, and then %q", first, then)
+		}
 	})
 }

@@ -46,15 +46,6 @@ func (f *Flow) TheatreVerdict() string {
 	return wording.JoinPresent(append(said, t.Verdict())...)
 }
 
-// goSolo starts a race in place of the room, once the player has agreed to whatever that loses.
-func (f *Flow) goSolo(label string, start func()) {
-	if v := f.Visit; v != nil && v.Online() {
-		f.Client.Report(online.Problem{Heading: "Leave the room?", Err: errors.New("That race is driven solo."), Label: label, Remedy: start})
-	} else {
-		f.Client.Confirm(label, start)
-	}
-}
-
 // TakeOver drives a racer on from the moment on show. It starts in the menu, so that the driver has time to find the keys.
 func (f *Flow) TakeOver(racer int) {
 	t := f.Client.Theatre()
@@ -63,7 +54,7 @@ func (f *Flow) TakeOver(racer int) {
 		return
 	}
 	t.Paused = true
-	f.goSolo("Take over", func() {
+	f.Client.ConfirmSolo("Take over", func() {
 		if f.StartSolo(scene.Solo{Driver: f.Driver(), From: t.Player(), Seat: racer}) {
 			f.menu = "Your wheel"
 		}
@@ -78,7 +69,7 @@ func (f *Flow) RaceGhost(r online.Recording, racer int) {
 			f.Complain("There is no ghost to race", fmt.Errorf("%s: %w", FileName(r), err))
 			return
 		}
-		f.goSolo("Race the ghost", func() { f.StartSolo(scene.Against(ghost, f.Driver())) })
+		f.Client.ConfirmSolo("Race the ghost", func() { f.StartSolo(scene.Against(ghost, f.Driver())) })
 	})
 }
 
@@ -90,17 +81,11 @@ func (f *Flow) LinkToMoment(racer int) string {
 	if t.ID != "" {
 		return f.Client.PublicLink(moment.Path())
 	}
-	upload := func() {
-		f.Client.Upload(t.File, func(id string) {
-			if moment.ID = id; id != "" {
-				f.noteUpload(t.File, id)
-				f.showLink(moment)
-			}
-		})
-	}
-	f.Client.Report(online.Problem{
-		Heading: "This replay is only in your browser", Err: errors.New("A link needs it on the server, where anyone with the link can watch it."),
-		Label: "Upload", Remedy: upload,
+	f.Client.AskToUpload(t.File, func(id string) {
+		if moment.ID = id; id != "" {
+			f.noteUpload(t.File, id)
+			f.showLink(moment)
+		}
 	})
 	return ""
 }

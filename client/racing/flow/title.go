@@ -3,12 +3,27 @@ package flow
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/racing/internal/parts"
+	"github.com/retick/retick/client/racing/internal/wording"
+	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/room/message"
 )
+
+// NextSolo says what RaceSolo would start. On a phone the picks are out of sight of its button.
+func (f *Flow) NextSolo() string {
+	race := f.Settings.Race
+	track := wording.Isolated(race.CustomName)
+	if race.CustomName == "" {
+		track = parts.BuiltinTrack(race.Track).Name
+	}
+	what := wording.Counted(race.Laps, "lap")
+	if race.Class == picks.CircuitCars && race.Format != picks.SingleRace {
+		what = wording.Either(race.Format == picks.FreePractice, "practice", "a weekend")
+	}
+	return wording.JoinPresent(track, what, wording.Either(race.Bots == "none", "alone", "against bots"))
+}
 
 // Entries returns the title page's buttons in a group.
 func (f *Flow) Entries(group Group) ui.Node {
@@ -21,9 +36,9 @@ func (f *Flow) Entries(group Group) ui.Node {
 		{Entry{Together, 20, "people", "Race online", "Open a room, send the link"}, "create-room", func() { f.Join("", message.RolePlayer) }},
 		{Entry{Together, 30, "screen", "Party screen", "Split screen, phones as wheels"}, "create-screen", func() { f.Join("", message.RoleScreen) }},
 	}
-	for _, saved := range f.Client.SavedMatches() {
-		entry := Entry{Together, 40, "people", "Go on with a race", saved.SavedAt.Format("2 Jan") + ": " + strings.Join(saved.Players, ", ")}
-		offers = append(offers, offer{entry, "saved-" + saved.Code, func() { f.Join(saved.Code, saved.Role) }})
+	if saved := len(f.Client.SavedMatches()); saved > 0 {
+		entry := Entry{Together, 50, "again", "Go on with a race", wording.Counted(saved, "race") + " saved"}
+		offers = append(offers, offer{entry, "show-" + string(savedPage), func() { f.Show(savedPage, "") }})
 	}
 	for _, kind := range kinds {
 		offers = append(offers, offer{kind.Entry, "show-" + string(kind.Name), func() { f.Show(kind.Name, "") }})

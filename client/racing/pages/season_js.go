@@ -95,7 +95,7 @@ func (a *app) showSeason(changed bool) {
 	dom.ID("season-drive").Call("toggleAttribute", "data-focus", due)
 	dom.ID("season-back").Call("toggleAttribute", "data-focus", !due && !drafting)
 	dom.ID("season-heading").SetText("Championship")
-	dom.ID("season-about").SetText("A weekend at each circuit, against nineteen rivals. It is kept in this browser.")
+	dom.ID("season-about").SetText("A weekend at each circuit that you pick, against nineteen rivals. It is kept in this browser.")
 	if drafting {
 		offerRounds()
 	}

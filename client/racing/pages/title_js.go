@@ -17,6 +17,7 @@ func (a *app) bindTitle() {
 }
 
 func (a *app) showEntries() {
+	dom.ID("race-solo").Find("small").SetText(a.NextSolo())
 	for group, root := range a.entries {
 		root.Show(a.Entries(group))
 	}
