@@ -4,8 +4,11 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,53 +20,85 @@ import (
 )
 
 var (
-	capacity = flag.String("capacity", "", "measure the server at these numbers of rooms, such as 10,20,40")
+	capacity = flag.String("capacity", "", "measure the server at these rising numbers of rooms, such as 10,20,40")
 	window   = flag.Duration("window", 10*time.Second, "how long each size is measured")
 	inputs   = flag.String("inputs", "", "file of inputs, eight seats of four bytes for each tick, in place of a generated keyboard")
 )
 
 const (
 	playersInRoom = 8
-	warmUp        = 4 * time.Second
+	// settling is for the rooms that have just been added.
+	settling = time.Second
 )
 
-// TestCapacity prints a table. The server has one core, and the clients the rest of the machine.
+// TestCapacity adds rooms to one server, and prints a row for each size, up to the first that does not hold. The
+// server has one core, and the clients the rest of the machine.
 func TestCapacity(t *testing.T) {
 	if *capacity == "" {
 		t.Skip("this measures, so it wants a quiet machine: run it with -capacity 10,20,40")
 	}
 	native.TuneForSmallPackets()
-	config := games()["long race"].load
-	config.Drive = driveByTrace(t)
-	fmt.Println("| Players | CPU, ms a second for each | Memory, KB for each | Ticks sealed | Within a tick | p99 lateness under |")
-	fmt.Println("|---|---|---|---|---|---|")
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(max(1, runtime.NumCPU()-1)))
+	// Real clients do not all collect their garbage at once.
+	defer debug.SetGCPercent(debug.SetGCPercent(1000))
+	var frames atomic.Int64
+	config, drive := games()["long race"].load, driveByTrace(t)
+	config.Drive = func(match *core.Match, seat int) core.PackedInput {
+		frames.Add(1)
+		return drive(match, seat)
+	}
+	args := []string{"--listen", "0", "--data", t.TempDir()}
+	for _, limit := range []string{"rooms-per-address", "connections-per-address", "joins", "requests"} {
+		args = append(args, "--max-"+limit, "1000000")
+	}
+	server := start(t, "long race", args...)
+	defer server.kill(t)
+	const memory = "process_resident_memory_bytes"
+	idleBytes := server.scrape(t)[memory]
+
+	fmt.Println("| Players | CPU, ms a second for each | Memory, KB for each | Ticks sealed | Within a tick | p99 lateness under | Clients' frames | Verdict |")
+	fmt.Println("|---|---|---|---|---|---|---|---|")
+	var runs []*running
+	open := 0
 	for size := range strings.SplitSeq(*capacity, ",") {
 		rooms, err := strconv.Atoi(strings.TrimSpace(size))
-		must(t, err)
-		args := []string{"--listen", "0", "--data", t.TempDir()}
-		for _, limit := range []string{"rooms-per-address", "connections-per-address", "joins", "requests"} {
-			args = append(args, "--max-"+limit, "1000000")
+		if err != nil || rooms <= open {
+			t.Fatalf("-capacity %s is not a list of rising numbers", *capacity)
 		}
-		server := start(t, "long race", args...)
-		idle := server.scrape(t)
-		run := startLoadOf(t, config, rooms, playersInRoom, server.url)
+		run := startLoadOf(t, config, rooms-open, playersInRoom, server.url)
+		runs, open = append(runs, run), rooms
 		run.untilAllRace()
-		time.Sleep(warmUp)
+		time.Sleep(settling)
 		before, start := server.scrape(t), time.Now()
+		frames.Store(0)
 		time.Sleep(*window)
 		moved, seconds := server.scrape(t), time.Since(start).Seconds()
-		run.finish()
-		server.kill(t)
 
-		const memory = "process_resident_memory_bytes"
-		players, kilobytes := float64(rooms*playersInRoom), (moved[memory]-idle[memory])/1000
+		players, kilobytes := float64(rooms*playersInRoom), (moved[memory]-idleBytes)/1000
 		for name := range moved {
 			moved[name] -= before[name]
 		}
 		ticks := moved["retick_seal_lateness_seconds_count"]
 		onTime, p99 := lateness(moved, ticks)
-		fmt.Printf("| %.0f | %.2f | %.0f | %.0f%% | %.2f%% | %.1f ms |\n", players, 1000*moved["process_cpu_seconds_total"]/seconds/players,
-			kilobytes/players, 100*ticks/(60*seconds*float64(rooms)), 100*onTime, 1000*p99)
+		sealed, played := ticks/(60*seconds*float64(rooms)), float64(frames.Load())/(60*seconds*players)
+		verdict := "held"
+		if onTime < .99 || sealed < .99 {
+			verdict = "the server was late"
+		} else if played < .95 {
+			// Clients that skip frames send fewer packets, which would flatter the server.
+			verdict = "the clients fell behind"
+		}
+		fmt.Printf("| %.0f | %.2f | %.0f | %.0f%% | %.2f%% | %.1f ms | %.0f%% | %s |\n", players,
+			1000*moved["process_cpu_seconds_total"]/seconds/players, kilobytes/players, 100*sealed, 100*onTime, 1000*p99, 100*played, verdict)
+		if verdict != "held" {
+			break
+		}
+	}
+	for _, run := range runs {
+		run.cancel()
+	}
+	for _, run := range runs {
+		run.finish()
 	}
 }
 

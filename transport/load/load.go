@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	// rampEvery spaces the rooms' openings, so that handshakes do not swamp the rooms that are playing.
-	rampEvery = 50 * time.Millisecond
+	// rampEvery spaces the rooms' openings, so that handshakes do not swamp the rooms that are playing. It is no
+	// whole number of frames, or every room's players would send at the same moment.
+	rampEvery = 43 * time.Millisecond
 	// patience is how long a room may get nowhere before it counts as lost. It is above a recovered match's wait for its players.
 	patience = 45 * time.Second
 )
