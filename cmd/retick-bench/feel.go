@@ -1,14 +1,11 @@
 package main
 
 import (
-	"math"
 	"time"
 
-	"github.com/retick/retick/gate/soak"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/netsim"
 	"github.com/retick/retick/rollback/testdata/scenario"
-	"github.com/retick/retick/sim"
 )
 
 const ms = time.Millisecond
@@ -17,7 +14,7 @@ func measureLag(t *table, _ []inputs) error {
 	for _, row := range []struct {
 		name   string
 		links  []netsim.Conditions
-		limits []float64
+		limits target
 	}{
 		{"50 ms, clean", []netsim.Conditions{{Latency: 50 * ms}}, atMost(0.75, 1.2)},
 		{"0 and 50 ms", []netsim.Conditions{{}, {Latency: 50 * ms}}, atMost(0.75, 1.2)},
@@ -39,27 +36,24 @@ func measureLag(t *table, _ []inputs) error {
 }
 
 func measurePackets(t *table, drivers []inputs) error {
-	trace, err := soak.NewTrace(scenario.Keyboard(traceTicks), fullGrid, sim.Game.InputLayout(sim.Revision))
-	name := "a generated keyboard"
 	for _, in := range drivers {
-		if in.name == "keys" {
-			trace, err = in.trace()
-			name = in.name
+		if in.kind != "keys" {
+			continue
 		}
+		up, down, err := scenario.Packets(2, netsim.Conditions{Latency: halfOf100ms}, 2*time.Minute, in.trace.Input)
+		if err != nil {
+			return err
+		}
+		t.row("Packets a second for two players, up / down, "+in.name, atMost(35, 35), up, down)
 	}
-	if err != nil {
-		return err
-	}
-	up, down, err := scenario.Packets(2, netsim.Conditions{Latency: halfOf100ms}, 2*time.Minute, trace.Input)
-	t.row("Packets a second for two players, up / down, "+name, atMost(35, 35), up, down)
-	return err
+	return nil
 }
 
 func measureSlowMachines(t *table, _ []inputs) error {
 	// 14 ms is about the longest step that holds 60 frames a second with no netcode.
 	steps := []time.Duration{4 * ms, 6 * ms, 8 * ms, 14 * ms}
 	for _, display := range []string{"drawn when ready", "in step with the display"} {
-		var lost []float64
+		var rates []float64
 		for _, step := range steps {
 			machine, err := scenario.NewSlowMachine(step, netsim.Conditions{Latency: halfOf100ms}, rollback.AutoDelay, 1)
 			if err != nil {
@@ -70,9 +64,9 @@ func measureSlowMachines(t *table, _ []inputs) error {
 			if err != nil {
 				return err
 			}
-			lost = append(lost, math.Max(60-rate, 0))
+			rates = append(rates, rate)
 		}
-		t.row("Frames a second short of 60 with a step of 4 / 6 / 8 / 14 ms, "+display, atMost(5, 5, 5, 5), lost...)
+		t.row("Frames a second with a step of 4 / 6 / 8 / 14 ms, "+display, atLeast(55, 55, 55, 55), rates...)
 	}
 	return nil
 }

@@ -1,14 +1,9 @@
 package main
 
 func measureGraphs(t *table, _ []inputs) error {
-	inWasm, err := inNode()
-	if err != nil {
-		return err
-	}
 	var copies, checksums []float64
-	for _, env := range [][]string{nil, inWasm} {
-		// The example is run, not imported, so that only it needs Box2D.
-		r, err := benchmark(env, "./examples/crates/rules", "Heap", "-benchtime", "150x", "-count", "3")
+	for _, crates := range []*tests{cratesTests, cratesInWasm} {
+		r, err := crates.benchmark("Heap", runs(3, "150x")...)
 		if err != nil {
 			return err
 		}
@@ -19,7 +14,7 @@ func measureGraphs(t *table, _ []inputs) error {
 	t.row("Save and load of 200 Box2D bodies, over their step: native / js/wasm", atMost(0.35, 0.35), copies...)
 	t.row("Their checksum, over their step: native / js/wasm", atMost(1, 1), checksums...)
 
-	r, err := benchmark(nil, "./core", "Entities/^10000?$/(save|checksum)", shortRuns...)
+	r, err := coreTests.benchmark("Entities/^10000?$/(save|checksum)", shortRuns()...)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/retick/retick/core"
@@ -65,6 +67,8 @@ func measureLines(t *table, _ []inputs) error {
 	}
 	t.row("Seconds to join a 2 MiB state that is 95% zeros, at 1,000 kbit/s", atMost(2), seconds)
 	const largest = rollback.MaxStateBytes - 1<<10
+	var cases []string
+	var ratios []float64
 	for _, j := range []join{
 		{testgame.BulkSetup{Noise: 2 * mebibyte}, 1000, underWay},
 		{testgame.BulkSetup{Noise: mebibyte / 2}, 128, underWay},
@@ -75,8 +79,9 @@ func measureLines(t *table, _ []inputs) error {
 		if seconds, _, err = j.run(); err != nil {
 			return err
 		}
-		what := fmt.Sprintf("Joining %.3g MiB of random bytes at %d kbit/s, over the time of the bytes", float64(j.state.Noise)/mebibyte, j.kbits)
-		t.row(what, atMost(1.3), seconds/(float64(j.state.Noise)*8/1000/float64(j.kbits)))
+		cases = append(cases, fmt.Sprintf("%.2g MiB at %d", float64(j.state.Noise)/mebibyte, j.kbits))
+		ratios = append(ratios, seconds/(float64(j.state.Noise)*8/1000/float64(j.kbits)))
 	}
+	t.row("Joining random bytes, over the time of the bytes: "+strings.Join(cases, " / ")+" kbit/s", atMost(slices.Repeat([]float64{1.3}, len(ratios))...), ratios...)
 	return nil
 }

@@ -3,13 +3,15 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
-	"path/filepath"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/retick/retick/core/yardstick"
 )
@@ -17,31 +19,45 @@ import (
 type section struct {
 	name    string
 	measure func(*table, []inputs) error
+	// tests are those that it runs.
+	tests []*tests
 }
 
-var sections = []section{
-	{"netcode", measureNetcode},
-	{"lines", measureLines},
-	{"lag", measureLag},
-	{"packets", measurePackets},
-	{"machines", measureSlowMachines},
-	{"replays", measureReplays},
-	{"seeking", measureSeeking},
-	{"state", measureState},
-	{"graphs", measureGraphs},
-	{"rules", measureRules},
-	{"frame", measureFrame},
-	{"download", measureDownload},
-	{"server", measureServer},
+// counted sections give the same figures however busy the machine is, so they run together.
+var counted = []section{
+	{name: "netcode", measure: measureNetcode},
+	{name: "lag", measure: measureLag},
+	{name: "packets", measure: measurePackets},
+	{name: "machines", measure: measureSlowMachines},
+	{name: "lines", measure: measureLines},
+	{name: "download", measure: measureDownload},
 }
 
-// inputs is what drives the seats: a trace file, or generated inputs if there is no path.
-type inputs struct{ name, path string }
+// solitary sections measure time or memory, so each has the machine to itself.
+var solitary = []section{
+	{"library", measureLibraryTime, []*tests{rollbackTests}},
+	{"replays", measureReplays, []*tests{commandTests}},
+	{"seeking", measureSeeking, nil},
+	{"state", measureState, []*tests{coreTests}},
+	{"graphs", measureGraphs, []*tests{cratesTests, cratesInWasm, coreTests}},
+	{"rules", measureRules, []*tests{simTests, simInWasm}},
+	{"frame", measureFrame, []*tests{viewTests}},
+	{"server", measureServer, []*tests{loadTests}},
+}
+
+// scratch is a folder that lasts as long as the run.
+var scratch string
 
 func main() {
 	log.SetFlags(0)
+	if err := run(); err != nil {
+		log.Fatal("retick-bench: ", err)
+	}
+}
+
+func run() (err error) {
 	var names []string
-	for _, s := range sections {
+	for _, s := range slices.Concat(counted, solitary) {
 		names = append(names, s.name)
 	}
 	only := flag.String("only", strings.Join(names, ","), "the sections to measure")
@@ -50,41 +66,51 @@ func main() {
 	chosen := strings.Split(*only, ",")
 	for _, name := range chosen {
 		if !slices.Contains(names, name) {
-			log.Fatalf("retick-bench: there is no section %q; there are %s", name, strings.Join(names, ", "))
+			return fmt.Errorf("there is no section %q; there are %s", name, strings.Join(names, ", "))
 		}
 	}
+	if scratch, err = os.MkdirTemp("", "retick-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
 	drivers, err := findInputs(*traces)
 	if err != nil {
-		log.Fatal("retick-bench: ", err)
+		return err
 	}
-
-	fmt.Printf("%s, %s/%s, %d cores; a yardstick is %.0f ns.\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), yardstick.Nanoseconds())
-	t := newTable()
-	for _, s := range sections {
-		if slices.Contains(chosen, s.name) {
-			if err := s.measure(t, drivers); err != nil {
-				log.Fatalf("retick-bench: %s: %v", s.name, err)
-			}
-		}
-	}
-	fmt.Printf("\n%d met, %d missed.\n", t.met, t.missed)
+	skipped := func(s section) bool { return !slices.Contains(chosen, s.name) }
+	return measure(slices.DeleteFunc(counted, skipped), slices.DeleteFunc(solitary, skipped), drivers)
 }
 
-func findInputs(folder string) ([]inputs, error) {
-	if folder == "" {
-		return []inputs{{name: "generated"}}, nil
+// measure prints the table. A section that fails takes only its own rows with it.
+func measure(together, alone []section, drivers []inputs) error {
+	fmt.Printf("%s, %s/%s, %d cores; a yardstick is %.0f ns.\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), yardstick.Nanoseconds())
+	fmt.Println("| What | Target | Measured | |\n|---|---|---|---|")
+	all := slices.Concat(together, alone)
+	parts, failures := make([]table, len(all)), make([]error, len(all))
+	measurePart := func(i int) {
+		if err := all[i].measure(&parts[i], drivers); err != nil {
+			failures[i] = fmt.Errorf("%s: %w", all[i].name, err)
+			parts[i].add("The rest of the section "+all[i].name, "", "could not be measured", false)
+		}
 	}
-	folder, err := filepath.Abs(folder)
-	if err != nil {
-		return nil, err
+	var busy sync.WaitGroup
+	for i := range together {
+		busy.Go(func() { measurePart(i) })
 	}
-	paths, err := filepath.Glob(filepath.Join(folder, "*.bin"))
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("there is no .bin file in %s", folder)
+	for _, s := range alone {
+		for _, tests := range s.tests {
+			_, _ = tests.program() // Its section reports the failure.
+		}
 	}
-	var found []inputs
-	for _, path := range paths {
-		found = append(found, inputs{strings.TrimSuffix(filepath.Base(path), ".bin"), path})
+	busy.Wait()
+	var met, missed int
+	for i := range parts {
+		if i >= len(together) {
+			measurePart(i)
+		}
+		fmt.Print(parts[i].text)
+		met, missed = met+parts[i].met, missed+parts[i].missed
 	}
-	return found, err
+	fmt.Printf("\n%d met, %d missed.\n", met, missed)
+	return errors.Join(failures...)
 }

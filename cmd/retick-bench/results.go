@@ -1,41 +1,17 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
-	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 )
 
-// goTool runs the go command and returns what it printed.
-func goTool(env []string, args ...string) (string, error) {
-	cmd := exec.Command("go", args...)
-	cmd.Env = append(os.Environ(), env...)
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, out)
-	}
-	return string(out), nil
-}
-
-// inNode returns the environment in which go test runs js/wasm.
-func inNode() ([]string, error) {
-	root, err := goTool(nil, "env", "GOROOT")
-	scripts := filepath.Join(strings.TrimSpace(root), "lib", "wasm")
-	return []string{"GOOS=js", "GOARCH=wasm", "PATH=" + scripts + string(os.PathListSeparator) + os.Getenv("PATH")}, err
-}
-
 // results has, by benchmark and unit, the least figure of all runs: other work can only add to a time.
 type results map[string]map[string]float64
-
-func benchmark(env []string, pkg, pattern string, flags ...string) (results, error) {
-	out, err := goTool(env, append([]string{"test", pkg, "-run", "^$", "-bench", pattern, "-cpu", "1", "-timeout", "30m"}, flags...)...)
-	return parseResults(out), err
-}
 
 func parseResults(out string) results {
 	found := results{}
@@ -93,3 +69,16 @@ const (
 	yardsticks  = "yardsticks/op"
 	allocations = "allocs/op"
 )
+
+// numbers returns the groups of a pattern's first match.
+func numbers(pattern, text string) (found []float64, err error) {
+	match := regexp.MustCompile(pattern).FindStringSubmatch(text)
+	if match == nil {
+		return nil, fmt.Errorf("nothing matches %s in:\n%s", pattern, text)
+	}
+	for _, group := range match[1:] {
+		number, parseErr := strconv.ParseFloat(group, 64)
+		found, err = append(found, number), errors.Join(err, parseErr)
+	}
+	return found, err
+}

@@ -21,3 +21,13 @@ PASS
 		t.Errorf("got %+v", table)
 	}
 }
+
+func TestARowShowsWhichFigureMissed(t *testing.T) {
+	var table table
+	table.row("over", atMost(0.35, 0.35), 0.349, 0.3512)
+	table.row("under", atLeast(55, 30), 54, 30)
+	want := "| over | ≤ 0.35 | 0.35 / **0.3512** | **missed** |\n| under | ≥ 55 / 30 | **54** / 30 | **missed** |\n"
+	if table.text != want {
+		t.Errorf("got\n%swant\n%s", table.text, want)
+	}
+}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"runtime"
+
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/rollback/testdata/testgame"
@@ -26,9 +28,12 @@ func measureSeeking(t *table, _ []inputs) error {
 		return err
 	}
 	player, err := replay.NewPlayer(testgame.Bulk.Rules, parsed)
-	if err == nil {
-		err = player.Seek(ticks)
+	if err != nil {
+		return err
 	}
+	unindexed := heapBytes()
+	err = player.Seek(ticks)
+	keyframeBytes := heapBytes() - unindexed
 	var worst int64
 	for place := core.Tick(1); place <= places && err == nil; place++ {
 		from := place * (ticks/places - 1)
@@ -43,7 +48,17 @@ func measureSeeking(t *table, _ []inputs) error {
 		worst = max(worst, player.Steps()-before)
 	}
 	if err == nil {
-		t.row("Steps for thirty single steps back in 40 minutes of a 256 KB state, at the worst of 100 places", atMost(5000), float64(worst))
+		t.row("MB of keyframes for 40 minutes of a 256 KB state", atMost(16), keyframeBytes/1e6)
+		t.row("Steps for thirty single steps back in it, at the worst of 100 places", atMost(5000), float64(worst))
 	}
 	return err
+}
+
+func heapBytes() float64 {
+	var stats runtime.MemStats
+	// The second collection empties the pools.
+	runtime.GC()
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
 }

@@ -2,12 +2,11 @@ package main
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 )
 
 func measureServer(t *table, drivers []inputs) error {
-	out, err := goTool(nil, "test", "./transport/load", "-run", "Lag", "-count", "1", "-v", "-lag")
+	out, err := loadTests.run("-test.run", "^TestLag$", "-lag")
 	if err != nil {
 		return err
 	}
@@ -19,36 +18,45 @@ func measureServer(t *table, drivers []inputs) error {
 	const quarterFrame = 1000. / 60 / 4
 	t.row("Milliseconds for an input through a real server: WebTransport / WebSocket", atMost(quarterFrame, quarterFrame), waits...)
 	for _, in := range drivers {
-		if target, known := map[string]int{"generated": 800, "keys": 800, "human": 500}[in.name]; known {
-			if err := measureCapacity(t, in, target); err != nil {
-				return err
-			}
+		switch in.kind {
+		case "analog":
+		case "keys":
+			err = measureCapacity(t, in, 800, "20,30,40,50,60,80,100")
+		default:
+			err = measureCapacity(t, in, 500, "20,30,40,50,63")
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// measureCapacity adds players until the target is reached, or a run fails. The clients share the machine with the
-// server and cost more than it does, so a small machine gives out before the server's core is full.
-func measureCapacity(t *table, in inputs, target int) error {
-	const roomsAdded = 10
-	var held, cpu, kilobytes float64
-	for rooms := 3 * roomsAdded; held < float64(target); rooms += roomsAdded {
-		flags := in.benchFlags("-capacity", strconv.Itoa(rooms), "-timeout", "2m")
-		out, err := goTool(nil, append([]string{"test", "./transport/load", "-run", "Capacity", "-count", "1", "-v"}, flags...)...)
-		if err != nil && held == 0 {
-			return err
+// measureCapacity adds rooms until the target is reached, or a size does not hold. The clients share the machine with
+// the server and cost more than it does, so a small machine gives out before the server's core is full.
+func measureCapacity(t *table, in inputs, target float64, rooms string) error {
+	out, err := loadTests.run("-test.run", "^TestCapacity$", "-test.timeout", "3m", "-window", "6s", "-capacity", rooms, "-inputs", in.path)
+	var players, cpu, kilobytes float64
+	ending := ""
+	for line := range strings.Lines(out) {
+		figures, unmatched := numbers(`^\| (\d+) \| (\S+) \| (\S+) \|`, line)
+		if unmatched != nil {
+			continue
 		}
-		figures, err := numbers(`\| \d+ \| (\S+) \| (\S+) \| (\S+)% \| (\S+)% \|`, out)
-		if err != nil || figures[2] < 99 || figures[3] < 99 {
-			break
+		if cells := strings.Split(line, "|"); strings.HasSuffix(line, "| held |\n") {
+			players, cpu, kilobytes = figures[0], figures[1], figures[2]
+		} else {
+			ending = fmt.Sprintf("; at %.0f %s", figures[0], strings.TrimSpace(cells[len(cells)-2]))
 		}
-		held, cpu, kilobytes = float64(rooms*fullGrid), figures[0], figures[1]
 	}
-	t.print("Players on one core with 99% of seals within a tick, "+in.name, fmt.Sprint("at least ", target),
-		fmt.Sprintf("%.0f, using %.0f%% of it", held, cpu*held/10), held >= float64(target))
-	if held > 0 {
-		t.row("KB for each of them, "+in.name, atMost(350), kilobytes)
+	// Past its capacity a server may lose players. Within it, that is a fault.
+	if err != nil && ending == "" {
+		return err
+	}
+	t.add("Players on one core with 99% of seals within a tick, "+in.name, atLeast(target).String(),
+		fmt.Sprintf("%.0f, using %.0f%% of it%s", players, cpu*players/10, ending), players >= target)
+	if players > 0 {
+		t.row("KB for each of them", atMost(350), kilobytes)
 	}
 	return nil
 }

@@ -1,38 +1,46 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"os"
-	"regexp"
+	"os/exec"
+	"path/filepath"
 	"runtime"
-	"strconv"
 )
 
-// shortRuns gives a busy machine several chances to leave a benchmark alone.
-var shortRuns = []string{"-benchtime", "150ms", "-count", "5"}
-
 func measureReplays(t *table, drivers []inputs) error {
-	sizes := map[string]float64{"keys": 8500, "analog": 36000}
+	var limits, sizes, verifying []float64
+	var steps, megabytes float64
 	for _, in := range drivers {
-		r, err := benchmark(nil, "./cmd/retick", "Replay", in.benchFlags(shortRuns...)...)
+		r, err := commandTests.benchmark("Replay", shortRuns("-inputs", in.path)...)
 		if err != nil {
 			return err
 		}
-		limit, known := sizes[in.name]
-		if !known {
-			limit = 35000
-		}
-		t.row("Bytes in a replay of eight seats for two minutes, "+in.name, atMost(limit), r.figure("Replay/verify", "file-bytes"))
-		t.row("Verifying it, over the bare steps", atMost(1.25), r.ratio("Replay/verify", "Replay/bare-steps"))
-		t.row("The longest seek in ten minutes: steps, and MB of keyframes", atMost(120, 16),
-			r.figure("Replay/seek", "steps/op"), r.figure("Replay/seek", "keyframe-MB"))
+		limits = append(limits, cmp.Or(map[string]float64{"keys": 8500, "analog": 36000}[in.kind], 35000))
+		sizes, verifying = append(sizes, r.figure("Replay/verify", "file-bytes")), append(verifying, r.ratio("Replay/verify", "Replay/bare-steps"))
+		steps, megabytes = max(steps, r.figure("Replay/seek", "steps/op")), max(megabytes, r.figure("Replay/seek", "keyframe-MB"))
 	}
+	t.row("Bytes in a replay of eight seats for two minutes: "+listed(drivers), atMost(limits...), sizes...)
+	t.row("Verifying it, over the bare steps", forEach(drivers, 1.25), verifying...)
+
+	cores := runtime.GOMAXPROCS(0)
+	one, err := commandTests.benchmark("VerifyFolder", runs(3, "1x")...)
+	if err != nil {
+		return err
+	}
+	all, err := commandTests.benchmark("VerifyFolder", runs(3, "1x", "-test.cpu", fmt.Sprint(cores))...)
+	if err != nil {
+		return err
+	}
+	// Every core is in use if each adds three quarters of what the first gives.
+	t.row(fmt.Sprintf("Verifying a folder on %d cores, in times the speed of one", cores), atLeast(1+0.75*float64(cores-1)),
+		one.worst("*", nanoseconds)/all.worst("*", nanoseconds))
+	t.row("The longest seek in ten minutes: steps / MB of keyframes", atMost(120, 16), steps, megabytes)
 	return nil
 }
 
 func measureState(t *table, _ []inputs) error {
-	r, err := benchmark(nil, "./core", "State", shortRuns...)
+	r, err := coreTests.benchmark("State", shortRuns()...)
 	if err != nil {
 		return err
 	}
@@ -48,29 +56,25 @@ func measureState(t *table, _ []inputs) error {
 }
 
 func measureRules(t *table, _ []inputs) error {
-	native, err := benchmark(nil, "./sim", "KartTick|CarTick", shortRuns...)
+	native, err := simTests.benchmark("KartTick|CarTick", shortRuns()...)
 	if err != nil {
 		return err
 	}
-	env, err := inNode()
+	wasm, err := simInWasm.benchmark("CarRewind", shortRuns()...)
 	if err != nil {
 		return err
 	}
-	wasm, err := benchmark(env, "./sim", "CarRewind", shortRuns...)
-	if err != nil {
-		return err
-	}
-	t.row("Yardsticks for a tick of eight karts on the worst track, and allocations", atMost(4, 0),
+	t.row("Yardsticks for a tick of eight karts on the worst track / allocations", atMost(4, 0),
 		native.worst("KartTick/*", yardsticks), native.worst("KartTick/*", allocations))
 	t.row("That tick on a 20 km track, over the oval", atMost(1), native.ratio("KartTick/20km", "KartTick/oval"))
-	t.row("Yardsticks for a tick of 20 cars, and allocations", atMost(25, 0),
+	t.row("Yardsticks for a tick of 20 cars / allocations", atMost(25, 0),
 		native.worst("CarTick/*", yardsticks), native.worst("CarTick/*", allocations))
 	t.row("Milliseconds to rewind 20 cars by 12 ticks in js/wasm", atMost(0.5), wasm.figure("CarRewind", nanoseconds)/1e6)
 	return nil
 }
 
 func measureFrame(t *table, _ []inputs) error {
-	r, err := benchmark(nil, "./client/racing/view", "BrowserFrame", "-benchtime", "1x")
+	r, err := viewTests.benchmark("BrowserFrame", runs(1, "1x")...)
 	if err != nil {
 		return err
 	}
@@ -80,33 +84,19 @@ func measureFrame(t *table, _ []inputs) error {
 	return nil
 }
 
-// numbers returns the groups of a pattern's first match.
-func numbers(pattern, text string) (found []float64, err error) {
-	match := regexp.MustCompile(pattern).FindStringSubmatch(text)
-	if match == nil {
-		return nil, fmt.Errorf("nothing matches %s in:\n%s", pattern, text)
-	}
-	for _, group := range match[1:] {
-		number, parseErr := strconv.ParseFloat(group, 64)
-		found, err = append(found, number), errors.Join(err, parseErr)
-	}
-	return found, err
-}
-
 func measureDownload(t *table, _ []inputs) error {
-	scratch, err := os.MkdirTemp("", "retick-bench")
+	out, err := output(exec.Command("go", "run", "./cmd/retick-dist", "-o", filepath.Join(scratch, "dist"), "-platforms", ""))
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
-	out, err := goTool(nil, "run", "./cmd/retick-dist", "-o", scratch, "-platforms", runtime.GOOS+"/"+runtime.GOARCH)
-	if err != nil {
-		return err
+	var megabytes []float64
+	for _, program := range []string{"game", "pad"} {
+		size, err := numbers(program+`\.wasm\.br: (\d+) bytes`, out)
+		if err != nil {
+			return err
+		}
+		megabytes = append(megabytes, size[0]/1e6)
 	}
-	sizes, err := numbers(`game\.wasm\.br: (\d+) bytes\npad\.wasm\.br: (\d+) bytes`, out)
-	if err != nil {
-		return err
-	}
-	t.row("Download in brotli, MB: game / phone pad", atMost(3.2, 1), sizes[0]/1e6, sizes[1]/1e6)
+	t.row("Download in brotli, MB: game / phone pad", atMost(3.2, 1), megabytes...)
 	return nil
 }

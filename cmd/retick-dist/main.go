@@ -26,9 +26,9 @@ func main() {
 	flag.StringVar(&r.output, "o", "dist", "the folder to write to")
 	flag.StringVar(&r.client, "client", embeddedFolder, "the folder that `make web` wrote to")
 	flag.IntVar(&r.brotliLevel, "brotli", 11, "how hard to compress the client, from 0 to 11")
-	platforms := flag.String("platforms", allPlatforms, "the OS/ARCH pairs to build for")
+	platforms := flag.String("platforms", allPlatforms, "the OS/ARCH pairs to build for; with none, only the sizes of the client are printed")
 	flag.Parse()
-	if err := r.write(strings.Split(*platforms, ",")); err != nil {
+	if err := r.write(strings.Fields(strings.ReplaceAll(*platforms, ",", " "))); err != nil {
 		log.Fatal("retick-dist: ", err)
 	}
 }

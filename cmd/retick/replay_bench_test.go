@@ -3,8 +3,11 @@ package main
 import (
 	"bytes"
 	"flag"
+	"io"
 	"os"
+	"path/filepath"
 	"runtime"
+	"strconv"
 	"testing"
 
 	"github.com/retick/retick/core"
@@ -97,6 +100,21 @@ func BenchmarkReplay(b *testing.B) {
 		b.ReportMetric(float64(player.Steps()-stepsBefore)/float64(b.N), "steps/op")
 		b.ReportMetric(keyframeBytes/1e6, "keyframe-MB")
 	})
+}
+
+// BenchmarkVerifyFolder runs the command on 64 replays of two minutes. Compare its times under -cpu.
+func BenchmarkVerifyFolder(b *testing.B) {
+	file, _ := recordSeats(b, 2*60*sim.TickRate)
+	folder := b.TempDir()
+	for i := range 64 {
+		stopOn(b, os.WriteFile(filepath.Join(folder, strconv.Itoa(i)+replay.Extension), file, 0o600))
+	}
+	for b.Loop() {
+		root := rootCommand()
+		root.SetArgs([]string{"replay", "verify", folder})
+		root.SetOut(io.Discard)
+		stopOn(b, root.Execute())
+	}
 }
 
 func heapBytes() float64 {
