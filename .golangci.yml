@@ -142,8 +142,6 @@ linters:
               desc: a game imports only what is promised
             - pkg: github.com/retick/retick/replay/builds
               desc: a game imports only what is promised
-            - pkg: github.com/retick/retick/transport/room/quick/matchmaking
-              desc: a game imports only what is promised
         examples:
           list-mode: lax
           files: ["${base-path}/examples/**", "${base-path}/cmd/tools/**", "!$test"]

@@ -7,9 +7,9 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/retick/retick/client/browser/address"
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/browser/storage"
+	"github.com/retick/retick/client/internal/location"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/browser"
 )
@@ -43,7 +43,7 @@ func (t *tab) readDepth() {
 	}
 }
 
-func location() js.Value { return js.Global().Get("location") }
+func browserLocation() js.Value { return js.Global().Get("location") }
 
 func (*tab) Dialer(server string) transport.Dial {
 	return browser.Dialer(browser.Options{Server: server})
@@ -58,17 +58,17 @@ func (*tab) Post(url, credential string, body []byte) ([]byte, error) {
 func (*tab) Credential(ctx context.Context) (string, error) { return browser.Credential(ctx) }
 
 func (*tab) PublicLink(server, path string) string {
-	if server != address.Server() {
+	if server != location.Server() {
 		return server + path
 	}
-	return address.Public(path)
+	return location.Public(path)
 }
 
-func (*tab) Address() string { return address.Current() }
+func (*tab) Address() string { return location.Current() }
 
 func (*tab) SetAddress(link string) {
-	if path, own := strings.CutPrefix(link, address.Server()+"/"); own && link != address.Current() {
-		dom.SetAddress(address.InBar("/" + path))
+	if path, own := strings.CutPrefix(link, location.Server()+"/"); own && link != location.Current() {
+		location.Replace("/" + path)
 	}
 }
 
@@ -80,7 +80,7 @@ func (t *tab) PushAddress(link string) {
 
 func (t *tab) Depth() int              { return t.depth }
 func (*tab) Go(steps int)              { browserHistory().Call("go", steps) }
-func (*tab) Reload()                   { location().Call("reload") }
+func (*tab) Reload()                   { browserLocation().Call("reload") }
 func (t *tab) Tab() *storage.Store     { return t.tab }
 func (t *tab) Lasting() *storage.Store { return t.lasting }
 func (t *tab) Hidden() bool            { return t.hidden }
@@ -88,14 +88,14 @@ func (t *tab) Hidden() bool            { return t.hidden }
 func (*tab) Page() Page {
 	return Page{
 		Build: dom.Meta("retick-build"), Served: dom.Meta("public-url") != "", Watching: dom.Meta("retick-watch") != "",
-		Hosted: address.Hosted(),
+		Hosted: location.Hosted(),
 	}
 }
 
 // Visit gives another site a tab of its own, since a game's server lets no page be framed.
 func (*tab) Visit(link string) {
-	if strings.HasPrefix(link, location().Get("origin").String()+"/") {
-		location().Call("assign", link)
+	if strings.HasPrefix(link, browserLocation().Get("origin").String()+"/") {
+		browserLocation().Call("assign", link)
 	} else {
 		js.Global().Call("open", link, "_blank", "noopener")
 	}

@@ -25,9 +25,9 @@ func (p *Phone) Door(welcome string) ui.Node {
 	var remedy ui.Node
 	switch notice.Remedy {
 	case closing.Rejoin:
-		remedy = ui.Button("#door-action.primary", notice.Label, p.Rejoin)
+		remedy = ui.Button("#door-action.primary", notice.Label, p.rejoin)
 	case closing.Watch:
-		remedy = ui.Button("#door-action.primary", "Try again", p.Rejoin)
+		remedy = ui.Button("#door-action.primary", "Try again", p.rejoin)
 	case closing.Reload:
 		remedy = ui.Button("#door-action.primary", notice.Label, p.Reload)
 	case closing.NoRemedy:

@@ -89,8 +89,7 @@ func (p *Phone) tellIdle() {
 	p.SetIdle(p.hidden || p.Greets && !p.Greeted || time.Since(p.touched) > idleTime)
 }
 
-// Rejoin joins the same room again.
-func (p *Phone) Rejoin() { p.Join(p.Config.Code, p.Config.Screen, "") }
+func (p *Phone) rejoin() { p.Join(p.Config.Code, p.Config.Screen, "") }
 
 // Update sends and receives. It reads the clock itself. Call it after each touch, and when Wait says.
 func (p *Phone) Update() {
@@ -122,7 +121,7 @@ func (p *Phone) SetHidden(hidden bool) {
 	p.SetAway(hidden)
 	p.Touch()
 	if _, gaveUp := errors.AsType[*roomlink.UnreachableError](p.Err()); gaveUp && !hidden {
-		p.Rejoin()
+		p.rejoin()
 	}
 }
 

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/retick/retick/client/browser/address"
 	"github.com/retick/retick/client/browser/awake"
 	"github.com/retick/retick/client/browser/dom"
 	"github.com/retick/retick/client/browser/storage"
 	"github.com/retick/retick/client/browser/ui"
+	"github.com/retick/retick/client/internal/location"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/browser"
 	"github.com/retick/retick/transport/room/message"
@@ -25,7 +25,7 @@ const (
 
 // NewPhone returns the phone that this page runs on. It stays awake, and tells the room when it is hidden.
 func NewPhone(game string, dial transport.Dial) *Phone {
-	p := &Phone{Store: storage.Lasting(), SetAddress: func(path string) { dom.SetAddress(address.InBar(path)) }, hidden: dom.Hidden()}
+	p := &Phone{Store: storage.Lasting(), SetAddress: location.Replace, hidden: dom.Hidden()}
 	p.Config.Game, p.Config.Dial, p.Config.Credential = game, dial, browser.Credential
 	dom.Document().On("visibilitychange", func(dom.Event) { p.SetHidden(dom.Hidden()) })
 	for _, gesture := range []string{"pointerdown", "input"} {
@@ -34,12 +34,12 @@ func NewPhone(game string, dial transport.Dial) *Phone {
 	// Back may bring the page out of the browser's cache, with its seat taken by the page that it led to.
 	dom.Window().On("pageshow", func(event dom.Event) {
 		if event.Get("persisted").Truthy() && p.Pad != nil && p.Token() != "" {
-			p.Rejoin()
+			p.rejoin()
 		}
 	})
-	location, tab := dom.Window().Get("location"), storage.ForTab()
-	p.Reload = func() { location.Call("reload") }
-	if strings.HasPrefix(location.Get("hash").String(), tokenFragment) {
+	here, tab := dom.Window().Get("location"), storage.ForTab()
+	p.Reload = func() { here.Call("reload") }
+	if strings.HasPrefix(here.Get("hash").String(), tokenFragment) {
 		storage.Save(tab, movedKey, true)
 	}
 	if storage.Load(tab, movedKey, false) {
@@ -84,22 +84,22 @@ func (p *Phone) Show(update func(), node func() ui.Node) (pump func(redraw bool)
 
 // followAddress joins the room that the page's address names, if it names one.
 func (p *Phone) followAddress() {
-	location := dom.Window().Get("URL").New(address.Current())
-	path := strings.Trim(strings.TrimPrefix(location.Get("pathname").String(), "/pad"), "/")
+	here := dom.Window().Get("URL").New(location.Current())
+	path := strings.Trim(strings.TrimPrefix(here.Get("pathname").String(), "/pad"), "/")
 	// Unlike decodeURIComponent, this does not throw at a stray percent sign.
-	query := dom.Window().Get("URLSearchParams").New("code=" + path + "&" + strings.TrimPrefix(location.Get("search").String(), "?"))
+	query := dom.Window().Get("URLSearchParams").New("code=" + path + "&" + strings.TrimPrefix(here.Get("search").String(), "?"))
 	code := query.Call("get", "code").String()
 	if code == "" {
 		return
 	}
 	screen, _ := strconv.ParseUint(query.Call("get", "screen").String(), 10, 32) // Without one, any screen will do.
-	_, token, _ := strings.Cut(location.Get("hash").String(), tokenFragment)
+	_, token, _ := strings.Cut(here.Get("hash").String(), tokenFragment)
 	p.Join(code, message.MemberID(screen), token)
 }
 
 // MoveTo opens the same page, in the same seat, at another origin of the server, such as its HTTPS one. The
 // browser may refuse that one or its sockets, so this page stays in the history, and the next has a MoveBack.
 func (p *Phone) MoveTo(origin string) {
-	location := dom.Window().Get("location")
-	location.Call("assign", origin+location.Get("pathname").String()+location.Get("search").String()+tokenFragment+p.Token())
+	here := dom.Window().Get("location")
+	here.Call("assign", origin+here.Get("pathname").String()+here.Get("search").String()+tokenFragment+p.Token())
 }

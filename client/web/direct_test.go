@@ -9,7 +9,7 @@ import (
 	"github.com/retick/retick/client/internal/clienttest"
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/web"
-	"github.com/retick/retick/transport/direct/directtest"
+	"github.com/retick/retick/transport/direct/testdata/directtest"
 )
 
 func visitDirect(w *clienttest.World, tab *clienttest.Tab) visitor {

@@ -12,8 +12,6 @@ type (
 	Conditions = line.Conditions
 	// Link is one direction of a connection, with datagrams and a reliable stream.
 	Link = line.Link
-	// Delivery is a packet that has crossed a link.
-	Delivery = line.Delivery
 )
 
 // NewLink returns a link whose faults follow from a seed.

@@ -32,8 +32,8 @@ func BenchmarkTakeover(b *testing.B) {
 					b.Fatal("the match cannot be recorded")
 				}
 			}
-			id, _ := room.JournalOf(s.copy.record)
-			s.copy.kept.Journal(id).Data = journal.Bytes()
+			stored, _ := room.DescribeRecord(s.copy.record)
+			s.copy.kept.Journal(stored.Journal).Data = journal.Bytes()
 			for b.Loop() {
 				if s.takeOver(); s.hosted.room.Stats().Tick != match.Tick() {
 					b.Fatalf("it went on from tick %d of %d", s.hosted.room.Stats().Tick, match.Tick())

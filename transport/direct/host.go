@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/meeting"
+	"github.com/retick/retick/transport/internal/rival"
 	"github.com/retick/retick/transport/room"
 )
 
@@ -37,12 +38,12 @@ func (d *device) makeRoom() {
 // takeOver carries the room on from this device's copy, and the match from the last frame that its session has.
 func (d *device) takeOver() {
 	c, config := &d.copy, d.roomConfig()
-	config.Takeover = &room.Takeover{From: c.host, To: d.me, Known: d.witness.known()}
+	config.Takeover = &rival.Takeover{From: c.host, To: d.me, Known: d.witness.known()}
 	var restored *room.Room
 	if record, _, err := room.SwapAssets(c.record, c.assets); err == nil {
 		var journal []byte
-		if id, _ := room.JournalOf(record); c.kept.Journal(id) != nil {
-			journal = d.witness.extend(config.Rules, c.kept.Journal(id).Data)
+		if stored, _ := room.DescribeRecord(record); c.kept.Journal(stored.Journal) != nil {
+			journal = d.witness.extend(config.Rules, c.kept.Journal(stored.Journal).Data)
 		}
 		// If only the journal is at fault, the room goes back to its lobby and tells the players.
 		restored, _ = room.Restore(config, record, journal, d.wallTime())
@@ -110,7 +111,7 @@ func (d *device) handOn() {
 }
 
 func (d *device) stopHosting() {
-	d.hosted.room.Abandon()
+	d.hosted.room.AsCopy().Abandon()
 	for _, l := range d.links {
 		if l.guest != nil {
 			d.pumpGuest(l)

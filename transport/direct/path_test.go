@@ -10,7 +10,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/direct"
-	"github.com/retick/retick/transport/direct/directtest"
+	"github.com/retick/retick/transport/direct/testdata/directtest"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"

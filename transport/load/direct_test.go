@@ -11,7 +11,7 @@ import (
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/direct"
-	"github.com/retick/retick/transport/direct/directtest"
+	"github.com/retick/retick/transport/direct/testdata/directtest"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/roomlink"

@@ -190,7 +190,8 @@ func TestASavedMatchGoesOnWithItsPlayersInTheirSeats(t *testing.T) {
 	dan = w.join(play.Config{Token: token})
 	cy := w.player(" cy")
 	w.crash()
-	equal(t, "save", room.SaveOf(w.disk.record), saved.Saved)
+	stored, _ := room.DescribeRecord(w.disk.record)
+	equal(t, "save", stored.Save, saved.Saved)
 	var err error
 	if w.room, err = room.Restore(w.config, w.disk.record, w.disk.saves[saved.Saved], w.now); err != nil {
 		t.Fatal(err)

@@ -151,7 +151,7 @@ func (m *match) resume(config Config) error {
 			return err
 		}
 	}
-	resumed, err := replay.Resume(config.Rules, m.journal.data, m.journal, config.Takeover.known()...)
+	resumed, err := replay.Resume(config.Rules, m.journal.data, m.journal, config.knownStates()...)
 	if err != nil {
 		return err
 	}

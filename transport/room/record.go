@@ -148,24 +148,33 @@ func (c *record) check() error {
 	return nil
 }
 
-// JournalOf returns the id of the journal that Restore needs with a record, or "" if it needs none.
-func JournalOf(record []byte) (string, error) {
+// RecordInfo is what a store must know of a room's record before it calls [Restore].
+type RecordInfo struct {
+	// Journal is the id of the running match's journal, if there is one.
+	Journal string
+	// Build is the one under which that match was being played.
+	Build string
+	// Continued says that the match has been recovered before, short of its end. See [Request].
+	Continued bool
+	// Save is the id of the saved match that the room is waiting to go on with, if there is one.
+	Save string
+}
+
+// DescribeRecord reads the Data of a [SaveRecord].
+func DescribeRecord(record []byte) (info RecordInfo, _ error) {
 	c, err := decodeRecord(record)
-	if err != nil || c.Match == nil {
-		return "", err
+	if c.Match != nil {
+		info = RecordInfo{Journal: c.Match.Replay, Build: c.Build, Continued: c.Match.Continued}
 	}
-	return c.Match.Replay, nil
+	if c.Resuming != nil {
+		info.Save = c.Resuming.Save
+	}
+	return info, err
 }
 
-// Continued reports whether a record's match has been recovered before, short of its end. See [Request].
-func Continued(record []byte) bool {
-	c, err := decodeRecord(record)
-	return err == nil && c.Match != nil && c.Match.Continued
-}
-
-// Restore brings back a room from its last record and the journal that this
-// names; if the journal has already been finished, pass the replay, and if [SaveOf] names a saved match, that. The room
-// takes a new epoch, and does not go on with a match until a player of it is back.
+// Restore brings back a room from its last record and the journal that [DescribeRecord] names. If the journal has already
+// been finished, pass the replay, and if the record names a saved match, that. The room takes a new epoch, and does not go
+// on with a match until a player of it is back.
 //
 // A match that another build began goes on if these rules rerun it exactly. Otherwise it ends with a notice, and keeps
 // its replay. If only the journal is at fault, Restore returns both a room, back in its lobby, and an

@@ -63,27 +63,3 @@ func (d debt) outvoted(epoch uint32, record []byte) bool {
 	}
 	return d.Doubted || c.Turnout.Match == d.Finished.Match && len(c.Turnout.Back) > d.Players
 }
-
-// Bequest returns what a room must still report as it gives way to the copy that wrote a record. The record may be nil.
-func (r *Room) Bequest(record []byte) (reports []Finished) {
-	for _, d := range r.Owed {
-		// Members who have not been shown the end will play the match on.
-		unseen := r.Phase == message.PhaseSaving && d.Finished.Match == matchID(r.pending.replay)
-		if !unseen && !d.outvoted(r.Epoch, record) {
-			reports = append(reports, d.Finished)
-		}
-	}
-	return reports
-}
-
-// Orphans returns the reports that would be lost with another copy's record, when the room takes its place back.
-func (s Standing) Orphans(record []byte) (reports []Finished) {
-	if c, err := decodeRecord(record); err == nil && c.Epoch != s.epoch {
-		for _, d := range c.Owed {
-			if !d.Doubted {
-				reports = append(reports, d.Finished)
-			}
-		}
-	}
-	return reports
-}

@@ -13,6 +13,7 @@ import (
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/protocol"
+	"github.com/retick/retick/transport/internal/rival"
 	"github.com/retick/retick/transport/room/message"
 )
 
@@ -39,10 +40,10 @@ type Config struct {
 	Reports, Saves bool
 	// Admits says that connections come with their identities, so that a seat in a saved match needs its own.
 	Admits bool
-	// OnDevice says that a player hosts the room for others, so that its notices speak of no server. Takeover is for
-	// Restore, when one such device takes the room over from another.
+	// OnDevice and Takeover are set by package direct. The first says that a player hosts the room, so that its notices
+	// speak of no server. The second tells Restore that one such device takes the room over from another.
 	OnDevice bool
-	Takeover *Takeover
+	Takeover *rival.Takeover
 }
 
 // Room is one room. It is not safe for concurrent use.
@@ -55,6 +56,7 @@ type Room struct {
 	ending
 	reporting
 	saves
+	takeover
 
 	now, nextBeat, openedAt time.Time
 	// attended is when a screen or a player's own device was last connected.

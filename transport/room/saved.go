@@ -140,14 +140,6 @@ func (r *Room) loadSaved(journal []byte) (err error) {
 	return nil
 }
 
-// SaveOf returns the id of the saved match that [Restore] needs in place of a journal, or "" if it needs none.
-func SaveOf(record []byte) string {
-	if c, err := decodeRecord(record); err == nil && c.Resuming != nil {
-		return c.Resuming.Save
-	}
-	return ""
-}
-
 // SavedJournal returns the frames of a saved match, as an unfinished replay, or nil if it cannot be read.
 func SavedJournal(saved []byte) []byte {
 	_, journal, _ := decodeSave(saved)

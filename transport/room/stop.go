@@ -56,12 +56,6 @@ func (r *Room) Suspend(now time.Time) {
 	r.Update(now)
 }
 
-// Abandon sends the members to look for the room on another server, which has taken it over. It stores nothing more.
-func (r *Room) Abandon() {
-	r.closing = true
-	r.shut(&transport.Refusal{Cause: transport.Unavailable, Message: "The room is moving to another server."})
-}
-
 // part sends a suspended room's members away, when it is known whether the room was saved.
 func (r *Room) part() {
 	if r.partBy.IsZero() || !r.storeIdle() && r.now.Before(r.partBy) {

@@ -303,8 +303,8 @@ func FuzzRestore(f *testing.F) {
 	screen := w.screen(entrants(1)...)
 	w.start(w.pad(pad.Config{}).Link, 200)
 	w.untilTick(130)
-	id, _ := room.JournalOf(w.disk.record)
-	f.Add(w.disk.record, w.disk.journals[id])
+	stored, _ := room.DescribeRecord(w.disk.record)
+	f.Add(w.disk.record, w.disk.journals[stored.Journal])
 	w.result(screen.Link)
 	f.Add(w.disk.record, []byte{})
 	f.Fuzz(func(t *testing.T, record, journal []byte) {

@@ -17,24 +17,18 @@ const takeoverWait = time.Second
 
 const noticeApart = "Any play out of touch with the host is undone."
 
-// Takeover tells [Restore] that a room passes from one player's device to another's. Everyone is told so, and the match
-// does not wait for the device that has gone.
-type Takeover struct {
-	// From and To are the members on the two devices.
-	From, To message.MemberID
-	// Known are states of the running match, which spare rerunning it from its start.
-	Known []*core.Match
-
-	// at is when the first member came back, and told are those who know.
-	at   time.Time
-	told []message.MemberID
+// takeover is who has been told that the room has changed hands.
+type takeover struct {
+	// firstBack is when the first member came back.
+	firstBack      time.Time
+	toldOfTakeover []message.MemberID
 }
 
-func (t *Takeover) known() []*core.Match {
-	if t == nil {
+func (c Config) knownStates() []*core.Match {
+	if c.Takeover == nil {
 		return nil
 	}
-	return t.Known
+	return c.Takeover.Known
 }
 
 func (r *Room) hurry(options *rollback.HostOptions) {
@@ -66,17 +60,17 @@ func (r *Room) announceTakeover(l *link) {
 	if m.ID == t.To && l.loss.notice == noticeApart {
 		l.loss.notice = "" // The match goes on from this member's own frames.
 	}
-	t.at = cmp.Or(t.at, r.now)
+	r.firstBack = cmp.Or(r.firstBack, r.now)
 	// A spectator is someone new on each connection.
-	wasThere := m.joinedAt.IsZero() || m.Role == message.RoleSpectator && r.now.Sub(t.at) < lossNoticeTime
-	if !wasThere || t.From == t.To || slices.Contains(t.told, m.ID) {
+	wasThere := m.joinedAt.IsZero() || m.Role == message.RoleSpectator && r.now.Sub(r.firstBack) < lossNoticeTime
+	if !wasThere || t.From == t.To || slices.Contains(r.toldOfTakeover, m.ID) {
 		return
 	}
 	host := "Another player"
 	if players := r.view().AppendPlayersOn(nil, t.To); len(players) > 0 {
 		host = players[0].Name
 	}
-	t.told, l.loss.until = append(t.told, m.ID), r.now.Add(lossNoticeTime)
+	r.toldOfTakeover, l.loss.until = append(r.toldOfTakeover, m.ID), r.now.Add(lossNoticeTime)
 	l.loss.notice = strings.TrimSpace(host + " has taken over as host. " + l.loss.notice)
 }
 

@@ -44,14 +44,6 @@ func (r *Room) Flush() {
 	}
 }
 
-// RunningBuild returns the build under which a record's match was being played, or "" if there is no match or no name.
-func RunningBuild(record []byte) string {
-	if c, err := decodeRecord(record); err == nil && c.Match != nil {
-		return c.Build
-	}
-	return ""
-}
-
 // adoptBuild puts back to their defaults the picks of another build that this one's lobby rules refuse.
 func (r *Room) adoptBuild() {
 	if r.Build == r.config.Build {

@@ -319,13 +319,13 @@ func (w *world) crash() {
 }
 
 func (w *world) restore() error {
-	id, err := room.JournalOf(w.disk.record)
+	stored, err := room.DescribeRecord(w.disk.record)
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	journal := w.disk.journals[id]
+	journal := w.disk.journals[stored.Journal]
 	if journal == nil {
-		journal = w.disk.replays[id]
+		journal = w.disk.replays[stored.Journal]
 	}
 	w.room, err = room.Restore(w.config, w.disk.record, journal, w.now)
 	return err

@@ -200,13 +200,13 @@ func (r *runner) readNotes(ctx context.Context) error {
 }
 
 // revive is room.Restore for a room that may be what ended its last server. It returns errFault if it sets it aside.
-func (r *runner) revive(record, journal []byte) (*room.Room, error) {
+func (r *runner) revive(record, journal []byte, saved bool) (*room.Room, error) {
 	s, last := r.server, r.notes
 	if last.damning() {
 		return nil, r.condemn(fmt.Errorf("one server died during %s, and another during %s", last.Crashes[0], last.Crashes[1]))
 	}
 	frames := journal
-	if room.SaveOf(record) != "" {
+	if saved {
 		frames = room.SavedJournal(journal)
 	}
 	tick, tickRate, patience := s.measureRerun(frames)

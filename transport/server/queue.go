@@ -21,9 +21,9 @@ import (
 
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/matchmaking"
 	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/room/message"
-	"github.com/retick/retick/transport/room/quick/matchmaking"
 )
 
 const (

@@ -152,20 +152,21 @@ func (s *Server) restore(ctx context.Context, r *runner) (err error) {
 	case err != nil:
 		return err
 	}
-	if r.journal, err = room.JournalOf(record); err != nil {
+	stored, err := room.DescribeRecord(record)
+	if r.journal = stored.Journal; err != nil {
 		return s.discard(ctx, r, err)
 	}
-	if err := s.sendElsewhere(ctx, room.RunningBuild(record)); err != nil {
+	if err := s.sendElsewhere(ctx, stored.Build); err != nil {
 		return err
 	}
-	journal, err := s.readJournal(ctx, r, record)
-	if errors.Is(err, errEndedByPanic) || errors.Is(err, store.ErrNotFound) && room.SaveOf(record) != "" {
+	journal, err := s.readJournal(ctx, r, stored)
+	if errors.Is(err, errEndedByPanic) || errors.Is(err, store.ErrNotFound) && stored.Save != "" {
 		return s.discard(ctx, r, nil)
 	}
 	if err != nil && !damaged(err) && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
-	r.room, err = r.revive(record, journal)
+	r.room, err = r.revive(record, journal, stored.Save != "")
 	if errors.As(err, new(*transport.Refusal)) && r.room == nil {
 		return err
 	}
@@ -178,15 +179,15 @@ func (s *Server) restore(ctx context.Context, r *runner) (err error) {
 	return nil
 }
 
-func (s *Server) readJournal(ctx context.Context, r *runner, record []byte) ([]byte, error) {
-	if id := room.SaveOf(record); id != "" {
-		return s.readSave(ctx, id)
+func (s *Server) readJournal(ctx context.Context, r *runner, stored room.RecordInfo) ([]byte, error) {
+	if stored.Save != "" {
+		return s.readSave(ctx, stored.Save)
 	}
 	if r.journal == "" {
 		return nil, nil
 	}
 	// A replay under its id would be that of the server that began the match.
-	if s.shared() != nil && room.Continued(record) {
+	if s.shared() != nil && stored.Continued {
 		return r.lease.Read(ctx, r.journal)
 	}
 	// A replay that has been published is final, whatever is left of its journal.

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/replay/store"
+	"github.com/retick/retick/transport/internal/rival"
 	"github.com/retick/retick/transport/room"
 )
 
@@ -65,7 +66,7 @@ func (r *runner) leaseLost() bool {
 // abandon sends the players to look for the room's new server.
 func (r *runner) abandon() {
 	r.server.logLater(slog.LevelWarn, "room taken over by another server", "room", r.code)
-	r.room.Abandon()
+	r.room.AsCopy().Abandon()
 }
 
 // contestErrand returns the next try, if one is due. The first counts nobody, and succeeds if there is no other copy.
@@ -78,11 +79,11 @@ func (r *runner) contestErrand(now time.Time) errand {
 	if counted {
 		since = now.Add(-rollCallTime)
 	}
-	standing := r.room.Standing(since)
+	standing := r.room.AsCopy().Standing(since)
 	return func() sequel {
-		var rival []byte
+		var other []byte
 		wins := func(record []byte) bool {
-			rival = record
+			other = record
 			return standing.Beats(record)
 		}
 		err := r.withStore(func(ctx context.Context) error { return r.regain(ctx, standing, wins) })
@@ -91,13 +92,13 @@ func (r *runner) contestErrand(now time.Time) errand {
 			case err == nil:
 				r.server.logLater(slog.LevelWarn, "the store had lost a room or given it away, and has it again", "room", r.code)
 				r.contest = nil
-				r.room.Reinstate(standing)
+				r.room.AsCopy().Reinstate(standing)
 			case !errors.Is(err, store.ErrLeaseLost):
 				r.server.storeFailed("cannot take back room "+r.code, err)
 				c.nextTry = time.Now().Add(regainRetry)
 			case r.room.Closing():
 			case counted || r.room.Stats().Connections == 0:
-				r.server.handOverLater(r.room.Bequest(rival))
+				r.server.handOverLater(r.room.AsCopy().Bequest(other))
 				r.abandon()
 				return false
 			default:
@@ -108,7 +109,7 @@ func (r *runner) contestErrand(now time.Time) errand {
 	}
 }
 
-func (r *runner) regain(ctx context.Context, standing room.Standing, wins func(record []byte) bool) error {
+func (r *runner) regain(ctx context.Context, standing rival.Standing[room.Finished], wins func(record []byte) bool) error {
 	if err := r.lease.(store.SharedLease).Regain(ctx, wins); err != nil {
 		return err
 	}

@@ -182,8 +182,8 @@ func (r *runner) removeSpent(ctx context.Context, record []byte) {
 	if len(r.spent) == 0 {
 		return
 	}
-	named, _ := room.JournalOf(record) // With no record, none is named.
-	r.spent = slices.DeleteFunc(r.spent, func(id string) bool { return id != named && r.lease.Replace(ctx, id, nil) == nil })
+	stored, _ := room.DescribeRecord(record) // With no record, none is named.
+	r.spent = slices.DeleteFunc(r.spent, func(id string) bool { return id != stored.Journal && r.lease.Replace(ctx, id, nil) == nil })
 }
 
 func (s *Server) checkSpace(ctx context.Context, limit int64) error {

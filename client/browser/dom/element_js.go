@@ -23,12 +23,6 @@ func Body() Element { return Element{Document().Get("body")} }
 // Hidden reports whether the page is out of sight, as in a tab behind another or on a locked phone.
 func Hidden() bool { return Document().Get("hidden").Bool() }
 
-// SetAddress changes the address bar without loading anything or adding to the history.
-func SetAddress(path string) {
-	history := Window().Get("history")
-	history.Call("replaceState", history.Get("state"), "", path)
-}
-
 var byID = map[string]Element{}
 
 // ID returns an element that the page's HTML declares.

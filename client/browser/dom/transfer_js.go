@@ -24,23 +24,9 @@ func Await(promise js.Value) (js.Value, error) {
 	return result.Get("value"), nil
 }
 
-// StatusError is a server's answer to a request that it did not fulfil.
-type StatusError struct {
-	Status int
-	Text   string
-}
+var errUnreachable = errors.New("the server could not be reached")
 
-func (e *StatusError) Error() string {
-	if e.Text == "" || strings.HasPrefix(e.Text, "<") {
-		return fmt.Sprintf("the server answered with status %d", e.Status)
-	}
-	return e.Text
-}
-
-// ErrUnreachable means that a request got no answer.
-var ErrUnreachable = errors.New("the server could not be reached")
-
-// Get blocks while it downloads a URL.
+// Get blocks while it downloads a URL. If the server refuses, the error has its reason.
 func Get(url string) ([]byte, error) { return fetch(url, map[string]any{}) }
 
 // Post blocks while it sends bytes to a URL, and returns the answer. A credential goes as a bearer token.
@@ -55,16 +41,19 @@ func Post(url, credential string, body []byte) ([]byte, error) {
 func fetch(url string, options map[string]any) ([]byte, error) {
 	response, err := Await(js.Global().Call("fetch", url, options))
 	if err != nil {
-		return nil, ErrUnreachable
+		return nil, errUnreachable
 	}
 	body, err := readAll(response)
 	if err != nil {
-		return nil, ErrUnreachable
+		return nil, errUnreachable
 	}
-	if !response.Get("ok").Bool() {
-		return nil, &StatusError{response.Get("status").Int(), strings.TrimSpace(string(body))}
+	if response.Get("ok").Bool() {
+		return body, nil
 	}
-	return body, nil
+	if reason := strings.TrimSpace(string(body)); reason != "" && !strings.HasPrefix(reason, "<") {
+		return nil, errors.New(reason)
+	}
+	return nil, fmt.Errorf("the server answered with status %d", response.Get("status").Int())
 }
 
 // File is a file that the user picked or dropped.

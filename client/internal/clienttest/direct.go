@@ -6,7 +6,7 @@ import (
 
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/direct"
-	"github.com/retick/retick/transport/direct/directtest"
+	"github.com/retick/retick/transport/direct/testdata/directtest"
 )
 
 // dialDirect reports whether a code is for the server's one direct room.

@@ -19,9 +19,10 @@ import (
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/transport"
-	"github.com/retick/retick/transport/direct/directtest"
+	"github.com/retick/retick/transport/direct/testdata/directtest"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/quick/testdata/quicktest"
 )
 
 // Origin is the server's address.
@@ -42,7 +43,7 @@ type World struct {
 	mu      sync.Mutex
 	rooms   map[string]*play.Host
 	uploads map[string][]byte
-	queue   *queue
+	queue   *quicktest.Server
 	saves   *saves
 	loops   []*func()
 }
@@ -66,7 +67,7 @@ func (w *World) Dial(ctx context.Context, code string) (transport.Conn, error) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if conn := w.queue.dial(code); conn != nil {
+	if conn := w.queue.Dial(code); conn != nil {
 		return conn, nil
 	}
 	if conn := w.saves.dial(w.config, code); conn != nil {

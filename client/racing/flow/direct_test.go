@@ -10,7 +10,7 @@ import (
 	"github.com/retick/retick/sim/lobby"
 	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/transport/direct"
-	"github.com/retick/retick/transport/direct/directtest"
+	"github.com/retick/retick/transport/direct/testdata/directtest"
 	"github.com/retick/retick/transport/room"
 )
 

@@ -19,7 +19,7 @@ import (
 	"github.com/retick/retick/rollback/netsim"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/direct"
-	"github.com/retick/retick/transport/direct/directtest"
+	"github.com/retick/retick/transport/direct/testdata/directtest"
 	"github.com/retick/retick/transport/direct/webrtc"
 	"github.com/retick/retick/transport/internal/meeting"
 	"github.com/retick/retick/transport/internal/tally"

@@ -10,8 +10,8 @@ import (
 	"github.com/retick/retick/core/wire"
 )
 
-// MaxOptions is the most that one pick may offer, and MaxPicks the most picks for a room or for a player.
-const MaxOptions, MaxPicks = 256, 64
+// maxOptions is the most that one pick may offer, and maxPicks the most picks for a room or for a player.
+const maxOptions, maxPicks = 256, 64
 
 // Menu is all that can be picked before a match.
 type Menu struct {
@@ -47,7 +47,7 @@ func (p Picks) Complete(chosen Choices, others [][]byte) (Choices, error) {
 	}
 	chosen = slices.Clone(chosen)
 	for i, pick := range p {
-		holders := make([]int, MaxOptions)
+		holders := make([]int, maxOptions)
 		for _, other := range others {
 			if i < len(other) {
 				holders[other[i]]++
@@ -78,13 +78,13 @@ func (p Pick) first(holders []int) uint8 {
 
 // Check says what is wrong with a menu for so many players, if anything.
 func (m Menu) Check(players int) error {
-	if max(len(m.Room), len(m.Player)) > MaxPicks {
-		return fmt.Errorf("a menu may have %d picks for the room, and as many for a player", MaxPicks)
+	if max(len(m.Room), len(m.Player)) > maxPicks {
+		return fmt.Errorf("a menu may have %d picks for the room, and as many for a player", maxPicks)
 	}
 	for _, pick := range slices.Concat(m.Room, m.Player) {
 		switch count := len(pick.Options); {
-		case count == 0 || count > MaxOptions:
-			return fmt.Errorf("the pick %q has %d options, and must have 1 to %d", pick.Name, count, MaxOptions)
+		case count == 0 || count > maxOptions:
+			return fmt.Errorf("the pick %q has %d options, and must have 1 to %d", pick.Name, count, maxOptions)
 		case pick.Default < 0 || pick.Default >= count:
 			return fmt.Errorf("the default of the pick %q is none of its options", pick.Name)
 		case pick.Unique && count < players:

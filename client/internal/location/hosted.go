@@ -1,4 +1,4 @@
-package address
+package location
 
 import "strings"
 

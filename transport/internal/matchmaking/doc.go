@@ -1,3 +1,3 @@
 // Package matchmaking is the server's side of package quick. As with a room, its [Queue] starts no goroutine and reads no
-// clock. Any release may change it.
+// clock.
 package matchmaking
