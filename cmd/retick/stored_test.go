@@ -2,9 +2,9 @@ package main
 
 import (
 	"archive/zip"
+	"bytes"
 	"context"
 	"encoding/json"
-	"flag"
 	"io"
 	"io/fs"
 	"log/slog"
@@ -18,23 +18,24 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
+	"github.com/retick/retick/replay/jsonreplay"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/replay/store/cluster"
 	"github.com/retick/retick/replay/store/cluster/testdata/natstest"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/lobby"
-	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/track"
 	"github.com/retick/retick/sim/trackbuild"
 	"github.com/retick/retick/transport/native"
 	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/room"
 	"github.com/retick/retick/transport/server"
 )
 
-// testdata/stored has a folder for each release, with what users kept then: a layout, its compiled track, and the
-// data folder of a server that stopped during a room's second race on that track. nats.zip is the
-// store folder of a nats-server into which that release's cluster package wrote the same room and replay. None is ever recorded again.
-var recordStored = flag.String("record-stored", "", "fill this `folder`, which holds only a layout.txt, for a new release")
+// testdata/stored has a folder for each release, with what users kept then: a layout, its compiled track, a replay as
+// JSON, and the data folder of a server that stopped during a room's second race on that track. nats.zip is the store
+// folder of a nats-server into which that release's cluster package wrote the same data. None is ever recorded again.
+// stored_record_test.go records a new release's.
 
 // kept is what a player knew when the server stopped.
 type kept struct {
@@ -42,6 +43,8 @@ type kept struct {
 	Checksum            uint64
 	Tick                core.Tick
 	Track               trackFacts
+	// Backend is nil in the first release, which stored none of it.
+	Backend *backendFacts
 }
 
 type trackFacts struct {
@@ -88,15 +91,34 @@ func copyOf(t *testing.T, files fs.FS) string {
 	return dir
 }
 
-func serveStore(t *testing.T, stored store.Store) (url string, stop func()) {
+// withSpeeds lets a sample hold a speed, which the racing game does not offer.
+type withSpeeds struct{ lobby.Rules }
+
+func (l withSpeeds) Seating() room.Seating {
+	seating := l.Rules.Seating()
+	seating.Speeds = []int{100, 150}
+	return seating
+}
+
+// running is a server on loopback.
+type running struct {
+	*server.Server
+	boards store.Boards
+	url    string
+	stop   func()
+}
+
+func serveStore(t *testing.T, stored store.Store, config server.Config) running {
 	sockets := checked(server.Listen("127.0.0.1:0"))(t)
-	s := checked(server.New(sockets, server.Config{
-		Rules: sim.Game.Rules, Lobby: lobby.Rules{}, Store: stored, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
-	}))(t)
+	config.Rules, config.Lobby, config.Boards = sim.Game.Rules, withSpeeds{}, lobby.FindBoard
+	config.Store, config.Log = stored, slog.New(slog.NewTextHandler(t.Output(), nil))
+	// The samples must not expire.
+	config.Limits.SaveTime = 200 * 365 * 24 * time.Hour
+	s := checked(server.New(sockets, config))(t)
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error)
 	go func() { ended <- s.Run(ctx) }()
-	stop = sync.OnceFunc(func() {
+	stop := sync.OnceFunc(func() {
 		cancel()
 		if err := <-ended; err != nil {
 			t.Error(err)
@@ -104,7 +126,36 @@ func serveStore(t *testing.T, stored store.Store) (url string, stop func()) {
 		_ = stored.Close()
 	})
 	t.Cleanup(stop)
-	return "http://" + sockets.Host(), stop
+	return running{s, stored.(store.Boards), "http://" + sockets.Host(), stop}
+}
+
+// ask is a GET if there is no body.
+func (r running) ask(t *testing.T, path string, body []byte) []byte {
+	t.Helper()
+	method := http.MethodGet
+	if body != nil {
+		method = http.MethodPost
+	}
+	response, err := http.DefaultClient.Do(checked(http.NewRequest(method, r.url+path, bytes.NewReader(body)))(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	answer := checked(io.ReadAll(response.Body))(t)
+	if response.StatusCode != http.StatusOK {
+		t.Fatalf("%s: %s: %s", path, response.Status, answer)
+	}
+	return answer
+}
+
+func (r running) verify(t *testing.T, id string) replay.Summary {
+	t.Helper()
+	return checked(replay.Verify(sim.Game.Rules, r.ask(t, "/replays/"+id+replay.Extension, nil), replay.Limits{}))(t)
+}
+
+func (r running) join(config play.Config) *play.Client {
+	config.Rules, config.Dial = sim.Game.Rules, native.Dialer(r.url, native.Options{})
+	return play.Join(config)
 }
 
 func playUntil(t *testing.T, client *play.Client, done func() bool) {
@@ -121,30 +172,6 @@ func playUntil(t *testing.T, client *play.Client, done func() bool) {
 func pastTick(client *play.Client, tick core.Tick) func() bool {
 	return func() bool {
 		return client.View().Result() == nil && client.Session() != nil && client.Session().Sealed().Tick() > tick
-	}
-}
-
-func record(t *testing.T, release string) {
-	compiled := buildLayout(t, release)
-	url, stop := serveStore(t, checked(store.OpenFolder(filepath.Join(release, "data")))(t))
-	client := play.Join(play.Config{
-		Rules: sim.Game.Rules, Dial: native.Dialer(url, native.Options{}), Name: "Kit",
-		Picks: picks.Encode(picks.Race{Laps: 3, Bots: "pro"}), Assets: core.Assets{compiled},
-	})
-	playUntil(t, client, func() bool { return client.Token() != "" })
-	client.Start()
-	playUntil(t, client, pastTick(client, 400))
-	client.Stop()
-	playUntil(t, client, func() bool { return client.View().Result() != nil })
-	first := *client.View().Result()
-	client.Start()
-	playUntil(t, client, func() bool { return pastTick(client, 450)() && client.View().Matches == 2 })
-	known := kept{client.View().Code, client.Token(), first.Replay, first.Checksum, client.Session().Sealed().Tick(), factsOf(t, compiled)}
-	stop()
-	for name, data := range map[string][]byte{"compiled.rtrack": compiled, "kept.json": checked(json.MarshalIndent(known, "", "  "))(t)} {
-		if err := os.WriteFile(filepath.Join(release, name), data, 0o644); err != nil {
-			t.Fatal(err)
-		}
 	}
 }
 
@@ -165,6 +192,10 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 					t.Errorf("the %s gives %+v, and gave %+v", name, got, known.Track)
 				}
 			}
+			text := checked(os.ReadFile(filepath.Join(release, "replay.json")))(t)
+			if match := checked(jsonreplay.Import(sim.Game.Rules, bytes.NewReader(text)))(t).Match; match.Checksum() != known.Checksum {
+				t.Error("the JSON gives another race")
+			}
 			data := os.DirFS(filepath.Join(release, "data"))
 			nats := checked(zip.OpenReader(filepath.Join(release, "nats.zip")))(t)
 			t.Cleanup(func() { _ = nats.Close() })
@@ -183,18 +214,17 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 }
 
 func checkServerData(t *testing.T, stored store.Store, known kept, compiled []byte) {
-	url, _ := serveStore(t, stored)
-	response, err := http.Get(url + "/replays/" + known.Replay + replay.Extension)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	summary := checked(replay.Verify(sim.Game.Rules, checked(io.ReadAll(response.Body))(t), replay.Limits{}))(t)
+	var results inbox
+	s := serveStore(t, stored, server.Config{OnResult: results.take, Webhook: results.webhook()})
+	summary := s.verify(t, known.Replay)
 	if summary.LastChecksum().Sum != known.Checksum {
 		t.Error("the link gives another race")
 	}
+	if known.Backend != nil {
+		known.Backend.check(t, s, summary, &results)
+	}
 
-	client := play.Join(play.Config{Rules: sim.Game.Rules, Dial: native.Dialer(url, native.Options{}), Code: known.Code, Token: known.Token})
+	client := s.join(play.Config{Code: known.Code, Token: known.Token})
 	defer client.Close()
 	playUntil(t, client, pastTick(client, 0))
 	if tick := client.Session().Sealed().Tick(); tick < known.Tick-core.ChecksumInterval {
