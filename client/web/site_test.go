@@ -12,6 +12,8 @@ import (
 	"github.com/retick/retick/client/online"
 	"github.com/retick/retick/client/web"
 	"github.com/retick/retick/rollback/netsim"
+	"github.com/retick/retick/transport/room"
+	"github.com/retick/retick/transport/room/menu"
 )
 
 var game = clienttest.Game
@@ -227,6 +229,22 @@ func TestAPickIsNotLostOnASlowLine(t *testing.T) {
 		bob.press("Ready")
 		if w.Run(10 * time.Second); !ada.Shows("Blue · Fez") || ada.Shows("not ready") {
 			t.Errorf("the leader sees %s", ada.Node())
+		}
+	})
+}
+
+func TestAGameWithNothingToPickStartsAtOnceAndHasItsStandings(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := clienttest.NewWorld(t, game.Rules, nil)
+		lobby := room.NewMenuLobby(game, menu.Menu{}, nil, func(*clienttest.State) menu.Outcome {
+			return menu.Outcome{Columns: []string{"Score"}, Rows: []menu.Row{{Figures: []string{"250"}}}}
+		})
+		site := web.New(game.Rules, web.Options{Client: online.Options{Platform: w.NewTab("/"), Name: "Ada", Lobby: lobby}})
+		w.EachFrame(func() { site.Client.Update(game.Pack(clienttest.Input{})) })
+		page := clienttest.Reader{World: w, Page: site.Node}
+		page.Press("Play solo")
+		if page.Sees("Ada | 250"); site.Client.Match().Spec().Seats != game.MinSeats {
+			t.Errorf("a solo match has %d seats", site.Client.Match().Spec().Seats)
 		}
 	})
 }

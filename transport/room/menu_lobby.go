@@ -23,8 +23,8 @@ type MenuLobby struct {
 // NewMenuLobby returns the lobby rules for a menu. It panics if the menu fails its Check.
 //
 // setup turns what has been chosen into a match's setup and its number of seats, or says why there can be no such
-// match. The players take the first seats, in order. Any others are empty, for the rules to fill with bots. outcome,
-// unless nil, sums up a match from its last state.
+// match. The players take the first seats, in order. Any others are empty, for the rules to fill with bots. If it is nil,
+// the setup is zero and each player has a seat. outcome, unless nil, sums up a match from its last state.
 func NewMenuLobby[Setup, State, Input any](
 	game *core.Game[Setup, State, Input], offered menu.Menu,
 	setup func(room menu.Choices, players []menu.Choices) (_ Setup, seats int, _ error),
@@ -32,11 +32,16 @@ func NewMenuLobby[Setup, State, Input any](
 ) *MenuLobby {
 	l := &MenuLobby{DefaultLobby: DefaultLobby{Rules: game.Rules}, menu: offered}
 	err := offered.Check(game.MaxSeats)
-	if err == nil {
+	if err == nil && (len(offered.Room)+len(offered.Player) > 0 || offered.Ready) {
 		l.encoded, err = wire.Marshal(offered)
 	}
 	if err != nil {
 		panic(err)
+	}
+	if setup == nil {
+		setup = func(_ menu.Choices, players []menu.Choices) (zero Setup, seats int, _ error) {
+			return zero, max(len(players), game.MinSeats), nil
+		}
 	}
 	l.spec = func(draft Draft, room menu.Choices, players []menu.Choices) (core.Spec, error) {
 		made, seats, err := setup(room, players)
@@ -51,10 +56,12 @@ func NewMenuLobby[Setup, State, Input any](
 	return l
 }
 
-// Seating implements Lobby. A room never starts by itself, since its last player has yet to pick.
+// Seating implements Lobby. A room with anything to pick never starts by itself, since its last player has yet to pick.
 func (l *MenuLobby) Seating() Seating {
 	seating := l.DefaultLobby.Seating()
-	seating.StartWhenFull, seating.Menu = false, l.encoded
+	if l.encoded != nil {
+		seating.StartWhenFull, seating.Menu = false, l.encoded
+	}
 	return seating
 }
 
