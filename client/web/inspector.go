@@ -43,9 +43,9 @@ func (in *inspector) node(t *theatre.Theatre) ui.Node {
 		if matching++; matching > maxRows {
 			continue
 		}
-		row := ui.New("tr", ui.Text("th", field.Path), ui.Text("td", cmp.Or(field.Value, "gone")), ui.New("td"))
+		row := ui.New("tr", ui.Text("th", field.Path), valueCell("", cmp.Or(field.Value, "gone")), ui.New("td"))
 		if field.Changed() {
-			row.Class, row.Children[2].Text = "changed", "was "+cmp.Or(field.Was, "not there")
+			row.Class, row.Children[2] = "changed", valueCell("was ", cmp.Or(field.Was, "not there"))
 		}
 		table.Children = append(table.Children, row)
 	}
@@ -59,4 +59,12 @@ func (in *inspector) node(t *theatre.Theatre) ui.Node {
 		ui.New("div.fields", table),
 		ui.If(matching > maxRows, ui.Text("p.note", fmt.Sprintf("%d more. Filter to see them.", matching-maxRows))),
 	)
+}
+
+// valueCell rounds a float, whose seventeen digits would take three lines. Pointing at it shows them all.
+func valueCell(prefix, value string) ui.Node {
+	if number, err := strconv.ParseFloat(value, 64); err == nil && strings.Contains(value, ".") {
+		return ui.Text("td", prefix+strconv.FormatFloat(number, 'g', 7, 64)).With("title", value)
+	}
+	return ui.Text("td", prefix+value)
 }
