@@ -88,6 +88,8 @@ type compiler struct {
 	output, workDir string
 	// stable is set for rules whose name must outlast an edit that does not change them.
 	stable bool
+	// tuning is added to the environment of each build.
+	tuning []string
 	// These are looked up once.
 	goroot  string
 	goflags []string
@@ -208,9 +210,9 @@ func (s source) cacheDir() (string, error) {
 
 // build relies on the go command to leave an output alone that is up to date. -buildmode=exe refuses a package that
 // is not a main, and -trimpath keeps this machine's folders from players.
-func (s source) build(ctx context.Context, env []string, program, output string, args []string) error {
+func (c *compiler) build(ctx context.Context, env []string, program, output string, args []string) error {
 	build := []string{"build", "-buildmode=exe", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output}
-	_, err := s.goCommand(ctx, env, slices.Concat(build, args)...)
+	_, err := c.goCommand(ctx, slices.Concat(env, c.tuning), slices.Concat(build, args)...)
 	if err != nil && ctx.Err() == nil {
 		return &CompileError{Program: program, Output: err.Error(), target: strings.TrimPrefix(env[0], "GOOS=")}
 	}
