@@ -44,16 +44,16 @@ func (c *Client) askBoard(name string, request post.Request, reply BoardReply) {
 	address, platform := c.server+post.Path+url.PathEscape(name), c.options.Platform
 	request.Key = string(platform.Lasting().Bytes(c.boardKey()))
 	credential := c.Credential()
-	c.requests.run(func() (_ []byte, err error) {
+	c.requests.run(func(ctx context.Context) (_ []byte, err error) {
 		// Anybody may look.
-		if request.Credential, err = credential.Get(context.Background()); err != nil && (request.Replay != nil || request.Withdraw) {
+		if request.Credential, err = credential.Get(ctx); err != nil && (request.Replay != nil || request.Withdraw) {
 			return nil, err
 		}
 		body, err := wire.Marshal(&request)
 		if err != nil {
 			return nil, err
 		}
-		return platform.Post(address, "", body)
+		return platform.Post(ctx, address, "", body)
 	}, func(body []byte, err error) {
 		var answer post.Answer
 		if err == nil && wire.Unmarshal(body, &answer) != nil {

@@ -130,23 +130,19 @@ func (c *Client) searchForBuild(r Recording, tick core.Tick, send []byte, rounds
 
 // askOfBuilds posts a file, if there is one. It is given up if the player goes elsewhere, or a match begins.
 func (c *Client) askOfBuilds(question string, file []byte, answered func(answer string)) {
-	address, platform, ticket := c.server+"/builds/"+question, c.options.Platform, new(int)
-	c.requests.fetching = ticket
+	address, platform := c.server+"/builds/"+question, c.options.Platform
 	open, credential := c.screening, c.Credential()
-	c.requests.run(func() ([]byte, error) {
+	c.requests.fetch(func(ctx context.Context) ([]byte, error) {
 		if file == nil {
-			return platform.Get(address)
+			return platform.Get(ctx, address)
 		}
-		bearer, err := credential.Get(context.Background())
+		bearer, err := credential.Get(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return platform.Post(address, bearer, file)
+		return platform.Post(ctx, address, bearer, file)
 	}, func(answer []byte, err error) {
-		if c.requests.fetching != ticket {
-			return
-		}
-		switch c.requests.fetching = nil; {
+		switch {
 		case c.screening != open || c.Playing():
 		case err != nil:
 			c.refuseReplay(err)

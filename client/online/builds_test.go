@@ -1,6 +1,7 @@
 package online_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -27,10 +28,10 @@ type buildTab struct {
 
 func (t buildTab) Page() online.Page { return t.page }
 
-func (t buildTab) Get(url string) ([]byte, error) {
+func (t buildTab) Get(ctx context.Context, url string) ([]byte, error) {
 	switch _, build, asked := strings.Cut(url, "/builds/"); {
 	case !asked:
-		return t.Platform.Get(url)
+		return t.Platform.Get(ctx, url)
 	case build == "?replay=":
 		return []byte("send\n"), nil
 	case build == "old":
@@ -40,7 +41,7 @@ func (t buildTab) Get(url string) ([]byte, error) {
 }
 
 // Post finds the build at the second asking.
-func (t buildTab) Post(string, string, []byte) ([]byte, error) {
+func (t buildTab) Post(context.Context, string, string, []byte) ([]byte, error) {
 	if *t.posts++; *t.posts == 1 {
 		return []byte("searching\n"), nil
 	}

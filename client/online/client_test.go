@@ -155,7 +155,7 @@ func TestAReplayThatCannotBePlayedSaysWhy(t *testing.T) {
 	for _, file := range [][]byte{{}, []byte("<html>"), other} {
 		synctest.Test(t, func(t *testing.T) {
 			w := twoSeats(t)
-			id, _ := w.NewTab("/").Post("", "", file)
+			id, _ := w.NewTab("/").Post(t.Context(), "", "", file)
 			_, cause := replay.Verify(game.Rules, file, replay.Limits{})
 			p := open(t, w, w.NewTab("/w/"+strings.TrimSpace(string(id))), online.Options{})
 			if p.says(cause.Error()); !p.Status().Ended {

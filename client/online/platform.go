@@ -12,9 +12,9 @@ import (
 type Platform interface {
 	// Dialer returns the way to a server's rooms.
 	Dialer(server string) transport.Dial
-	// Get and Post block until a URL has answered. A credential, unless empty, goes as a bearer token.
-	Get(url string) ([]byte, error)
-	Post(url, credential string, body []byte) ([]byte, error)
+	// Get and Post block until a URL has answered, or ctx is done. A credential, unless empty, goes as a bearer token.
+	Get(ctx context.Context, url string) ([]byte, error)
+	Post(ctx context.Context, url, credential string, body []byte) ([]byte, error)
 	// Credential is the default for [Options.Credential].
 	Credential(context.Context) (string, error)
 	// PublicLink returns the link by which other devices reach a path on a server, where this one's may be localhost.

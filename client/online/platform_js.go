@@ -49,10 +49,10 @@ func (*tab) Dialer(server string) transport.Dial {
 	return browser.Dialer(browser.Options{Server: server})
 }
 
-func (*tab) Get(url string) ([]byte, error) { return dom.Get(url) }
+func (*tab) Get(ctx context.Context, url string) ([]byte, error) { return dom.Get(ctx, url) }
 
-func (*tab) Post(url, credential string, body []byte) ([]byte, error) {
-	return dom.Post(url, credential, body)
+func (*tab) Post(ctx context.Context, url, credential string, body []byte) ([]byte, error) {
+	return dom.Post(ctx, url, credential, body)
 }
 
 func (*tab) Credential(ctx context.Context) (string, error) { return browser.Credential(ctx) }

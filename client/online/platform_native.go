@@ -19,27 +19,32 @@ import (
 )
 
 // DefaultPlatform returns the browser's tab, or in a native build the desktop.
-func DefaultPlatform() Platform { return &desktop{web: http.Client{Timeout: requestTime}} }
+func DefaultPlatform() Platform { return &desktop{} }
 
 // desktop keeps what it stores in memory.
 type desktop struct {
-	web          http.Client
 	tab, lasting storage.Store
 }
 
 func (*desktop) Dialer(server string) transport.Dial { return native.Dialer(server, native.Options{}) }
 
-func (d *desktop) Get(url string) ([]byte, error) { return readAnswer(d.web.Get(url)) }
+func (*desktop) Get(ctx context.Context, url string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	return readAnswer(http.DefaultClient.Do(request))
+}
 
-func (d *desktop) Post(url, credential string, body []byte) ([]byte, error) {
-	request, err := http.NewRequest(http.MethodPost, url, bytes.NewReader(body))
+func (*desktop) Post(ctx context.Context, url, credential string, body []byte) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	if request.Header.Set("Content-Type", "application/octet-stream"); credential != "" {
 		request.Header.Set("Authorization", "Bearer "+credential)
 	}
-	return readAnswer(d.web.Do(request))
+	return readAnswer(http.DefaultClient.Do(request))
 }
 
 func (*desktop) Credential(context.Context) (string, error) { return os.Getenv("RETICK_TICKET"), nil }

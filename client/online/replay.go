@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/retick/retick/client/theatre"
@@ -84,13 +85,9 @@ func (c *Client) Fetch(r Recording, use func(Recording)) {
 		use(r)
 		return
 	}
-	address, platform, ticket := c.server+"/replays/"+url.PathEscape(r.ID)+".rtk", c.options.Platform, new(int)
-	c.requests.fetching = ticket
-	c.requests.run(func() ([]byte, error) { return platform.Get(address) }, func(file []byte, err error) {
-		if c.requests.fetching != ticket {
-			return
-		}
-		if c.requests.fetching = nil; err != nil {
+	address, platform := c.server+"/replays/"+url.PathEscape(r.ID)+".rtk", c.options.Platform
+	c.requests.fetch(func(ctx context.Context) ([]byte, error) { return platform.Get(ctx, address) }, func(file []byte, err error) {
+		if err != nil {
 			c.problem = &Problem{Heading: "The replay cannot be fetched", Err: err, Label: "Try again", Remedy: func() { c.Fetch(r, use) }}
 			return
 		}
@@ -103,20 +100,21 @@ func (c *Client) Fetch(r Recording, use func(Recording)) {
 func (c *Client) Fetching() bool { return c.requests.fetching != nil }
 
 // Upload sends a file to the server, which verifies it and lets anyone with its link watch it. A later update calls done
-// with its id, or with "" once the failure is the client's Problem.
+// with its id, or with "" once it is cancelled or the failure is the client's Problem.
 func (c *Client) Upload(file []byte, done func(id string)) {
 	address, platform, credential := c.server+"/replays", c.options.Platform, c.Credential()
-	post := func() ([]byte, error) {
-		bearer, err := credential.Get(context.Background())
+	post := func(ctx context.Context) ([]byte, error) {
+		bearer, err := credential.Get(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return platform.Post(address, bearer, file)
+		return platform.Post(ctx, address, bearer, file)
 	}
-	c.requests.uploads++
-	c.requests.run(post, func(answer []byte, err error) {
+	var upload *request
+	upload = c.requests.run(post, func(answer []byte, err error) {
 		id := strings.TrimSpace(string(answer))
-		if c.requests.uploads--; err == nil && c.visit != nil {
+		c.requests.uploads = slices.DeleteFunc(c.requests.uploads, func(r *request) bool { return r == upload })
+		if err == nil && c.visit != nil {
 			c.visit.noteUpload(file, id)
 		}
 		if err != nil {
@@ -127,6 +125,8 @@ func (c *Client) Upload(file []byte, done func(id string)) {
 		}
 		done(id)
 	})
+	upload.cancelled = func() { done("") }
+	c.requests.uploads = append(c.requests.uploads, upload)
 }
 
 // AskToUpload is Upload once the player has agreed, in a Problem, that the file may be public.
@@ -138,4 +138,15 @@ func (c *Client) AskToUpload(file []byte, done func(id string)) {
 }
 
 // Uploading reports whether an Upload is under way.
-func (c *Client) Uploading() bool { return c.requests.uploads > 0 }
+func (c *Client) Uploading() bool { return len(c.requests.uploads) > 0 }
+
+// CancelTransfers gives up the Fetch and the Uploads that are under way.
+func (c *Client) CancelTransfers() {
+	c.requests.abandonFetch()
+	uploads := c.requests.uploads
+	c.requests.uploads = nil
+	for _, upload := range uploads {
+		upload.abandon()
+		upload.cancelled()
+	}
+}

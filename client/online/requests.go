@@ -1,6 +1,7 @@
 package online
 
 import (
+	"context"
 	"errors"
 	"sync"
 	"time"
@@ -11,26 +12,57 @@ const requestTime = 2 * time.Minute
 
 var errNoAnswer = errors.New("the server has not answered in two minutes")
 
+// request is slow work that is under way.
+type request struct {
+	// abandon stops it. Its outcome is then never told.
+	abandon func()
+	// cancelled is an upload's, and tells whoever waits for it.
+	cancelled func()
+}
+
 // requests runs slow work off the game's loop, and brings what comes of it back there.
 type requests struct {
-	// fetching stands for the download that is still wanted, if any.
-	fetching *int
-	uploads  int
+	// fetching is the download that is still wanted, if any.
+	fetching *request
+	uploads  []*request
 
 	mu  sync.Mutex
 	due []func()
 }
 
-func (r *requests) abandonFetch() { r.fetching = nil }
+// fetch is run for a download, which takes the place of any other.
+func (r *requests) fetch(work func(context.Context) ([]byte, error), done func([]byte, error)) {
+	r.abandonFetch()
+	r.fetching = r.run(work, func(answer []byte, err error) {
+		r.fetching = nil
+		done(answer, err)
+	})
+}
 
-// run calls done once, from deliver.
-func (r *requests) run(work func() ([]byte, error), done func([]byte, error)) {
-	timeout := time.AfterFunc(requestTime, func() { r.post(func() { done(nil, errNoAnswer) }) })
+func (r *requests) abandonFetch() {
+	if r.fetching != nil {
+		r.fetching.abandon()
+		r.fetching = nil
+	}
+}
+
+// run calls done once, from deliver, unless the request is abandoned first.
+func (r *requests) run(work func(context.Context) ([]byte, error), done func([]byte, error)) *request {
+	ctx, cancel := context.WithCancel(context.Background())
+	finish := func(answer []byte, err error) {
+		r.post(func() {
+			if ctx.Err() == nil {
+				cancel()
+				done(answer, err)
+			}
+		})
+	}
+	timeout := time.AfterFunc(requestTime, func() { finish(nil, errNoAnswer) })
 	go func() {
-		if answer, err := work(); timeout.Stop() {
-			r.post(func() { done(answer, err) })
-		}
+		defer timeout.Stop()
+		finish(work(ctx))
 	}()
+	return &request{abandon: cancel}
 }
 
 // post may be called from any goroutine.

@@ -189,11 +189,12 @@ func (s *Site) problem() ui.Node {
 
 func (s *Site) notices(page Page) ui.Node {
 	var status online.Status
+	act := s.Client.Start
 	switch room := s.Client.Room(); {
 	case s.Client.Fetching():
-		status.Text = "Fetching the replay…"
+		status.Text, status.Start, act = "Fetching the replay…", "Cancel", s.Client.CancelTransfers
 	case s.Client.Uploading():
-		status.Text = "Uploading the replay…"
+		status.Text, status.Start, act = "Uploading the replay…", "Cancel", s.Client.CancelTransfers
 	case room == nil || page == Theatre || s.Client.Problem() != nil:
 	case room.Status() != roomlink.Connected:
 		status.Text = s.Client.Status().Text
@@ -202,7 +203,7 @@ func (s *Site) notices(page Page) ui.Node {
 	default:
 		status.Text = room.View().Notice
 	}
-	banner := ui.New("p#banner.pill", ui.Text("span", status.Text), ui.If(status.Start != "", ui.Button(".primary", status.Start, s.Client.Start)))
+	banner := ui.New("p#banner.pill", ui.Text("span", status.Text), ui.If(status.Start != "", ui.Button(".primary", status.Start, act)))
 	return ui.New("div.notices", ui.If(status.Text != "", banner), ui.Text("p#toast.pill", s.toast.Text())).With("role", "status")
 }
 

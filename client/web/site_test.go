@@ -248,3 +248,22 @@ func TestAGameWithNothingToPickStartsAtOnceAndHasItsStandings(t *testing.T) {
 		}
 	})
 }
+
+func TestAHungUploadOrDownloadIsCancelled(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *clienttest.World) {
+		v := visit(w, w.NewTab("/"), web.Options{})
+		w.Hung.Store(true)
+		v.press("Play solo", "Start", "Get a link", "Cancel")
+		lost := visit(w, w.NewTab("/w/any"), web.Options{})
+		lost.press("Cancel")
+		if w.Run(time.Second); w.GivenUp.Load() != 2 || v.Shows("Uploading") || lost.Shows("Fetching") {
+			t.Errorf("%d requests were stopped, with %s and %s", w.GivenUp.Load(), v.Node(), lost.Node())
+		}
+		if w.Run(3 * time.Minute); v.Client.Problem() != nil || lost.Client.Problem() != nil {
+			t.Errorf("later there are the problems %v and %v", v.Client.Problem(), lost.Client.Problem())
+		}
+		w.Hung.Store(false)
+		v.press("Get a link")
+		v.Sees("Copy link")
+	})
+}

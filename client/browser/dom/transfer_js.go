@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -27,18 +28,21 @@ func Await(promise js.Value) (js.Value, error) {
 var errUnreachable = errors.New("the server could not be reached")
 
 // Get blocks while it downloads a URL. If the server refuses, the error has its reason.
-func Get(url string) ([]byte, error) { return fetch(url, map[string]any{}) }
+func Get(ctx context.Context, url string) ([]byte, error) { return fetch(ctx, url, map[string]any{}) }
 
 // Post blocks while it sends bytes to a URL, and returns the answer. A credential goes as a bearer token.
-func Post(url, credential string, body []byte) ([]byte, error) {
+func Post(ctx context.Context, url, credential string, body []byte) ([]byte, error) {
 	headers := map[string]any{}
 	if credential != "" {
 		headers["Authorization"] = "Bearer " + credential
 	}
-	return fetch(url, map[string]any{"method": "POST", "headers": headers, "body": toArray(body)})
+	return fetch(ctx, url, map[string]any{"method": "POST", "headers": headers, "body": toArray(body)})
 }
 
-func fetch(url string, options map[string]any) ([]byte, error) {
+func fetch(ctx context.Context, url string, options map[string]any) ([]byte, error) {
+	controller := js.Global().Get("AbortController").New()
+	options["signal"] = controller.Get("signal")
+	defer context.AfterFunc(ctx, func() { controller.Call("abort") })()
 	response, err := Await(js.Global().Call("fetch", url, options))
 	if err != nil {
 		return nil, errUnreachable

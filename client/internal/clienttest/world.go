@@ -37,6 +37,8 @@ type World struct {
 	config room.Config
 	// Offline makes the server fail its replays' requests, and Hung leave them unanswered.
 	Offline, Hung atomic.Bool
+	// GivenUp counts the unanswered requests that a client has stopped.
+	GivenUp atomic.Int32
 	// Direct has the server's one direct room, and its players' lines.
 	Direct directtest.Network
 
@@ -183,8 +185,8 @@ type blocked struct{ Memory }
 
 func (blocked) Set(string, string) bool { return false }
 
-func (t *Tab) Get(url string) ([]byte, error) {
-	return t.world.answer(func() ([]byte, error) {
+func (t *Tab) Get(ctx context.Context, url string) ([]byte, error) {
+	return t.world.answer(ctx, func() ([]byte, error) {
 		id := strings.TrimSuffix(strings.TrimPrefix(url, Origin+"/replays/"), ".rtk")
 		for _, host := range t.world.rooms {
 			if file, err := host.Replay(id); err == nil {
@@ -198,18 +200,23 @@ func (t *Tab) Get(url string) ([]byte, error) {
 	})
 }
 
-func (t *Tab) Post(_, credential string, file []byte) ([]byte, error) {
+func (t *Tab) Post(ctx context.Context, _, credential string, file []byte) ([]byte, error) {
 	t.Posted.Store(&credential)
-	return t.world.answer(func() ([]byte, error) {
+	return t.world.answer(ctx, func() ([]byte, error) {
 		id := "upload" + strconv.Itoa(len(t.world.uploads))
 		t.world.uploads[id] = file
 		return []byte(id + "\n"), nil
 	})
 }
 
-func (w *World) answer(work func() ([]byte, error)) ([]byte, error) {
+func (w *World) answer(ctx context.Context, work func() ([]byte, error)) ([]byte, error) {
 	if w.Hung.Load() {
-		<-w.t.Context().Done()
+		select {
+		case <-ctx.Done():
+			w.GivenUp.Add(1)
+			return nil, ctx.Err()
+		case <-w.t.Context().Done():
+		}
 	}
 	if w.Offline.Load() {
 		return nil, errors.New("the server could not be reached")

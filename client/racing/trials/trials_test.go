@@ -44,11 +44,11 @@ type browser struct {
 	tab *clienttest.Tab
 }
 
-func (b browser) Get(url string) ([]byte, error) {
+func (b browser) Get(_ context.Context, url string) ([]byte, error) {
 	return b.folder.Replay(context.Background(), strings.TrimSuffix(path.Base(url), replay.Extension))
 }
 
-func (b browser) Post(url, _ string, body []byte) ([]byte, error) {
+func (b browser) Post(_ context.Context, url, _ string, body []byte) ([]byte, error) {
 	if b.Offline.Load() {
 		return nil, errors.New("the server could not be reached")
 	}
