@@ -147,7 +147,8 @@ func TestLimitsBoundTheWork(t *testing.T) {
 
 func TestRecordingAllocatesNothingOnceWarm(t *testing.T) {
 	match := testgame.Start(t, 8, testgame.Setup{})
-	writer, err := replay.NewWriter(bytes.NewBuffer(make([]byte, 0, 1<<20)), match)
+	file := bytes.NewBuffer(make([]byte, 0, 1<<20))
+	writer, err := replay.NewWriter(file, match)
 	must(t, err)
 	frame := match.NewFrame()
 	allocations := testing.AllocsPerRun(5, func() {
@@ -157,8 +158,10 @@ func TestRecordingAllocatesNothingOnceWarm(t *testing.T) {
 			must(t, writer.Record(&frame, match))
 		}
 	})
-	if allocations > 0 || writer.Written() != 720 {
-		t.Errorf("%v allocations, %d ticks written", allocations, writer.Written())
+	written, err := replay.Parse(file.Bytes())
+	must(t, err)
+	if allocations > 0 || written.Ticks != 720 {
+		t.Errorf("%v allocations, %d ticks written", allocations, written.Ticks)
 	}
 }
 

@@ -71,9 +71,6 @@ func (w *Writer) writeHeader(header *Header) error {
 // Ticks returns the number of frames recorded.
 func (w *Writer) Ticks() core.Tick { return w.block.first + core.Tick(w.block.count()) }
 
-// Written returns the number of frames that have gone to the destination.
-func (w *Writer) Written() core.Tick { return w.block.first }
-
 // Record adds the frame that match has just stepped. It writes a chunk once it holds a second of frames.
 func (w *Writer) Record(frame *core.PackedFrame, match *core.Match) error {
 	if w.err == nil && match.Tick() != w.Ticks()+1 {

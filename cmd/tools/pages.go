@@ -19,7 +19,7 @@ import (
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/cmd/internal/site"
 	"github.com/retick/retick/gate/program"
-	"github.com/retick/retick/transport/server"
+	"github.com/retick/retick/replay/preview"
 )
 
 const (
@@ -81,7 +81,7 @@ func siteOptions(cmd *cobra.Command, config Config) site.Options {
 }
 
 // previewName returns a preview function as [program.Kept] has it.
-func previewName(preview server.PreviewFunc) string {
+func previewName(preview preview.Func) string {
 	if preview == nil {
 		return ""
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/retick/retick/cmd/internal/cli"
 	"github.com/retick/retick/replay/board"
+	"github.com/retick/retick/replay/preview"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport/native"
@@ -48,7 +49,7 @@ type ServeConfig struct {
 	// Boards, if set, finds the game's boards, and adds the boards command.
 	Boards board.Find
 	// Preview describes a replay for its link.
-	Preview server.PreviewFunc
+	Preview preview.Func
 	// Admit decides who may play, in place of --ticket-key. OnResult is given each match that ends, beside --webhook.
 	// Routes adds HTTP routes of the game's own. See [server.Config].
 	Admit    server.AdmitFunc

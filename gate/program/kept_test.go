@@ -79,7 +79,7 @@ import (
 	"example.com/crate/rules"
 	"github.com/retick/retick/cmd/tools"
 	"github.com/retick/retick/replay"
-	"github.com/retick/retick/transport/server"
+	"github.com/retick/retick/replay/preview"
 )
 
 //go:embed title.txt
@@ -95,9 +95,9 @@ func (c *card) words() string { return c.tools + mark }
 
 func main() {
 	tools.Main(tools.Config{Name: os.Args[0], Rules: rules.Game.Rules, Serve: tools.ServeConfig{
-		Preview: func(*replay.Replay) (server.Preview, error) {
+		Preview: func(*replay.Replay) (preview.Preview, error) {
 			os := card{title}
-			return server.Preview{Title: os.words()}, nil
+			return preview.Preview{Title: os.words()}, nil
 		},
 	}})
 }

@@ -19,7 +19,6 @@ import (
 
 const (
 	extractedDir, extractedPreview = "retick_preview", "RetickPreview"
-	serverPackage                  = "github.com/retick/retick/transport/server"
 	previewPackage                 = "github.com/retick/retick/replay/preview"
 )
 
@@ -241,13 +240,13 @@ func (p *mainPackage) text(file *ast.File, node ast.Node) []byte {
 
 // importsOf returns the imports of a file that some of its nodes use.
 func (p *mainPackage) importsOf(file *ast.File, nodes []ast.Node) string {
-	used := map[string][]string{}
+	used := map[string]bool{}
 	for _, node := range nodes {
 		for node := range ast.Preorder(node) {
 			if selector, ok := node.(*ast.SelectorExpr); ok {
 				// The parser has resolved each variable that hides a package.
 				if from, ok := selector.X.(*ast.Ident); ok && from.Obj == nil {
-					used[from.Name] = append(used[from.Name], selector.Sel.Name)
+					used[from.Name] = true
 				}
 			}
 		}
@@ -259,10 +258,7 @@ func (p *mainPackage) importsOf(file *ast.File, nodes []ast.Node) string {
 		if spec.Name != nil {
 			name = spec.Name.Name
 		}
-		if path == serverPackage && !slices.ContainsFunc(used[name], func(name string) bool { return name != "Preview" }) {
-			path = previewPackage // It has the same type, and none of the server's code.
-		}
-		if used[name] != nil || name == "_" && (path == "embed" || strings.Contains(path, "image/")) {
+		if used[name] || name == "_" && (path == "embed" || strings.Contains(path, "image/")) {
 			fmt.Fprintf(&imports, "import %s %q\n", name, path)
 		}
 	}

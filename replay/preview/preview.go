@@ -1,5 +1,5 @@
-// Package preview is how a replay's link looks in a chat. Package server has the same types under its own names; a game
-// that takes them from here keeps the server's code out of its kept builds.
+// Package preview is how a replay's link looks in a chat. It is apart from the server, so that a game's kept builds hold
+// none of the server's code.
 package preview
 
 import (

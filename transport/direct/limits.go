@@ -31,7 +31,6 @@ const (
 	lineRetry, maxLineTries = 2 * time.Second, 5
 	// The wait between dials of the server doubles too. A server that has never answered gets firstDials.
 	firstRedial, slowRedial, firstDials = 125 * time.Millisecond, 4 * time.Second, 4
-	dialTimeout                         = 15 * time.Second
 
 	longAgo = -24 * time.Hour
 )

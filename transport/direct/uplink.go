@@ -9,6 +9,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/dialing"
 	"github.com/retick/retick/transport/internal/meeting"
 	"github.com/retick/retick/transport/play/roomlink"
 )
@@ -18,11 +19,9 @@ const unreachable transport.Cause = "unreachable"
 
 // uplink is a device's connection to the server. It is dialled again for as long as the device is in the room.
 type uplink struct {
-	hello meeting.Hello
-	conn  transport.Conn
-	// answer is set while a dial is under way.
-	answer   chan dialed
-	cancel   context.CancelFunc
+	hello    meeting.Hello
+	conn     transport.Conn
+	attempt  dialing.Attempt
 	failures int
 	nextDial time.Duration
 
@@ -36,12 +35,6 @@ type uplink struct {
 	// batch gathers a step's datagrams. A connection keeps only a few that it has yet to send.
 	batch, scratch []byte
 	parcels        int
-}
-
-type dialed struct {
-	conn  transport.Conn
-	hello meeting.Hello
-	err   error
 }
 
 func newUplink() uplink {
@@ -69,36 +62,23 @@ func (d *device) mindServer() {
 
 func (d *device) dialServer() {
 	u := &d.server
-	if u.answer == nil && d.now >= u.nextDial {
-		ctx, cancel := context.WithTimeout(context.Background(), dialTimeout)
-		answer, config, hello := make(chan dialed, 1), &d.config.Play, u.hello
-		ask := meeting.Ask{Code: d.code, Again: u.answered || d.config.Play.Token != ""}
-		u.answer, u.cancel = answer, cancel
-		attempt := func() {
-			result := dialed{hello: hello}
-			if result.hello.Credential, result.err = config.Credential.Get(ctx); result.err == nil {
-				result.conn, result.err = config.Dial(ctx, ask.String())
+	if !u.attempt.UnderWay() && d.now >= u.nextDial {
+		config := &d.config.Play
+		ask := meeting.Ask{Code: d.code, Again: u.answered || config.Token != ""}
+		u.attempt.Start(d.timer == nil, func(ctx context.Context) (result dialing.Result) {
+			if result.Credential, result.Err = config.Credential.Get(ctx); result.Err == nil {
+				result.Conn, result.Err = config.Dial(ctx, ask.String())
 			}
-			answer <- result
-			d.signal()
-		}
-		if d.timer == nil {
-			attempt()
-		} else {
-			go attempt()
-		}
+			return result
+		}, d.signal)
 	}
-	select {
-	case result := <-u.answer:
-		u.cancel()
-		if u.answer = nil; result.err != nil {
-			d.loseServer(result.err)
-			return
-		}
-		u.conn = result.conn
+	if result, answered := u.attempt.Take(); result.Err != nil {
+		d.loseServer(result.Err)
+	} else if answered {
+		hello := u.hello
+		u.conn, hello.Credential = result.Conn, result.Credential
 		u.conn.Notify(d.wake)
-		_ = u.conn.SendMessage(result.hello.Encode()) // A failure ends the connection, which the next poll sees.
-	default:
+		_ = u.conn.SendMessage(hello.Encode()) // A failure ends the connection, which the next poll sees.
 	}
 }
 
@@ -203,12 +183,5 @@ func (u *uplink) close() {
 	if u.conn != nil {
 		u.conn.Close()
 	}
-	if answer := u.answer; answer != nil {
-		u.cancel()
-		go func() {
-			if result := <-answer; result.err == nil {
-				result.conn.Close()
-			}
-		}()
-	}
+	u.attempt.Abandon()
 }

@@ -7,8 +7,8 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -140,21 +140,9 @@ func forward(w http.ResponseWriter, r *http.Request, node string) {
 
 // getFromNode asks another node for its own share of the answer to a GET.
 func getFromNode(ctx context.Context, node string, r *http.Request, answer any) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, node+r.URL.RequestURI(), nil)
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Authorization", r.Header.Get("Authorization"))
-	request.Header.Set(forwardedHeader, "1")
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("status %d", response.StatusCode)
-	}
-	return json.NewDecoder(response.Body).Decode(answer)
+	header := http.Header{"Authorization": {r.Header.Get("Authorization")}}
+	header.Set(forwardedHeader, "1")
+	return peerRequest{method: http.MethodGet, url: node + r.URL.RequestURI(), header: header, maxAnswerBytes: math.MaxInt64}.ask(ctx, answer)
 }
 
 func readJSON(body io.Reader, target any) error {

@@ -16,6 +16,7 @@ import (
 	"github.com/retick/retick/replay/builds"
 	"github.com/retick/retick/replay/builds/testdata/standin"
 	"github.com/retick/retick/replay/builds/work"
+	"github.com/retick/retick/replay/preview"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/server"
@@ -35,7 +36,7 @@ func (r *rig) deployKeeping(name string, rules *core.Rules, kept []byte) (build 
 			"game.css":       {Data: []byte("a { b: url(/game.js) }")},
 			builds.RulesFile: {Data: kept},
 		}
-		config.Preview = func(*replay.Replay) (server.Preview, error) { return server.Preview{Title: "Preview by today"}, nil }
+		config.Preview = func(*replay.Replay) (preview.Preview, error) { return preview.Preview{Title: "Preview by today"}, nil }
 	}
 	r.start()
 	return regexp.MustCompile(`retick-build" content="(\w+)"`).FindStringSubmatch(r.get("/").body)[1]

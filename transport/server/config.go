@@ -12,6 +12,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay/board"
+	"github.com/retick/retick/replay/preview"
 	"github.com/retick/retick/replay/store"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport/room"
@@ -34,7 +35,7 @@ type Config struct {
 	// Title names the game in link previews. It defaults to the rules' name.
 	Title string
 	// Preview, if set, describes a stored replay for its link.
-	Preview PreviewFunc
+	Preview preview.Func
 	// Workers, from [NewWorkers], verify uploads and make previews. Without them that is done in the server's process,
 	// where rules that never return cost a core, and a fatal error is a crash, once for each such replay.
 	Workers *Workers

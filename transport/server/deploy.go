@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"maps"
 	"math/rand/v2"
 	"net/http"
@@ -187,19 +186,7 @@ func (s *Server) askOthers(ctx context.Context) map[string]node {
 func askNode(ctx context.Context, url string) (answer node, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, askTime)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url+nodePath, nil)
-	if err != nil {
-		return answer, err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return answer, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return answer, errors.New(response.Status)
-	}
-	err = json.NewDecoder(io.LimitReader(response.Body, maxNodeBytes)).Decode(&answer)
+	err := peerRequest{method: http.MethodGet, url: url + nodePath, maxAnswerBytes: maxNodeBytes}.ask(ctx, &answer)
 	return answer, err
 }
 

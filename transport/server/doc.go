@@ -1,7 +1,7 @@
 // Package server puts any Retick game on the internet: its pages, its rooms
 // over WebTransport and WebSocket, and its replays. Rooms are kept in a
 // [store.Store], so they outlive the process. The serve command calls this
-// package, and a game needs it only for [Preview] or for a main of its own.
+// package, and a game needs it only for a main of its own.
 //
 //	/, /r/CODE, /w/ID   the pages' index.html
 //	/pad/CODE           the pages' pad.html

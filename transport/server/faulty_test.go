@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/replay"
+	"github.com/retick/retick/replay/preview"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/play"
@@ -67,11 +68,11 @@ func scriptOf(spec core.Spec) (s script) {
 	return s
 }
 
-func (g faultyGame) preview(r *replay.Replay) (server.Preview, error) {
+func (g faultyGame) preview(r *replay.Replay) (preview.Preview, error) {
 	if f := scriptOf(r.Spec).Preview; f != "" {
 		g.commit(f)
 	}
-	return server.Preview{Title: "A countdown", Image: image.NewGray(image.Rect(0, 0, 2, 2))}, nil
+	return preview.Preview{Title: "A countdown", Image: image.NewGray(image.Rect(0, 0, 2, 2))}, nil
 }
 
 type faultyLobby struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay/builds"
 	"github.com/retick/retick/replay/builds/work"
+	"github.com/retick/retick/replay/preview"
 )
 
 // trialJob is the one kind of job that only today's rules are given.
@@ -32,7 +33,7 @@ type outcome = work.Outcome
 // game is the code that jobs run.
 type game struct {
 	rules   *core.Rules
-	preview PreviewFunc
+	preview preview.Func
 }
 
 // do calls progress now and then, where it can.

@@ -13,16 +13,8 @@ import (
 
 	"github.com/retick/retick/replay"
 	"github.com/retick/retick/replay/builds/work"
-	cards "github.com/retick/retick/replay/preview"
 	"github.com/retick/retick/replay/store"
 )
-
-// Preview is how a replay's link looks in a chat: a title, a description and an image.
-type Preview = cards.Preview
-
-// PreviewFunc describes a stored replay. It may step the match, for up to a minute, and its result is cached. It is
-// called for several replays at once, and with [Workers] in a process of its own.
-type PreviewFunc = cards.Func
 
 // unfurl is what a page says of itself to a chat.
 type unfurl struct {
@@ -37,7 +29,7 @@ type previews struct {
 	short, long lane
 
 	mu     sync.Mutex
-	byID   map[string]*preview
+	byID   map[string]*previewTask
 	recent [cachedPreviews]string
 	next   int
 }
@@ -48,8 +40,8 @@ type lane struct {
 	queued int
 }
 
-// preview is one that is made or being made. Its other fields are set once done is closed.
-type preview struct {
+// previewTask is one that is made or being made. Its other fields are set once done is closed.
+type previewTask struct {
 	done chan struct{}
 	outcome
 	err error
@@ -59,7 +51,7 @@ func newPreviews(spareCores int) *previews {
 	// With several places, one preview that is slow or hangs shares the cores and blocks nothing.
 	return &previews{
 		short: lane{places: make(chan struct{}, spareCores+3)}, long: lane{places: make(chan struct{}, spareCores+1)},
-		byID: map[string]*preview{},
+		byID: map[string]*previewTask{},
 	}
 }
 
@@ -85,7 +77,7 @@ func (s *Server) previewOf(ctx context.Context, id string) (outcome, error) {
 	}
 }
 
-func (s *Server) beginPreview(id string, data []byte) (*preview, error) {
+func (s *Server) beginPreview(id string, data []byte) (*previewTask, error) {
 	all := s.previews
 	all.mu.Lock()
 	defer all.mu.Unlock()
@@ -100,7 +92,7 @@ func (s *Server) beginPreview(id string, data []byte) (*preview, error) {
 		s.metrics.refusals.WithLabelValues("previews at once").Inc()
 		return nil, errBusy
 	}
-	p := &preview{done: make(chan struct{})}
+	p := &previewTask{done: make(chan struct{})}
 	all.byID[id] = p
 	lane.queued++
 	go func() {

@@ -5,12 +5,9 @@ package server
 // until one sends them to the other. The rooms are dealt out to all of them in turn.
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -234,20 +231,10 @@ func bookOn(ctx context.Context, url, pass string, booking quickBooking) (booked
 	ctx, cancel := context.WithTimeout(ctx, peerBookingTime)
 	defer cancel()
 	body, _ := json.Marshal(booking) // It is plain data.
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url+bookingPath, bytes.NewReader(body))
-	if err != nil {
-		return booked, err
+	request := peerRequest{
+		method: http.MethodPost, url: url + bookingPath, header: http.Header{"Authorization": {pass}}, body: body, maxAnswerBytes: maxBookingBytes,
 	}
-	request.Header.Set("Authorization", pass)
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return booked, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return booked, fmt.Errorf("it answered with status %d", response.StatusCode)
-	}
-	if err = json.NewDecoder(io.LimitReader(response.Body, maxBookingBytes)).Decode(&booked); err == nil && len(booked.Tokens) != len(booking.Reserved) {
+	if err = request.ask(ctx, &booked); err == nil && len(booked.Tokens) != len(booking.Reserved) {
 		err = errors.New("it did not answer with a token for each player")
 	}
 	return booked, err

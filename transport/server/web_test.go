@@ -24,6 +24,7 @@ import (
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
+	"github.com/retick/retick/replay/preview"
 	"github.com/retick/retick/transport/internal/tally"
 	"github.com/retick/retick/transport/server"
 )
@@ -114,9 +115,9 @@ func TestAnUploadIsVerifiedAndThenUnfurls(t *testing.T) {
 	var described atomic.Int32
 	r := newRig(t, func(c *server.Config) {
 		c.PublicURL = "https://race.test"
-		c.Preview = func(*replay.Replay) (server.Preview, error) {
+		c.Preview = func(*replay.Replay) (preview.Preview, error) {
 			described.Add(1)
-			return server.Preview{Title: `"><script>é`, Image: image.NewGray(image.Rect(0, 0, 2, 2))}, nil
+			return preview.Preview{Title: `"><script>é`, Image: image.NewGray(image.Rect(0, 0, 2, 2))}, nil
 		}
 	})
 	good := recorded(t, 200)

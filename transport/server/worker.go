@@ -26,6 +26,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/core"
+	"github.com/retick/retick/replay/preview"
 )
 
 const (
@@ -60,7 +61,7 @@ type Workers struct {
 // NewWorkers returns a value for [Config.Workers]. A worker is this program, started again with the same arguments,
 // and in it NewWorkers does the work and exits. So call it in main before opening any file or port, with the rules and
 // the preview, if any, of the Config.
-func NewWorkers(rules *core.Rules, preview PreviewFunc) *Workers {
+func NewWorkers(rules *core.Rules, preview preview.Func) *Workers {
 	if os.Getenv(workerVariable) != "" {
 		if err := serveJob(game{rules, preview}); err != nil {
 			exitWorker(err.Error())

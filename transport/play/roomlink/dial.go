@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/retick/retick/transport"
+	"github.com/retick/retick/transport/internal/dialing"
 	"github.com/retick/retick/transport/internal/page"
 	"github.com/retick/retick/transport/room/message"
 )
 
 const (
-	dialTimeout = 15 * time.Second
 	// reloadWait is how long a page that is reloading waits to be replaced.
 	reloadWait = 15 * time.Second
 	// firstDials is how often a server that has never answered is tried.
@@ -33,65 +33,31 @@ func (e *UnreachableError) Error() string {
 
 func (e *UnreachableError) Unwrap() error { return e.Last }
 
-type dialed struct {
-	conn       transport.Conn
-	credential string
-	err        error
-}
-
 type dialer struct {
-	// answer is set while a dial is under way.
-	answer           chan dialed
-	cancel           context.CancelFunc
+	attempt          dialing.Attempt
 	failures         int
 	lostAt, nextDial time.Duration
 }
 
 // connect starts a dial when one is due, and says hello when it has succeeded.
 func (l *Link) connect() {
-	if l.answer == nil && l.now >= l.nextDial {
-		ctx, cancel := context.WithTimeout(context.Background(), dialTimeout)
-		answer, dial, code := make(chan dialed, 1), l.config.Dial, l.config.Code
-		l.answer, l.cancel = answer, cancel
+	if !l.attempt.UnderWay() && l.now >= l.nextDial {
+		dial, code := l.config.Dial, l.config.Code
 		credential, returning := Credential(l.config.Credential), l.Token() != ""
-		attempt := func() {
-			var d dialed
-			if d.conn, d.err = dial(ctx, code); d.err == nil {
-				if d.credential, d.err = credential.forHello(ctx, returning); d.err != nil {
-					d.conn.Close()
+		l.attempt.Start(l.config.DialInPlace, func(ctx context.Context) (d dialing.Result) {
+			if d.Conn, d.Err = dial(ctx, code); d.Err == nil {
+				if d.Credential, d.Err = credential.forHello(ctx, returning); d.Err != nil {
+					d.Conn.Close()
 				}
 			}
-			answer <- d
-		}
-		if l.config.DialInPlace {
-			attempt()
-		} else {
-			go attempt()
-		}
+			return d
+		}, nil)
 	}
-	select {
-	case result := <-l.answer:
-		l.cancel()
-		l.answer = nil
-		if result.err != nil {
-			l.lose(result.err)
-			return
-		}
-		l.conn, l.config.Hello.Credential = result.conn, result.credential
+	if result, answered := l.attempt.Take(); result.Err != nil {
+		l.lose(result.Err)
+	} else if answered {
+		l.conn, l.config.Hello.Credential = result.Conn, result.Credential
 		l.send(message.Encode(&l.config.Hello), true)
-	default:
-	}
-}
-
-func (l *Link) abandonDial() {
-	if answer := l.answer; answer != nil {
-		l.cancel()
-		l.answer = nil
-		go func() {
-			if result := <-answer; result.err == nil {
-				result.conn.Close()
-			}
-		}()
 	}
 }
 

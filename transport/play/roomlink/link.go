@@ -161,7 +161,7 @@ func (l *Link) end(reason error) {
 	if l.status == Closed {
 		return
 	}
-	l.abandonDial()
+	l.attempt.Abandon()
 	l.hangUp()
 	l.status, l.err = Closed, reason
 	l.changes++

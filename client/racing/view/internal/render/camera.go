@@ -67,6 +67,3 @@ func (l *Lens) Project(p geom.Vec) (x, y float32, ok bool) {
 	v := l.Resolve(p.Sub(l.Origin))
 	return l.centreX + v.Y/v.X*l.focalX, l.centreY + v.Z/v.X*l.focalY, v.X > nearPlane
 }
-
-// PixelsPerMetre is the size on screen of a metre at a distance.
-func (l *Lens) PixelsPerMetre(distance float32) float32 { return -l.focalY / distance }
