@@ -1,10 +1,12 @@
 package builds
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -167,6 +169,19 @@ func (l *Library) Open(ctx context.Context, id string) (*Build, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+}
+
+// Archive returns a build's files as [Pack] left them, unchecked.
+func (l *Library) Archive(ctx context.Context, id string) (fs.FS, error) {
+	data, err := l.shelf.Build(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, &DamagedError{id, err}
+	}
+	return archive, nil
 }
 
 // IsOpen reports whether Open would be likely to find a build unpacked, or being unpacked.

@@ -69,8 +69,18 @@ func (s *Server) openKeeper() (err error) {
 			s.namedBy[name] = f.hash
 		}
 	}
-	s.build, err = builds.IDOf(s.config.Pages)
+	if s.build, err = builds.IDOf(s.config.Pages); s.build != "" && s.library != nil {
+		s.files.kept.Store(new(sync.OnceValue(s.keptArchive)))
+	}
 	return err
+}
+
+// keptArchive spares a restart the seconds that compressing its programs takes.
+func (s *Server) keptArchive() fs.FS {
+	ctx, cancel := context.WithTimeout(s.lifetime, lookupTime)
+	defer cancel()
+	archive, _ := s.library.Archive(ctx, s.build) // Without it they are compressed again.
+	return archive
 }
 
 // pagesReplaced reports whether the pages' folder now holds another build, as it may ahead of a restart.
@@ -100,6 +110,7 @@ func (s *Server) storeBuild(ctx context.Context) {
 		return
 	}
 	archive, err := s.packBuild()
+	s.files.kept.Store(nil)
 	if err != nil {
 		s.log.Error("this build cannot be kept, so its replays will not outlast a change of the rules", "error", err)
 		return

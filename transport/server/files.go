@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/andybalholm/brotli"
@@ -22,7 +23,7 @@ import (
 	"github.com/retick/retick/replay/builds"
 )
 
-// These compress a game's wasm in under a second. The window is the largest that browsers take.
+// These compress a game's wasm in a second or two. The window is the largest that browsers take.
 const quickLevel, brotliWindow = 5, 24
 
 // maxKeyFileBytes is room for a key with its chain of certificates.
@@ -35,6 +36,8 @@ type files struct {
 	pages  fs.FS
 	mu     sync.Mutex
 	byName map[string]*file
+	// kept, while it is set, gives NAME.br for the files as an earlier start compressed them, or nil.
+	kept atomic.Pointer[func() fs.FS]
 }
 
 type file struct {
@@ -42,6 +45,9 @@ type file struct {
 	plain        []byte
 	hash         uint64
 	brotli, gzip func() []byte
+
+	mu     sync.Mutex
+	placed map[builds.Place]*file
 }
 
 func (f *files) get(name string) (*file, error) {
@@ -67,16 +73,24 @@ func (f *files) get(name string) (*file, error) {
 	if len(plain) < maxKeyFileBytes && privateKey.Match(plain) {
 		return nil, fs.ErrNotExist
 	}
-	loaded := newFile(plain, func() []byte {
-		ready, _ := fs.ReadFile(f.pages, name+".br")
-		return ready
-	})
+	loaded := newFile(plain, func() []byte { return f.precompressed(name) })
 	loaded.modified = info.ModTime()
 	if f.byName == nil {
 		f.byName = map[string]*file{}
 	}
 	f.byName[name] = loaded
 	return loaded, nil
+}
+
+// precompressed returns what may be a file in brotli, or nil.
+func (f *files) precompressed(name string) []byte {
+	ready, err := fs.ReadFile(f.pages, name+".br")
+	if kept := f.kept.Load(); err != nil && kept != nil {
+		if archive := (*kept)(); archive != nil {
+			ready, _ = fs.ReadFile(archive, name+".br")
+		}
+	}
+	return ready
 }
 
 // inDataFolder is for a server that was started in its pages' folder, and so keeps its data there.
@@ -102,7 +116,7 @@ func newFile(plain []byte, precompressed func() []byte) *file {
 		_ = w.Close()
 		return out.Bytes()
 	}
-	f := &file{plain: plain, hash: xxhash.Sum64(plain)}
+	f := &file{plain: plain, hash: xxhash.Sum64(plain), placed: map[builds.Place]*file{}}
 	f.brotli = sync.OnceValue(func() []byte {
 		// One left over from an earlier build would be an older game.
 		if ready := precompressed(); len(ready) > 0 {
@@ -126,10 +140,15 @@ func newFile(plain []byte, precompressed func() []byte) *file {
 
 // in returns the file as it must be in a place. Only pages and styles differ, and they are small.
 func (f *file) in(place builds.Place, pages fs.FS, name string) *file {
-	if moved := place.Rewrite(pages, name, f.plain); !bytes.Equal(moved, f.plain) {
-		return newFile(moved, func() []byte { return nil })
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.placed[place] == nil {
+		f.placed[place] = f
+		if moved := place.Rewrite(pages, name, f.plain); !bytes.Equal(moved, f.plain) {
+			f.placed[place] = newFile(moved, func() []byte { return nil })
+		}
 	}
-	return f
+	return f.placed[place]
 }
 
 func (f *file) serve(w http.ResponseWriter, r *http.Request, name string) {

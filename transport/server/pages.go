@@ -82,7 +82,7 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request, build, name s
 	if build != "" && (files != &s.files || s.shared() != nil) {
 		folder = buildsPath + build + "/" // From any server of a cluster, and after any deploy.
 	}
-	template := builds.Place{Build: build, Folder: folder}.Rewrite(files.pages, name, found.plain)
+	template := found.in(builds.Place{Build: build, Folder: folder}, files.pages, name).plain
 	end := builds.HeadEnd(template)
 	var page bytes.Buffer
 	page.Write(template[:end])
