@@ -4,6 +4,7 @@ package tools
 // name a build that cannot rerun them. So it does not start.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +13,12 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay"
@@ -60,20 +63,14 @@ func checkPages(cmd *cobra.Command, config Config, pages fs.FS) error {
 	defer time.AfterFunc(time.Second, func() { cmd.PrintErrln("Checking, this once, that the pages have this program's rules.") }).Stop()
 	ctx, cancel := context.WithTimeout(cmd.Context(), builds.CompileTime)
 	defer cancel()
-	theirs, err := builds.Rules{Build: id, Code: code}.Compile(ctx)
+	theirs, err := builds.Rules{Build: id, Code: code, Cores: runtime.GOMAXPROCS(0)}.Compile(ctx)
 	if damaged, ok := errors.AsType[*builds.DamagedError](err); ok {
 		return fmt.Errorf("the pages' %s is damaged: %w", builds.RulesFile, damaged.Cause)
 	}
-	for seed := uint64(0); seed < trialMatches && err == nil; seed++ {
-		var out work.Outcome
-		if file := recordTrial(config, seed); file != nil {
-			out, err = theirs.Do(ctx, work.Job{Kind: work.Rerun, Replay: file}, builds.CompileTime)
-		}
-		if errors.Is(err, builds.ErrCrashed) {
-			out.Problem = err.Error()
-		}
-		if out.Problem != "" && !out.Slow {
-			return stalePages(cmd, "in a trial match, "+out.Problem)
+	if err == nil {
+		var problem string
+		if problem, err = tryMatches(ctx, config, theirs); problem != "" {
+			return stalePages(cmd, "in a trial match, "+problem)
 		}
 	}
 	if err != nil {
@@ -81,6 +78,34 @@ func checkPages(cmd *cobra.Command, config Config, pages fs.FS) error {
 	}
 	_ = os.WriteFile(note, []byte(passed), 0o600) // Then the next start checks again.
 	return nil
+}
+
+// tryMatches returns the problem with the first of the matches that the pages' rules fail, or "".
+func tryMatches(ctx context.Context, config Config, theirs *builds.Program) (problem string, err error) {
+	// All are played first, since each is as long as its share of a core allows.
+	var files [trialMatches][]byte
+	for seed := range files {
+		files[seed] = recordTrial(config, uint64(seed))
+	}
+	var problems [trialMatches]string
+	var reruns errgroup.Group
+	reruns.SetLimit(runtime.GOMAXPROCS(0))
+	for seed, file := range files {
+		if file == nil {
+			continue
+		}
+		reruns.Go(func() error {
+			out, err := theirs.Do(ctx, work.Job{Kind: work.Rerun, Replay: file}, builds.CompileTime)
+			if errors.Is(err, builds.ErrCrashed) {
+				problems[seed] = err.Error()
+			} else if !out.Slow {
+				problems[seed] = out.Problem
+			}
+			return err
+		})
+	}
+	err = reruns.Wait()
+	return cmp.Or(problems[:]...), err
 }
 
 // recordTrial returns nil if the game's code refuses such a match, or fails in it.

@@ -26,6 +26,8 @@ type Rules struct {
 	Code  []byte
 	// CacheDir, if set, keeps their machine code from one process to the next.
 	CacheDir string
+	// Cores is how many may compile them, if more than two.
+	Cores int
 }
 
 // Program is rules that are ready for jobs. It is safe for concurrent use.
@@ -42,7 +44,7 @@ func (r Rules) Compile(ctx context.Context) (*Program, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	compiled, err := sandbox.Compile(ctx, r.Code, sandbox.Options{MemoryBytes: SandboxBytes, CacheDir: r.CacheDir})
+	compiled, err := sandbox.Compile(ctx, r.Code, sandbox.Options{MemoryBytes: SandboxBytes, CacheDir: r.CacheDir, Cores: r.Cores})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {

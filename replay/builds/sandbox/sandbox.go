@@ -36,6 +36,8 @@ type Options struct {
 	MemoryBytes int
 	// CacheDir, if set, keeps the machine code for another process.
 	CacheDir string
+	// Cores is how many may compile it, if more than two.
+	Cores int
 }
 
 // Program is a compiled module. It is safe for concurrent use, and its memory is freed once nothing refers to it.
@@ -64,7 +66,7 @@ func Compile(ctx context.Context, code []byte, options Options) (*Program, error
 	_, err := wasi_snapshot_preview1.Instantiate(ctx, p.engine)
 	if err == nil {
 		// With one worker, wazero never looks at the context.
-		p.compiled, err = p.engine.CompileModule(experimental.WithCompilationWorkers(ctx, 2), code)
+		p.compiled, err = p.engine.CompileModule(experimental.WithCompilationWorkers(ctx, max(options.Cores, 2)), code)
 	}
 	return p, err
 }
