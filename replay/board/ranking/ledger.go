@@ -16,6 +16,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/retick/retick/core"
 	"github.com/retick/retick/replay/board"
 	"github.com/retick/retick/replay/internal/boardlog"
@@ -272,17 +274,34 @@ func (l *Ledger) withdraw(ctx context.Context, log string, bar bool, choose func
 		}
 		return withdrawals, nil
 	}, func() error {
+		var ids []string
 		for _, row := range rows {
 			if !removed[row.Replay] {
-				if err := l.store.RemoveReplay(ctx, row.Replay); err != nil {
-					return err
-				}
-				removed[row.Replay] = true
+				ids, removed[row.Replay] = append(ids, row.Replay), true
 			}
 		}
-		return nil
+		return l.removeReplays(ctx, ids)
 	})
 	return len(removed), err
+}
+
+// removeReplays has many under way at once, since each waits for the disk or the network.
+func (l *Ledger) removeReplays(ctx context.Context, ids []string) error {
+	if len(ids) == 1 {
+		return l.store.RemoveReplay(ctx, ids[0]) // A store's panic then ends only a player's request.
+	}
+	const atOnce = 64
+	removals, ctx := errgroup.WithContext(ctx)
+	removals.SetLimit(atOnce)
+	for _, id := range ids {
+		removals.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return l.store.RemoveReplay(ctx, id)
+		})
+	}
+	return removals.Wait()
 }
 
 // PlayersOf returns who has each row of a board, by replay. It is for the operator alone.
