@@ -39,6 +39,8 @@ type Theatre struct {
 	// position is the moment wanted, in ticks. The player follows it as far as has been verified.
 	position float64
 	tickRate core.Tick
+	// fieldCount is how many fields the state had when it was last inspected.
+	fieldCount int
 	verifier
 }
 
