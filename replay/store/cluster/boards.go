@@ -68,43 +68,55 @@ func (b *backend) hasPlace(ctx context.Context, place store.LogPlace) (bool, err
 	return err == nil && placeOf(message) == place, err
 }
 
-// readBoard starts again if the log has been compacted before it is done, since it may then have passed over lines.
+// readBoard starts again if the log is compacted before it is done, since it may then have passed over lines.
 func (b *backend) readBoard(ctx context.Context, subject string, from store.LogPlace) (store.LogTail, error) {
-	last, err := b.boards.GetLastMsgForSubject(ctx, subject)
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return store.LogTail{Whole: true}, nil
-	} else if err != nil {
-		return store.LogTail{}, err
-	}
-	tail := store.LogTail{End: placeOf(last), Whole: from.Offset == 0}
-	if tail.End == from {
-		return tail, nil
-	}
-	// One new message is the usual case, and is not worth a consumer.
-	next, err := b.boards.GetMsg(ctx, from.Offset+1, jetstream.WithGetMsgSubject(subject))
-	if errors.Is(err, jetstream.ErrMsgNotFound) && !tail.Whole {
-		return b.readBoard(ctx, subject, store.LogPlace{})
-	} else if err != nil {
-		return tail, err
-	}
-	if tail.Lines = next.Data; next.Sequence < last.Sequence {
-		messages, err := readSubject(ctx, b.boards, subject, next.Sequence+1, last.Sequence)
-		if err != nil {
+	tail := store.LogTail{End: from, Whole: from.Offset == 0}
+	if !tail.Whole {
+		if last, err := b.boards.GetLastMsgForSubject(ctx, subject); err == nil && placeOf(last) == from {
+			return tail, nil
+		} else if err != nil && !errors.Is(err, jetstream.ErrMsgNotFound) {
 			return tail, err
 		}
-		for _, message := range messages {
-			tail.Lines = append(tail.Lines, message.Data...)
-		}
+	}
+	next, err := b.boards.GetMsg(ctx, from.Offset+1, jetstream.WithGetMsgSubject(subject))
+	switch missing := errors.Is(err, jetstream.ErrMsgNotFound); {
+	case missing && tail.Whole:
+		return tail, nil
+	case missing:
+		return b.readBoard(ctx, subject, store.LogPlace{})
+	case err != nil:
+		return tail, err
+	}
+	if tail.Lines, tail.End, err = b.readOn(ctx, subject, next); err != nil {
+		return tail, err
 	}
 	// Compacting removes the oldest messages first.
-	oldest := from
 	if tail.Whole {
-		oldest = placeOf(next)
+		from = placeOf(next)
 	}
-	if has, err := b.hasPlace(ctx, oldest); err != nil || has && next.Sequence <= last.Sequence {
+	if has, err := b.hasPlace(ctx, from); err != nil || has {
 		return tail, err
 	}
 	return b.readBoard(ctx, subject, store.LogPlace{})
+}
+
+// readOn returns the lines from a message to the end of its log. The end must be looked up after that message, or it
+// could be midway through the lines of a compacting that has since removed all before them.
+func (b *backend) readOn(ctx context.Context, subject string, first *jetstream.RawStreamMsg) (lines []byte, end store.LogPlace, _ error) {
+	last, err := b.boards.GetLastMsgForSubject(ctx, subject)
+	if err != nil {
+		return nil, end, err
+	}
+	// One new message is the usual case, and is not worth a consumer.
+	var rest []shared.Message
+	if first.Sequence < last.Sequence {
+		rest, err = readSubject(ctx, b.boards, subject, first.Sequence+1, last.Sequence)
+	}
+	lines = first.Data
+	for _, message := range rest {
+		lines = append(lines, message.Data...)
+	}
+	return lines, placeOf(last), err
 }
 
 // AppendBoard implements [store.Boards].
@@ -154,7 +166,11 @@ func (s *Store) publishLines(ctx context.Context, name string, end *store.LogPla
 		fence = append(fence, jetstream.WithExpectLastSequencePerSubject(end.Offset))
 	}
 	for len(lines) > 0 {
-		size := bytes.LastIndexByte(lines[:min(len(lines), b.MaxData())], '\n') + 1
+		// The last line goes alone, since every read of the board fetches its last message.
+		size := bytes.LastIndexByte(lines[:min(len(lines)-1, b.MaxData())], '\n') + 1
+		if size == 0 && len(lines) <= b.MaxData() && bytes.HasSuffix(lines, []byte("\n")) {
+			size = len(lines)
+		}
 		if size == 0 {
 			return errors.New("a line of a board is larger than a NATS message, or has no end")
 		}
