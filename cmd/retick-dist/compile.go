@@ -13,6 +13,7 @@ import (
 
 	"github.com/andybalholm/brotli"
 
+	"github.com/retick/retick/cmd/internal/shrink"
 	"github.com/retick/retick/core/portable"
 )
 
@@ -33,13 +34,10 @@ func (r release) compressClient(scratch string) (overlayPath string, err error) 
 		if err != nil {
 			return "", err
 		}
-		if plain, err = joinSegments(plain); err != nil {
-			return "", fmt.Errorf("%s: %w", program, err)
-		}
 		var small bytes.Buffer
 		// The largest window that browsers take.
 		writer := brotli.NewWriterOptions(&small, brotli.WriterOptions{Quality: r.brotliLevel, LGWin: 24})
-		_, err = writer.Write(plain)
+		_, err = writer.Write(shrink.Program(plain))
 		path := filepath.Join(scratch, program+".br")
 		if err := errors.Join(err, writer.Close(), os.WriteFile(path, small.Bytes(), 0o644)); err != nil {
 			return "", err

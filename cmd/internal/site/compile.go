@@ -17,6 +17,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
 
+	"github.com/retick/retick/cmd/internal/shrink"
 	runner "github.com/retick/retick/gate/program"
 	"github.com/retick/retick/replay/builds"
 )
@@ -75,6 +76,9 @@ func compile(ctx context.Context, options Options) (*Site, error) {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
+		}
+		if _, forBrowsers := options.Programs[name]; forBrowsers {
+			data = shrink.Program(data)
 		}
 		site.MapFS[name] = &fstest.MapFile{Data: data}
 	}
