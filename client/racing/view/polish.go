@@ -82,7 +82,7 @@ func (p *polish) draw(screen *ebiten.Image, pictures []picture, night float32) {
 // quad adds a rectangle of the target that shows one of the source. The shader says what a pass's three figures are.
 func (p *polish) quad(to, from image.Rectangle, pass float32, figures geom.Vec) {
 	const horizon = 0.42
-	corners, middle := p.quads.Fan(4), from.Min.Add(from.Max).Div(2)
+	corners, middle := p.quads.Quad(), from.Min.Add(from.Max).Div(2)
 	for i, corner := range [...]image.Point{{0, 0}, {1, 0}, {1, 1}, {0, 1}} {
 		corners[i] = ebiten.Vertex{
 			DstX: float32(to.Min.X + corner.X*to.Dx()), DstY: float32(to.Min.Y + corner.Y*to.Dy()),

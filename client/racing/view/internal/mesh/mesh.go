@@ -126,11 +126,12 @@ func (n *node) walk(faces []Face, list []int32, eye *geom.Vec) (count int) {
 		if far != nil {
 			count += far.walk(faces, list[count:], eye)
 		}
-		run := faces[n.first:n.end]
+		// These are copied, or each write to the list would have them read again.
+		run, first, from := faces[n.first:n.end], n.first, *eye
 		for i := range run {
 			// Every face is written and only some are kept, because no processor could guess that branch.
-			list[count] = n.first + int32(i)
-			count += geom.Count(run[i].Height(*eye) >= 0)
+			list[count] = first + int32(i)
+			count += geom.Count(run[i].Height(from) >= 0)
 		}
 		n = near
 	}

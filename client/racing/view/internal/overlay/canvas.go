@@ -91,12 +91,11 @@ func (c *Canvas) DrawOn(screen *ebiten.Image) {
 func (c *Canvas) quad(middle, u, v Point, source [4]float32, colour geom.Colour, shape [4]float32) {
 	x, y := c.origin.X+middle.X*c.unit, c.origin.Y+middle.Y*c.unit
 	ux, uy, vx, vy := u.X*c.unit, u.Y*c.unit, v.X*c.unit, v.Y*c.unit
-	corners := c.Fan(4)[:4]
-	for i := range corners {
-		p := &corners[i]
-		p.ColorR, p.ColorG, p.ColorB, p.ColorA = colour.R*colour.A, colour.G*colour.A, colour.B*colour.A, colour.A
-		p.Custom0, p.Custom1, p.Custom2, p.Custom3 = shape[0], shape[1], shape[2], shape[3]
-	}
+	corners := c.Quad()
+	p := &corners[0]
+	p.ColorR, p.ColorG, p.ColorB, p.ColorA = colour.R*colour.A, colour.G*colour.A, colour.B*colour.A, colour.A
+	p.Custom0, p.Custom1, p.Custom2, p.Custom3 = shape[0], shape[1], shape[2], shape[3]
+	corners[1], corners[2], corners[3] = *p, *p, *p
 	corners[0].DstX, corners[0].DstY, corners[0].SrcX, corners[0].SrcY = x-ux-vx, y-uy-vy, source[0], source[1]
 	corners[1].DstX, corners[1].DstY, corners[1].SrcX, corners[1].SrcY = x+ux-vx, y+uy-vy, source[2], source[1]
 	corners[2].DstX, corners[2].DstY, corners[2].SrcX, corners[2].SrcY = x+ux+vx, y+uy+vy, source[2], source[3]

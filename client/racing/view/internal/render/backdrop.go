@@ -17,24 +17,28 @@ func (s *Scene) Curtain(hem, top geom.Colour, from, to, rise geom.Vec) {
 }
 
 func (s *Scene) backdrop(low, high geom.Colour, axis geom.Vec, directions []geom.Vec) {
+	const nearest = 0.01
 	points := s.face[:len(directions)]
-	var left, right, above, below int
+	var left, right, above, below, behind int
 	for i, d := range directions {
 		p := s.Resolve(d)
 		points[i] = p
 		left, right = left+geom.Count(p.Y > p.X*s.wide), right+geom.Count(-p.Y > p.X*s.wide)
 		above, below = above+geom.Count(p.Z > p.X*s.Spread), below+geom.Count(-p.Z > p.X*s.Spread)
+		behind += geom.Count(p.X < nearest)
 	}
-	if max(left, right, above, below) == len(points) {
+	if max(left, right, above, below, behind) == len(points) {
 		return
 	}
-	s.clipped = mesh.Clip(s.clipped[:0], points, mesh.Plane{Normal: geom.Vec{X: 1}, Offset: 0.01})
-	if len(s.clipped) < 3 {
-		return
+	if behind > 0 {
+		s.clipped = mesh.Clip(s.clipped[:0], points, mesh.Plane{Normal: geom.Vec{X: 1}, Offset: nearest})
+		if points = s.clipped; len(points) < 3 {
+			return
+		}
 	}
 	up, from, to := s.Resolve(axis), directions[0].Dot(axis), directions[2].Dot(axis)
-	vertices := s.out.Fan(len(s.clipped))
-	for i, p := range s.clipped {
+	vertices := s.out.Fan(len(points))
+	for i, p := range points {
 		c := low
 		if low != high {
 			c = low.Mix(high, geom.Ramp(p.Dot(up), from, to))

@@ -28,6 +28,18 @@ func (b *Batch) Fan(n int) []ebiten.Vertex {
 	return b.Vertices[first:]
 }
 
+// Quad is Fan(4), without its loop.
+func (b *Batch) Quad() *[4]ebiten.Vertex {
+	first, at := len(b.Vertices), len(b.Indices)
+	if first+4 > cap(b.Vertices) {
+		b.grow(4)
+	}
+	b.Vertices, b.Indices = b.Vertices[:first+4], b.Indices[:at+6]
+	fan, hub := (*[6]uint32)(b.Indices[at:]), uint32(first)
+	fan[0], fan[1], fan[2], fan[3], fan[4], fan[5] = hub, hub+1, hub+2, hub, hub+2, hub+3
+	return (*[4]ebiten.Vertex)(b.Vertices[first:])
+}
+
 // grow makes room for n more vertices. There is always room for three indices to each.
 func (b *Batch) grow(n int) {
 	room := 2*(len(b.Vertices)+n) + 4096
