@@ -213,14 +213,18 @@ func (f *Flow) Say(text string) { f.toast, f.toastEnds = text, time.Now().Add(to
 // Toast returns what is being said, if anything.
 func (f *Flow) Toast() string { return wording.Either(time.Now().Before(f.toastEnds), f.toast, "") }
 
+// Transfer names the download or upload of a replay that the player is waiting for, if any.
+func (f *Flow) Transfer() string {
+	if f.Client.Uploading() && f.Page() != RacePage {
+		return "Uploading the replay…"
+	}
+	return wording.Either(f.Client.Fetching(), "Fetching the replay…", "")
+}
+
 // Banner returns what the player must know for as long as it lasts, if anything.
 func (f *Flow) Banner() string {
-	fetching := wording.Either(f.Client.Fetching(), "Fetching the replay…", "")
-	if f.Client.Uploading() && f.Page() != RacePage {
-		fetching = "Uploading the replay…"
-	}
 	if f.Visit == nil {
-		return fetching
+		return f.Transfer()
 	}
 	switch f.Visit.Client.Status() {
 	case roomlink.Connecting:
@@ -228,6 +232,6 @@ func (f *Flow) Banner() string {
 	case roomlink.Reconnecting:
 		return strings.TrimSpace("Connection lost. Reconnecting… " + f.Visit.Client.View().Notice)
 	default:
-		return cmp.Or(f.Visit.Client.View().Notice, fetching)
+		return cmp.Or(f.Visit.Client.View().Notice, f.Transfer())
 	}
 }

@@ -332,3 +332,18 @@ func TestAReloadedSoloRaceComplainsOfNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAHungUploadIsCancelledWithoutComplaint(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		b := visit("/?track=oval&laps=1&bots=none")
+		o := b.retire()
+		b.world.Hung.Store(true)
+		b.Share()
+		b.world.Run(time.Second)
+		waiting := b.Transfer()
+		b.Client.CancelTransfers()
+		if b.world.Run(time.Second); waiting == "" || b.Banner() != "" || b.Client.Problem() != nil || o.ID != "" {
+			t.Errorf("the banner went from %q to %q, with %v", waiting, b.Banner(), b.Client.Problem())
+		}
+	})
+}

@@ -18,6 +18,7 @@ func (a *app) bindNotices() {
 			a.Say("Link copied")
 		}
 	})
+	a.onClick("cancel-transfer", a.Client.CancelTransfers)
 	a.onClick("problem-action", func() {
 		dom.ID("problem").Close()
 		a.Apply(a.problem)
@@ -40,6 +41,7 @@ func (a *app) showNotices() {
 	dom.ID("toast").SetText(a.Toast())
 	dom.ID("banner").SetText(a.Banner())
 	dom.ID("banner").Show(a.Banner() != "")
+	dom.ID("cancel-transfer").Show(a.Transfer() != "" && a.Banner() == a.Transfer())
 }
 
 func (a *app) copyLink(link string) {
