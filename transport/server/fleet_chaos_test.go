@@ -206,12 +206,10 @@ func simulateChaos(t *testing.T, seed uint64, broken sabotage, judge func(c *cha
 	inSimulation(t, 2+random.IntN(2), func(f *fleet) {
 		nats := natssim.New(seed, 1+2*random.IntN(2))
 		f.onSimulated(nats, !broken.noCopies)
+		f.noReceipts = broken.noReceipts
 		f.boot()
 		c := &chaos{fleet: f, random: random, nats: nats, length: 2 * time.Minute, longest: 90 * time.Second}
 		c.seat()
-		for _, p := range f.racers {
-			p.forgetful = broken.noReceipts
-		}
 		c.add("cut the power of NATS, some time after a sync", func() func() {
 			nats.Sync()
 			return func() {
@@ -252,24 +250,19 @@ func TestChaosOnASimulatedNATS(t *testing.T) {
 func TestChaosFindsEachSafeguardThatIsTakenAway(t *testing.T) {
 	for name, c := range map[string]struct {
 		sabotage
-		want string
+		unseen []string
 	}{
-		"receipts": {sabotage{noReceipts: true}, "was shown the result of another"},
-		"notices":  {sabotage{noReceipts: true}, "with no notice"},
-		"copies":   {sabotage{noCopies: true}, "status 404"},
+		"receipts": {sabotage{noReceipts: true}, []string{"was shown the result of another", "with no notice"}},
+		"copies":   {sabotage{noCopies: true}, []string{"status 404"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			found := false
-			for seed := uint64(0); seed < 200 && !found; seed++ {
+			for seed := uint64(0); seed < 200 && len(c.unseen) > 0; seed++ {
 				simulateChaos(t, seed, c.sabotage, func(_ *chaos, wrongs []string) {
-					if i := slices.IndexFunc(wrongs, func(wrong string) bool { return strings.Contains(wrong, c.want) }); i >= 0 {
-						found = true
-						t.Logf("seed %d: %s", seed, wrongs[i])
-					}
+					c.unseen = slices.DeleteFunc(c.unseen, func(want string) bool { return strings.Contains(strings.Join(wrongs, "\n"), want) })
 				})
 			}
-			if !found {
-				t.Error("nothing went wrong")
+			if len(c.unseen) > 0 {
+				t.Errorf("no run found %q", c.unseen)
 			}
 		})
 	}

@@ -142,8 +142,6 @@ type racer struct {
 	at       atomic.Pointer[node]
 	// cutFrom counts the cuts between it and each node.
 	cutFrom map[*node]*atomic.Int32
-	// forgetful makes it hand back no receipts.
-	forgetful bool
 
 	// driven is its last race. finished is set once it has been shown how that ended, and left once the room is past it.
 	driven         race
@@ -209,7 +207,7 @@ func (p *racer) goOffline() (heal func()) {
 }
 
 func (p *racer) tamper(data []byte) []byte {
-	if p.forgetful && protocol.Kind(data[0]) == protocol.KindHello {
+	if p.fleet.noReceipts && protocol.Kind(data[0]) == protocol.KindHello {
 		decoded, _ := message.Decode(data)
 		hello := decoded.(*message.Hello)
 		hello.Token, _ = message.SplitToken(hello.Token)

@@ -40,6 +40,8 @@ type fleet struct {
 	// open gives a new process its store.
 	open   func(context.Context, *life) (store.Store, error)
 	limits server.Limits
+	// noReceipts makes the players hand back none.
+	noReceipts bool
 	// onStep, if set, is called at each step.
 	onStep  func()
 	began   time.Time
