@@ -31,6 +31,8 @@ func TestArenaIsShortOutsideItsRulesAndItsDrawing(t *testing.T) {
 
 // A party screen has two players at its keyboard and one on a phone. A fourth joins from another page.
 func TestArenaInTwoPagesAndAPhone(t *testing.T) {
+	onTour(t)
+	t.Parallel()
 	browser, home := startBrowser(t), serve(t, "./arena")
 	screen := openTab(t, browser, home, fewFrames)
 	screen.do(chromedp.EmulateViewport(960, 540))

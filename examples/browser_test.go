@@ -25,15 +25,26 @@ import (
 
 var shots = flag.String("shots", "", "a `folder` for screenshots")
 
-// fewFrames spares the processor, on which WebGL runs here.
+// fewFrames spares the processor, which draws every frame here.
 const fewFrames = `window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 150);`
+
+// drawn gives a page back the real WebGL, which with -shots every page keeps.
+const drawn = `HTMLCanvasElement.prototype.getContext = realContext;`
+
+// onTour skips a test unless there is -tour, or -run asks for it.
+func onTour(t *testing.T) {
+	t.Helper()
+	if !*tour && flag.Lookup("test.run").Value.String() == "" {
+		t.Skip("it needs -tour")
+	}
+}
 
 const playing = `document.querySelector("#match") && !document.querySelector("#banner")`
 
-// playInBrowser plays a whole match of Pong in two pages. With -tour one of them reloads during it, and a third plays solo.
+// playInBrowser plays a whole match of Pong in two pages. With -tour they play again, and a third plays solo.
 func playInBrowser(t *testing.T, home string) {
 	browser := startBrowser(t)
-	left := openTab(t, browser, home, fewFrames)
+	left := openTab(t, browser, home, fewFrames+drawn)
 	left.press("Create a room")
 	left.shows("#room", "1 of 2")
 	left.shoot("pong-room")
@@ -41,7 +52,7 @@ func playInBrowser(t *testing.T, home string) {
 	left.until(playing)
 	right.until(playing)
 	right.hold("ArrowDown")
-	if *tour {
+	if *reloads {
 		left.do(chromedp.Reload())
 		left.until(playing)
 	}
@@ -85,6 +96,8 @@ func playInBrowser(t *testing.T, home string) {
 
 // Tug has no pages but the status bar, which is all that online.Open gives.
 func TestTugInTwoPages(t *testing.T) {
+	onTour(t)
+	t.Parallel()
 	browser, home := startBrowser(t), serve(t, "./tug")
 	left := openTab(t, browser, home, fewFrames)
 	left.shows("#status-text", "1 of 2 players")
@@ -134,9 +147,16 @@ func lastState(t *testing.T, game *core.Rules, link string) *core.Match {
 }
 
 func startBrowser(t *testing.T, more ...chromedp.ExecAllocatorOption) context.Context {
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(chromium.Need(t)), chromedp.StartTimeout(patience)}
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(chromium.Need(t)), chromedp.StartTimeout(patience),
+		// Only the busiest code of so short-lived a page repays the optimising compiler.
+		chromedp.Flag("js-flags", "--wasm-tiering-budget=500000000 --wasm-lazy-validation"),
+	}
 	for _, arg := range chromium.Flags(t.TempDir()) {
-		if name, value, valued := strings.Cut(strings.TrimPrefix(arg, "--"), "="); valued {
+		if name, value, valued := strings.Cut(strings.TrimPrefix(arg, "--"), "="); name == "disable-features" {
+			// A direct room needs a page's address in the clear, to keep to loopback.
+			options = append(options, chromedp.Flag(name, value+",WebRtcHideLocalIpsWithMdns"))
+		} else if valued {
 			options = append(options, chromedp.Flag(name, value))
 		} else {
 			options = append(options, chromedp.Flag(name, true))
@@ -162,8 +182,12 @@ func openTab(t *testing.T, browser context.Context, address, script string) tab 
 	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
 	t.Cleanup(cancel)
 	must(t, chromedp.Do(ctx))
+	before := `const realContext = HTMLCanvasElement.prototype.getContext; navigator.getGamepads = () => [];`
+	if *shots == "" {
+		before += chromium.BlankWebGL
+	}
 	_, err := chromedp.Call(ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
-		Source: script + `for (const kind of ["error", "securitypolicyviolation"]) addEventListener(kind, (e) => window.trouble = e.message ?? e.violatedDirective);`,
+		Source: before + script + `for (const kind of ["error", "securitypolicyviolation"]) addEventListener(kind, (e) => window.trouble = e.message ?? e.violatedDirective);`,
 	})
 	must(t, err)
 	p := tab{t, ctx}

@@ -11,22 +11,16 @@ import (
 	"github.com/retick/retick/examples/crates/rules"
 )
 
-// noPaint leaves the processor to the three worlds. The game still draws, but WebGL fills no pixels.
-const noPaint = `WebGL2RenderingContext.prototype.drawElements = () => {};`
-
 // Two pages play, and a third takes a seat from a snapshot of the world. Each page checks the server's checksums, and
 // the server logs any that differs. A native spectator sees what their keys do.
 func TestCratesInThreePages(t *testing.T) {
+	onTour(t) // It is not parallel, since three worlds need the whole machine.
 	const inMatch = `document.querySelector("#loading").hidden && document.querySelector("#status").hidden`
 	browser, home := startBrowser(t), serve(t, "./crates")
-	script := fewFrames
-	if *shots == "" {
-		script += noPaint
-	}
-	first := openTab(t, browser, home, script)
+	first := openTab(t, browser, home, fewFrames)
 	first.shows("#status-text", "1 of 4 players")
 	link := first.eval(`document.querySelector("#status-link").value`)
-	second := openTab(t, browser, link, script)
+	second := openTab(t, browser, link, fewFrames)
 	first.shows("#status-text", "2 of 4 players")
 	first.press("Start now")
 	first.until(inMatch)
@@ -52,7 +46,7 @@ func TestCratesInThreePages(t *testing.T) {
 		return len(s.Cranes) == 2 && s.Cranes[0].Grabbing && s.Cranes[1].Grabbing
 	})
 
-	third := openTab(t, browser, link, script)
+	third := openTab(t, browser, link, fewFrames)
 	third.until(inMatch)
 	third.hold("Space")
 	third.hold("ArrowDown")

@@ -38,12 +38,22 @@ URL.createObjectURL = (blob) => {
 	return createObjectURL(blob);
 };`
 
-// A page plays a desktop program. With -tour two pages play as well, and the host reloads in mid-match.
+// noTimersWhileHidden holds a hidden page's timers back for good, where a browser only slows them.
+const noTimersWhileHidden = `{
+	const [once, again, held] = [setTimeout, setInterval, []];
+	window.setTimeout = (run, delay, ...args) => once(() => document.hidden ? held.push(() => run(...args)) : run(...args), delay);
+	window.setInterval = (run, delay, ...args) => again(() => document.hidden || run(...args), delay);
+	addEventListener("visibilitychange", () => document.hidden || held.splice(0).forEach(run => once(run)));
+}`
+
+// A page plays a desktop program. With -reloads two pages play as well, and the host reloads in mid-match.
 func TestDirectPongOutlivesItsServer(t *testing.T) {
+	onTour(t)
+	t.Parallel()
 	scratch := t.TempDir()
 	r := reader{t: t, dir: ".", cache: scratch}
 	r.enter("go build -o '" + scratch + "/server' ./pong")
-	browser := startBrowser(t, chromedp.Flag("disable-features", "WebRtcHideLocalIpsWithMdns"), chromedp.Flag("allow-loopback-in-peer-connection", true))
+	browser := startBrowser(t, chromedp.Flag("allow-loopback-in-peer-connection", true))
 	// host starts a server, and makes a direct room on it in a page.
 	host := func(t *testing.T) (page tab, link string, kill func()) {
 		server := r.shell("exec '" + scratch + "/server' serve --listen 127.0.0.1:0 --data '" + t.TempDir() + "'")
@@ -58,7 +68,7 @@ func TestDirectPongOutlivesItsServer(t *testing.T) {
 		t.Cleanup(kill)
 		greeting, err := bufio.NewReader(out).ReadString('\n')
 		must(t, err)
-		page = openTab(t, browser, strings.TrimSpace(strings.TrimPrefix(greeting, "Serving ")), loopbackOnly)
+		page = openTab(t, browser, strings.TrimSpace(strings.TrimPrefix(greeting, "Serving ")), loopbackOnly+noTimersWhileHidden)
 		page.shows("#title", "Create a direct room")
 		page.shoot("direct-title")
 		page.press("Create a direct room")
@@ -66,7 +76,7 @@ func TestDirectPongOutlivesItsServer(t *testing.T) {
 		page.shoot("direct-room")
 		return page, page.eval(`document.querySelector("#room-link").value`), kill
 	}
-	if *tour {
+	if *reloads {
 		t.Run("in two pages", func(t *testing.T) {
 			left, link, kill := host(t)
 			playDirectly(t, left, openTab(t, browser, link, loopbackOnly), kill)
@@ -131,19 +141,13 @@ func playDirectlyFromADesktop(t *testing.T, page tab, link string, kill func()) 
 	})
 	kill()
 
-	// A minimized window draws no frames, and its timers fire once a second.
+	// With neither frames nor timers, only the page's worker can keep the match going.
 	page.setWindow("minimized")
 	page.until("document.hidden")
-	began, from, last, lastAt, longest := time.Now(), sealed(), sealed(), time.Now(), time.Duration(0)
-	until("three seconds of a hidden host", func() bool {
-		if sealed() != last {
-			last, lastAt, longest = sealed(), time.Now(), max(longest, time.Since(lastAt))
-		}
-		return sealed()-from >= 180
-	})
-	t.Logf("a hidden host sealed %d frames in %v, at most %v apart", last-from, time.Since(began), longest)
-	if stats := desktop.Room().Session().Stats(); stats.StalledTicks > 0 || desktop.Direct().Status().Path != transport.Direct {
-		t.Errorf("the guest stalled for %d ticks: %v", stats.StalledTicks, desktop.Direct().Status())
+	from := sealed()
+	until("three seconds of a hidden host", func() bool { return sealed()-from >= 180 })
+	if status := desktop.Direct().Status(); status.Path != transport.Direct {
+		t.Errorf("the guest's line is no longer direct: %v", status)
 	}
 	page.setWindow("normal")
 

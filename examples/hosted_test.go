@@ -15,6 +15,8 @@ import (
 
 // The host is like itch.io: it has the zip's files in a folder, and shows them in a frame. It knows no type for wasm.
 func TestArenaFromAZipInAFrameOfAnotherSite(t *testing.T) {
+	onTour(t)
+	t.Parallel()
 	browser, scratch, mux := startBrowser(t), t.TempDir(), http.NewServeMux()
 	host := httptest.NewServer(mux)
 	defer host.Close()

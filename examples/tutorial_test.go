@@ -24,7 +24,8 @@ import (
 )
 
 var (
-	tour     = flag.Bool("tour", false, "in Chromium, also reload, play again, watch the replay and open the pages that fail")
+	tour     = flag.Bool("tour", false, "play every example in Chromium, and not just the tutorial's")
+	reloads  = flag.Bool("reloads", false, "reload a page during a match of Pong, which a busy machine may not do in the ten seconds that it lasts")
 	workflow = flag.Bool("workflow", false, "run the go steps of the tutorial's workflow, on all eight targets")
 )
 
@@ -71,6 +72,7 @@ func TestTheTutorialShowsTheExampleWhole(t *testing.T) {
 }
 
 func TestFollowTheTutorial(t *testing.T) {
+	t.Parallel()
 	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip("the tutorial's gate needs Node")
 	}

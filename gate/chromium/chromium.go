@@ -40,6 +40,8 @@ func Flags(profileDir string) []string {
 		"--disable-sync",
 		"--disable-dev-shm-usage",
 		"--mute-audio",
+		// These are pages of the browser's own, which each window would load at a second of the processor apiece.
+		"--disable-features=InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI",
 		"--user-data-dir=" + profileDir,
 	}
 	// Chromium refuses to start as root with its sandbox on.

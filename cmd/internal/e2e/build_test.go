@@ -35,15 +35,27 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
+	defer common.kill()
 	defer func() { closeBrowser() }()
 	m.Run()
 }
 
 var prebuilt = flag.String("retick", "", "play this `program`, in place of a release that is built for the tests")
 
+var tour = flag.Bool("tour", false, "play every page, and not just the main paths")
+
+// onTour begins a parallel test that runs only with -tour, or when -run asks for it.
+func onTour(t *testing.T) {
+	t.Helper()
+	if !*tour && flag.Lookup("test.run").Value.String() == "" {
+		t.Skip("it needs -tour")
+	}
+	t.Parallel()
+}
+
 func retickPath() string { return cmp.Or(*prebuilt, filepath.Join(scratch, "retick")) }
 
-// ringPath is a track whose lap takes about twelve seconds.
+// ringPath is a track whose lap takes about eight seconds.
 func ringPath() string { return filepath.Join(scratch, "ring.rtrack") }
 
 // build makes a release archive for this machine and unpacks it, so that the tests play what users download. The
@@ -59,7 +71,7 @@ var build = sync.OnceValue(func() error {
 		if *prebuilt != "" && command[0] != *prebuilt {
 			continue
 		}
-		if _, err := run(nil, command[0], command[1:]...); err != nil {
+		if _, err := run(command[0], command[1:]...); err != nil {
 			return err
 		}
 	}
@@ -77,9 +89,8 @@ func touchSources(root string) error {
 }
 
 // run returns what a program printed. Its error holds what the program complained of.
-func run(env []string, program string, args ...string) (string, error) {
+func run(program string, args ...string) (string, error) {
 	cmd := exec.Command(program, args...)
-	cmd.Env = append(os.Environ(), env...)
 	var complaint bytes.Buffer
 	cmd.Stderr = &complaint
 	out, err := cmd.Output()
@@ -104,6 +115,8 @@ func launch(profile string) (_ context.Context, quit func(), _ error) {
 		chromedp.ExecPath(path), chromedp.StartTimeout(patience),
 		// Pages at this name are on loopback, but insecure as those of a home network are.
 		chromedp.Flag("host-resolver-rules", "MAP sofa.internal 127.0.0.1"),
+		// Only the busiest code of so short-lived a page repays the optimising compiler.
+		chromedp.Flag("js-flags", "--wasm-tiering-budget=500000000 --wasm-lazy-validation"),
 	}
 	for _, flag := range chromium.Flags(profile) {
 		if name, value, valued := strings.Cut(strings.TrimPrefix(flag, "--"), "="); valued {

@@ -10,8 +10,8 @@ import (
 
 // The flow's tests have the rest. This is what needs a browser: IndexedDB, files, and rivals' names on the page.
 func TestACareersReplayOutlivesTheTab(t *testing.T) {
-	t.Parallel()
-	p := open(t, "the player", serve(t).url, device{})
+	onTour(t)
+	p := open(t, "the player", serve(t), device{})
 	p.write("#name", oddName)
 	p.click("#show-career")
 	p.inspect("career-new", "#career-begin")

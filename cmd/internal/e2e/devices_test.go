@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -40,8 +39,8 @@ func (p *page) hold(steer, pedal float64, buttons string) {
 }
 
 func TestAStandInWheelIsSetUpJoinsAndRaces(t *testing.T) {
-	t.Parallel()
-	p := open(t, "the screen", serve(t).url, device{scripts: []string{standInWheel, standInWakeLock, silent}})
+	onTour(t)
+	p := open(t, "the screen", serve(t), device{scripts: []string{standInWheel, standInWakeLock, liveMenus}})
 	p.until("turn(0, 0) && retick().gamepads == 1 && locks.length == 0")
 	p.shows("#toast", "under Controls")
 	eval[chromedp.Void](p, `document.querySelector("#show-settings").focus()`)
@@ -93,10 +92,10 @@ func TestAStandInWheelIsSetUpJoinsAndRaces(t *testing.T) {
 }
 
 func TestAStandInIPadSteersOnItsOwnAxisAndAThumbSlidesToTheBrake(t *testing.T) {
-	t.Parallel()
-	screen := open(t, "the screen", serve(t).url, device{scripts: []string{silent}})
+	onTour(t)
+	screen := open(t, "the screen", serve(t), device{})
 	screen.createRoom("#create-screen")
-	g := scan(t, "the iPad", screen.padLink(), tiltUpright, silent, standInIPad)
+	g := scan(t, "the iPad", screen.padLink(), tiltUpright, standInIPad)
 	g.takeTheWheel()
 	const showing = `Number(document.body.style.getPropertyValue("--%s"))`
 	g.turn(14)
@@ -113,9 +112,9 @@ func TestAStandInIPadSteersOnItsOwnAxisAndAThumbSlidesToTheBrake(t *testing.T) {
 }
 
 func TestAStandInIPhoneOnPlainHTTPStaysAwakeAndGetsItsSoundBack(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
-	g := scan(t, "the iPhone", "http://sofa.internal"+s.url[strings.LastIndexByte(s.url, ':'):]+"/pad", touchUpright, standInIPhoneSound)
+	onTour(t)
+	home := serve(t)
+	g := scan(t, "the iPhone", "http://sofa.internal"+portOf(home)+"/pad", touchUpright, audible, standInIPhoneSound)
 	all := func(state string) { g.until("sounds.length > 0 && sounds.every(sound => sound.state == %q)", state) }
 	g.click(".door .logo")
 	all("running")

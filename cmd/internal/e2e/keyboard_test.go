@@ -37,22 +37,22 @@ func (p *page) enter(selector string) {
 }
 
 // takeSeat joins the page's room with its token, as a duplicate of the tab does.
-func (s *server) takeSeat(p *page) {
+func takeSeat(p *page, home string) {
 	token, err := base64.StdEncoding.DecodeString(eval[string](p, `sessionStorage["retick." + location.href]`))
-	must(s.t, err)
+	must(p.t, err)
 	code := eval[string](p, "retick().code")
-	keepUp(s.t, play.Join(play.Config{Rules: sim.Game.Rules, Dial: native.Dialer(s.url, native.Options{}), Code: code, Token: string(token)}).Update)
+	keepUp(p.t, play.Join(play.Config{Rules: sim.Game.Rules, Dial: native.Dialer(home, native.Options{}), Code: code, Token: string(token)}).Update)
 }
 
 func TestARoomByKeyboardAlone(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
-	p := open(t, "the page", s.url, device{scripts: []string{noWebTransport, notedCopies, otherRules}})
+	onTour(t)
+	home := serve(t)
+	p := open(t, "the page", home, device{scripts: []string{noWebTransport, notedCopies, otherRules}})
 	p.enter("#create-room")
 	p.enter("#copy-room")
 	p.until(`copied == document.querySelector("#room-link").value && document.activeElement.id == "copy-room"`)
 
-	s.takeSeat(p)
+	takeSeat(p, home)
 	p.shows("#problem", "Playing in another tab")
 	eval[bool](p, "window.outdated = true")
 	p.enter("#problem-action")

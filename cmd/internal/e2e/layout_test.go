@@ -25,9 +25,6 @@ var windows = []device{
 // The widest name that a room takes, and a long one with spaces.
 var wideName, longName = strings.Repeat("W", 20), "Wilhelmina de Moraes"
 
-// menusOnly never draws the race behind the menus.
-var menusOnly = device{scripts: []string{"window.still = true;"}}
-
 // inspect checks the page's text at every size, and that some elements are in sight without scrolling. Given -shots, it
 // photographs the page too.
 func (p *page) inspect(name string, inSight ...string) {
@@ -92,8 +89,8 @@ func TestTheTextCheckFindsEachKindOfFault(t *testing.T) {
 }
 
 func TestTextFitsOnTheSoloPages(t *testing.T) {
-	t.Parallel()
-	p := open(t, "the page", serve(t).url, device{})
+	onTour(t)
+	p := open(t, "the page", serve(t), device{})
 	p.inspect("title", "#race-solo")
 	p.write("#name", wideName+"W")
 	p.shows("#name-warning", "too long")
@@ -150,9 +147,9 @@ func TestTextFitsOnTheSoloPages(t *testing.T) {
 }
 
 func TestTextFitsInRooms(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
-	host := open(t, "the host", s.url, device{})
+	onTour(t)
+	home := serve(t)
+	host := open(t, "the host", home, device{})
 	host.write("#name", wideName)
 	host.pickRing()
 	host.choose(`[name="laps"]`, "20") // The race must outlast the inspections.
@@ -187,22 +184,22 @@ func TestTextFitsInRooms(t *testing.T) {
 }
 
 func TestTextFitsInQuickRaceAndTimeTrials(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
-	p := open(t, "the page", s.url+"/?quick=abcdefgh12", menusOnly)
+	onTour(t)
+	home := serve(t)
+	p := open(t, "the page", home+"/?quick=abcdefgh12", device{})
 	p.inspect("quick", "#quick .back")
-	p.visit(s.url + "/?trials")
+	p.visit(home + "/?trials")
 	p.inspect("trials", "#trials .back")
-	p.visit(s.url + "/?trials=alpine-truck")
+	p.visit(home + "/?trials=alpine-truck")
 	p.inspect("trial", "#trials .primary")
 }
 
 func TestTextFitsOnThePhonePad(t *testing.T) {
-	t.Parallel()
-	screen := open(t, "the screen", serve(t).url, device{})
+	onTour(t)
+	screen := open(t, "the screen", serve(t), device{})
 	screen.click(`#pick-class [value="circuit"]`)
 	screen.createRoom("#create-screen")
-	g := scan(t, "the guest", screen.padLink(), touchUpright, silent)
+	g := scan(t, "the guest", screen.padLink(), touchUpright)
 	g.on("hello")
 	g.inspect("pad-hello")
 	g.write("#name", wideName)
@@ -218,8 +215,8 @@ func TestTextFitsOnThePhonePad(t *testing.T) {
 }
 
 func TestTextFitsInTheCareer(t *testing.T) {
-	t.Parallel()
-	p := open(t, "the page", serve(t).url, menusOnly)
+	onTour(t)
+	p := open(t, "the page", serve(t), device{})
 	p.dropFile(filepath.Join(moduleRoot, "client", "racing", "logbook", "testdata", "v1.rtcareer"))
 	p.shows("#career", "Record")
 	p.inspect("career")
@@ -230,8 +227,8 @@ func TestTextFitsInTheCareer(t *testing.T) {
 }
 
 func TestTextFitsInTheChampionship(t *testing.T) {
-	t.Parallel()
-	p := open(t, "the page", serve(t).url, device{})
+	onTour(t)
+	p := open(t, "the page", serve(t), device{})
 	p.write("#name", wideName)
 	p.click("#show-championship")
 	p.inspect("championship-new", "#season-begin")

@@ -13,61 +13,57 @@ import (
 // oddName must arrive everywhere as the text that it is.
 const oddName = `<b>Zoë</b>&amp;🏁名`
 
+// The host races over WebTransport and the guest over WebSocket.
 func TestRoomToRematch(t *testing.T) {
 	t.Parallel()
-	for transport, browser := range map[string]device{"webtransport": {}, "websocket": {scripts: []string{noWebTransport}}} {
-		t.Run(transport, func(t *testing.T) {
-			t.Parallel()
-			s := serve(t)
-			host := open(t, "the host", s.url, browser)
-			host.write("#name", oddName)
-			host.createRoom("#create-room")
-			host.pickRing()
+	home := serve(t)
+	host := open(t, "the host", home, device{})
+	host.write("#name", oddName)
+	host.createRoom("#create-room")
+	host.pickRing()
 
-			guest := open(t, "the guest", s.url, browser)
-			guest.write("#name", "Guest")
-			guest.write("#join-code", " "+strings.ToLower(host.text("#room-code")))
-			guest.shows("#members", oddName)
-			guest.shows("#tracks", "Test Ring")
-			host.shows("#members", "Guest")
-			host.click("#start-race")
+	guest := open(t, "the guest", home, device{scripts: []string{noWebTransport}})
+	guest.write("#name", "Guest")
+	guest.write("#join-code", " "+strings.ToLower(host.text("#room-code")))
+	guest.shows("#members", oddName)
+	guest.shows("#tracks", "Test Ring")
+	host.shows("#members", "Guest")
+	host.click("#start-race")
 
-			players := []*page{host, guest}
-			stops := []func(){host.drive(arrowKeys()), guest.drive(arrowKeys())}
-			for i, p := range players {
-				p.on("results")
-				stops[i]()
-				if got := eval[string](p, "retick().transport"); got != transport {
-					t.Errorf("%s raced over %s", p.name, got)
-				}
-			}
-			if a, b := host.text("#standings"), guest.text("#standings"); a != b || !strings.Contains(a, oddName) {
-				t.Errorf("the host's results are\n%s\nand the guest's\n%s", a, b)
-			}
-			file := verify(t, guest.download("#download"))
-			for _, p := range players {
-				// A page that is starved of time catches up by a snapshot, and so may skip some checksums.
-				p.computed(file, len(file.Checksums)/2)
-				p.until(`retick().checksum == "%016x"`, file.LastChecksum().Sum)
-			}
-			droveToTheFlag(t, file, 0, 1)
-			link := host.text("#share-link")
-
-			host.click("#rematch")
-			guest.until(`retick().page == "race" && retick().tick > 0`)
-			host.click("#race-menu")
-			host.click("#quit")
-			guest.until("retick().leads")
-			host.close()
-			guest.close()
-
-			viewer := open(t, "the viewer", link, browser)
-			viewer.shows("#verdict", fmt.Sprintf("Verified: all %d checksums match", len(file.Checksums)))
-			viewer.until("retick().tick > 0")
-			viewer.press("End")
-			viewer.until(`retick().checksum == "%016x"`, file.LastChecksum().Sum)
-		})
+	players := map[string]*page{"webtransport": host, "websocket": guest}
+	pullAway(host, guest)
+	for transport, p := range players {
+		p.on("results")
+		p.key("ArrowUp", false)
+		if got := eval[string](p, "retick().transport"); got != transport {
+			t.Errorf("%s raced over %s", p.name, got)
+		}
 	}
+	if a, b := host.text("#standings"), guest.text("#standings"); a != b || !strings.Contains(a, oddName) {
+		t.Errorf("the host's results are\n%s\nand the guest's\n%s", a, b)
+	}
+	file := verify(t, guest.download("#download"))
+	for _, p := range players {
+		// A page that is starved of time catches up by a snapshot, and so may skip some checksums.
+		p.computed(file, len(file.Checksums)/2)
+		p.until(`retick().checksum == "%016x"`, file.LastChecksum().Sum)
+	}
+	droveToTheFlag(t, file, 0, 1)
+	link := host.text("#share-link")
+
+	host.click("#rematch")
+	guest.underWay()
+	host.click("#race-menu")
+	host.click("#quit")
+	guest.until("retick().leads")
+	host.close()
+	guest.close()
+
+	viewer := open(t, "the viewer", link, device{})
+	viewer.shows("#verdict", fmt.Sprintf("Verified: all %d checksums match", len(file.Checksums)))
+	viewer.until("retick().tick > 0")
+	viewer.press("End")
+	viewer.until(`retick().checksum == "%016x"`, file.LastChecksum().Sum)
 }
 
 // computed checks that the page computed at least so many of a file's checksums, and none differently.
@@ -106,12 +102,13 @@ func droveToTheFlag(t *testing.T, file *replay.Replay, seats ...int) {
 }
 
 func TestARaceOutlastsEveryInterruption(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
+	onTour(t)
+	s := serveAlone(t)
 	player := open(t, "the player", s.url, device{})
-	// Nine laps outlast the interruptions on any machine, and the leader ends the race after them.
-	player.choose(`[name="laps"]`, "9")
+	// Twenty laps outlast the interruptions, and the leader ends the race after them.
+	player.choose(`[name="laps"]`, "20")
 	link := player.createRoom("#create-room")
+	companionLeaves := player.addCompanion(s.url)
 	player.click("#start-race")
 	player.until("retick().racing")
 	const inOwnSeat = `(r => r.link == "connected" && r.racers[0].racer == 0 && !r.racers[0].bot)(retick())`
@@ -149,12 +146,14 @@ func TestARaceOutlastsEveryInterruption(t *testing.T) {
 	epoch := eval[int](player, "retick().epoch")
 	s.kill()
 	player.shows("#banner", "Reconnecting")
-	s.restart()
+	must(t, s.restart())
 	player.until(`retick().epoch > %d && document.querySelector("#banner").hidden`, epoch)
 	drivesOn()
 	resumed := eval[int](player, "retick().tick")
 	spectator.until("retick().tick > %d", resumed+2*sim.TickRate)
 
+	companionLeaves()
+	player.until(`retick().leads`)
 	spectator.visit(link)
 	spectator.shows("#race-note", "a seat in the next race")
 	spectator.until("Object.keys(retick().checksums).length > 0")
@@ -170,6 +169,7 @@ func TestARaceOutlastsEveryInterruption(t *testing.T) {
 	spectator.computed(file, 1)
 
 	player.click("#back-to-room")
+	player.shows("#room-count", "2 / 8")
 	player.click(`#members li:nth-child(2) button`)
 	spectator.shows("#problem", "Out of the room")
 }

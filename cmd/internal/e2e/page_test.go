@@ -16,6 +16,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+
+	"github.com/retick/retick/gate/chromium"
 )
 
 const (
@@ -26,8 +28,24 @@ const (
 
 // Scripts that run before a page's own, to make it another kind of browser.
 const (
-	// slowDisplay gives two frames a second, as the weakest device might, and none while window.still is set.
-	slowDisplay    = `window.requestAnimationFrame = (draw) => setTimeout(() => document.hidden || window.still ? requestAnimationFrame(draw) : draw(performance.now()), 500);`
+	// slowDisplay gives two frames a second, as the weakest device might. It gives none while window.still is set, and
+	// none behind the menus without liveMenus.
+	slowDisplay = `window.requestAnimationFrame = (draw) => setTimeout(() => {
+		const seen = window.liveMenus || !window.retick || ["race", "theatre"].includes(document.body.dataset.page);
+		document.hidden || window.still || !seen ? requestAnimationFrame(draw) : draw(performance.now());
+	}, 500);`
+	// liveMenus is for a page whose menus need frames, in which gamepads are read.
+	liveMenus = `window.liveMenus = true;`
+	// bare spares the machine a synthesizer for each page, and the search for gamepads. audible gives the sound back.
+	bare    = `window.SparedAudio = AudioContext; delete window.AudioContext; navigator.getGamepads = () => [];`
+	audible = `window.AudioContext = SparedAudio;`
+	// quickClock lets setPace change how fast the page's time passes.
+	quickClock = `{
+		const real = performance.now.bind(performance);
+		let pace = 1, ahead = 0;
+		performance.now = () => ahead + pace * real();
+		window.setPace = (next) => { ahead += (pace - next) * real(), pace = next };
+	}`
 	noWebTransport = `delete window.WebTransport;`
 	noWebGL        = `HTMLCanvasElement.prototype.getContext = () => null;`
 	blockedStorage = `for (const area of ["localStorage", "sessionStorage"])
@@ -38,7 +56,9 @@ const (
 type device struct {
 	width, height int64
 	phone         bool
-	scripts       []string
+	// drawn gives the page a real WebGL, and frames behind its menus. With -shots every page has that.
+	drawn   bool
+	scripts []string
 }
 
 // page is a tab with storage of its own. An error in its console fails the test.
@@ -88,7 +108,11 @@ func attach(t *testing.T, name string, ctx context.Context, cancel func(), url s
 		on.width, on.height = 400, 300
 	}
 	p.resize(on)
-	source := strings.Join(append(on.scripts, slowDisplay), "\n")
+	display := chromium.BlankWebGL
+	if on.drawn || *shots != "" {
+		display = liveMenus
+	}
+	source := strings.Join(append([]string{slowDisplay, display, bare}, on.scripts...), "\n")
 	call(p, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: source})
 	p.visit(url)
 	return p
@@ -152,7 +176,8 @@ func eval[T any](p *page, format string, args ...any) T {
 func (p *page) until(format string, args ...any) {
 	p.t.Helper()
 	condition := fmt.Sprintf(format, args...)
-	for start := time.Now(); ; time.Sleep(pollInterval) {
+	// Most waits are short, and a long one is not worth many looks.
+	for start := time.Now(); ; time.Sleep(min(pollInterval/5+time.Since(start)/4, 3*pollInterval)) {
 		holds, err := try[bool](p, "Boolean("+condition+")")
 		if holds {
 			return

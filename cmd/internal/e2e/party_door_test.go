@@ -21,13 +21,13 @@ func (g *guest) newTab(link string) *page {
 }
 
 func TestAPhoneGetsInOrIsToldWhyNot(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
-	screen := open(t, "the screen", s.url, device{})
+	onTour(t)
+	home := serve(t)
+	screen := open(t, "the screen", home, device{})
 	screen.createRoom("#create-screen")
 	code := screen.text("#room-code")
 
-	g := scan(t, "the guest", s.url+"/pad", touchUpright, askingSafari)
+	g := scan(t, "the guest", home+"/pad", touchUpright, askingSafari)
 	g.write("#code-field", "ab")
 	g.shows("#door-text", "four letters")
 	g.write("#code-field", " "+strings.ToLower(code[:2]+" "+code[2:]))
@@ -70,8 +70,8 @@ func TestAPhoneGetsInOrIsToldWhyNot(t *testing.T) {
 	screen.shows("#room-count", "2 / 8") // The new row moves the button.
 	screen.click("#add-keyboard")
 	screen.shows("#room-count", "3 / 8")
-	scan(t, "the fourth", screen.padLink(), touchUpright, silent).on("hello")
-	scan(t, "the fifth", screen.padLink(), touchUpright, silent).shows("#door-heading", "The room is full")
+	scan(t, "the fourth", screen.padLink(), touchUpright).on("hello")
+	scan(t, "the fifth", screen.padLink(), touchUpright).shows("#door-heading", "The room is full")
 
 	screen.close()
 	g.shows("#banner", "Waiting for your screen")
@@ -87,8 +87,8 @@ func (p *page) pasted() string {
 
 func TestAPartyOnPlainHTTP(t *testing.T) {
 	t.Parallel()
-	s := serve(t, "--lan")
-	address := "http://sofa.internal" + s.url[strings.LastIndexByte(s.url, ':'):]
+	s := serveAlone(t, "--lan")
+	address := "http://sofa.internal" + portOf(s.url)
 	screen := open(t, "the screen", address, device{})
 	link := screen.createRoom("#create-screen")
 	screen.until(`!isSecureContext && !navigator.clipboard && retick().transport == "websocket"`)
@@ -97,7 +97,7 @@ func TestAPartyOnPlainHTTP(t *testing.T) {
 		t.Errorf("copied %q for the link %q", got, link)
 	}
 
-	g := scan(t, "the guest", screen.padLink(), touchSideways, silent)
+	g := scan(t, "the guest", screen.padLink(), touchSideways)
 	g.write("#name", "Juno")
 	g.shows("#lobby .no-tilt", "HTTPS pages only")
 	g.until(`!navigator.wakeLock && !document.querySelector("#awake").paused`)

@@ -13,8 +13,6 @@ import (
 
 // Scripts that make a phone's browser another one.
 const (
-	// silent spares the machine a synthesizer for each phone.
-	silent = `delete window.AudioContext;`
 	// askingSafari has iOS's prompt, which needs a tap and answers as window.answer says.
 	askingSafari = `delete Navigator.prototype.vibrate; window.answer = "granted";
 		DeviceOrientationEvent.requestPermission = async () => {

@@ -15,11 +15,11 @@ func TestTouchToKart(t *testing.T) {
 	if *touches == 0 {
 		t.Skip("give -touches a number to time them")
 	}
-	s := serve(t)
-	screen := open(t, "the screen", s.url, device{})
+	home := serve(t)
+	screen := open(t, "the screen", home, device{})
 	screen.createRoom("#create-screen")
 	screen.choose(`[name="laps"]`, "9")
-	g := scan(t, "the guest", screen.padLink(), touchSideways)
+	g := scan(t, "the guest", screen.padLink(), touchSideways, audible)
 	g.takeTheWheel()
 	g.click("#start-race")
 	screen.until("retick().racing")

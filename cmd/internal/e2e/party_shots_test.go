@@ -31,9 +31,9 @@ func TestPartyScreenshots(t *testing.T) {
 	if *shots == "" {
 		t.Skip("give -shots a folder to photograph the pad and the split screen")
 	}
-	s := serve(t)
+	home := serve(t)
 	large := device{width: 1280, height: 720}
-	screen := sofa{page: open(t, "the screen", s.url, device{})}
+	screen := sofa{page: open(t, "the screen", home, device{})}
 	screen.createRoom("#create-screen")
 	link := screen.padLink()
 	photograph := func(name string) {
@@ -44,7 +44,7 @@ func TestPartyScreenshots(t *testing.T) {
 		screen.resize(device{width: 400, height: 300})
 	}
 	for i, name := range []string{"Juno", "Kit", "Mo", "Sable"} {
-		g := scan(t, name, s.url+"/pad", grip{90, i != 1}, silent)
+		g := scan(t, name, home+"/pad", grip{90, i != 1})
 		if i == 0 {
 			g.pose("code")
 		}

@@ -8,10 +8,13 @@ import (
 )
 
 func TestAPartyOnTwoSofas(t *testing.T) {
-	s := serve(t)
-	first := sofa{page: open(t, "the first screen", s.url, device{})}
+	onTour(t)
+	home := serve(t)
+	first := sofa{page: open(t, "the first screen", home, device{})}
 	link := first.createRoom("#create-screen")
 	first.pickRing()
+	// A bot drives for a phone that reloads or lags, and must not reach the flag meanwhile.
+	first.choose(`[name="laps"]`, "20")
 	second := sofa{page: open(t, "the second screen", link+"?screen", device{})}
 	second.on("room")
 
@@ -23,12 +26,12 @@ func TestAPartyOnTwoSofas(t *testing.T) {
 	second.shows("#members", oddName)
 	first.guests = []*guest{
 		leader,
-		scan(t, "the guest on the other side", first.padLink(), tiltRightSide, silent),
-		scan(t, "the guest with no sensor", first.padLink(), touchSideways, silent, noWebTransport),
+		scan(t, "the guest on the other side", first.padLink(), tiltRightSide),
+		scan(t, "the guest with no sensor", first.padLink(), touchSideways, noWebTransport),
 	}
 	second.guests = []*guest{
-		scan(t, "the guest with an iPhone", second.padLink(), tiltUpright, silent, askingSafari),
-		scan(t, "the guest with no storage", second.padLink(), touchUpright, silent, blockedStorage),
+		scan(t, "the guest with an iPhone", second.padLink(), tiltUpright, askingSafari),
+		scan(t, "the guest with no storage", second.padLink(), touchUpright, blockedStorage),
 	}
 	guests := slices.Concat(first.guests, second.guests)
 	for _, g := range guests[1:] {
@@ -52,7 +55,6 @@ func TestAPartyOnTwoSofas(t *testing.T) {
 	leader.turn(0)
 	guests[4].click("#skip-lesson")
 
-	// Nobody opens the throttle yet, so the race outlasts the reloads on any machine.
 	for _, sofa := range []sofa{first, second} {
 		sofa.until("retick().racing && retick().racers.length == %d", len(sofa.guests))
 		for view := range sofa.guests {
@@ -69,7 +71,14 @@ func TestAPartyOnTwoSofas(t *testing.T) {
 	returning.until(`document.body.matches(".tilting[data-page=drive]")`)
 	first.answers(1)
 
-	// The ring only turns left and its walls do the rest, so the lap needs no quick reactions.
+	leader.fromMenu("#end-race")
+	first.on("results")
+	leader.click("#back-to-room")
+	leader.on("lobby")
+	leader.choose(`[name="laps"]`, "1")
+	guests[4].until(`document.querySelector("[name=laps]").value == "1"`)
+	leader.click("#start-race")
+	first.until(`retick().page == "race" && retick().racing`)
 	for _, g := range guests {
 		g.control(-0.25, "#throttle")
 	}
@@ -95,7 +104,7 @@ func TestAPartyOnTwoSofas(t *testing.T) {
 	for _, g := range guests {
 		g.on("drive")
 	}
-	second.until(`retick().page == "race" && retick().tick > 0`)
+	second.underWay()
 	leader.fromMenu("#leave")
 	returning.fromMenu("#end-race")
 	returning.shows("#results-cut", "The leader ended")
@@ -103,16 +112,16 @@ func TestAPartyOnTwoSofas(t *testing.T) {
 	for _, p := range []*page{first.page, second.page} {
 		p.close()
 	}
-	_, err := run(nil, retickPath(), "gate", path, "--targets", "native,wasip1")
+	_, err := run(retickPath(), "gate", path, "--targets", "native,wasip1")
 	must(t, err)
 }
 
 func TestAPhoneLeadsAWeekend(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
-	screen := open(t, "the screen", s.url, device{})
+	onTour(t)
+	home := serve(t)
+	screen := open(t, "the screen", home, device{})
 	screen.createRoom("#create-screen")
-	g := scan(t, "the guest", screen.padLink(), tiltLeftSide, silent)
+	g := scan(t, "the guest", screen.padLink(), tiltLeftSide, audible)
 	g.takeTheWheel()
 	g.choose(`[name="track"]`, "esses")
 	g.shows("#garage", "Your car")
@@ -140,6 +149,6 @@ func TestAPhoneLeadsAWeekend(t *testing.T) {
 	g.poseIfAsked("session")
 	g.click("#skip-ahead")
 	g.shows("#readout", "Lap")
-	g.visit(s.url + "/pad")
+	g.visit(home + "/pad")
 	screen.shows("#race-invite", "Phones join")
 }

@@ -17,22 +17,23 @@ func inProfile(t *testing.T, profile, url string) (p *page, quit func()) {
 	quit = sync.OnceFunc(quit)
 	t.Cleanup(quit)
 	tab, cancel := chromedp.NewContext(ctx)
-	return attach(t, "the page", tab, cancel, url, device{}), quit
+	return attach(t, "the page", tab, cancel, url, device{scripts: []string{quickClock}}), quit
 }
 
 func TestWhatIsStoredOutlivesTheBrowser(t *testing.T) {
-	t.Parallel()
-	s, profile := serve(t), t.TempDir()
-	p, quit := inProfile(t, profile, s.url)
+	onTour(t)
+	home, profile := serve(t), t.TempDir()
+	p, quit := inProfile(t, profile, home)
 	p.write("#name", oddName)
 	p.click("#show-settings")
 	p.choose(`[name="theme"]`, "dark")
 	p.click("#settings .dialog-head button")
 	p.pickRing()
 	p.click("#race-solo")
-	stop := p.drive(arrowKeys())
-	p.on("results")
-	stop()
+	p.underWay()
+	p.key("ArrowUp", true)
+	p.hurryToResults()
+	p.key("ArrowUp", false)
 	heading, lap := p.text("#results-heading"), p.text("#standings .own .best")
 	p.reload()
 	p.shows("#results-heading", heading)
@@ -42,11 +43,10 @@ func TestWhatIsStoredOutlivesTheBrowser(t *testing.T) {
 	p.click("#season-begin")
 	p.click("#season-drive")
 	p.finishSession(sim.Qualifying1)
-	eval[bool](p, "window.still = true")
 	p.shows("#results-status", "Saved.")
 	quit()
 
-	p, _ = inProfile(t, profile, s.url)
+	p, _ = inProfile(t, profile, home)
 	p.until(`document.querySelector("#name").value == %q && document.documentElement.dataset.theme == "dark"`, oddName)
 	p.shows("#tracks :has(:checked)", "Test Ring")
 	p.click("#show-history")
@@ -62,8 +62,8 @@ func TestWhatIsStoredOutlivesTheBrowser(t *testing.T) {
 }
 
 func TestAClosedTabsSeatWaitsForTheNextTab(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
+	onTour(t)
+	s := serveAlone(t)
 	first := open(t, "the first tab", s.url, device{})
 	first.write("#name", "Cy")
 	first.choose(`[name="laps"]`, "20")

@@ -2,9 +2,13 @@ package e2e
 
 import (
 	"bufio"
+	"errors"
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/retick/retick/gate/chromium"
@@ -13,36 +17,62 @@ import (
 
 // server is a `retick serve` process on loopback.
 type server struct {
-	t       *testing.T
 	url     string
 	data    string
 	flags   []string
+	log     io.Writer
 	process *exec.Cmd
 }
 
-// serve starts a server for one test, which it skips if there is no browser.
-func serve(t *testing.T, flags ...string) *server {
+// common is the server of every test that can do with any. Its first start plays trial matches, which takes seconds.
+var common server
+
+var startCommon = sync.OnceValue(func() error {
+	if err := build(); err != nil {
+		return err
+	}
+	common = server{data: filepath.Join(scratch, "data"), log: os.Stderr}
+	return errors.Join(os.Mkdir(common.data, 0o700), common.start("127.0.0.1:0"))
+})
+
+// serve returns the address of a server that other tests use too. It skips the test if there is no browser.
+func serve(t *testing.T) (url string) {
 	t.Helper()
 	chromium.Need(t)
-	must(t, build())
-	s := &server{t: t, data: t.TempDir(), flags: flags}
+	must(t, startCommon())
+	return common.url
+}
+
+// serveAlone starts a server for one test.
+func serveAlone(t *testing.T, flags ...string) *server {
+	t.Helper()
+	serve(t)
+	s := &server{data: t.TempDir(), flags: flags, log: t.Output()}
+	// This note spares it the trial matches. A server that was too busy to finish them has left none.
+	const checked = "pages-checked"
+	if note, err := os.ReadFile(filepath.Join(common.data, checked)); err == nil {
+		must(t, os.WriteFile(filepath.Join(s.data, checked), note, 0o600))
+	}
 	t.Cleanup(s.kill)
-	s.start("127.0.0.1:0")
+	must(t, s.start("127.0.0.1:0"))
 	return s
 }
 
-func (s *server) start(address string) {
-	s.t.Helper()
+func (s *server) start(address string) error {
 	s.process = exec.Command(retickPath(), append([]string{"serve", "--listen", address, "--data", s.data}, s.flags...)...)
 	// A release needs neither Go nor the source.
 	s.process.Dir, s.process.Env = s.data, []string{"PATH="}
-	s.process.Stderr = s.t.Output()
+	s.process.Stderr = s.log
 	out, err := s.process.StdoutPipe()
-	must(s.t, err)
-	must(s.t, s.process.Start())
+	if err != nil {
+		return err
+	}
+	if err := s.process.Start(); err != nil {
+		return err
+	}
 	line, err := bufio.NewReader(out).ReadString('\n')
-	must(s.t, err)
 	s.url = strings.TrimSpace(strings.TrimPrefix(line, "Serving "))
+	return err
 }
 
 // kill ends the server as kill -9 does.
@@ -54,15 +84,15 @@ func (s *server) kill() {
 }
 
 // restart starts a killed server again, on the same port and data.
-func (s *server) restart() {
-	s.t.Helper()
-	s.start("127.0.0.1" + s.url[strings.LastIndexByte(s.url, ':'):])
-}
+func (s *server) restart() error { return s.start("127.0.0.1" + portOf(s.url)) }
+
+// portOf includes the colon.
+func portOf(url string) string { return url[strings.LastIndexByte(url, ':'):] }
 
 // verify runs `retick replay verify` on a file, and returns it parsed.
 func verify(t *testing.T, path string) *replay.Replay {
 	t.Helper()
-	_, err := run(nil, retickPath(), "replay", "verify", path)
+	_, err := run(retickPath(), "replay", "verify", path)
 	must(t, err)
 	data, err := os.ReadFile(path)
 	must(t, err)

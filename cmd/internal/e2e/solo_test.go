@@ -12,19 +12,18 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-var phone = device{width: 560, height: 300, phone: true}
+// phone draws and sounds for real.
+var phone = device{width: 560, height: 300, phone: true, drawn: true, scripts: []string{audible, quickClock}}
 
 // TestSoloRaceAndItsReplay is one journey, since each part needs the race of the first.
 func TestSoloRaceAndItsReplay(t *testing.T) {
 	t.Parallel()
-	s := serve(t)
-	p := open(t, "the phone", s.url, phone)
+	p := open(t, "the phone", serve(t), phone)
 	p.pickRing()
 	p.click("#race-solo")
-	p.until("retick().tick > 0")
-	stop := p.drive(p.thumbs())
-	p.on("results")
-	stop()
+	p.underWay()
+	p.lapThumbs()
+	p.hurryToResults()
 	p.liftFingers()
 	file := verify(t, p.download("#download"))
 	p.computed(file, len(file.Checksums)-1)
@@ -52,10 +51,10 @@ func TestSoloRaceAndItsReplay(t *testing.T) {
 	p.until("retick().tick < 430")
 	p.choose("#speed", "16")
 	standsAt(0)
-	must(t, native.Seek(file.Ticks))
-	nearTheFlag := core.Tick(5*sim.TickRate + sim.Game.State(native.Match()).Racers[0].FinishTicks - 2*sim.TickRate)
-	p.choose("#scrub", fmt.Sprint(nearTheFlag))
-	standsAt(nearTheFlag)
+	// From here a kart that coasts stops short of the flag, however long the brake takes to come.
+	const pullingAway = 6 * sim.TickRate
+	p.choose("#scrub", fmt.Sprint(pullingAway))
+	standsAt(pullingAway)
 
 	p.click("#take-over")
 	p.shows("#pause", "Your wheel")
@@ -63,11 +62,11 @@ func TestSoloRaceAndItsReplay(t *testing.T) {
 	p.key("ArrowDown", true)
 	p.until("retick().racers[0].brake > 0")
 	p.key("ArrowDown", false)
-	stop = p.drive(arrowKeys())
-	p.on("results")
-	stop()
+	p.key("ArrowUp", true)
+	p.hurryToResults()
+	p.key("ArrowUp", false)
 	branch := verify(t, p.download("#download"))
-	shared := nearTheFlag/core.ChecksumInterval + 1
+	shared := pullingAway/core.ChecksumInterval + 1
 	if !slices.Equal(branch.Checksums[:shared], file.Checksums[:shared]) || branch.LastChecksum() == file.LastChecksum() {
 		t.Errorf("the new replay should follow the old for %d checksums and then part:\n%x\n%x", shared, branch.Checksums, file.Checksums)
 	}
@@ -77,7 +76,8 @@ func TestSoloRaceAndItsReplay(t *testing.T) {
 	p.shows("#best-laps", "Test Ring")
 	p.until(`document.querySelector("#recent").children.length == 2`)
 	p.click("#best-laps .ghost")
-	p.until("retick().ghostDistance > 5 && retick().racers[0].distance < 5")
+	p.underWay()
+	p.hurryUntil("retick().ghostDistance > retick().racers[0].distance + 50")
 
 	p.press("Escape")
 	p.until("retick().paused")
@@ -89,8 +89,8 @@ func TestSoloRaceAndItsReplay(t *testing.T) {
 }
 
 func TestALinkStartsASoloRaceThatTiltSteers(t *testing.T) {
-	t.Parallel()
-	p := open(t, "the phone", serve(t).url+"/?track=harbour&laps=2&seed=7", phone)
+	onTour(t)
+	p := open(t, "the phone", serve(t)+"/?track=harbour&laps=2&seed=7", phone)
 	tilt := func(gamma float64) {
 		call(p, deviceorientation.SetDeviceOrientationOverride, deviceorientation.SetDeviceOrientationOverrideParams{Gamma: gamma})
 	}

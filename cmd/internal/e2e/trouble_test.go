@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -34,11 +35,11 @@ func fixture(t *testing.T) (path string, data []byte) {
 }
 
 func TestBadInputGetsAPlainMessage(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
-	bare := open(t, "a browser without WebGL", s.url, device{scripts: []string{noWebGL}})
-	bare.shows("#loading-text", "no WebGL 2")
-	bare.close()
+	onTour(t)
+	s := serveAlone(t)
+	blind := open(t, "a browser without WebGL", s.url, device{scripts: []string{noWebGL}})
+	blind.shows("#loading-text", "no WebGL 2")
+	blind.close()
 
 	p := open(t, "the page", s.url+"/?track=moon", device{scripts: []string{blockedStorage}})
 	p.refuses(`no track "moon"`)
@@ -60,7 +61,7 @@ func TestBadInputGetsAPlainMessage(t *testing.T) {
 	} {
 		folder := t.TempDir()
 		must(t, os.WriteFile(filepath.Join(folder, name), bad.data, 0o600))
-		out, err := run(nil, retickPath(), "replay", "verify", filepath.Join(folder, name))
+		out, err := run(retickPath(), "replay", "verify", filepath.Join(folder, name))
 		if err == nil {
 			t.Fatalf("%s verifies", name)
 		}
@@ -75,7 +76,7 @@ func TestBadInputGetsAPlainMessage(t *testing.T) {
 	p.until(`["overtake", "hit", "stop"].every(kind => document.querySelector("#marks ." + kind))`)
 	p.click("#leave-theatre")
 
-	code := s.fillRoom()
+	code := fillRoom(t, s.url)
 	p.write("#join-code", code)
 	p.shows("#problem", "The room is full")
 	p.click("#problem-action")
@@ -96,13 +97,32 @@ func keepUp(t *testing.T, update func(elapsed time.Duration)) {
 	}()
 }
 
+// addCompanion seats a client that is never away in the page's room. A race ends once all its players have been away for
+// twenty seconds, which a reload can take on a busy machine. The companion may come to lead meanwhile, until it leaves.
+func (p *page) addCompanion(home string) (leave func()) {
+	p.t.Helper()
+	client := play.Join(play.Config{
+		Rules: sim.Game.Rules, Dial: native.Dialer(home, native.Options{}), Code: eval[string](p, "retick().code"),
+		Players: []message.Entrant{{Name: "Companion"}},
+	})
+	var leaving atomic.Bool
+	keepUp(p.t, func(elapsed time.Duration) {
+		if leaving.Swap(false) {
+			client.Leave()
+		}
+		client.Update(elapsed)
+	})
+	p.shows("#members", "Companion")
+	return func() { leaving.Store(true) }
+}
+
 // fillRoom returns the code of a room in which two clients have taken every seat.
-func (s *server) fillRoom() string {
-	dial := native.Dialer(s.url, native.Options{})
+func fillRoom(t *testing.T, home string) string {
+	dial := native.Dialer(home, native.Options{})
 	half := make([]message.Entrant, sim.MaxSeats/2)
 	clients := []*play.Client{play.Join(play.Config{Rules: sim.Game.Rules, Dial: dial, Players: half})}
 	full := make(chan string, 1)
-	keepUp(s.t, func(elapsed time.Duration) {
+	keepUp(t, func(elapsed time.Duration) {
 		for _, client := range clients {
 			client.Update(elapsed)
 		}
@@ -118,7 +138,7 @@ func (s *server) fillRoom() string {
 	case code := <-full:
 		return code
 	case <-time.After(patience):
-		s.t.Fatal("the room never filled")
+		t.Fatal("the room never filled")
 		return ""
 	}
 }
@@ -136,9 +156,9 @@ func (p *page) loseContext() {
 }
 
 func TestAScreenOfSeveralDrivers(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
-	p := open(t, "the screen", s.url, device{scripts: []string{fakeGamepad}})
+	onTour(t)
+	home := serve(t)
+	p := open(t, "the screen", home, device{drawn: true, scripts: []string{fakeGamepad}})
 	p.createRoom("#create-screen")
 	p.until(`(qr => qr.src.includes("/qr/pad/") && qr.naturalWidth > 0)(document.querySelector("#room-qr"))`)
 	for _, name := range []string{"WASD", "Arrows", "UHJK"} {
@@ -161,6 +181,8 @@ func TestAScreenOfSeveralDrivers(t *testing.T) {
 	p.until("plug(0)")
 	p.click(`#pick-class [value="kart"]`)
 	p.shows("#tracks", "Sunday Oval")
+	p.choose(`[name="laps"]`, "20")
+	p.addCompanion(home)
 	p.click("#start-race")
 	p.until("retick().racing && retick().racers.length == 3")
 	inputs := func(want string) {

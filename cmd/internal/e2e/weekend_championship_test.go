@@ -10,9 +10,9 @@ import (
 )
 
 func TestChampionshipIsSavedExportedAndImported(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
-	p := open(t, "the player", s.url, device{})
+	onTour(t)
+	home := serve(t)
+	p := open(t, "the player", home, device{})
 	p.write("#name", oddName)
 	p.click("#show-championship")
 	p.shows("#season-tracks", "Esses")
@@ -58,7 +58,7 @@ func TestChampionshipIsSavedExportedAndImported(t *testing.T) {
 	unchanged()
 	p.close()
 
-	p = open(t, "a browser with no storage", s.url, device{scripts: []string{blockedStorage}})
+	p = open(t, "a browser with no storage", home, device{scripts: []string{blockedStorage}})
 	p.dropFile(exported)
 	unchanged()
 	p.shows("#season-warning", "Not saved")

@@ -28,9 +28,9 @@ func endOf(t *testing.T, file *replay.Replay) (sim.Setup, []sim.Result) {
 }
 
 func TestWeekendOnline(t *testing.T) {
-	t.Parallel()
-	s := serve(t)
-	host := open(t, "the host", s.url, device{})
+	onTour(t)
+	home := serve(t)
+	host := open(t, "the host", home, device{})
 	host.write("#name", "Host")
 	host.pickRing()
 	host.click(`#picks [name="class"][value="circuit"]`) // The ring opens in its own class, which is karts.
@@ -83,10 +83,11 @@ func TestWeekendOnline(t *testing.T) {
 	_, secondPart := endOf(t, verify(t, guest.download("#download")))
 	host.click("#skip-to-race")
 
-	stop := host.drive(arrowKeys())
 	guest.finishSession(sim.RaceSession)
+	host.underWay()
+	host.key("ArrowUp", true)
 	host.on("results")
-	stop()
+	host.key("ArrowUp", false)
 	links = append(links, host.text("#share-link"))
 	if slices.Sort(links); len(slices.Compact(links)) != 4 || !strings.Contains(links[0], "/w/") {
 		t.Errorf("the four sessions have the links %q", links)
