@@ -16,8 +16,7 @@ import (
 // of play under emulation.
 const DefaultTimeout = 10 * time.Minute
 
-// AllTargets stands for every target in [Options.Targets], and so requires them all.
-const AllTargets = "all"
+const allTargets = "all"
 
 // ErrUnknownTarget is the error for a name that is not one of [Targets].
 var ErrUnknownTarget = errors.New("unknown target")
@@ -34,7 +33,7 @@ type Options struct {
 	Dir string
 	// Paths are replay files, and folders of them.
 	Paths []string
-	// Targets must all run and pass. If there are none, every target is tried, and
+	// Targets must all run and pass, and "all" names every one. If there are none, every target is tried, and
 	// those that this machine cannot run are reported as [Unavailable].
 	Targets []string
 	// Sync also runs the sync test on each replay, in the native build.
@@ -58,12 +57,12 @@ func (o *Options) targets() ([]target.Target, error) {
 	var names []string
 	for _, given := range o.Targets {
 		name := strings.ToLower(strings.TrimSpace(given))
-		if name != AllTargets && !slices.Contains(Targets(), name) {
-			return nil, fmt.Errorf("%w %q: choose from %s, or %s", ErrUnknownTarget, given, strings.Join(Targets(), ", "), AllTargets)
+		if name != allTargets && !slices.Contains(Targets(), name) {
+			return nil, fmt.Errorf("%w %q: choose from %s, or %s", ErrUnknownTarget, given, strings.Join(Targets(), ", "), allTargets)
 		}
 		names = append(names, name)
 	}
-	if len(names) == 0 || slices.Contains(names, AllTargets) {
+	if len(names) == 0 || slices.Contains(names, allTargets) {
 		return target.All(), nil
 	}
 	return slices.DeleteFunc(target.All(), func(t target.Target) bool { return !slices.Contains(names, t.Name) }), nil

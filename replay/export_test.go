@@ -1,5 +1,7 @@
 package replay
 
+const MaxKeyframeBytes = maxKeyframeBytes
+
 // Sections splits a well-formed file into its payloads.
 func Sections(data []byte) (payloads [][]byte) {
 	for rest := data[preambleSize:]; len(rest) > 0; {

@@ -23,7 +23,7 @@ func (k *keyframes) offer(match *core.Match) {
 	}
 	k.scratch = match.AppendSnapshot(k.scratch[:0])
 	k.add(bytes.Clone(k.scratch))
-	for k.size > MaxKeyframeBytes/4*3 && len(k.snapshots) > 1 {
+	for k.size > maxKeyframeBytes/4*3 && len(k.snapshots) > 1 {
 		all := k.snapshots
 		k.interval, k.snapshots, k.size = 2*k.interval, nil, 0
 		for i := 0; i < len(all); i += 2 {
@@ -33,7 +33,7 @@ func (k *keyframes) offer(match *core.Match) {
 	k.trail.fit(k.spare())
 }
 
-func (k *keyframes) spare() int { return MaxKeyframeBytes - k.size }
+func (k *keyframes) spare() int { return maxKeyframeBytes - k.size }
 
 func (k *keyframes) add(snapshot []byte) {
 	const sliceOverhead = 48 // its header, and room for the list to grow

@@ -9,9 +9,9 @@ const (
 	MaxFileBytes = 256 << 20
 	// MaxTicks is the longest replay: 77 hours at 60 ticks a second.
 	MaxTicks = 1 << 24
-	// MaxKeyframeBytes bounds what a [Player] keeps for seeking, however long the replay.
-	MaxKeyframeBytes = 16_000_000
 
+	// maxKeyframeBytes bounds what a [Player] keeps for seeking, however long the replay.
+	maxKeyframeBytes = 16_000_000
 	// maxFrameCommands is as many as the netcode can carry. It bounds the work that one tick of a file can ask for.
 	maxFrameCommands = 255
 	// maxHeaderBytes is room for the largest spec.

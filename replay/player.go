@@ -87,7 +87,7 @@ func (p *Player) arrive(recorded uint64) error {
 }
 
 // Seek moves to a tick, or to the nearer end of the replay. The player keeps keyframes of what it has played, so a
-// seek within that takes up to 60 steps (more, in proportion, once they would pass [MaxKeyframeBytes]). It also keeps
+// seek within that takes up to 60 steps (more, in proportion, once they would pass 16 MB). It also keeps
 // some of the states that a seek passes, so that going back from there a tick at a time takes few.
 func (p *Player) Seek(tick core.Tick) error {
 	tick = min(max(tick, 0), p.replay.Ticks)

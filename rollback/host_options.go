@@ -34,12 +34,11 @@ type HostOptions struct {
 	// Absent are seats that are taken but not waited for. They are away until someone joins in them. All other
 	// seats start empty.
 	Absent Seats
-	// StartWait bounds the wait for Players. Zero means [DefaultStartWait] at tick 0, and [DefaultResumeWait] later.
+	// StartWait bounds the wait for Players. Zero means 15 s at tick 0, and 30 s later.
 	StartWait time.Duration
 	// Epoch must differ from that of every earlier host of the same match, whose last frames may have been lost.
 	Epoch uint32
-	// AwayAfter is how long a seat's input may be missing before it is sealed as away. Zero means
-	// [DefaultAwayAfter].
+	// AwayAfter is how long a seat's input may be missing before it is sealed as away. Zero means a second.
 	AwayAfter time.Duration
 	// MaxWait is how long past its time a frame waits for an input before that is guessed. Zero means not at all in
 	// rollback mode, and until the seat is away in lockstep.
@@ -57,11 +56,11 @@ type HostOptions struct {
 const day = 24 * time.Hour
 
 func (o HostOptions) withDefaults(match *core.Match) (HostOptions, error) {
-	o.AwayAfter = cmp.Or(o.AwayAfter, DefaultAwayAfter)
+	o.AwayAfter = cmp.Or(o.AwayAfter, defaultAwayAfter)
 	if match.Tick() > 0 {
-		o.StartWait = cmp.Or(o.StartWait, DefaultResumeWait)
+		o.StartWait = cmp.Or(o.StartWait, defaultResumeWait)
 	}
-	o.StartWait = cmp.Or(o.StartWait, DefaultStartWait)
+	o.StartWait = cmp.Or(o.StartWait, defaultStartWait)
 	if o.Mode == Lockstep {
 		// One seat is away long before this. It keeps several that fail by turns from holding a frame for ever.
 		o.MaxWait = cmp.Or(o.MaxWait, 2*min(o.AwayAfter, day/2))

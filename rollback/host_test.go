@@ -55,7 +55,7 @@ func TestSilentSeatGoesAwayAndNobodyStalls(t *testing.T) {
 		tb.members[0].Cut(1500 * ms)
 		took := tb.until(2*time.Second, func() bool { return tb.Host().Marks().Of(0) == core.Away })
 		if awayAfter == 0 {
-			awayAfter = rollback.DefaultAwayAfter
+			awayAfter = time.Second
 		}
 		expectBetween(t, "the time to be away", took, awayAfter, awayAfter+120*ms)
 		tb.untilPresent(2*time.Second, 0)

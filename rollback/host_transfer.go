@@ -74,7 +74,7 @@ func (h *Host) startTransfer(p *peer) {
 	}
 	p.transfer = &transfer{
 		snapshot: f.offered, feed: f, first: f.checkpoint.Tick, reached: f.checkpoint.Tick, unstepped: unknownBacklog,
-		startedAt: now, heardAt: now, rate: newMinRate(&h.watch, 2*SnapshotGrace),
+		startedAt: now, heardAt: now, rate: newMinRate(&h.watch, 2*snapshotGrace),
 	}
 	p.stats.Snapshots++
 	opening := packet.Snapshot{
@@ -97,7 +97,7 @@ func (h *Host) heldBytes() (total int) {
 // transfer sends what is due of a snapshot and its backlog, and reports whether the sync can follow.
 func (h *Host) transfer(p *peer) bool {
 	t, now := p.transfer, h.watch.now
-	if silence := now - t.heardAt; silence > h.watch.span(SnapshotGrace) || t.rate.missed(&h.watch) && silence > h.watch.span(silenceLimit) {
+	if silence := now - t.heardAt; silence > h.watch.span(snapshotGrace) || t.rate.missed(&h.watch) && silence > h.watch.span(silenceLimit) {
 		// Nobody is reading, as in a hidden tab. It starts again when it is heard from.
 		p.transfer, p.syncDue = nil, false
 		p.fallBehind()

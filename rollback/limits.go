@@ -8,12 +8,12 @@ import (
 
 // Defaults of the options.
 const (
-	// DefaultAwayAfter outlasts a burst of loss, but not a player's patience.
-	DefaultAwayAfter = time.Second
-	// DefaultStartWait is how long tick 0 waits for players to load.
-	DefaultStartWait = 15 * time.Second
-	// DefaultResumeWait is how long a match that is already under way waits for its players to come back.
-	DefaultResumeWait = 30 * time.Second
+	// defaultAwayAfter outlasts a burst of loss, but not a player's patience.
+	defaultAwayAfter = time.Second
+	// defaultStartWait is how long tick 0 waits for players to load.
+	defaultStartWait = 15 * time.Second
+	// defaultResumeWait is how long a match that is already under way waits for its players to come back.
+	defaultResumeWait = 30 * time.Second
 )
 
 // Limits that callers can meet.
@@ -32,9 +32,8 @@ const (
 	// MaxStateBytes is the largest state, as a snapshot before compression. It is looked at with each checksum.
 	MaxStateBytes = packet.MaxStateBytes
 	// MinSnapshotKbits is the least rate at which a compressed snapshot must arrive, in 1,000 bits a second. It may
-	// fall behind that by SnapshotGrace.
+	// fall behind that by 30 s.
 	MinSnapshotKbits = 32
-	SnapshotGrace    = 30 * time.Second
 	// MaxCountdown is the longest wait between [Host.Resume] and the next frame.
 	MaxCountdown = time.Minute
 	// MaxPendingCommands is how many of a seat's commands may wait to be sealed.
@@ -57,6 +56,8 @@ const (
 
 	// countdown lies between the decision to start and the first seal, so that the first inputs land in time.
 	countdown = 500 * time.Millisecond
+	// snapshotGrace is how far a download may fall behind MinSnapshotKbits.
+	snapshotGrace = 30 * time.Second
 	// maxBeat is the longest wait before a lost datagram is repeated, however slow the game's ticks.
 	maxBeat = time.Second / 30
 	// maxHold is the longest that either side keeps back what the other has guessed.

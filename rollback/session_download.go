@@ -72,7 +72,7 @@ func (s *Session) receiveDownload(kind packet.Kind, data []byte) error {
 }
 
 func (s *Session) openDownload(data []byte) error {
-	d := &download{reportedAt: longAgo, steps: minSteps, rate: newMinRate(&s.watch, SnapshotGrace)}
+	d := &download{reportedAt: longAgo, steps: minSteps, rate: newMinRate(&s.watch, snapshotGrace)}
 	if err := d.opening.Parse(data); err != nil {
 		return err
 	}

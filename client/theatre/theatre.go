@@ -66,12 +66,12 @@ func (t *Theatre) Player() *replay.Player { return t.player }
 
 // Advance lets time pass. Call Shown once a frame has shown the result.
 func (t *Theatre) Advance(elapsed time.Duration) {
-	if t.Seeking() {
+	if t.seeking() {
 		t.verifyFor(seekTime)
 	} else {
 		t.verifyFor(verifyTime)
 	}
-	if !t.Paused && !t.Seeking() {
+	if !t.Paused && !t.seeking() {
 		step := min(elapsed, maxAdvance).Seconds() * float64(t.tickRate) * t.Speed
 		if t.Backwards {
 			step = -step
@@ -85,8 +85,8 @@ func (t *Theatre) Advance(elapsed time.Duration) {
 // Wanted returns the tick that the viewer has asked for.
 func (t *Theatre) Wanted() core.Tick { return core.Tick(math.Ceil(t.position)) }
 
-// Seeking reports whether the wanted tick is yet to be verified, and so cannot be shown.
-func (t *Theatre) Seeking() bool { return t.Wanted() > t.ahead.Match().Tick() }
+// seeking reports whether the wanted tick is yet to be verified, and so cannot be shown.
+func (t *Theatre) seeking() bool { return t.Wanted() > t.ahead.Match().Tick() }
 
 // Play plays in a direction, from the far end if there is nothing left that way.
 func (t *Theatre) Play(backwards bool) {
@@ -161,7 +161,7 @@ func (t *Theatre) Press(key string) bool {
 
 func (t *Theatre) follow() {
 	t.position = min(max(t.position, 0), float64(t.end))
-	t.Fraction, t.Jumped = smooth.FractionAt(t.position), t.Jumped || t.Seeking()
+	t.Fraction, t.Jumped = smooth.FractionAt(t.position), t.Jumped || t.seeking()
 	from, target := t.Match.Tick(), min(t.Wanted(), t.ahead.Match().Tick(), t.end)
 	if from == target {
 		return

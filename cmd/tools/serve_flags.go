@@ -228,7 +228,7 @@ func (f *serveFlags) secure(config *server.Config, sockets *server.Sockets) (url
 	host, _, _ := net.SplitHostPort(sockets.Host())
 	hosts := []string{host}
 	if sockets.Everywhere() {
-		if hosts, err = server.LANAddresses(); err != nil {
+		if hosts, err = lanAddresses(); err != nil {
 			return "", err
 		}
 		if len(hosts) == 0 {

@@ -9,8 +9,8 @@ import (
 	"github.com/retick/retick/replay"
 )
 
-// DefaultTicks is the length of a generated match: a minute at the usual tick rate.
-const DefaultTicks = 3600
+// defaultTicks is the length of a generated match: a minute at the usual tick rate.
+const defaultTicks = 3600
 
 // Generated inputs are held for a while, as people hold them, and a seat now and then leaves.
 const (
@@ -21,7 +21,7 @@ const (
 
 // Options shapes a generated match. The zero value is ready to use.
 type Options struct {
-	// Ticks ends a match that the rules have not ended by then. Zero means [DefaultTicks].
+	// Ticks ends a match that the rules have not ended by then. Zero means 3,600.
 	Ticks core.Tick
 	// Command, if set, is asked once a tick for each present seat. It returns one
 	// of the game's commands, or nil. The soak takes the same function.
@@ -42,7 +42,7 @@ func Generated(rules *core.Rules, spec core.Spec, options Options) error {
 	random := core.NewRand(spec.Seed, ^uint64(0))
 	held, frame := match.NewFrame(), match.NewFrame()
 	held.Marks = core.AllPresent(spec.Seats)
-	for match.Tick() < cmp.Or(options.Ticks, DefaultTicks) && !match.Over() {
+	for match.Tick() < cmp.Or(options.Ticks, defaultTicks) && !match.Over() {
 		held.Commands = held.Commands[:0]
 		for seat := range spec.Seats {
 			generate(&random, &held, seat, match.InputLayout())

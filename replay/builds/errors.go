@@ -35,3 +35,8 @@ type DamagedError struct {
 func (e *DamagedError) Error() string {
 	return fmt.Sprintf("the kept copy of build %s is damaged: %v", e.ID, e.Cause)
 }
+
+// Unplayable tells a build that is not to be had from a store that is out of reach.
+func Unplayable(err error) bool {
+	return errors.As(err, new(*UnknownError)) || errors.As(err, new(*DamagedError)) || errors.Is(err, ErrNoRules)
+}

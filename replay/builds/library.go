@@ -262,10 +262,9 @@ func (l *Library) Search(ctx context.Context, named string, suits func(*Build) (
 		if err == nil {
 			found, err = suits(build)
 		}
-		cannotRun := errors.As(err, new(*UnknownError)) || errors.As(err, new(*DamagedError)) || errors.Is(err, ErrNoRules)
 		if err == nil && found {
 			return build, nil
-		} else if err != nil && !errors.Is(err, ErrCrashed) && (!cannotRun || entry.ID == named) {
+		} else if err != nil && !errors.Is(err, ErrCrashed) && (!Unplayable(err) || entry.ID == named) {
 			return nil, err
 		}
 	}

@@ -78,7 +78,8 @@ func BenchmarkBackendBacklog(b *testing.B) {
 		data, _ := wire.Marshal(&room.Finished{ID: string(id), EndedAt: time.Now().UnixMilli()})
 		lease, err := folder.Create(b.Context(), "result"+string(id))
 		check(b, err)
-		check(b, errors.Join(lease.Replace(b.Context(), store.Record, data), store.Yield(b.Context(), lease)))
+		check(b, lease.Replace(b.Context(), store.Record, data))
+		lease.Release()
 	}
 	var taken atomic.Int64
 	all := make(chan struct{})

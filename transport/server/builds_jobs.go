@@ -68,7 +68,7 @@ func (s *Server) runKept(ctx context.Context, id string, j job) (out outcome, er
 	if err == nil {
 		out, err = s.runUnder(ctx, build, j)
 	}
-	if unplayable(err) {
+	if builds.Unplayable(err) {
 		return outcome{Problem: err.Error()}, nil
 	}
 	return out, err
@@ -92,11 +92,6 @@ func (s *Server) runUnder(ctx context.Context, build *builds.Build, j job) (out 
 		return out, &faultError{what: err.Error()}
 	}
 	return out, err
-}
-
-// unplayable tells a build that is not to be had from a store that is out of reach.
-func unplayable(err error) bool {
-	return errors.As(err, new(*builds.UnknownError)) || errors.As(err, new(*builds.DamagedError)) || errors.Is(err, builds.ErrNoRules)
 }
 
 // findKept does a job under one kept build after another, until one has no problem with it. All of them together get
@@ -141,7 +136,7 @@ func (s *Server) verifyUnderKept(ctx context.Context, j job, failed outcome, fai
 		return err
 	})
 	switch {
-	case unplayable(err):
+	case builds.Unplayable(err):
 		return outcome{Problem: err.Error()}, nil
 	case errors.Is(err, builds.ErrNoneReruns) && out.Problem != "":
 		return out, nil

@@ -106,7 +106,7 @@ func (r *runner) releaseLease() {
 
 // yieldLease lets another server take the room while this one still lives.
 func (r *runner) yieldLease() {
-	err := r.withStore(func(ctx context.Context) error { return store.Yield(ctx, r.lease) })
+	err := r.withStore(func(ctx context.Context) error { return releaseToAny(ctx, r.lease) })
 	if err != nil && !errors.Is(err, store.ErrLeaseLost) {
 		r.server.storeFailed("cannot hand over room "+r.code, err)
 	}

@@ -65,7 +65,7 @@ func (s *Server) withSave(ctx context.Context, id string, take func(context.Cont
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTime)
 		defer cancel()
-		if err := store.Yield(ctx, lease); err != nil && !errors.Is(err, store.ErrLeaseLost) {
+		if err := releaseToAny(ctx, lease); err != nil && !errors.Is(err, store.ErrLeaseLost) {
 			s.storeFailed("cannot let go of a saved match, so only this server can open it", err)
 		}
 	}()

@@ -125,3 +125,13 @@ func (r *runner) regain(ctx context.Context, standing rival.Standing[room.Finish
 	r.server.handOverLater(standing.Orphans(record))
 	return nil
 }
+
+// releaseToAny releases a lease so that any server may claim it at once. After a plain Release, a shared store keeps the
+// room for its last holder as long as that server lives.
+func releaseToAny(ctx context.Context, lease store.Lease) error {
+	defer lease.Release()
+	if shared, ok := lease.(interface{ Yield(context.Context) error }); ok {
+		return shared.Yield(ctx)
+	}
+	return nil
+}

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -145,45 +144,4 @@ func writeSelfSigned(file string, hosts []string) error {
 		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]}),
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
 	), 0o600)
-}
-
-// LANAddresses lists this machine's IPv4 addresses that a phone might reach,
-// the likeliest first. It reads the interfaces and sends nothing.
-func LANAddresses() ([]string, error) {
-	interfaces, err := net.Interfaces()
-	if err != nil {
-		return nil, err
-	}
-	var found []net.IP
-	for _, device := range interfaces {
-		// A bridge with no containers on it is up but not running, and a VPN is point to point.
-		if device.Flags&(net.FlagRunning|net.FlagLoopback|net.FlagPointToPoint) != net.FlagRunning {
-			continue
-		}
-		addresses, err := device.Addrs()
-		if err != nil {
-			return nil, err
-		}
-		for _, address := range addresses {
-			if network, ok := address.(*net.IPNet); ok && network.IP.To4() != nil {
-				found = append(found, network.IP.To4())
-			}
-		}
-	}
-	return likeliestFirst(found), nil
-}
-
-// likeliestFirst puts home routers' ranges before 172.16/12, which is mostly containers'.
-func likeliestFirst(ips []net.IP) (hosts []string) {
-	rank := func(ip net.IP) int {
-		if !ip.IsPrivate() {
-			return 3
-		}
-		return slices.Index([]byte{192, 10, 172}, ip[0])
-	}
-	slices.SortStableFunc(ips, func(a, b net.IP) int { return rank(a) - rank(b) })
-	for _, ip := range ips {
-		hosts = append(hosts, ip.String())
-	}
-	return hosts
 }

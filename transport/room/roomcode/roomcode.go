@@ -14,8 +14,7 @@ const alphabet = "BCDFGHJKMNPQRSTVWXYZ"
 // Length is the number of letters in a code.
 const Length = 4
 
-// ErrLength is Parse's error for text with too few or too many letters.
-var ErrLength = errors.New("a room code is four letters")
+var errLength = errors.New("a room code is four letters")
 
 // New draws a code, each of the 160,000 being equally likely.
 func New(random io.Reader) (string, error) {
@@ -51,7 +50,7 @@ func Parse(text string) (string, error) {
 			continue
 		}
 		if len(code) == Length {
-			return "", ErrLength
+			return "", errLength
 		}
 		if r >= '！' && r <= '～' {
 			r += '!' - '！'
@@ -59,7 +58,7 @@ func Parse(text string) (string, error) {
 		code = append(code, unicode.ToUpper(r))
 	}
 	if len(code) != Length {
-		return "", ErrLength
+		return "", errLength
 	}
 	for _, r := range code {
 		if !strings.ContainsRune(alphabet, r) {

@@ -5,7 +5,7 @@ import "context"
 // nobody is a holder that never has a heartbeat.
 const nobody = "nobody"
 
-// Yield is the shared store's part of store.Yield.
+// Yield lets any server claim the room at once. The server looks for this method in a lease.
 func (l *lease) Yield(ctx context.Context) error {
 	if err := l.Check(ctx); err != nil {
 		return err
