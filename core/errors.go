@@ -56,7 +56,8 @@ func panicPlace() string {
 		within := func(root string) bool {
 			return strings.HasPrefix(frame.Function, root+".") || strings.HasPrefix(frame.Function, root+"/")
 		}
-		if !within("runtime") && !within("internal") && !within(core) {
+		// A browser program may have been stripped of its libraries' line numbers.
+		if frame.Line > 0 && !within("runtime") && !within("internal") && !within(core) {
 			return fmt.Sprintf("%s (%s:%d)", path.Base(frame.Function), path.Base(frame.File), frame.Line)
 		}
 	}
