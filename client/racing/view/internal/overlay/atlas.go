@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/draw"
 
 	"github.com/retick/retick/client/racing/view/internal/font"
 	"github.com/retick/retick/client/racing/view/internal/geom"
@@ -48,7 +47,11 @@ func newAtlas(names []string) (*atlas, error) {
 		if err != nil {
 			return nil, fmt.Errorf("drawing the nickname %q: %w", name, err)
 		}
-		draw.Draw(a.image, picture.Bounds().Add(image.Pt(nameCell(i))), picture, image.Point{}, draw.Src)
+		// Package image/draw would add to the download.
+		left, top := nameCell(i)
+		for y := range nameHeight {
+			copy(a.image.Pix[a.image.PixOffset(left, top+y):], picture.Pix[y*picture.Stride:][:picture.Stride])
+		}
 		a.nameWidths = append(a.nameWidths, min(width, nameRoom))
 	}
 	return a, nil

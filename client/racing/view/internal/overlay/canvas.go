@@ -52,7 +52,8 @@ func New(names []string) (*Canvas, error) {
 	if c.atlas, err = newAtlas(names); err != nil {
 		return nil, err
 	}
-	c.texture = ebiten.NewImageFromImageWithOptions(c.atlas.image, &ebiten.NewImageFromImageOptions{Unmanaged: true})
+	c.texture = ebiten.NewImageWithOptions(c.atlas.image.Rect, &ebiten.NewImageOptions{Unmanaged: true})
+	c.texture.WritePixels(c.atlas.image.Pix)
 	c.options.Images[0] = c.texture
 	return c, nil
 }

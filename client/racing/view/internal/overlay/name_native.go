@@ -12,7 +12,7 @@ import (
 )
 
 // rasterise draws a nickname in white with Go Bold, which has Latin, Greek and Cyrillic letters.
-func rasterise(name string) (picture image.Image, width int, err error) {
+func rasterise(name string) (picture *image.RGBA, width int, err error) {
 	parsed, err := opentype.Parse(gobold.TTF)
 	if err != nil {
 		return nil, 0, err

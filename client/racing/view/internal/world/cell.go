@@ -39,8 +39,6 @@ func (sp *span) layer(l layer) layer {
 
 // cell holds the pieces whose centres are in one square.
 type cell struct {
-	centre geom.Vec
-	radius float32
 	// pieces has those that are seen from farthest first. Ground holds the rest, and joined is all of that in one.
 	pieces, ground []*piece
 	joined         render.Model
@@ -48,13 +46,23 @@ type cell struct {
 	land, plate, ribbons render.Model
 }
 
+type sphere struct {
+	centre geom.Vec
+	radius float32
+}
+
+// surround must come before seal, which takes the ground out of the pieces.
+func (c *cell) surround() (s sphere) {
+	for _, p := range c.pieces {
+		s.centre = s.centre.Along(p.centre, 1/float32(len(c.pieces)))
+	}
+	for _, p := range c.pieces {
+		s.radius = geom.Max(s.radius, s.centre.To(p.centre)+p.radius)
+	}
+	return s
+}
+
 func (c *cell) seal() {
-	for _, p := range c.pieces {
-		c.centre = c.centre.Along(p.centre, 1/float32(len(c.pieces)))
-	}
-	for _, p := range c.pieces {
-		c.radius = geom.Max(c.radius, c.centre.To(p.centre)+p.radius)
-	}
 	slices.SortStableFunc(c.pieces, func(a, b *piece) int { return cmp.Or(cmp.Compare(a.layer, b.layer), cmp.Compare(b.reach, a.reach)) })
 	first := slices.IndexFunc(c.pieces, func(p *piece) bool { return p.layer != 0 })
 	if first < 0 {
@@ -88,12 +96,8 @@ func (c *cell) queueCoarse(s *render.Scene, distance, depth float32) {
 	}
 }
 
-func (w *World) queueCell(s *render.Scene, c *cell, roofs bool) {
-	distance := s.Origin.To(c.centre)
-	nearest := distance - c.radius
-	if nearest > s.Light.Reach {
-		return
-	}
+// queueCell takes the distances to the middle of a cell and to the edge of its sphere.
+func (w *World) queueCell(s *render.Scene, c *cell, distance, nearest float32, roofs bool) {
 	switch {
 	case c.ground == nil:
 	case distance > joinedBeyond*s.Detail+cellSize:

@@ -71,7 +71,9 @@ type World struct {
 	corner        geom.Vec
 	columns, rows int
 	cells         []*cell
-	seconds       float32
+	// spheres surround the cells. They lie together, since a frame reads a thousand to find the few that it sees.
+	spheres []sphere
+	seconds float32
 	// unfinished is nil once everything is built.
 	unfinished *site
 }
@@ -83,7 +85,7 @@ func New(t *track.Track) *World {
 	w.corner = Point(t.Min, 0).Sub(margin)
 	extent := Point(t.Max, 0).Add(margin).Sub(w.corner)
 	w.columns, w.rows = int(extent.X/cellSize)+1, int(extent.Y/cellSize)+1
-	w.cells = make([]*cell, w.columns*w.rows)
+	w.cells, w.spheres = make([]*cell, w.columns*w.rows), make([]sphere, w.columns*w.rows)
 
 	s := newSite(w)
 	s.phases = []func(){
@@ -100,6 +102,7 @@ func (s *site) finish() {
 	s.sky = newSky(s.Theme, s.seaward())
 	s.each(len(s.cells), func(i int) {
 		if c := s.cells[i]; c != nil {
+			s.spheres[i] = c.surround()
 			c.seal()
 		}
 	})
@@ -182,11 +185,12 @@ func (w *World) Draw(s *render.Scene, roofs bool) {
 	firstColumn, firstRow := w.cellAt(s.Origin.Sub(span))
 	lastColumn, lastRow := w.cellAt(s.Origin.Add(span))
 	for row := firstRow; row <= lastRow; row++ {
-		for _, c := range w.cells[row*w.columns+firstColumn : row*w.columns+lastColumn+1] {
-			if c == nil || !s.Sees(c.centre, c.radius) {
-				continue
+		for i := row*w.columns + firstColumn; i <= row*w.columns+lastColumn; i++ {
+			round := &w.spheres[i]
+			distance := s.Origin.To(round.centre)
+			if nearest := distance - round.radius; nearest <= reach && w.cells[i] != nil && s.Sees(round.centre, round.radius) {
+				w.queueCell(s, w.cells[i], distance, nearest, roofs)
 			}
-			w.queueCell(s, c, roofs)
 		}
 	}
 }
