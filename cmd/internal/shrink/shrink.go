@@ -1,8 +1,8 @@
 // Package shrink makes a Go program for the browser about a tenth smaller to download. It rewrites the program's data
 // and none of its code.
 //
-// One thing is lost: in a stack trace, frames of the standard library and of Ebitengine keep their names and have
-// "?:0" for their file and line.
+// One thing is lost: in a stack trace, frames of the standard library and of a few modules, such as Ebitengine, keep
+// their names and have "?:0" for their file and line.
 package shrink
 
 // Program returns a program as it is to be downloaded. Bytes that are not WebAssembly as Go's linker writes it are

@@ -8,10 +8,11 @@ import (
 )
 
 // libraries are the packages, each with those below it, that lose their files and lines. They are what weighs in a
-// page: Ebitengine, and the parts of the standard library that it links.
-var libraries = strings.Fields(`github.com/hajimehoshi/ebiten/v2 archive bufio bytes compress context crypto embed encoding errors fmt go
-	hash image internal io log math net os path reflect regexp runtime slices sort strconv strings sync syscall text time
-	unicode unique vendor weak`)
+// page: the modules that Retick brings, and the parts of the standard library that they link.
+var libraries = strings.Fields(`
+	github.com/hajimehoshi/ebiten/v2 github.com/ebitengine github.com/vmihailenco golang.org/x
+	archive bufio bytes cmp compress context crypto embed encoding errors fmt go hash html image internal io iter log maps
+	math net os path reflect regexp runtime slices sort strconv strings sync syscall text time unicode unique vendor weak`)
 
 func inLibrary(function []byte) bool {
 	// The package's path ends at the first dot after its last slash. Type arguments have both.
