@@ -13,7 +13,7 @@ ifeq ($(filter amd64v1 386,$(shell $(GO) env GOARCH)$(shell $(GO) env GOAMD64)),
 export GOFLAGS := $(shell $(GO) env GOFLAGS) -gcflags=all=-d=fmahash=qn
 endif
 
-.PHONY: run build web test lint gate shots dist bench
+.PHONY: run build web test tour lint gate shots dist bench
 
 run: build
 	bin/retick serve
@@ -28,11 +28,13 @@ web:
 	@$(GO) run ./cmd/retick builds rules $(WEB)
 	@install -m 644 "$$($(GO) env GOROOT)/lib/wasm/wasm_exec.js" $(WEB)/
 
-# The browser's tests mostly wait for races that run in real time, so more run at once than a small machine has cores.
-# The examples go last and alone: three pages of physics fall behind their match if they share two cores with those.
+# Tests with real sockets or a browser mostly wait, so more run at once than a small machine has cores.
 test:
-	$(GO) test -timeout 30m -parallel 4 $(TEST_FLAGS) $$($(GO) list ./... | grep -v '/examples$$')
-	$(GO) test -timeout 30m -parallel 4 $(TEST_FLAGS) ./examples
+	$(GO) test -timeout 30m -parallel 4 $(TEST_FLAGS) ./...
+
+# One package at a time: three pages of physics fall behind their match if they share two cores with a race.
+tour:
+	$(GO) test -timeout 30m -parallel 4 -p 1 $(TEST_FLAGS) ./cmd/internal/e2e ./examples -tour
 
 lint:
 	$(GO) vet ./...

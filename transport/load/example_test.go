@@ -36,11 +36,17 @@ func ExampleRun() {
 	}
 
 	serving, stop := context.WithCancel(context.Background())
+	playing, enough := context.WithTimeout(serving, time.Minute)
+	var live load.Live
+	go func() {
+		defer enough()
+		for live.Results.Load() == 0 && playing.Err() == nil {
+			time.Sleep(50 * time.Millisecond)
+		}
+	}()
 	go func() {
 		defer stop()
-		ctx, cancel := context.WithTimeout(serving, time.Second)
-		defer cancel()
-		report, err := load.Run(ctx, load.Config{Rules: stopwatch.Rules, Servers: []string{"http://" + sockets.Host()}, Players: 2})
+		report, err := load.Run(playing, load.Config{Rules: stopwatch.Rules, Servers: []string{"http://" + sockets.Host()}, Players: 2, Live: &live})
 		fmt.Println(report.OK, report.Desyncs, err)
 	}()
 	_ = s.Run(serving)
