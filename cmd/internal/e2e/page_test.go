@@ -276,9 +276,10 @@ func (p *page) write(selector, text string) {
 	p.do(chromedp.KeyEvent("\r"))
 }
 
-// choose sets a list or a slider.
+// choose sets a list or a slider, once it is enabled and a list offers the value.
 func (p *page) choose(selector, value string) {
 	p.t.Helper()
+	p.until(`(e => !e.matches(":disabled") && (!e.options || [...e.options].some(option => option.value == %q)))(document.querySelector(%q))`, value, selector)
 	eval[chromedp.Void](p, `(e => {
 		e.value = %q;
 		for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, {bubbles: true}));
