@@ -65,7 +65,9 @@ func TestWhatTheSecondReleaseStoredOpens(t *testing.T) {
 		browser, indexedDB := w.NewTabFrom("v0.2.0", "/")
 		wantTheSampleCareer(t, browser, indexedDB)
 		b := open(t, w, browser)
-		if b.until("the race", func() bool { return b.menu == "Paused" && b.Visit.Match != nil && b.Visit.Match.Tick() > 6*sim.TickRate }); b.Page() != flow.RacePage {
+		if b.until("the race", func() bool {
+			return b.menu == "Paused" && b.Visit.Match != nil && b.Visit.Match.Tick() > 6*sim.TickRate
+		}); b.Page() != flow.RacePage {
 			t.Errorf("the tab is back at %s", b.Page())
 		}
 
