@@ -18,7 +18,7 @@ func measureReplays(t *table, drivers []inputs) error {
 		}
 		limits = append(limits, cmp.Or(map[string]float64{"keys": 8500, "analog": 36000}[in.kind], 35000))
 		sizes, verifying = append(sizes, r.figure("Replay/verify", "file-bytes")), append(verifying, r.ratio("Replay/verify", "Replay/bare-steps"))
-		steps, megabytes = max(steps, r.figure("Replay/seek", "steps/op")), max(megabytes, r.figure("Replay/seek", "keyframe-MB"))
+		steps, megabytes = max(steps, r.figure("Replay/seek", "most-steps")), max(megabytes, r.figure("Replay/seek", "keyframe-MB"))
 	}
 	t.row("Bytes in a replay of eight seats for two minutes: "+listed(drivers), atMost(limits...), sizes...)
 	t.row("Verifying it, over the bare steps", forEach(drivers, 1.25), verifying...)

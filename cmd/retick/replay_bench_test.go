@@ -91,13 +91,20 @@ func BenchmarkReplay(b *testing.B) {
 		stopOn(b, err)
 		before := heapBytes()
 		stopOn(b, player.Seek(parsed.Ticks))
-		keyframeBytes, stepsBefore := heapBytes()-before, player.Steps()
+		keyframeBytes := heapBytes() - before
+		// These land far apart, and at each distance up to four seconds past a keyframe.
+		var longest int64
+		for place := range core.Tick(4 * sim.TickRate) {
+			stepsBefore := player.Steps()
+			stopOn(b, player.Seek(place*(3*minute+1)%parsed.Ticks))
+			longest = max(longest, player.Steps()-stepsBefore)
+		}
 		// Each lands a whole interval past a keyframe, in another chunk than the last.
 		for target := core.Tick(0); b.Loop(); target = (target + 3*minute) % parsed.Ticks {
 			stopOn(b, player.Seek(target+core.ChecksumInterval))
 		}
 		yardstick.Report(b)
-		b.ReportMetric(float64(player.Steps()-stepsBefore)/float64(b.N), "steps/op")
+		b.ReportMetric(float64(longest), "most-steps")
 		b.ReportMetric(keyframeBytes/1e6, "keyframe-MB")
 	})
 }
