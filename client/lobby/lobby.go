@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retick/retick/core"
 	"github.com/retick/retick/core/wire"
 	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/menu"
@@ -24,11 +25,17 @@ type Lobby struct {
 	askedPlayers                 []message.Entrant
 	askedPlayersAt, askedPicksAt time.Time
 	// askedPicks are the room's picks as they were last seen, and then those of each request that is on its way.
-	askedPicks []menu.Choices
+	askedPicks []selection
 	// askedAfter is the number of the last match before the players were asked for. A start clears Ready.
 	askedAfter uint32
 	// askedOf are the players whom the request keeps. It no longer holds once the leader has removed one.
 	askedOf []message.Player
+}
+
+// selection is a room's picks and the assets that go with them.
+type selection struct {
+	picks  []byte
+	assets core.Assets
 }
 
 // New returns the lobby of the room that a link leads to.
@@ -79,35 +86,46 @@ func (l *Lobby) TakeDenied() string {
 
 // Pick chooses an option of one of the room's picks. It is for the leader.
 func (l *Lobby) Pick(pick, option int) {
-	l.SetPicks(choose(l.Menu().Room, l.Picks(), pick, option), true)
+	l.SetPicksOnly(choose(l.Menu().Room, l.Picks(), pick, option))
 }
 
 // Picks returns the room's picks as they will be once it has answered this device. Build the next change on them.
-func (l *Lobby) Picks() []byte {
+func (l *Lobby) Picks() []byte { return l.expected().picks }
+
+// Assets returns the assets that go with Picks. A pad gets none.
+func (l *Lobby) Assets() core.Assets { return l.expected().assets }
+
+// SetPicks asks for all of the room's picks and assets at once, for a game whose picks are bytes of its own. It is for
+// the leader.
+func (l *Lobby) SetPicks(picks []byte, assets ...[]byte) {
+	l.expect(selection{picks, assets})
+	l.link.SetPicks(picks, assets...)
+}
+
+// SetPicksOnly is SetPicks with the assets that the room already has.
+func (l *Lobby) SetPicksOnly(picks []byte) {
+	l.expect(selection{picks, l.Assets()})
+	l.link.SetPicksOnly(picks)
+}
+
+func (l *Lobby) expect(asked selection) {
+	l.followPicks()
+	l.askedPicks, l.askedPicksAt = append(l.askedPicks, asked), time.Now()
+}
+
+func (l *Lobby) expected() selection {
 	l.followPicks()
 	return l.askedPicks[len(l.askedPicks)-1]
 }
 
-// SetPicks asks for all of the room's picks at once, for a game whose picks are bytes of its own. The room drops its
-// assets unless keepAssets is set. It is for the leader.
-func (l *Lobby) SetPicks(picks []byte, keepAssets bool) {
-	l.followPicks()
-	l.askedPicks, l.askedPicksAt = append(l.askedPicks, picks), time.Now()
-	if keepAssets {
-		l.link.SetPicksOnly(picks)
-	} else {
-		l.link.SetPicks(picks)
-	}
-}
-
 // followPicks forgets the requests that the view has shown, and all of them once someone else who leads has picked.
 func (l *Lobby) followPicks() {
-	shown := l.link.View().Picks
-	at := slices.IndexFunc(l.askedPicks, func(asked menu.Choices) bool { return slices.Equal(asked, shown) })
+	shown := selection{l.link.View().Picks, l.link.Assets()}
+	at := slices.IndexFunc(l.askedPicks, func(asked selection) bool { return slices.Equal(asked.picks, shown.picks) })
 	if at < 0 || time.Since(l.askedPicksAt) > answerTime {
 		l.askedPicks = append(l.askedPicks[:0], shown)
 	} else {
-		l.askedPicks = l.askedPicks[at:]
+		l.askedPicks = slices.Replace(l.askedPicks, 0, at+1, shown)
 	}
 }
 

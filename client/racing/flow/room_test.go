@@ -1,6 +1,7 @@
 package flow_test
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/retick/retick/client/internal/clienttest"
 	"github.com/retick/retick/client/racing/flow"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/track"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/pad"
 	"github.com/retick/retick/transport/room/message"
@@ -149,6 +151,38 @@ func TestTwoTabsOfOneBrowserStayTwoPeople(t *testing.T) {
 		players := ada.Visit.Client.View().Players
 		if first := flow.DriverOf(players[0]); players[0].Name != "Ada" || players[1].Name != "Bob" || first.Livery != 0 || first.Vehicle != 1 {
 			t.Errorf("the room has %s, and the first drives %+v", ada.Members(), first)
+		}
+	})
+}
+
+func TestPicksWithinOneRoundTripBuildOnEachOther(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		host, guest := pair(visit)
+		for i, step := range []struct {
+			pick func()
+			want string
+		}{
+			{func() { host.PickTrack("harbour") }, "harbour"},
+			{func() { host.OpenFile("small.rtrack", trackFile("Small", track.Kart)) }, "Small"},
+			{func() { host.PickTrack("oval") }, "oval"},
+		} {
+			step.pick()
+			race, assets := host.Picks()
+			race.Laps = 2 + i
+			host.Pick(race, assets)
+			host.world.Run(time.Second)
+			for _, b := range []*tab{host, guest} {
+				got, files := b.Picks()
+				if cmp.Or(got.CustomName, got.Track) != step.want || got.Laps != race.Laps || (len(files) == 1) != (got.CustomName != "") {
+					t.Fatalf("after picking %s and %d laps, the room has %+v with %d files", step.want, race.Laps, got, len(files))
+				}
+			}
+		}
+
+		guest.PickTrack("harbour")
+		guest.until("a refusal", func() bool { return guest.Toast() != "" })
+		if race, _ := guest.Picks(); race.Track != "oval" {
+			t.Errorf("a pick that was turned down leaves %s on show", race.Track)
 		}
 	})
 }

@@ -103,11 +103,11 @@ func (f *Flow) InRoom() bool { return f.Page() == RoomPage }
 // MayPick reports whether the picks on show are this player's to change.
 func (f *Flow) MayPick() bool { return !f.InRoom() || f.Visit.Client.Leads() }
 
-// Picks returns the picks on show.
+// Picks returns the picks on show. In a room they include those that it has yet to confirm.
 func (f *Flow) Picks() (picks.Race, core.Assets) {
 	if f.InRoom() {
-		race, _ := picks.Decode[picks.Race](f.Visit.Client.View().Picks) // Picks that cannot be read show as the defaults.
-		return race, f.Visit.Client.Assets()
+		race, _ := picks.Decode[picks.Race](f.Client.Lobby().Picks()) // Picks that cannot be read show as the defaults.
+		return race, f.Client.Lobby().Assets()
 	}
 	return f.Settings.Race, f.ownTrack()
 }
@@ -133,9 +133,8 @@ func (f *Flow) pick(race picks.Race, assets core.Assets) error {
 	}
 	f.SaveSettings()
 	if f.InRoom() {
-		f.Visit.Client.SetPicks(checked, assets...)
-	} else {
-		f.changed = true
+		f.Client.Lobby().SetPicks(checked, assets...)
 	}
+	f.changed = true
 	return nil
 }

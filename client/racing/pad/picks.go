@@ -15,7 +15,7 @@ func (a *app) race() picks.Race {
 
 func (a *app) pick(pick picks.Pick, value string) {
 	if race := a.race(); pick.Set(&race, value) == nil {
-		a.Lobby.SetPicks(picks.Encode(race), true)
+		a.Lobby.SetPicksOnly(picks.Encode(race))
 	}
 }
 
@@ -23,7 +23,7 @@ func (a *app) pickTrack(id string) {
 	if at := slices.IndexFunc(a.menu.Tracks, func(t picks.Track) bool { return t.ID == id }); at >= 0 {
 		race := a.race()
 		race.Track, race.Class, race.CustomName = id, a.menu.Tracks[at].Class, ""
-		a.Lobby.SetPicks(picks.Encode(race), false)
+		a.Lobby.SetPicks(picks.Encode(race))
 	}
 }
 
