@@ -40,6 +40,14 @@ type Visit struct {
 // IsScreen reports whether the tab is a party screen.
 func (v *Visit) IsScreen() bool { return v.Role == message.RoleScreen }
 
+// OffersFinish reports whether the race's menu lets the player retire, or finish a timed session.
+func (v *Visit) OffersFinish() bool {
+	if v.Solo != nil {
+		return v.MayFinish() || v.MayRunOut()
+	}
+	return v.MayFinish() && (v.Timed() || len(v.Client.View().Results) > 0)
+}
+
 // RaceSolo starts a race against bots with the player's picks.
 func (f *Flow) RaceSolo() {
 	f.StartSolo(scene.Solo{Driver: f.Driver(), Picks: f.Settings.Race, Assets: f.ownTrack()})

@@ -54,7 +54,7 @@ func (a *app) startWording() string {
 func (a *app) showSessionMenu() {
 	v := a.visit
 	timed, inWeekend := v.Timed(), len(v.Client.View().Results) > 0
-	dom.ID("finish-session").Show(v.MayFinish() && (timed || v.Solo != nil || inWeekend) || v.Solo != nil && v.MayRunOut())
+	dom.ID("finish-session").Show(v.OffersFinish())
 	dom.ID("finish-session").SetText(wording.Either(timed, "Finish my session", "Retire from the race"))
 	dom.ID("end-race").SetText(wording.Either(timed, "End the session for everyone", "End the race for everyone"))
 	dom.ID("restart").SetText(wording.Either(inWeekend, "Start the weekend again", "Start again"))
