@@ -52,7 +52,7 @@ func playInBrowser(t *testing.T, home string) {
 	left.until(playing)
 	right.until(playing)
 	right.hold("ArrowDown")
-	if *reloads {
+	if *idle {
 		left.do(chromedp.Reload())
 		left.until(playing)
 	}

@@ -14,9 +14,12 @@ import (
 // Two pages play, and a third takes a seat from a snapshot of the world. Each page checks the server's checksums, and
 // the server logs any that differs. A native spectator sees what their keys do.
 func TestCratesInThreePages(t *testing.T) {
-	onTour(t) // It is not parallel, since three worlds need the whole machine.
+	// Three worlds in real time need the whole machine, and the optimising compiler too.
+	if !*idle {
+		t.Skip("it needs -idle")
+	}
 	const inMatch = `document.querySelector("#loading").hidden && document.querySelector("#status").hidden`
-	browser, home := startBrowser(t), serve(t, "./crates")
+	browser, home := startBrowser(t, chromedp.Flag("js-flags", false)), serve(t, "./crates")
 	first := openTab(t, browser, home, fewFrames)
 	first.shows("#status-text", "1 of 4 players")
 	link := first.eval(`document.querySelector("#status-link").value`)

@@ -46,7 +46,7 @@ const noTimersWhileHidden = `{
 	addEventListener("visibilitychange", () => document.hidden || held.splice(0).forEach(run => once(run)));
 }`
 
-// A page plays a desktop program. With -reloads two pages play as well, and the host reloads in mid-match.
+// A page plays a desktop program. With -idle two pages play as well, and the host reloads in mid-match.
 func TestDirectPongOutlivesItsServer(t *testing.T) {
 	onTour(t)
 	t.Parallel()
@@ -76,7 +76,7 @@ func TestDirectPongOutlivesItsServer(t *testing.T) {
 		page.shoot("direct-room")
 		return page, page.eval(`document.querySelector("#room-link").value`), kill
 	}
-	if *reloads {
+	if *idle {
 		t.Run("in two pages", func(t *testing.T) {
 			left, link, kill := host(t)
 			playDirectly(t, left, openTab(t, browser, link, loopbackOnly), kill)

@@ -24,8 +24,8 @@ import (
 )
 
 var (
-	tour     = flag.Bool("tour", false, "play every example in Chromium, and not just the tutorial's")
-	reloads  = flag.Bool("reloads", false, "reload a page during a match of Pong, which a busy machine may not do in the ten seconds that it lasts")
+	tour     = flag.Bool("tour", false, "play the other examples in Chromium, and more of the tutorial's")
+	idle     = flag.Bool("idle", false, "also play what only an idle machine keeps up with: Crates, and reloads during a match of Pong")
 	workflow = flag.Bool("workflow", false, "run the go steps of the tutorial's workflow, on all eight targets")
 )
 
