@@ -54,12 +54,13 @@ func TestNewUsesEveryLetterEvenly(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add("https://example.test/r/kx bq?watch")
+	f.Add("https://example.test/r/TM2JD7PFZL23TA3BZNCIRHLB2Y")
 	f.Fuzz(func(t *testing.T, text string) {
 		code, err := roomcode.Parse(text)
 		if err != nil {
 			return
 		}
-		if again, _ := roomcode.Parse(code); again != code || len(code) != roomcode.Length {
+		if again, _ := roomcode.Parse(code); again != code || len(code) != roomcode.Length && !roomcode.IsSave(code) {
 			t.Fatalf("%q gave %q, then %q", text, code, again)
 		}
 	})
