@@ -1,6 +1,7 @@
 package trackbuild
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -15,6 +16,8 @@ const (
 	// moved away from another part. No circuit comes near either, and a line past them takes seconds to untangle.
 	mostWindings = 4
 	mostCrowded  = 2500
+	// mostUntangled is over three times what the tightest real circuit takes, and under a second's work.
+	mostUntangled = 200_000
 )
 
 // makeDrivable rounds a surveyed line's kinks, opens corners and gaps that are
@@ -79,6 +82,9 @@ func (p *path) thicken(radius float64) error {
 		squeezes, settled, err := p.squeezes(radius, crossings)
 		if settled || err != nil {
 			return err
+		}
+		if p.untangled += len(p.points); p.untangled > mostUntangled {
+			return errors.New("the line runs too close beside itself to be moved apart: it must be a single lap, with room for its road")
 		}
 		moves := make([]point, len(p.points))
 		for range sweeps {

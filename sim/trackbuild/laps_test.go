@@ -147,3 +147,7 @@ func TestTanglesAreRefusedBeforeTheyAreUntangled(t *testing.T) {
 	}
 	wantFault(t, []byte(lineString(append(comb, comb[len(comb)-1]-100, -100, 0))), "of another part of it")
 }
+
+func TestALineThatCannotBeMovedApartIsRefused(t *testing.T) {
+	wantFault(t, []byte("x;y\n5;6\n2020;150\n5;6\n2020;1502\n"), "too close beside itself")
+}

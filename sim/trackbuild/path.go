@@ -11,6 +11,8 @@ type path struct {
 	points       []point
 	source       []float64
 	sourceLength float64
+	// untangled counts each point once for every round that thicken has spent on it.
+	untangled int
 }
 
 func loopLength(points []point) (length float64) {
