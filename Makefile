@@ -28,9 +28,10 @@ web:
 	@$(GO) run ./cmd/retick builds rules $(WEB)
 	@install -m 644 "$$($(GO) env GOROOT)/lib/wasm/wasm_exec.js" $(WEB)/
 
-# Tests with real sockets or a browser mostly wait, so more run at once than a small machine has cores.
+# Tests with real sockets or a browser mostly wait, so more run at once than a small machine has cores. The
+# server's wait longest, so they go first.
 test:
-	$(GO) test -timeout 30m -parallel 4 $(TEST_FLAGS) ./...
+	$(GO) test -timeout 30m -parallel 4 -p 3 $(TEST_FLAGS) ./transport/server ./...
 
 # One package at a time: three pages of physics fall behind their match if they share two cores with a race.
 tour:
