@@ -25,6 +25,10 @@ var windows = []device{
 // The widest name that a room takes, and a long one with spaces.
 var wideName, longName = strings.Repeat("W", 20), "Wilhelmina de Moraes"
 
+// seenInstead says what lies at an element's top and bottom, unless that is the element.
+const seenInstead = `e => (box => [box.top + 3, box.bottom - 3].map(y => [y, document.elementFromPoint(box.x + box.width / 2, y)])
+	.filter(([, top]) => !e.contains(top)).map(([y, top]) => "at y=" + y + " is " + top?.outerHTML.slice(0, 120)).join(", "))(e.getBoundingClientRect())`
+
 // inspect checks the page's text at every size, and that some elements are in sight without scrolling. Given -shots, it
 // photographs the page too.
 func (p *page) inspect(name string, inSight ...string) {
@@ -40,8 +44,8 @@ func (p *page) inspect(name string, inSight ...string) {
 		eval[chromedp.Void](p, `dispatchEvent(new Event("resize")), document.querySelectorAll(".page, .side").forEach(e => e.scrollTop = 0)`)
 		faults := eval[string](p, "%s", chromium.TextFaults)
 		for _, selector := range inSight {
-			if !eval[bool](p, `(e => (box => [box.top + 3, box.bottom - 3].every(y => e.contains(document.elementFromPoint(box.x + box.width / 2, y))))(e.getBoundingClientRect()))(document.querySelector(%q))`, selector) {
-				faults += "\n" + selector + " is not in sight"
+			if instead := eval[string](p, "(%s)(document.querySelector(%q))", seenInstead, selector); instead != "" {
+				faults += "\n" + selector + " is not in sight: " + instead
 			}
 		}
 		if window.phone {
@@ -160,6 +164,7 @@ func TestTextFitsInRooms(t *testing.T) {
 	screen.click("#become-screen")
 	for _, name := range []string{"WASD", "Arrows", "UHJK"} {
 		screen.click("#add-keyboard")
+		screen.shows("#members", name) // The new row moves the button.
 		host.shows("#members", name)
 	}
 	host.doubleClick(`[aria-label="Remove WASD"]`)
