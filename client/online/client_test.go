@@ -241,6 +241,34 @@ func TestAHiddenTabLetsAMatchStartAndIsThenAway(t *testing.T) {
 	})
 }
 
+func TestADeviceThatIsTooSlowToPlayIsToldAndAHiddenTabIsNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, first, second := longMatch(t)
+		second.stop()
+		for range 10 {
+			w.Run(900 * time.Millisecond)
+			second.Update(core.PackedInput{})
+		}
+		if status := second.Status(); !status.Unheard || !strings.Contains(status.Text, "too slow") || first.Status().Text != "" {
+			t.Errorf("the slow player is told %+v, and the other %+v", status, first.Status())
+		}
+		w.EachFrame(func() { second.Update(core.PackedInput{}) })
+		if w.Run(2 * time.Second); second.Status().Text != "" {
+			t.Errorf("at full speed again: %+v", second.Status())
+		}
+
+		first.tab.IsHidden = true
+		w.Run(11 * time.Second)
+		first.tab.IsHidden = false
+		first.until("its return", func() bool {
+			if first.Status().Unheard {
+				t.Fatal("a tab that was hidden is called slow")
+			}
+			return first.Room().Session().Marks().Of(0) == core.Present
+		})
+	})
+}
+
 func TestAPauseOnlineStopsEveryone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w, first, second := longMatch(t)

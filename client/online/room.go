@@ -13,6 +13,7 @@ import (
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/transport"
 	"github.com/retick/retick/transport/play"
+	"github.com/retick/retick/transport/play/roomlink"
 	"github.com/retick/retick/transport/room/message"
 	"github.com/retick/retick/transport/room/roomcode"
 )
@@ -20,6 +21,9 @@ import (
 // hiddenMatchInterval is how seldom a hidden tab speaks to its match. The host marks its seats as away in between, so
 // the rules can have a bot play for them.
 const hiddenMatchInterval = 5 * time.Second
+
+// unheardPatience outlasts the return of a seat after a hidden tab or a stall.
+const unheardPatience = 4 * time.Second
 
 // visit is the client's stay in one room.
 type visit struct {
@@ -36,6 +40,8 @@ type visit struct {
 	solo, ownSolo bool
 	// withheld is time that a hidden tab has yet to pass on.
 	withheld time.Duration
+	// unheard is how long the match has gone on without this device's players, though they were at it.
+	unheard time.Duration
 	// reported is one more than the room's Changes as of the status, while that is of the time between matches.
 	reported uint64
 	// explained is set once the player has been told that the room has closed.
@@ -146,6 +152,9 @@ func (c *Client) advanceVisit(elapsed time.Duration, inputs []core.PackedInput, 
 	if hidden && wasPlaying && v.solo {
 		v.room.SetPaused(true)
 	}
+	if v.unheard += min(elapsed, time.Second); hidden || !wasPlaying || !v.isAway() {
+		v.unheard = 0
+	}
 	v.withheld += elapsed
 	if hidden && wasPlaying && !v.solo && len(v.room.Seats()) > 0 && v.room.Session().Started() && v.withheld < hiddenMatchInterval {
 		return
@@ -181,6 +190,15 @@ func (c *Client) advanceVisit(elapsed time.Duration, inputs []core.PackedInput, 
 		v.explained = true
 		c.explainClosing(v)
 	}
+}
+
+// isAway reports whether a running match that this device follows takes no inputs from it.
+func (v *visit) isAway() bool {
+	seats := v.room.Seats()
+	if _, loading := v.room.Loading(); len(seats) == 0 || loading || v.room.Paused() || v.room.Status() != roomlink.Connected {
+		return false
+	}
+	return v.room.Session().Started() && v.room.Session().Marks().Of(seats[0]) == core.Away
 }
 
 func (c *Client) explainClosing(v *visit) {

@@ -25,6 +25,8 @@ type Status struct {
 	Replay string
 	// Ended means that there is no room to go on in, or that a replay has stopped.
 	Ended bool
+	// Unheard means that the match goes on without this device's controls, which come too late or not at all.
+	Unheard bool
 }
 
 // Status returns what to tell the player.
@@ -131,6 +133,8 @@ func (c *Client) roomStatus() Status {
 		return Status{Text: "Paused.", Start: "Resume"}
 	case session == nil || !session.Started():
 		return Status{Text: "Starting…"}
+	case c.visit.unheard > unheardPatience:
+		return Status{Text: "Your controls are not reaching the match. This device or its connection is too slow.", Unheard: true}
 	}
 	return Status{}
 }

@@ -226,6 +226,9 @@ func (f *Flow) Banner() string {
 	if f.Visit == nil {
 		return f.Transfer()
 	}
+	if status := f.Client.Status(); status.Unheard {
+		return status.Text
+	}
 	switch f.Visit.Client.Status() {
 	case roomlink.Connecting:
 		return "Connecting…"

@@ -3,6 +3,7 @@ package flow_test
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -183,6 +184,23 @@ func TestPicksWithinOneRoundTripBuildOnEachOther(t *testing.T) {
 		guest.until("a refusal", func() bool { return guest.Toast() != "" })
 		if race, _ := guest.Picks(); race.Track != "oval" {
 			t.Errorf("a pick that was turned down leaves %s on show", race.Track)
+		}
+	})
+}
+
+func TestADeviceThatIsTooSlowToRaceIsTold(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		host, guest := pair(visit)
+		host.Rematch()
+		guest.until("the race", func() bool { return guest.Visit.Match != nil && guest.Visit.Match.Tick() > 90 })
+		guest.stop()
+		const frame = 900 * time.Millisecond
+		for range 10 {
+			guest.world.Run(frame)
+			guest.Advance(frame, &guest.rig, false)
+		}
+		if !strings.Contains(guest.Banner(), "too slow") || host.Banner() != "" {
+			t.Errorf("the guest reads %q, and the host %q", guest.Banner(), host.Banner())
 		}
 	})
 }
