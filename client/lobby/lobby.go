@@ -26,6 +26,8 @@ type Lobby struct {
 	askedPlayersAt, askedPicksAt time.Time
 	// askedPicks are the room's picks as they were last seen, and then those of each request that is on its way.
 	askedPicks []selection
+	// answered is set once the room has had a view to show.
+	answered bool
 	// askedAfter is the number of the last match before the players were asked for. A start clears Ready.
 	askedAfter uint32
 	// askedOf are the players whom the request keeps. It no longer holds once the leader has removed one.
@@ -121,6 +123,11 @@ func (l *Lobby) expected() selection {
 // followPicks forgets the requests that the view has shown, and all of them once someone else who leads has picked.
 func (l *Lobby) followPicks() {
 	shown := selection{l.link.View().Picks, l.link.Assets()}
+	if !l.answered && len(l.askedPicks) > 1 {
+		// Requests wait for the room's first view, which is not an answer to them.
+		l.askedPicks[0], l.askedPicksAt = shown, time.Now()
+	}
+	l.answered = l.link.View().Code != ""
 	at := slices.IndexFunc(l.askedPicks, func(asked selection) bool { return slices.Equal(asked.picks, shown.picks) })
 	if at < 0 || time.Since(l.askedPicksAt) > answerTime {
 		l.askedPicks = append(l.askedPicks[:0], shown)

@@ -84,12 +84,16 @@ func (c *Client) newVisit(config *play.Config) *visit {
 	}
 	config.Rules, config.Session = c.rules, c.sessionOptions(v)
 	config.Name = cmp.Or(config.Name, c.options.Name)
+	config.Picks, config.Assets = nil, nil // The lobby asks for them, and so shows them from the start.
 	return v
 }
 
 func (c *Client) enter(v *visit, room *play.Client) {
 	c.leave()
 	v.room, v.lobby = room, lobby.New(room.Link)
+	if made := v.rejoin; made.Code == "" && len(made.Picks)+len(made.Assets) > 0 {
+		v.lobby.SetPicks(made.Picks, made.Assets...)
+	}
 	v.shot.Follow(room.Session(), room.Output())
 	v.shot.Paused = room.Paused()
 	c.visit = v

@@ -10,7 +10,9 @@ import (
 	"github.com/retick/retick/client/browser/ui"
 	"github.com/retick/retick/client/internal/clienttest"
 	"github.com/retick/retick/client/racing/flow"
+	"github.com/retick/retick/rollback/netsim"
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/lobby/picks"
 	"github.com/retick/retick/sim/track"
 	"github.com/retick/retick/transport/play"
 	"github.com/retick/retick/transport/play/pad"
@@ -201,6 +203,24 @@ func TestADeviceThatIsTooSlowToRaceIsTold(t *testing.T) {
 		}
 		if !strings.Contains(guest.Banner(), "too slow") || host.Banner() != "" {
 			t.Errorf("the guest reads %q, and the host %q", guest.Banner(), host.Banner())
+		}
+	})
+}
+
+func TestANewRoomNeverShowsOtherPicksThanItWasMadeWith(t *testing.T) {
+	inWorld(t, func(t *testing.T, visit func(string) *tab) {
+		host := visit("/")
+		host.Pick(picks.Race{Track: "esses", Laps: 7, Bots: "pro"}, nil)
+		want := host.Settings.Race
+		host.Join("", message.RolePlayer)
+		host.Visit.Client.SetConditions(netsim.Conditions{Latency: 200 * time.Millisecond})
+		host.reaches(flow.RoomPage)
+		race, assets := host.Picks()
+		race.Bots, want.Bots = "ace", "ace"
+		host.Pick(race, assets)
+		host.world.Run(2 * time.Second)
+		if got, err := picks.Decode[picks.Race](host.Visit.Client.View().Picks); err != nil || got != want {
+			t.Errorf("the room has %+v (%v), and not %+v", got, err, want)
 		}
 	})
 }
