@@ -22,7 +22,7 @@ import (
 	"github.com/retick/retick/transport/room/menu"
 )
 
-var shipping = flag.Bool("shipping", false, "play Arena with tickets, a backend and a server that is killed, which takes two minutes")
+var shipping = flag.Bool("shipping", false, "play a whole match of Arena with tickets, a backend and a server that is killed")
 
 // shipped is Arena's server and the example backend, which hosts its pages, as processes.
 type shipped struct {
@@ -45,9 +45,6 @@ func freeAddress(t *testing.T, host string) string {
 }
 
 func ship(t *testing.T) *shipped {
-	if !*shipping {
-		t.Skip("it needs -shipping")
-	}
 	t.Setenv("RETICK_TICKET_KEY", "a secret of thirty-two bytes or more")
 	t.Setenv("RETICK_WEBHOOK_SECRET", "whsec_dGhpcnR5LXR3byBieXRlcyBvciBtb3JlIG9mIHNlY3JldA==")
 	scratch, server, backend := t.TempDir(), freeAddress(t, "localhost"), freeAddress(t, "127.0.0.1")
@@ -62,8 +59,12 @@ func ship(t *testing.T) *shipped {
 	must(t, err)
 	index, err := os.ReadFile(scratch + "/pages/index.html")
 	must(t, err)
-	signIn := regexp.MustCompile(`(?s)<script>.*?</script>`).FindString(string(manual))
-	must(t, os.WriteFile(scratch+"/pages/index.html", []byte(strings.Replace(string(index), "</head>", signIn+"</head>", 1)), 0o644))
+	signIn := regexp.MustCompile("(?s)```js\n(.*?)```").FindSubmatch(manual)
+	if signIn == nil {
+		t.Fatal("the manual has no script that signs in")
+	}
+	must(t, os.WriteFile(scratch+"/pages/signin.js", signIn[1], 0o644))
+	must(t, os.WriteFile(scratch+"/pages/index.html", []byte(strings.Replace(string(index), "</head>", `<script src="signin.js"></script></head>`, 1)), 0o644))
 
 	process := s.shell("exec '" + scratch + "/backend' -listen " + backend + " -pages '" + scratch + "/pages'")
 	out, err := process.StdoutPipe()
@@ -131,6 +132,9 @@ func next(t *testing.T, what string, from <-chan string) string {
 // The server is killed twice: the moment that the match's replay is on disk, and again when the backend has taken the
 // result and the server has not heard so.
 func TestTwoTicketedStrangersMeetAndTheBackendGetsTheResultOnce(t *testing.T) {
+	if !*shipping {
+		t.Skip("it needs -shipping")
+	}
 	s, browser := ship(t), startBrowser(t)
 	players := []tab{openTab(t, browser, s.page, fewFrames), openTab(t, browser, s.page, fewFrames)}
 	for _, p := range players {
@@ -189,6 +193,7 @@ func TestTwoTicketedStrangersMeetAndTheBackendGetsTheResultOnce(t *testing.T) {
 }
 
 func TestATicketedPlayerUploadsAndSavesFromAHostedPage(t *testing.T) {
+	onTour(t)
 	s, browser := ship(t), startBrowser(t)
 	close(s.acknowledge)
 	ada, bob := openTab(t, browser, s.page, fewFrames), openTab(t, browser, s.page, fewFrames)
