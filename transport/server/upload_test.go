@@ -71,7 +71,8 @@ func raceWithOwnTrack(t *testing.T) []byte {
 
 func TestAPaddedUploadIsRefused(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, func(c *server.Config) { c.Rules = sim.Game.Rules })
+	// Each suspect asset costs a rerun of the race, and the answer must not depend on the machine's speed.
+	r := newRig(t, func(c *server.Config) { c.Rules, c.Limits.VerifyTime = sim.Game.Rules, time.Hour })
 	race := raceWithOwnTrack(t)
 	for name, pad := range map[string]func(*replay.Header){
 		"an unused asset": func(h *replay.Header) { h.Spec.Assets = append(h.Spec.Assets, noise(7_900_000)) },
